@@ -1,0 +1,183 @@
+//! The picture that a step leaves, and its public JSON form.
+
+use serde::{Deserialize, Serialize};
+
+use super::Board;
+
+/// One picture in a book: a caption, with any dice, a mark and a figure.
+///
+/// A step builds a frame and [shows](Frame::show) it:
+///
+/// ```
+/// use rulebook::Frame;
+///
+/// Frame::new("The withdrawal is paid out.")
+///     .mark(true, "Accepted")
+///     .table([["Entry", "Balance"], ["Withdrawal of 30", "70"]])
+///     .show();
+/// ```
+///
+/// All text is shown as it is: Markdown and HTML in it have no effect. A frame holds one figure,
+/// so the last of `board`, `table`, `transcript` and `image` wins.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[must_use = "a frame reaches the book only through `show`"]
+pub struct Frame {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) group: String,
+    #[serde(default)]
+    pub(crate) caption: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) dice: Vec<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) mark: Option<Mark>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) figure: Option<Figure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Mark {
+    pub ok: bool,
+    #[serde(default)]
+    pub label: String,
+}
+
+impl Mark {
+    pub fn glyph(&self) -> char {
+        if self.ok { '✔' } else { '✘' }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(crate) enum Figure {
+    Board(Board),
+    Table {
+        rows: Vec<Vec<String>>,
+    },
+    Transcript {
+        text: String,
+    },
+    Image {
+        media_type: String,
+        #[serde(with = "base64_text")]
+        data: Vec<u8>,
+    },
+    /// An image that has been written out, by its file name.
+    #[serde(skip)]
+    StoredImage(String),
+    /// An imported attachment that a page can only offer for download, by its file name.
+    #[serde(skip)]
+    Download(String),
+    #[serde(skip)]
+    Link(String),
+}
+
+impl Frame {
+    /// A frame with a one-sentence caption.
+    pub fn new(caption: impl Into<String>) -> Self {
+        Self { caption: caption.into(), ..Self::default() }
+    }
+
+    /// Files the frame under a heading such as "Turn 7".
+    ///
+    /// Consecutive frames of one group are drawn side by side, after the last step that adds to it.
+    pub fn group(mut self, group: impl Into<String>) -> Self {
+        self.group = group.into();
+        self
+    }
+
+    /// Adds a die that shows `face`, from 1 to 6.
+    pub fn die(mut self, face: u8) -> Self {
+        self.dice.push(face);
+        self
+    }
+
+    /// Adds ✔ or ✘, with a word or two about what was judged.
+    pub fn mark(mut self, ok: bool, label: impl Into<String>) -> Self {
+        self.mark = Some(Mark { ok, label: label.into() });
+        self
+    }
+
+    /// Shows a board.
+    pub fn board(self, board: Board) -> Self {
+        self.figure(Figure::Board(board))
+    }
+
+    /// Shows a table. Its first row is the header.
+    pub fn table(self, rows: impl IntoIterator<Item = impl IntoIterator<Item = impl ToString>>) -> Self {
+        let rows = rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect()).collect();
+        self.figure(Figure::Table { rows })
+    }
+
+    /// Shows fixed-width text, such as a dialogue at a terminal.
+    pub fn transcript(self, text: impl Into<String>) -> Self {
+        self.figure(Figure::Transcript { text: text.into() })
+    }
+
+    /// Shows an image of type `image/png`, `image/jpeg`, `image/gif`, `image/webp` or `image/svg+xml`.
+    pub fn image(self, media_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
+        self.figure(Figure::Image { media_type: media_type.into(), data: data.into() })
+    }
+
+    pub(crate) fn figure(mut self, figure: Figure) -> Self {
+        self.figure = Some(figure);
+        self
+    }
+
+    pub(crate) fn as_board(&self) -> Option<&Board> {
+        match &self.figure {
+            Some(Figure::Board(board)) => Some(board),
+            _ => None,
+        }
+    }
+
+    /// Why this frame cannot be drawn, if it cannot.
+    pub(crate) fn flaw(&self) -> Option<String> {
+        if let Some(face) = self.dice.iter().find(|face| !(1..=6).contains(*face)) {
+            return Some(format!("a die shows 1 to 6, not {face}"));
+        }
+        match self.figure.as_ref()? {
+            Figure::Board(board) => board.flaw(),
+            Figure::Image { media_type, .. } if image_extension(media_type).is_none() => {
+                Some(format!("\"{media_type}\" is not PNG, JPEG, GIF, WebP or SVG"))
+            }
+            _ => None,
+        }
+    }
+}
+
+pub(crate) const IMAGE_TYPES: [(&str, &str); 5] = [
+    ("image/png", "png"),
+    ("image/jpeg", "jpg"),
+    ("image/gif", "gif"),
+    ("image/webp", "webp"),
+    ("image/svg+xml", "svg"),
+];
+
+pub(crate) fn image_extension(media_type: &str) -> Option<&'static str> {
+    IMAGE_TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(media_type)).map(|(_, extension)| *extension)
+}
+
+pub(crate) const DIE_FACES: [char; 6] = ['⚀', '⚁', '⚂', '⚃', '⚄', '⚅'];
+pub(crate) const COINS: [char; 10] = ['➀', '➁', '➂', '➃', '➄', '➅', '➆', '➇', '➈', '➉'];
+
+pub(crate) fn die_glyph(face: u8) -> char {
+    DIE_FACES[usize::from(face) - 1]
+}
+
+pub(crate) fn coin_glyph(count: u32) -> Option<char> {
+    COINS.get(usize::try_from(count.checked_sub(1)?).ok()?).copied()
+}
+
+mod base64_text {
+    use base64::{Engine, prelude::BASE64_STANDARD};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(data: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(data))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}

@@ -1,0 +1,10 @@
+//! The games that ship with Rulebook. They use only the library's public API.
+
+mod dice;
+mod name;
+mod shared_steps;
+mod trivia;
+mod words;
+mod world;
+
+pub use world::GameWorld;

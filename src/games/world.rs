@@ -1,0 +1,65 @@
+//! The one cucumber World: it holds whichever game the opening Given chose.
+
+use std::{any::Any, fmt::Debug};
+
+use rulebook::Frame;
+
+use super::name::Name;
+
+/// A failed step says why, in the game's words.
+pub type StepResult<T = ()> = Result<T, String>;
+
+/// What every game can tell the sentences that games share.
+pub trait Table: Any + Debug {
+    fn players(&self) -> Vec<Name>;
+    /// `None` when nobody can play: before anyone has joined, and after the end.
+    fn whose_turn(&self) -> Option<Name>;
+    fn winners(&self) -> Vec<Name>;
+    /// How things stand now, to go with a failed Then.
+    fn picture(&self, caption: &str) -> Frame;
+}
+
+/// What came of the last "tries to".
+#[derive(Debug)]
+pub enum Attempt {
+    Allowed,
+    Refused(String),
+}
+
+/// The state of one scenario.
+#[derive(Debug, Default, cucumber::World)]
+pub struct GameWorld {
+    table: Option<Box<dyn Table>>,
+    pub(super) attempt: Option<Attempt>,
+}
+
+const NO_GAME: &str = "No game has been set up. Begin with a step such as \"Given a trivia game with Chet and Pat\".";
+
+impl GameWorld {
+    pub(super) fn open(&mut self, table: impl Table) {
+        *self = Self { table: Some(Box::new(table)), attempt: None };
+    }
+
+    pub(super) fn any_table(&self) -> StepResult<&dyn Table> {
+        self.table.as_deref().ok_or_else(|| NO_GAME.into())
+    }
+
+    pub(super) fn table<T: Table>(&mut self) -> StepResult<&mut T> {
+        let table: &mut dyn Any = self.table.as_deref_mut().ok_or(NO_GAME)?;
+        table.downcast_mut().ok_or_else(|| "This sentence belongs to another game than the one set up.".into())
+    }
+}
+
+/// Fails a Then with what was expected and found, and a picture of the latter.
+pub fn mismatch(table: &dyn Table, expected: &str, found: &str) -> StepResult {
+    table.picture("How things stood when the step failed.").show();
+    Err(format!("Expected: {expected}.\nFound: {found}."))
+}
+
+/// The seat of a player whom a step names.
+pub fn seat_among<'a>(players: impl Iterator<Item = &'a Name> + Clone, name: &str) -> StepResult<usize> {
+    let exact = players.clone().position(|player| player.as_str() == name);
+    exact
+        .or_else(|| players.clone().position(|player| player.answers_to(name)))
+        .ok_or_else(|| format!("{name} is not in the game, which has {}.", super::words::join_list(players)))
+}

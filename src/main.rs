@@ -1,0 +1,5 @@
+//! The `rulebook` command.
+
+mod games;
+
+fn main() {}
