@@ -1,6 +1,47 @@
-//! Executable specs that become illustrated, approved books.
+//! Runs a cucumber suite, draws the run as illustrated books, and gates the build on them.
+//!
+//! An existing cucumber-rs suite keeps its World and its steps. Only `main` changes:
+//!
+//! ```no_run
+//! use cucumber::{World, given};
+//! use rulebook::{Frame, Rulebook};
+//!
+//! #[derive(Debug, Default, World)]
+//! struct Account {
+//!     balance: i64,
+//! }
+//!
+//! #[given(expr = "a balance of {int}")]
+//! fn opening_balance(account: &mut Account, balance: i64) {
+//!     account.balance = balance;
+//!     Frame::new(format!("The account opens with {balance}.")).show(); // Pictures are optional.
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Rulebook::<Account>::new().features("tests/features").test()
+//! }
+//! ```
+//!
+//! [`Rulebook`] sets up the run, and [`Frame`] is what a step adds to the books.
 
+mod approval;
 mod book;
+mod builder;
+mod cli;
+mod messages;
+mod output;
+mod problem;
+mod render;
 mod run;
+mod spec;
+mod text;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use book::{Board, Cell, Frame, Layout, Token, Tone};
+pub use builder::Rulebook;
+
+/// Steps panic to fail, so a poisoned lock is no sign of damage here.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,5 +1,23 @@
-//! The `rulebook` command.
+//! The `rulebook` command: the library, pointed at the games that ship with it.
 
 mod games;
+mod init;
 
-fn main() {}
+use std::process::ExitCode;
+
+use include_dir::{Dir, include_dir};
+use rulebook::Rulebook;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+static SPECS: Dir = include_dir!("$CARGO_MANIFEST_DIR/features");
+
+fn main() -> ExitCode {
+    Rulebook::<games::GameWorld>::new().embedded(files(&SPECS)).command("init", init::ABOUT, init::run).main()
+}
+
+fn files(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
+    let own = folder.files().map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents()));
+    own.chain(folder.dirs().flat_map(files)).collect()
+}

@@ -248,6 +248,10 @@ impl Board {
         &self.layout.cells()[index].name
     }
 
+    pub(crate) fn token(&self, name: &str) -> Option<&Token> {
+        self.tokens.iter().find(|token| *token.name == *name)
+    }
+
     /// Why this board cannot be drawn, if it cannot.
     pub(crate) fn flaw(&self) -> Option<String> {
         if let Some(flaw) = &self.layout.0.flaw {

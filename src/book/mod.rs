@@ -2,6 +2,16 @@
 
 mod board;
 mod frame;
+pub(crate) mod naming;
+mod outcome;
+mod results;
+mod suite;
 
 pub use board::{Board, Cell, Layout, Token, Tone};
 pub use frame::Frame;
+pub(crate) use frame::{COINS, DIE_FACES, Figure, IMAGE_TYPES, Mark, coin_glyph, die_glyph, image_extension};
+pub(crate) use outcome::{Act, Hook, Outcome, Passage, Status};
+pub(crate) use results::{Coverage, Failure, Results, Tally, Verdict};
+pub(crate) use suite::{
+    Argument, Book, Catalogue, DocString, Feature, Rule, Scenario, Step, StepKind, Story, Suite, Tag, story_id,
+};

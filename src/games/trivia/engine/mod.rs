@@ -70,7 +70,7 @@ pub enum Refusal {
     NoSuchPlayer,
     #[error("the game needs two players")]
     TooFewPlayers,
-    #[error("it is {0}'s turn")]
+    #[error("{0} has the turn")]
     OutOfTurn(Name),
     #[error("a question is waiting")]
     QuestionWaiting,

@@ -1,0 +1,115 @@
+//! The approved pages as they were at a git revision.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+};
+
+use crate::problem::{AtPath, Problem, Result};
+
+pub struct Revision {
+    /// A folder in the repository, from which git is run.
+    folder: PathBuf,
+    /// The object id of each file under the approved folder.
+    pub files: BTreeMap<String, String>,
+}
+
+impl Revision {
+    pub fn open(approved: &Path, revision: &str) -> Result<Self> {
+        let absolute = std::path::absolute(approved).at_path(approved, "find")?;
+        let folder = absolute.ancestors().find(|folder| folder.is_dir()).unwrap_or(&absolute);
+        let below = absolute
+            .strip_prefix(folder)
+            .unwrap_or(&absolute)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        let prefix = if below.is_empty() { below } else { below + "/" };
+        let mut this = Self { folder: folder.into(), files: BTreeMap::new() };
+
+        let is_shallow = this.git(&["rev-parse", "--is-shallow-repository"], b"")?;
+        if !is_shallow.status.success() {
+            let cause =
+                format!("git cannot read a repository here: {}", String::from_utf8_lossy(&is_shallow.stderr).trim());
+            return Err(Problem::new(cause, "Run diff in a git checkout that holds the approved pages.")
+                .at(approved.display(), 0)
+                .into());
+        }
+        let commit = this
+            .git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")], b"")?;
+        if !commit.status.success() {
+            let help = if is_shallow.stdout.starts_with(b"true") {
+                "This is a shallow clone, which may lack it. Run \"git fetch --unshallow\", or set fetch-depth: 0 on actions/checkout."
+            } else {
+                "Check its spelling, or fetch it with \"git fetch\". In CI a branch is usually origin/NAME."
+            };
+            return Err(Problem::new(format!("git has no revision \"{revision}\""), help).into());
+        }
+        let commit = String::from_utf8_lossy(&commit.stdout).trim().to_owned();
+        let listing =
+            this.succeed(&["--literal-pathspecs", "ls-tree", "-r", "-z", &commit, "--", &format!("./{prefix}")], b"")?;
+        for entry in String::from_utf8_lossy(&listing).split('\0') {
+            if let Some((object, path)) = entry.split_once('\t')
+                && let (Some((_, id)), Some(path)) = (object.split_once(" blob "), path.strip_prefix(&prefix))
+            {
+                this.files.insert(path.into(), id.into());
+            }
+        }
+        Ok(this)
+    }
+
+    /// The contents of files that this revision has, in the order asked.
+    pub fn read(&self, paths: &[&str]) -> Result<Vec<Vec<u8>>> {
+        let request: String = paths.iter().filter_map(|path| self.files.get(*path)).flat_map(|id| [id, "\n"]).collect();
+        let answer = self.succeed(&["cat-file", "--batch"], request.as_bytes())?;
+        let mut rest = &answer[..];
+        let mut next = || {
+            let (header, after) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
+            let size: usize = String::from_utf8_lossy(header).trim().rsplit(' ').next()?.parse().ok()?;
+            rest = after.get(size + 1..)?;
+            Some(after[..size].to_vec())
+        };
+        let missing = |path| {
+            Problem::new(
+                format!("git cannot produce {path} at that revision"),
+                "Fetch the full history, and run again.",
+            )
+        };
+        paths.iter().map(|path| next().ok_or_else(|| missing(path).into())).collect()
+    }
+
+    fn succeed(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+        let output = self.git(arguments, input)?;
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        Err(Problem::new(
+            format!("git failed: {}", String::from_utf8_lossy(&output.stderr).trim()),
+            "Check the repository with \"git status\".",
+        )
+        .into())
+    }
+
+    fn git(&self, arguments: &[&str], input: &[u8]) -> Result<Output> {
+        let run = || -> io::Result<Output> {
+            let mut command = Command::new("git");
+            command
+                .current_dir(&self.folder)
+                .args(arguments)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped());
+            let mut child = command.spawn()?;
+            let stdin = child.stdin.take();
+            // Written from another thread, because git answers while it is still being asked.
+            std::thread::scope(|scope| {
+                scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+                child.wait_with_output()
+            })
+        };
+        run().map_err(|error| {
+            Problem::new(format!("cannot run git: {error}"), "Install git, and put it on the PATH.").into()
+        })
+    }
+}

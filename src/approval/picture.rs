@@ -1,0 +1,122 @@
+//! Reads a frame back from the text that a page has for it.
+
+use crate::{
+    Board, Cell, Frame, Layout, Token, Tone,
+    book::{COINS, DIE_FACES, Figure, Mark},
+    render::markdown::{BOARD_RULE, FRAME, LINK, PATH, TONES, escape::unescaped},
+};
+
+/// A figure that was edited past reading comes back as a transcript of its text.
+pub fn frame(text: &str) -> Frame {
+    let (line, figure) = text.split_once('\n').unwrap_or((text, ""));
+    let mut frame = Frame::default();
+    let mut rest = line.trim_start_matches(FRAME).trim_start();
+    while let Some((face, after)) =
+        DIE_FACES.iter().zip(1..).find_map(|(glyph, face)| Some((face, rest.strip_prefix(*glyph)?)))
+    {
+        frame.dice.push(face);
+        rest = after.trim_start();
+    }
+    let marked = rest
+        .strip_prefix("**")
+        .and_then(|mark| mark.split_once("** ").or(mark.strip_suffix("**").map(|mark| (mark, ""))));
+    if let Some((mark, after)) = marked {
+        frame.mark = Some(Mark {
+            ok: mark.starts_with('✔'),
+            label: unescaped(mark.strip_prefix(['✔', '✘']).unwrap_or(mark).trim()),
+        });
+        rest = after;
+    }
+    frame.caption = unescaped(rest);
+    let figure = figure.trim_matches('\n');
+    frame.figure = (!figure.is_empty())
+        .then(|| self::figure(figure).unwrap_or_else(|| Figure::Transcript { text: figure.into() }));
+    frame
+}
+
+fn figure(text: &str) -> Option<Figure> {
+    let lines: Vec<&str> = text.lines().collect();
+    if let Some(link) = text.strip_prefix(LINK) {
+        let url = link.strip_prefix('<').and_then(|url| url.strip_suffix('>'));
+        Some(Figure::Link(url.map_or_else(|| unescaped(link), str::to_owned)))
+    } else if text.starts_with("![") {
+        super::baseline::images_in(text).last().map(|name| Figure::StoredImage(name.into()))
+    } else if text.starts_with("  ```") {
+        let content: Vec<&str> =
+            lines.get(1..lines.len() - 1)?.iter().map(|line| line.strip_prefix("  ").unwrap_or(line)).collect();
+        Some(Figure::Transcript { text: content.join("\n") })
+    } else if lines.get(1)?.starts_with(BOARD_RULE) {
+        board(&lines[2..]).map(Figure::Board)
+    } else {
+        let rows = lines[..1].iter().chain(&lines[2..]).map(|row| cells(row).into_iter().map(unescaped).collect());
+        Some(Figure::Table { rows: rows.collect() })
+    }
+}
+
+/// Splits at each `sign` that no backslash escapes.
+fn split<'a>(text: &'a str, sign: &str) -> Vec<&'a str> {
+    let is_escaped = |offset: usize| text[..offset].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1;
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for (offset, _) in text.match_indices(sign).filter(|(offset, _)| !is_escaped(*offset)) {
+        pieces.push(text[start..offset].trim());
+        start = offset + sign.len();
+    }
+    pieces.push(text[start..].trim());
+    pieces
+}
+
+fn cells(row: &str) -> Vec<&str> {
+    let mut cells = split(row.strip_prefix('|').unwrap_or(row), "|");
+    cells.pop_if(|last| last.is_empty());
+    cells
+}
+
+fn board(lines: &[&str]) -> Option<Board> {
+    let (mut places, mut tokens) = (Vec::new(), Vec::new());
+    for (row, line) in lines.iter().take_while(|line| line.starts_with('|')).enumerate() {
+        for (column, text) in cells(line).into_iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+            let pieces = split(text, "<br>");
+            tokens.extend(pieces[1..].iter().map(|piece| token(piece, places.len())));
+            places.push(cell(pieces[0], column.try_into().ok()?, row.try_into().ok()?)?);
+        }
+    }
+    for line in lines.iter().filter_map(|line| line.strip_prefix(PATH)) {
+        let (name, path) = line.split_once(" · ")?;
+        let token = tokens.iter_mut().find(|token| *token.name == unescaped(name))?;
+        token.path = path
+            .split(" → ")
+            .map(unescaped)
+            .map(|name| places.iter().position(|cell| cell.name == name))
+            .collect::<Option<_>>()?;
+        token.path.pop();
+    }
+    // The page lists tokens by cell. By name, they keep their colour as they move.
+    tokens.sort_by(|a, b| a.name.cmp(&b.name));
+    Some(Board::new(&Layout::new(places), tokens)).filter(|board| board.flaw().is_none())
+}
+
+fn cell(text: &str, column: u8, row: u8) -> Option<Cell> {
+    let pieces = split(text, "<!--");
+    let (width, height) = pieces.get(1).map_or(Some(("1", "1")), |span| span.strip_suffix("-->")?.split_once('x'))?;
+    let toned = TONES.iter().find_map(|(tone, square)| Some((*tone, pieces[0].strip_prefix(*square)?.trim_start())));
+    let (tone, text) = toned.unwrap_or((Tone::Plain, pieces[0]));
+    let mut texts = text.split(" · ").map(unescaped);
+    let cell = Cell::new(texts.next()?, column, row).tone(tone).span(width.parse().ok()?, height.parse().ok()?);
+    Some(texts.fold(cell, Cell::label))
+}
+
+fn token(text: &str, cell: usize) -> Token {
+    let count_of = |badge: &str| {
+        let coin = COINS.iter().zip(1..).find(|(coin, _)| badge.strip_prefix(**coin) == Some(""));
+        coin.map(|(_, count)| count).or_else(|| badge.strip_prefix('(')?.strip_suffix(')')?.parse().ok())
+    };
+    let (name, count) =
+        text.rsplit_once(' ').and_then(|(name, badge)| Some((name, count_of(badge)?))).unwrap_or((text, 0));
+    let bold = name.strip_prefix("**").and_then(|name| name.strip_suffix("**"));
+    let name = bold.unwrap_or(name);
+    let bracketed = name.strip_prefix('[').and_then(|name| name.strip_suffix(']'));
+    Token::new(unescaped(bracketed.unwrap_or(name)), cell)
+        .count(count)
+        .current(bold.is_some())
+        .penalised(bracketed.is_some())
+}

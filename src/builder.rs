@@ -1,0 +1,138 @@
+//! The library's entry point.
+
+use std::{ffi::OsString, path::PathBuf, process::ExitCode, sync::Arc};
+
+use cucumber::{
+    World,
+    codegen::{LocalBoxFuture, WorldInventory},
+    event::ScenarioFinished,
+    gherkin::{Feature, Rule, Scenario},
+};
+
+use crate::{
+    Frame,
+    cli::{self, ExtraCommand, Program, Settings},
+    run::Hooks,
+};
+
+/// Rulebook's commands, for a cucumber [`World`] and the steps defined for it.
+///
+/// ```no_run
+/// use rulebook::{Frame, Rulebook};
+/// # #[derive(Debug, Default, cucumber::World)]
+/// # struct Shop { items: usize }
+///
+/// fn main() -> std::process::ExitCode {
+///     Rulebook::<Shop>::new()
+///         .before(|_feature, _rule, _scenario, shop| Box::pin(async move { shop.items = 0 }))
+///         .snapshot(|shop| Some(Frame::new(format!("{} in the basket", shop.items))))
+///         .main()
+/// }
+/// ```
+///
+/// Scenarios run on several threads, inside a tokio runtime that Rulebook starts. A World never
+/// leaves its thread, so it need not be `Send`. Scenarios tagged `@serial` run alone, after the rest.
+#[must_use = "nothing runs until `main` or `test` is called"]
+pub struct Rulebook<W> {
+    hooks: Hooks<W>,
+    settings: Settings,
+}
+
+impl<W: World + WorldInventory> Default for Rulebook<W> {
+    fn default() -> Self {
+        Self { hooks: Hooks { before: None, after: None, snapshot: None }, settings: Settings::default() }
+    }
+}
+
+impl<W: World + WorldInventory> Rulebook<W> {
+    /// Reads `features`, keeps approved pages in `docs/rules`, and writes to `target/rulebook`.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the default of `--features`.
+    pub fn features(mut self, path: impl Into<PathBuf>) -> Self {
+        self.settings.features = path.into();
+        self
+    }
+
+    /// Sets the default of `--approved`.
+    pub fn approved(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.approved = folder.into();
+        self
+    }
+
+    /// Sets the default of `--out`.
+    pub fn out(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.out = folder.into();
+        self
+    }
+
+    /// Runs before each scenario, like `cucumber::Cucumber::before`.
+    pub fn before<F>(mut self, hook: F) -> Self
+    where
+        F: for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> LocalBoxFuture<'a, ()>
+            + Send
+            + Sync
+            + 'static,
+    {
+        self.hooks.before = Some(Box::new(hook));
+        self
+    }
+
+    /// Runs after each scenario, passed or not, like `cucumber::Cucumber::after`.
+    pub fn after<F>(mut self, hook: F) -> Self
+    where
+        F: for<'a> Fn(
+                &'a Feature,
+                Option<&'a Rule>,
+                &'a Scenario,
+                &'a ScenarioFinished,
+                Option<&'a mut W>,
+            ) -> LocalBoxFuture<'a, ()>
+            + Send
+            + Sync
+            + 'static,
+    {
+        self.hooks.after = Some(Box::new(hook));
+        self
+    }
+
+    /// Asks for a picture of the World after each step. One that equals the last is left out.
+    pub fn snapshot(mut self, picture: impl Fn(&W) -> Option<Frame> + Send + Sync + 'static) -> Self {
+        self.hooks.snapshot = Some(Box::new(picture));
+        self
+    }
+
+    /// Specs that ship inside the program, as paths under the features root with their contents.
+    ///
+    /// `build` uses them when there is no features folder, and `steps` takes examples from them.
+    pub fn embedded(mut self, files: impl IntoIterator<Item = (impl Into<String>, &'static [u8])>) -> Self {
+        self.settings.embedded = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect();
+        self
+    }
+
+    /// Adds a command of the program's own. `run` gets the arguments that follow its name.
+    pub fn command(mut self, name: &'static str, about: &'static str, run: fn(Vec<OsString>) -> ExitCode) -> Self {
+        self.settings.commands.push(ExtraCommand { name, about, run });
+        self
+    }
+
+    /// Runs the command that the process's arguments name. Return the result from `main`.
+    #[must_use = "this is the gate's verdict: return it from `main`"]
+    pub fn main(self) -> ExitCode {
+        cli::main(&self.program(), std::env::args_os().skip(1).collect())
+    }
+
+    /// Runs `check` as the one test of a `harness = false` target, under `cargo test` or cargo-nextest.
+    ///
+    /// Other commands follow the word `rulebook`: `cargo test --test NAME -- rulebook approve`.
+    #[must_use = "this is the gate's verdict: return it from `main`"]
+    pub fn test(self) -> ExitCode {
+        cli::test(self.program())
+    }
+
+    fn program(self) -> Program {
+        Program { system: Arc::new(self.hooks), settings: self.settings, invocation: cli::invocation() }
+    }
+}

@@ -1,0 +1,63 @@
+//! What GitHub Actions reads: annotations, and the job's summary.
+
+use std::{
+    env, fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    problem::{AtPath, Problem, Result},
+    text,
+};
+
+/// GitHub shows this many annotations of each level for a step, and takes this much summary.
+pub const MOST_ANNOTATIONS: usize = 10;
+const SUMMARY_BYTES: u64 = 1 << 20;
+
+pub fn is_active() -> bool {
+    env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// The runner obeys a line that starts with `::` or holds `##[`, whoever wrote it.
+pub fn without_commands(text: &str) -> String {
+    if !(text.contains("::") || text.contains("##[")) || !is_active() {
+        return text.into();
+    }
+    let defused =
+        |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.into() };
+    text.replace("##[", "## [").split('\n').map(defused).collect::<Vec<_>>().join("\n")
+}
+
+pub fn annotate(level: &str, problems: &[Problem]) {
+    let data =
+        |text: &str| text::visible(&text::shortened(text.trim_end(), 2000)).replace('%', "%25").replace('\n', "%0A");
+    let workspace =
+        env::var_os("GITHUB_WORKSPACE").map(PathBuf::from).or_else(|| env::current_dir().ok()).unwrap_or_default();
+    for problem in problems.iter().take(MOST_ANNOTATIONS).filter(|_| is_active()) {
+        let absolute = std::path::absolute(&problem.file).unwrap_or_default();
+        let file =
+            absolute.strip_prefix(&workspace).unwrap_or(Path::new(&problem.file)).to_string_lossy().replace('\\', "/");
+        let file = data(&file).replace(':', "%3A").replace(',', "%2C");
+        let place =
+            if problem.file.is_empty() { String::new() } else { format!("file={file},line={},", problem.line.max(1)) };
+        _ = writeln!(
+            io::stdout().lock(),
+            "::{level} {place}title=Rulebook::{}",
+            data(&format!("{}\n{}", problem.cause, problem.help))
+        );
+    }
+}
+
+pub fn append_summary(markdown: &str) -> Result {
+    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()).map(PathBuf::from) else {
+        return Ok(());
+    };
+    let mut file = fs::File::options().create(true).append(true).open(&path).at_path(&path, "write")?;
+    let room = SUMMARY_BYTES.saturating_sub(file.metadata().at_path(&path, "read")?.len());
+    // GitHub drops the whole summary if it is too long.
+    let fitting = [markdown, "Rulebook's summary does not fit here. See summary.md."]
+        .into_iter()
+        .find(|text| (text.len() as u64) + 2 <= room);
+    fitting.map_or(Ok(()), |text| writeln!(file, "\n{text}")).at_path(&path, "write")
+}

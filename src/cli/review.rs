@@ -1,0 +1,73 @@
+//! `rulebook review`
+
+use std::io::{self, Write};
+
+use super::{
+    Answer, Program, approve,
+    args::RunArgs,
+    report,
+    session::{self, Purpose},
+    terminal,
+};
+use crate::{approval::Review, problem::Result};
+
+const DIFF_LINES: usize = 80;
+
+enum Choice {
+    Accept,
+    Reject,
+    Skip,
+    Quit,
+}
+
+pub fn run(program: &Program, args: &RunArgs, force: bool) -> Result<Answer> {
+    session::perform(program, args, Purpose::Compare, |run| {
+        let (approved, current) = (args.places.approved(program), run.out.path("markdown"));
+        let Some(changes) = approve::approvable(&run, approved, force)? else { return Ok(Answer::No) };
+        let review = Review::of(&changes, &report::book_finder(&changes, &[&current, approved]));
+        let (mut accepted, mut rejected) = (0, 0);
+        for (index, change) in changes.iter().enumerate() {
+            terminal::bold(&format!(
+                "\nPage {} of {}: {} is {}",
+                index + 1,
+                changes.len(),
+                change.page,
+                change.state()
+            ));
+            report::print_diff(change, approved, &run.out, DIFF_LINES);
+            report::print_review(&review.of_page(&change.page));
+            match ask() {
+                // Each page is written as it is accepted, so an interruption loses no decision.
+                Choice::Accept => approve::accept(&run, &[change], approved).map(|()| accepted += 1)?,
+                Choice::Reject => {
+                    terminal::say("Rejected: the approved page stays, and check fails until the change is undone.");
+                    rejected += 1;
+                }
+                Choice::Skip => {}
+                Choice::Quit => break,
+            }
+        }
+        terminal::say(&match changes.len() {
+            0 => "Nothing to review: no page has changed.".into(),
+            all => format!("\n{accepted} accepted, {rejected} rejected, {} skipped.", all - accepted - rejected),
+        });
+        Ok(Answer::of(accepted == changes.len()))
+    })
+}
+
+fn ask() -> Choice {
+    loop {
+        _ = write!(io::stdout(), "\n[a]ccept, [r]eject, [s]kip or [q]uit? ").and_then(|()| io::stdout().flush());
+        let mut line = String::new();
+        if io::stdin().read_line(&mut line).unwrap_or(0) == 0 {
+            return Choice::Quit;
+        }
+        match line.trim().to_lowercase().as_str() {
+            "a" | "accept" => return Choice::Accept,
+            "r" | "reject" => return Choice::Reject,
+            "s" | "skip" => return Choice::Skip,
+            "q" | "quit" => return Choice::Quit,
+            _ => terminal::say("Type a, r, s or q, then Enter."),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! `review.html`: each change, with its old and new pictures side by side.
+
+use std::fmt::Write;
+
+use askama::Template;
+use similar::{Algorithm, ChangeTag, TextDiff};
+
+use super::{
+    assets::REVIEW_STYLE,
+    board::Boards,
+    frame::Painter,
+    links::data_url,
+    text::{Html, Text},
+};
+use crate::{
+    Frame, Token,
+    approval::{
+        Change, Kind,
+        page::{Item, Telling},
+        picture,
+    },
+    render::{markdown::escape::unescaped, summary::Summary},
+};
+
+/// Past these, changes are listed without pictures, so that the page opens at once.
+const MOST_DRAWN: usize = 200;
+const MOST_FRAMES: usize = 150;
+
+#[derive(Template)]
+#[template(path = "review.html", whitespace = "suppress")]
+struct ReviewPage<'a> {
+    summary: &'a Summary<'a>,
+    style: &'a str,
+    definitions: Html,
+    kinds: Vec<(Kind, usize, Vec<Vec<ChangeView<'a>>>)>,
+}
+
+struct ChangeView<'a> {
+    change: &'a Change<'a>,
+    drawing: Option<Drawing>,
+}
+
+struct Drawing {
+    steps: Vec<(ChangeTag, String)>,
+    stretches: Vec<Stretch>,
+    is_cut: bool,
+}
+
+/// Consecutive frames that all differ, or all do not.
+struct Stretch {
+    differs: bool,
+    first_group: String,
+    last_group: String,
+    /// Was and now for frames that differ; one picture for those that do not.
+    rows: Vec<[Html; 2]>,
+}
+
+impl Drawing {
+    fn is_first_difference(&self, stretch: usize) -> bool {
+        self.stretches.iter().position(|stretch| stretch.differs) == Some(stretch)
+    }
+}
+
+impl ChangeView<'_> {
+    fn sentence_unlike(&self, first: &Self) -> Option<&str> {
+        Some(self.change.difference.sentence.as_str()).filter(|own| *own != first.change.difference.sentence)
+    }
+}
+
+impl Stretch {
+    fn title(&self) -> String {
+        let state = if self.differs { "Changed" } else { "Unchanged" };
+        match (self.first_group.as_str(), self.last_group.as_str()) {
+            ("", _) | (_, "") => format!("{state}: {}", crate::text::counted(self.rows.len(), "picture")),
+            (first, last) if first == last => format!("{state}: {first}"),
+            (first, last) => format!("{state}: {first} to {last}"),
+        }
+    }
+}
+
+/// `load` gives the bytes of an image of either side.
+pub fn page(summary: &Summary, load: &dyn Fn(&str) -> Option<Vec<u8>>) -> String {
+    let mut painter =
+        Painter { boards: Boards::default(), address: &|name| data_url(name, &load(name).unwrap_or_default()) };
+    let groups = summary.review.map_or(&[][..], |review| &review.groups);
+    // Every group gets its first pictures before any gets many.
+    let share = (1..=MOST_DRAWN)
+        .take_while(|share| groups.iter().map(|group| group.len().min(*share)).sum::<usize>() <= MOST_DRAWN)
+        .last()
+        .unwrap_or(1);
+    let mut budget = 0..MOST_DRAWN;
+    let mut view = |(rank, change)| ChangeView {
+        change,
+        drawing: (rank < share && budget.next().is_some()).then(|| drawing(&mut painter, change)).flatten(),
+    };
+    let kinds = summary.review.iter().flat_map(|review| review.kinds());
+    let kinds = kinds
+        .map(|(kind, count, groups)| {
+            (kind, count, groups.iter().map(|group| group.iter().enumerate().map(&mut view).collect()).collect())
+        })
+        .collect();
+    ReviewPage { summary, style: &REVIEW_STYLE, definitions: Html(painter.boards.definitions()), kinds }.to_string()
+}
+
+fn drawing(painter: &mut Painter, change: &Change) -> Option<Drawing> {
+    if matches!(change.kind, Kind::Moved | Kind::Wording | Kind::Unreadable) {
+        return None;
+    }
+    let [old, new] =
+        [change.old, change.new].map(|section| section.map(|section| section.telling()).unwrap_or_default());
+    let [old_steps, new_steps] = [&old, &new].map(|telling| {
+        telling.items.iter().take(MOST_FRAMES).flat_map(item_lines).take(MOST_FRAMES).collect::<Vec<_>>()
+    });
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &old_steps, &new_steps);
+    let steps = operations
+        .iter()
+        .flat_map(|operation| operation.iter_changes(&old_steps, &new_steps))
+        .map(|line| (line.tag(), line.value()));
+
+    let pairs = frame_pairs(&old, &new);
+    let first_difference = pairs.iter().position(|(_, was, now)| was != now).unwrap_or(0);
+    let shown = &pairs[first_difference.saturating_sub(MOST_FRAMES / 2)..];
+    let shown = &shown[..shown.len().min(MOST_FRAMES)];
+    let same_stretch = |a: &FramePair, b: &FramePair| (a.1 == a.2) == (b.1 == b.2) && (a.1 == a.2 || a.0 == b.0);
+    let stretches = shown.chunk_by(same_stretch).map(|pairs| Stretch {
+        differs: pairs[0].1 != pairs[0].2,
+        first_group: unescaped(pairs[0].0),
+        last_group: unescaped(pairs[pairs.len() - 1].0),
+        rows: pairs.iter().map(|(_, was, now)| row(painter, *was, *now)).collect(),
+    });
+    Some(Drawing { steps: steps.collect(), stretches: stretches.collect(), is_cut: shown.len() < pairs.len() })
+}
+
+fn item_lines(item: &Item) -> Vec<String> {
+    let status = if item.status.is_empty() { String::new() } else { format!(" ({})", item.status) };
+    let argument = item.argument.iter().filter(|line| !line.starts_with("  |---")).map(|line| unescaped(line));
+    let message = (!item.message.is_empty()).then(|| format!("  {}", unescaped(item.message).replace('\n', "\n  ")));
+    [item.sentence() + &status].into_iter().chain(argument).chain(message).collect()
+}
+
+/// A group, and the text of a frame before and after.
+type FramePair<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
+
+fn frame_pairs<'a>(old: &Telling<'a>, new: &Telling<'a>) -> Vec<FramePair<'a>> {
+    let strips =
+        (0..old.strips.len().max(new.strips.len())).map(|index| [old.strips.get(index), new.strips.get(index)]);
+    strips
+        .flat_map(|sides| {
+            let group = sides.iter().rev().flatten().next().map_or("", |strip| strip.group);
+            let [was, now] = sides.map(|strip| strip.map_or(&[][..], |strip| &strip.frames));
+            (0..was.len().max(now.len())).map(move |index| (group, was.get(index).copied(), now.get(index).copied()))
+        })
+        .collect()
+}
+
+fn row(painter: &mut Painter, was: Option<&str>, now: Option<&str>) -> [Html; 2] {
+    let is_same = was == now;
+    let [was, now] = [was.filter(|_| !is_same), now].map(|text| text.map(picture::frame));
+    [(&was, &now, "del"), (&now, &was, "ins")].map(|(frame, other, tag)| {
+        let mut html = String::new();
+        if let Some(frame) = frame {
+            let caption =
+                Html(marked_words(&frame.caption, other.as_ref().map_or(&frame.caption, |other| &other.caption), tag));
+            painter.frame(&mut html, frame, &caption, |token| {
+                other.as_ref().is_some_and(|other| differs(frame, other, token))
+            });
+            other.iter().for_each(|other| changed_lines(&mut html, frame, other, tag));
+        }
+        Html(html)
+    })
+}
+
+fn differs(frame: &Frame, other: &Frame, token: &Token) -> bool {
+    let facts = |frame: &Frame| {
+        let board = frame.as_board()?;
+        board
+            .token(&token.name)
+            .map(|token| (board.cell_name(token.cell).to_owned(), token.count, token.penalised, token.current))
+    };
+    facts(frame) != facts(other)
+}
+
+/// Lists the rows, lines or cells of a figure that the other side lacks.
+fn changed_lines(out: &mut String, frame: &Frame, other: &Frame, tag: &str) {
+    use crate::book::Figure;
+    let lines = |frame: &Frame| -> Vec<String> {
+        match &frame.figure {
+            Some(Figure::Table { rows }) => rows.iter().map(|row| row.join(" | ")).collect(),
+            Some(Figure::Transcript { text }) => text.lines().map(str::to_owned).collect(),
+            Some(Figure::Board(board)) => board
+                .layout
+                .cells()
+                .iter()
+                .map(|cell| format!("{}: {} ({:?})", cell.name, cell.labels.join(", "), cell.tone))
+                .collect(),
+            _ => Vec::new(),
+        }
+    };
+    let theirs: std::collections::HashSet<String> = lines(other).into_iter().collect();
+    for line in lines(frame).iter().filter(|line| !theirs.contains(*line)).take(10) {
+        _ = write!(out, "<p><{tag}>{}</{tag}></p>", Text(line));
+    }
+}
+
+/// `text`, with the words that `other` lacks inside `tag`.
+fn marked_words(text: &str, other: &str, tag: &str) -> String {
+    let mut html = String::new();
+    for word in TextDiff::from_words(other, text).iter_all_changes() {
+        _ = match word.tag() {
+            ChangeTag::Equal => write!(html, "{}", Text(word.value())),
+            ChangeTag::Insert => write!(html, "<{tag}>{}</{tag}>", Text(word.value())),
+            ChangeTag::Delete => Ok(()),
+        };
+    }
+    html.replace(&format!("</{tag}><{tag}>"), "")
+}

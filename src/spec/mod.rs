@@ -1,0 +1,105 @@
+//! Reading feature files and story catalogues.
+
+pub mod ast;
+pub mod bind;
+pub mod decode;
+mod dialect;
+pub mod expand;
+mod languages;
+mod limits;
+mod line;
+pub mod lint;
+mod near_miss;
+mod parser;
+mod placeholder;
+pub mod prose;
+mod readme;
+pub mod select;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+
+use rayon::prelude::*;
+
+use self::{ast::Document, near_miss::IsKnown, select::Filter, tree::Tree};
+use crate::{
+    book::Suite,
+    problem::{Findings, Problem, Result},
+};
+
+/// One feature file, read.
+pub struct Source {
+    /// Under the features root.
+    pub path: String,
+    /// As errors name it.
+    pub file: String,
+    pub text: String,
+    pub document: Document,
+}
+
+/// Reads every feature file and README of `tree`, or reports all that is wrong with them.
+pub fn read(tree: &Tree, is_known: IsKnown, mut findings: Findings) -> Result<(Suite, Vec<Source>)> {
+    let read: Vec<_> = tree
+        .features
+        .par_iter()
+        .map(|entry| {
+            let mut findings = Findings::default();
+            let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).ok();
+            (bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, is_known, &mut findings)), findings)
+        })
+        .collect();
+    let mut sources = Vec::new();
+    for (source, found) in read {
+        sources.extend(source);
+        findings.absorb(found);
+    }
+    findings.errors.extend(check_size(sources.iter().map(|source| (source.file.as_str(), &source.document))).err());
+    let sound = if findings.errors.is_empty() { &sources[..] } else { &[] };
+    let features =
+        sound.par_iter().filter_map(|source| expand::expand(&source.path, &source.file, &source.document)).collect();
+    let mut suite = bind::bind(tree, features, bind::Origin::Tree, &mut findings);
+    suite.warnings = findings.into_warnings()?;
+    Ok((suite, sources))
+}
+
+fn read_source(path: &str, file: String, bytes: &[u8], is_known: IsKnown, findings: &mut Findings) -> Option<Source> {
+    let text = decode::decode(&file, bytes, findings)?;
+    let document = parser::parse(&file, &text, is_known, findings);
+    lint::lint(&file, &text, &document, findings);
+    Some(Source { path: path.into(), file, text, document })
+}
+
+/// Refuses documents that would expand past the limits, before any is expanded.
+pub fn check_size<'a>(documents: impl Iterator<Item = (&'a str, &'a Document)>) -> Result<(), Problem> {
+    let (mut scenarios, mut bytes) = (0, 0);
+    for (file, document) in documents {
+        let size = lint::expanded_size(file, document)?;
+        (scenarios, bytes) = (scenarios + size.0, bytes + size.1);
+        lint::over_the_limit(scenarios, bytes).map_or(Ok(()), |problem| Err(problem.at(file, 0)))?;
+    }
+    Ok(())
+}
+
+/// An Outline with no rows leaves no scenario to fail, so it fails the run itself.
+pub fn outlines_without_rows(source: &Source, filter: &Filter) -> Vec<Problem> {
+    let groups = &source.document.groups;
+    let blocks = groups.iter().flat_map(|group| group.scenarios.iter().map(move |block| (group, block)));
+    blocks
+        .filter(|(_, block)| block.is_outline_without_rows())
+        .filter(|(group, block)| {
+            let tags = [&groups[0].head, &group.head, &block.head].into_iter().flat_map(|head| &head.tags);
+            !tags.clone().any(|tag| tag.name == "@pending") && filter.admits(&source.path, &block.head.name, tags)
+        })
+        .map(|(_, block)| {
+            let help = "Give it Examples with a header and at least one row, or tag it @pending.";
+            Problem::new("this Outline has no rows of examples", help).at(&source.file, block.head.line)
+        })
+        .collect()
+}
+
+pub fn is_outline_keyword(language: &str, keyword: &str) -> bool {
+    let heading = format!("{keyword}:");
+    dialect::Dialect::find(language)
+        .and_then(|dialect| dialect.heading(&heading))
+        .is_some_and(|found| found.0 == dialect::Section::Outline)
+}

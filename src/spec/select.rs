@@ -1,0 +1,114 @@
+//! Narrows a suite to the scenarios that were asked for.
+
+use std::{fmt, str::FromStr};
+
+use cucumber::{gherkin::tagexpr::TagOperation, tag::Ext};
+
+use crate::{
+    book::{Scenario, Suite, Tag},
+    problem::Problem,
+    text,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub tags: Option<TagOperation>,
+    pub name: Option<String>,
+    /// Files and folders under the features root.
+    pub only: Vec<String>,
+}
+
+impl Filter {
+    pub fn is_set(&self) -> bool {
+        self.tags.is_some() || self.name.is_some() || !self.only.is_empty()
+    }
+
+    pub fn admits<'a>(&self, path: &str, title: &str, tags: impl Iterator<Item = &'a Tag> + Clone) -> bool {
+        let comparable = |text: &str| text::folded(&text::straight_quotes(text));
+        (self.only.is_empty() || self.only.iter().any(|only| is_under(path, only)))
+            && self.name.as_ref().is_none_or(|name| comparable(title).contains(&comparable(name)))
+            && self.tags.as_ref().is_none_or(|wanted| wanted.eval(tags.map(|tag| tag.name.trim_start_matches('@'))))
+    }
+
+    pub fn apply(&self, suite: &mut Suite) {
+        if self.is_set() {
+            keep(suite, "filtered", |path, scenario| self.admits(path, &scenario.title, scenario.tags.iter()));
+        }
+    }
+}
+
+pub fn is_under(path: &str, only: &str) -> bool {
+    only.is_empty() || path.strip_prefix(only).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+pub fn parse_tags(expression: &str) -> Result<TagOperation, String> {
+    // The parser and the evaluation both recurse.
+    if expression.len() > 4000 || expression.matches(['(', ')']).count() + expression.matches("not").count() > 100 {
+        return Err("the expression is too long".into());
+    }
+    text::composed(&text::one_line(expression)).parse().map_err(|_| {
+        "write tags with their @, joined by and, or, not and brackets, as in \"@story-20 and not @slow\"".into()
+    })
+}
+
+/// One of `count` even shares, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    /// Deals the scenarios out like cards, so that a slow file is spread over all machines.
+    pub fn apply(self, suite: &mut Suite) {
+        let mut turns = (1..=self.count).cycle();
+        keep(suite, &format!("shard {self}"), |_, _| turns.next() == Some(self.index));
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let shard = text
+            .split_once('/')
+            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
+        shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("write I/N with I from 1 to N, as in 2/4")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
+
+/// Keeps the wanted scenarios and the features and books that hold them, and marks the run as partial.
+pub fn keep(suite: &mut Suite, reason: &str, mut is_wanted: impl FnMut(&str, &Scenario) -> bool) {
+    suite.partial = Some(suite.partial.take().map_or(reason.into(), |earlier| format!("{earlier}, {reason}")));
+    for feature in &mut suite.features {
+        let unwanted = feature.scenarios.extract_if(.., |scenario| !is_wanted(&feature.path, scenario));
+        feature.left_out.extend(unwanted.map(|scenario| (scenario.line, scenario.title)));
+    }
+    suite.features.retain(|feature| !feature.scenarios.is_empty());
+    suite.books.iter_mut().for_each(|book| book.features.clear());
+    for (index, feature) in suite.features.iter().enumerate() {
+        suite.books[feature.book].features.push(index);
+    }
+    suite.books.retain(|book| !book.features.is_empty());
+    for (index, book) in suite.books.iter().enumerate() {
+        book.features.iter().for_each(|&feature| suite.features[feature].book = index);
+    }
+}
+
+/// A run of nothing is no pass.
+pub fn require_scenarios(suite: &mut Suite) {
+    if suite.scenario_count() == 0 {
+        suite.faults.push(match suite.partial {
+            Some(_) => Problem::new("no scenario was selected", "Check the filters: --tags, --name and --only."),
+            None => {
+                Problem::new("no scenario was found", "Check --features, and that the files' names end in .feature.")
+            }
+        });
+    }
+}

@@ -1,0 +1,93 @@
+//! Small operations on users' text that the reader, the pages and the terminal share.
+
+use std::{borrow::Cow, fmt::Write};
+
+use sha2::{Digest, Sha256};
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+/// A visible stand-in for a character that would move the cursor, reorder text or break XML.
+pub fn stand_in(character: char) -> Option<char> {
+    match character {
+        '\n' | '\t' => None,
+        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)),
+        '\x7f' => Some('␡'),
+        '\u{80}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
+            Some('\u{fffd}')
+        }
+        _ => None,
+    }
+}
+
+/// The text with every control character but newline and tab made visible.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    if text.chars().all(|character| stand_in(character).is_none()) {
+        return text.into();
+    }
+    text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
+}
+
+/// Every run of white space as one space, and none at the ends.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    let mut after_space = true;
+    let is_tidy = text.chars().all(|character| {
+        let fine = !character.is_whitespace() || (character == ' ' && !after_space);
+        after_space = character == ' ';
+        fine
+    });
+    if is_tidy && !after_space { text.into() } else { text.split_whitespace().collect::<Vec<_>>().join(" ").into() }
+}
+
+pub fn straight_quote(character: char) -> char {
+    match character {
+        '‘' | '’' | '‚' | 'ʼ' | '´' => '\'',
+        '“' | '”' | '„' => '"',
+        other => other,
+    }
+}
+
+pub fn straight_quotes(text: &str) -> String {
+    text.chars().map(straight_quote).collect()
+}
+
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes { text.into() } else { text.nfc().collect() }
+}
+
+/// What two names have in common if a file system could take them for the same.
+pub fn folded(text: &str) -> String {
+    composed(&text.to_uppercase().to_lowercase()).into_owned()
+}
+
+/// The anchor that GitHub gives to a heading.
+pub fn slug(heading: &str) -> String {
+    let is_kept = |character: &char| {
+        character.is_alphanumeric()
+            || " -_".contains(*character)
+            || unicode_normalization::char::is_combining_mark(*character)
+    };
+    heading.chars().filter(is_kept).flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+}
+
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()).into(),
+        None => text.into(),
+    }
+}
+
+/// "1 page", "2 pages", "2 stories".
+pub fn counted(count: usize, noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ies"),
+        None => format!("{count} {noun}s"),
+    }
+}
+
+/// The first sixteen hex digits of the SHA-256.
+pub fn content_hash(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)[..8].iter().fold(String::new(), |mut hex, byte| {
+        _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}
