@@ -54,8 +54,9 @@ pub fn markdown_files(folder: &Path) -> Result<Vec<String>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| entry.file_name() != ".git")
     {
-        let entry =
-            entry.map_err(|error| Problem::io(&error.path().unwrap_or(folder).to_owned(), "read", &error.into()))?;
+        let entry = entry.map_err(|error| {
+            Problem::io(error.path().unwrap_or(folder), "read", &io::Error::other(error.to_string()))
+        })?;
         if entry.path().extension().is_some_and(|extension| extension == "md") && entry.path().is_file() {
             let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
             files.push(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));

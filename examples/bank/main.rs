@@ -1,0 +1,79 @@
+//! Rulebook on a system that is no game: `cargo run --example bank -- check`.
+
+use std::process::ExitCode;
+
+use cucumber::{World, given, then, when};
+use rulebook::{Frame, Rulebook};
+
+/// The system under test.
+#[derive(Debug, Default)]
+struct Account {
+    balance: i64,
+    overdraft: i64,
+    entries: Vec<(&'static str, i64, i64)>,
+}
+
+impl Account {
+    fn post(&mut self, entry: &'static str, amount: i64) {
+        self.balance += amount;
+        self.entries.push((entry, amount, self.balance));
+    }
+
+    /// Fails with the most that could have been withdrawn.
+    fn withdraw(&mut self, amount: i64) -> Result<(), i64> {
+        let available = self.balance + self.overdraft;
+        if amount > available {
+            return Err(available);
+        }
+        self.post("Withdrawal", -amount);
+        Ok(())
+    }
+}
+
+#[derive(Debug, Default, World)]
+struct Bank {
+    account: Account,
+}
+
+#[given(expr = "an account with a balance of {int}")]
+fn open(bank: &mut Bank, balance: i64) {
+    bank.account.post("Opening deposit", balance);
+}
+
+#[given(expr = "an overdraft of {int}")]
+fn allow_overdraft(bank: &mut Bank, limit: i64) {
+    bank.account.overdraft = limit;
+}
+
+#[when(expr = "the customer asks for {int}")]
+async fn withdraw(bank: &mut Bank, amount: i64) {
+    match bank.account.withdraw(amount) {
+        Ok(()) => Frame::new(format!("The customer gets {amount}.")).mark(true, "Paid").show(),
+        Err(available) => Frame::new(format!("Only {available} is available.")).mark(false, "Refused").show(),
+    }
+}
+
+#[then(expr = "the balance is {int}")]
+fn balance_is(bank: &mut Bank, expected: i64) -> Result<(), String> {
+    let found = bank.account.balance;
+    if found == expected { Ok(()) } else { Err(format!("Expected a balance of {expected}, but found {found}.")) }
+}
+
+fn statement(bank: &Bank) -> Option<Frame> {
+    let header = ["Entry", "Amount", "Balance"].map(String::from);
+    let rows = bank
+        .account
+        .entries
+        .iter()
+        .map(|(entry, amount, balance)| [entry.to_string(), amount.to_string(), balance.to_string()]);
+    Some(Frame::new("The statement").table([header].into_iter().chain(rows)))
+}
+
+fn main() -> ExitCode {
+    Rulebook::<Bank>::new()
+        .features("examples/bank/features")
+        .approved("examples/bank/rules")
+        .out("target/bank")
+        .snapshot(statement)
+        .main()
+}
