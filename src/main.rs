@@ -14,7 +14,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 static SPECS: Dir = include_dir!("$CARGO_MANIFEST_DIR/features");
 
 fn main() -> ExitCode {
-    Rulebook::<games::GameWorld>::new().embedded(files(&SPECS)).command("init", init::ABOUT, init::run).main()
+    Rulebook::<games::GameWorld>::new()
+        .embedded(files(&SPECS))
+        .command("init", init::ABOUT, init::run)
+        .command("play", "Plays trivia, classic or planet at the terminal", games::play)
+        .main()
 }
 
 fn files(folder: &'static Dir) -> Vec<(String, &'static [u8])> {

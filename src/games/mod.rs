@@ -2,9 +2,12 @@
 
 mod dice;
 mod name;
+mod planet;
+mod play;
 mod shared_steps;
 mod trivia;
 mod words;
 mod world;
 
+pub use play::play;
 pub use world::GameWorld;

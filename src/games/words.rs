@@ -2,6 +2,8 @@
 
 use std::fmt::{Display, Write};
 
+use unicode_width::UnicodeWidthStr;
+
 /// Reads "Chet, Pat and Sue", with or without a comma before the "and".
 pub fn split_list(list: &str) -> Vec<&str> {
     let (head, last) = match list.rsplit_once(" and ") {
@@ -32,4 +34,23 @@ pub fn counted(count: impl Into<u64>, noun: &str) -> String {
 /// Reads a number from a step or a cell, with an error that a product owner can act on.
 pub fn number<T: std::str::FromStr>(text: &str) -> Result<T, String> {
     text.parse().map_err(|_| format!("\"{text}\" is not a whole number that the game can use."))
+}
+
+/// Whether a terminal would obey this character, or reorder text for it, instead of showing it.
+pub fn is_control(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Users' text as it may be sent to a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(is_control, "\u{fffd}")
+}
+
+/// Cuts `text` to `width` columns, with an ellipsis if anything was lost.
+pub fn shortened(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.into();
+    }
+    let ends = text.char_indices().map(|(end, _)| end).take_while(|end| text[..*end].width() < width);
+    format!("{}…", text[..ends.last().unwrap_or(0)].trim_end())
 }

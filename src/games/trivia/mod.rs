@@ -1,11 +1,18 @@
 //! Trivia, under the standard and the classic rules.
 
 mod captions;
+mod dialogue;
 mod engine;
 mod facts;
 mod pictures;
 #[cfg(test)]
 mod properties;
+mod questions;
+mod recording;
 mod steps;
 mod table;
 mod turn_table;
+
+pub use dialogue::TriviaDialogue;
+pub use engine::Rules;
+pub use questions::QuestionBank;

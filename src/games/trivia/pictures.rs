@@ -8,7 +8,10 @@ use super::{
     captions,
     engine::{Category, Event, Game, Place, Player, Rules, Spot},
 };
-use crate::games::words::join_list;
+use crate::games::{
+    play::tiles::{Piece, Tile},
+    words::join_list,
+};
 
 const PENALTY_BOX: usize = 12;
 const WINNING_PLACE: usize = 13;
@@ -89,6 +92,28 @@ fn with_mover(game: &Game, mover: usize, mut path: Vec<usize>) -> Board {
         if seat == mover { token.current(true).path(std::mem::take(&mut path)) } else { token }
     });
     Board::new(layout(game.rules()), tokens)
+}
+
+/// The board for a terminal, with the player in seat `mover` marked.
+pub fn tiles(game: &Game, mover: usize) -> Vec<Tile> {
+    let rules = game.rules();
+    let spot = |spot: Spot| (format!("{spot}: {}", spot.category().name()), tone(spot.category()));
+    let mut places: Vec<_> = Place::all().zip(RING).map(|(place, at)| (spot(Spot::Ring(place)), at, 1)).collect();
+    if rules == Rules::Standard {
+        places.push(((captions::penalty_box(rules).into(), Tone::Grey), (1, 1), 2));
+        places.push((spot(Spot::WinningPlace), (1, 2), 2));
+    }
+    let piece = |(seat, player): (usize, &Player)| Piece {
+        name: player.name.to_string(),
+        suffix: ["", " ➀", " ➁", " ➂", " ➃", " ➄", " ➅"][usize::from(player.coins)].into(),
+        current: seat == mover,
+        penalised: player.penalty.is_some(),
+    };
+    let tiles = places.into_iter().enumerate().map(|(cell, ((name, tone), (column, row), width))| {
+        let here = game.players().iter().enumerate().filter(|(_, player)| cell_of(rules, player) == cell);
+        Tile { column, row, width, tone, lines: vec![name], pieces: here.map(piece).collect() }
+    });
+    tiles.collect()
 }
 
 pub fn categories(rules: Rules) -> Frame {
