@@ -67,7 +67,7 @@ fn path(mover: Seat, event: &Event) -> Vec<usize> {
     }
 }
 
-/// The same board for a terminal. Colour or the price list gives the field, so that it fits a small window.
+/// The same board for a terminal.
 pub fn tiles(position: &Position, current: Seat) -> Vec<Tile> {
     let tile = |(square, (column, row)): (Square, (u8, u8))| {
         let here = position.active().filter(|seat| position.players[*seat].square == square);
@@ -77,7 +77,7 @@ pub fn tiles(position: &Position, current: Seat) -> Vec<Tile> {
             current: seat == current,
             penalised: false,
         };
-        let lines = [square.to_string()].into_iter().chain(labels(position, square).pop()).collect();
+        let lines = [square.to_string()].into_iter().chain(labels(position, square)).collect();
         Tile { column, row, width: 1, tone: tone(square), lines, pieces: here.map(piece).collect() }
     };
     Square::all().zip(RING).map(tile).collect()

@@ -157,7 +157,7 @@ impl PlanetTable {
         if let Some(heading) = heading {
             let (caption, stats) = (format!("{heading}. {}", reports::unowned(position)), reports::stats(position));
             Frame::new(&caption).table(&stats).show();
-            said.extend([caption].into_iter().chain(aligned(&stats)));
+            said.extend([caption].into_iter().chain(aligned(&stats, TRANSCRIPT_WIDTH)));
         }
         self.said = said.join("\n");
         Ok(())
@@ -212,7 +212,7 @@ impl PlanetTable {
             Output::Line(text) | Output::Problem(text) => {
                 wrapped(&text.replace(&folder, "saves/"), TRANSCRIPT_WIDTH) + "\n"
             }
-            Output::Table(rows) => aligned(&rows).join("\n") + "\n",
+            Output::Table(rows) => aligned(&rows, TRANSCRIPT_WIDTH).join("\n") + "\n",
             Output::Roll(_) => "(the dice tumble for a moment)\n".into(),
             Output::Board(_) => "(the board is drawn)\n".into(),
         }

@@ -7,6 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::tiles::Tile;
 
+const NARROWEST_COLUMN: usize = 20;
+
 /// The time, in the players' time zone.
 pub type Time = DateTime<FixedOffset>;
 
@@ -57,21 +59,26 @@ pub fn is_yes(entry: &str) -> Result<bool, String> {
     }
 }
 
-/// Lines up a table's columns.
-pub fn aligned(rows: &[Vec<String>]) -> Vec<String> {
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| padded(cell, width(column).unwrap_or(0)));
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect()
+/// Lines up a table's columns, and wraps the last one to fit `width`.
+pub fn aligned(rows: &[Vec<String>], width: usize) -> Vec<String> {
+    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
+    let mut lines = Vec::new();
+    for (last, others) in rows.iter().filter_map(|row| row.split_last()) {
+        let cells = others.iter().enumerate().map(|(column, cell)| padded(cell, widest(column).unwrap_or(0) + 2));
+        let mut lead: String = cells.collect();
+        for line in wrapped(last, width.saturating_sub(lead.width()).max(NARROWEST_COLUMN)).split('\n') {
+            lines.push(format!("{lead}{line}"));
+            lead = " ".repeat(lead.width());
+        }
+    }
+    lines
 }
 
 pub fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
-/// Breaks between words, and keeps the indentation.
+/// Breaks only at spaces, so that paths and names stay whole.
 pub fn wrapped(text: &str, width: usize) -> String {
     let indent = &text[..text.len() - text.trim_start_matches(' ').len()];
     let options = textwrap::Options::new(width).subsequent_indent(indent).break_words(false);

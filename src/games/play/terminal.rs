@@ -72,7 +72,9 @@ impl Terminal {
             Output::Heading(text) => format!("\n{}", self.styled(text, Style::new().bold().cyan())),
             Output::Line(text) => self.styled(text, Style::new()),
             Output::Problem(text) => self.styled(text, Style::new().red()),
-            Output::Table(rows) => aligned(rows).iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"),
+            Output::Table(rows) => {
+                aligned(rows, self.width()).iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+            }
             Output::Board(board) => tiles::draw(board, self.colour).join("\n"),
             Output::Roll(dice) if self.interactive => return self.tumble(dice),
             Output::Roll(_) => return Ok(()),
@@ -92,11 +94,13 @@ impl Terminal {
     }
 
     fn styled(&self, text: &str, style: Style) -> String {
-        let mut text = printable(text);
-        if let Some((_, columns)) = Term::stdout().size_checked().filter(|_| self.interactive) {
-            text = wrapped(&text, usize::from(columns).clamp(20, 101) - 1);
-        }
-        style.force_styling(self.colour).apply_to(text).to_string()
+        style.force_styling(self.colour).apply_to(wrapped(&printable(text), self.width())).to_string()
+    }
+
+    /// Piped lines are left whole.
+    fn width(&self) -> usize {
+        let size = Term::stdout().size_checked().filter(|_| self.interactive);
+        size.map_or(usize::MAX, |(_, columns)| usize::from(columns).clamp(20, 120) - 1)
     }
 
     fn write(&self, text: &str) -> io::Result<()> {

@@ -68,7 +68,10 @@ impl Columns {
                 (cell(right), choices.iter().map(|(_, index)| *index).filter(|index| *index != right).collect())
             }
         };
-        let wrong: Vec<String> = others.into_iter().map(cell).filter(|cell| !cell.is_empty()).map(Into::into).collect();
+        let mut wrong: Vec<String> =
+            others.into_iter().map(cell).filter(|cell| !cell.is_empty()).map(Into::into).collect();
+        // So that the order of the columns makes no difference to a seeded game.
+        wrong.sort();
         if !(1..MOST_CHOICES).contains(&wrong.len()) {
             Err(format!("the question has {} wrong answers. Give it 1 to {}.", wrong.len(), MOST_CHOICES - 1))
         } else if wrong.iter().any(|wrong| wrong == answer) {

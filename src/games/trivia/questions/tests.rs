@@ -56,12 +56,8 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
          x,t,S?,s,s,,science\n,t,T?,B,u,,Sports\n,s,R?,A,r,,Rock"
             .into(),
     ];
-    let sorted = |mut questions: Vec<Question>| {
-        questions.iter_mut().for_each(|question| question.wrong.sort());
-        questions
-    };
     for bytes in saved {
-        assert_eq!(parsed(&bytes).map(sorted), Ok(expected.clone()), "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(parsed(&bytes), Ok(expected.clone()), "{}", String::from_utf8_lossy(&bytes));
     }
 }
 
