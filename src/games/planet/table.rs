@@ -26,6 +26,8 @@ const CLOCK_START: i64 = 1_898_596_800;
 const SEED: u64 = 1;
 const TRANSCRIPT_WIDTH: usize = 90;
 const WHOLE_GAME_TURN_LIMIT: u32 = 2000;
+/// After this turn of a whole game, a board is drawn only when holdings change, so that the page stays small.
+const LAST_TURN_ALWAYS_DRAWN: u32 = 60;
 const NOT_BEGUN: &str = "No game has begun: the start screen is still showing.";
 
 #[derive(Debug)]
@@ -115,7 +117,7 @@ impl PlanetTable {
         self.show(before.turn, has_changed.then_some(seat), &events).map(Ok)
     }
 
-    /// Plays on to the end with the test strategies, and draws one board for each turn.
+    /// Plays on to the end with the test strategies, and draws each turn as one frame.
     pub fn play_out(&mut self, seed: u64) -> StepResult {
         let mut dice = Dice::seeded(seed);
         self.arrange(|position| {
@@ -126,12 +128,15 @@ impl PlanetTable {
         for _ in 0..WHOLE_GAME_TURN_LIMIT {
             let game = &mut self.sitting()?.game;
             let (turn, mover, mut events) = (game.position().turn, game.position().current, Vec::new());
+            let holdings = game.position().holdings;
             while let Some(seat) = game.decider().filter(|_| game.position().turn == turn) {
                 let action = strategies[seat].choose(game, seat, &mut dice);
                 events.extend(game.play(seat, &action).map_err(|refusal| format!("The game stuck: {refusal}."))?);
             }
-            self.show(turn, Some(mover), &events)?;
-            if self.game()?.decider().is_none() {
+            let is_over = game.decider().is_none();
+            let is_drawn = turn <= LAST_TURN_ALWAYS_DRAWN || is_over || game.position().holdings != holdings;
+            self.show(turn, is_drawn.then_some(mover), &events)?;
+            if is_over {
                 return Ok(());
             }
         }
