@@ -50,7 +50,7 @@ fn whole_games_pass_whatever_the_names_are() {
         let entries = format!("{names}\nDoe, Jo\n\n{answers}");
         let classic = folder.record(&format!("classic-{seed}"), "classic --seed 1", &entries);
         let quits = "R\nN\nN\nN\nN\nQ\nY\n".repeat(9);
-        let entries = format!("N\n4\n{names}\nR\nB\nR\nT\n1\n300\nkelp\nY\n{turns}{quits}");
+        let entries = format!("N\n4\n{names}\nR\nB\nR\nT\n300\nkelp\nY\n{turns}{quits}");
         let planet = folder.record(&format!("planet-{seed}"), "planet --seed 5", &entries);
         let entries = format!("N\nT\n2\n{first}\n{second}\nJo\n\n{third}\n{fourth}\n\n{turns}");
         let teams = folder.record(&format!("teams-{seed}"), "planet --seed 3", &entries);
