@@ -98,7 +98,8 @@ pub fn write(position: &Position, dice: &Dice, saved: Time) -> serde_json::Resul
 
 pub fn read(bytes: &[u8]) -> Result<Save, Unreadable> {
     let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let damaged = |cause: serde_json::Error| Unreadable::Damaged(cause.to_string());
+    // Not serde's own words, which are for programmers and would tie the book to its version.
+    let damaged = |cause: serde_json::Error| Unreadable::Damaged(format!("line {} makes no sense", cause.line()));
     match serde_json::from_slice(json).map_err(damaged)? {
         Header { format, .. } if format != FORMAT => Err(Unreadable::Damaged("it is not a saved game".into())),
         Header { version, .. } if version > VERSION => Err(Unreadable::Newer(version)),
