@@ -1,0 +1,185 @@
+//! `cargo bench`: Rulebook beside its peers, and against itself at ten times the size.
+//!
+//! Name parts to run only those: `cargo bench --bench speed -- peers shipped changed serve growth huge`.
+//! `huge` runs only when it is named.
+
+mod bare;
+mod measure;
+mod suites;
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use measure::{Cost, once, repeated};
+use suites::Shape;
+
+const SIZE: usize = 10_000;
+const RUNS: usize = 5;
+const PEER_RUNS: usize = 3;
+
+fn main() {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    if arguments.first().is_some_and(|first| first == "--bare") {
+        return bare::run(&arguments[1]);
+    }
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        return;
+    }
+    let named: Vec<&str> = arguments.iter().map(String::as_str).filter(|argument| !argument.starts_with('-')).collect();
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
+    let parts = [
+        ("peers", peers as fn(&Path)),
+        ("shipped", shipped),
+        ("changed", changed),
+        ("serve", serve),
+        ("growth", growth),
+        ("huge", huge),
+    ];
+    for (name, part) in
+        parts.into_iter().filter(|(name, _)| named.contains(name) || (named.is_empty() && *name != "huge"))
+    {
+        println!("\n== {name}");
+        part(&root);
+    }
+}
+
+fn rulebook(project: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rulebook"));
+    command.current_dir(project).args(arguments.split(' '));
+    command
+}
+
+fn approved(root: &Path, shape: Shape, size: usize) -> PathBuf {
+    let project = suites::project(root, shape, size);
+    once(&mut rulebook(&project, "approve"), 0);
+    project
+}
+
+/// As in CI, the output folder starts empty.
+fn check(project: &Path, arguments: &str, code: i32, runs: usize) -> Cost {
+    repeated(runs, || {
+        _ = fs::remove_dir_all(project.join("target"));
+        once(&mut rulebook(project, arguments), code)
+    })
+}
+
+fn copy(from: &str, to: &Path) {
+    let from = Path::new(env!("CARGO_MANIFEST_DIR")).join(from);
+    for file in walkdir::WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        let target = to.join(file.path().strip_prefix(&from).expect("it is under the root"));
+        target
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::copy(file.path(), &target))
+            .expect("the file is copied");
+    }
+}
+
+fn peers(root: &Path) {
+    let peer = root.join("peer");
+    copy("benches/speed/peer", &peer);
+    once(Command::new("npm").current_dir(&peer).arg("install"), 0);
+    for shape in [Shape::ManyFiles, Shape::OneFile] {
+        let project = approved(root, shape, SIZE);
+        let features = project.join("features");
+        let ours = check(&project, "check", 0, RUNS);
+        let bare = repeated(RUNS, || {
+            once(Command::new(env::current_exe().expect("the benchmark has a path")).arg("--bare").arg(&features), 0)
+        });
+        let mut node = Command::new("node");
+        node.current_dir(&peer)
+            .args([
+                "node_modules/@cucumber/cucumber/bin/cucumber.js",
+                "--import",
+                "steps.mjs",
+                "--format",
+                "html:report.html",
+            ])
+            .arg(&features);
+        let js = repeated(PEER_RUNS, || once(&mut node, 0));
+        println!("{shape:?}, {SIZE} scenarios");
+        println!("  rulebook check        {ours}");
+        println!("  bare cucumber-rs      {bare}   rulebook takes {:.2}x its time", ours.seconds / bare.seconds);
+        println!("  cucumber-js and HTML  {js}   rulebook is {:.1}x faster", js.seconds / ours.seconds);
+    }
+}
+
+fn shipped_project(root: &Path) -> PathBuf {
+    let project = root.join("shipped");
+    _ = fs::remove_dir_all(&project);
+    ["features", "docs/rules"].iter().for_each(|folder| copy(folder, &project.join(folder)));
+    project
+}
+
+fn shipped(root: &Path) {
+    println!("check of the shipped books {}", check(&shipped_project(root), "check", 0, RUNS));
+}
+
+fn changed(root: &Path) {
+    for shape in [Shape::ManyFiles, Shape::OneFile] {
+        let project = approved(root, shape, SIZE);
+        let clean = check(&project, "check", 0, RUNS);
+        // Streamed, because a child's peak memory is counted from this process's own.
+        for page in fs::read_dir(project.join("docs/rules")).expect("pages were approved").flatten() {
+            use std::io::{BufRead, BufReader, BufWriter, Write};
+            let edited = project.join("edited");
+            let mut out = BufWriter::new(fs::File::create(&edited).expect("the copy is made"));
+            let lines =
+                BufReader::new(fs::File::open(page.path()).expect("the page opens")).lines().map_while(Result::ok);
+            lines
+                .map(|line| line.replace("** ➀", "** ➁"))
+                .try_for_each(|line| writeln!(out, "{line}"))
+                .expect("the copy is written");
+            drop(out);
+            fs::rename(edited, page.path()).expect("the page is replaced");
+        }
+        let dirty = check(&project, "check", 1, RUNS);
+        println!("{shape:?}: clean {clean}, every scenario changed {dirty}, {:.1}x", dirty.seconds / clean.seconds);
+    }
+}
+
+fn serve(root: &Path) {
+    for (name, project, page) in [
+        ("shipped books", shipped_project(root), "trivia/17-gold-coins"),
+        ("ManyFiles", suites::project(root, Shape::ManyFiles, SIZE), "00000"),
+        ("OneFile", suites::project(root, Shape::OneFile, SIZE), "00000"),
+    ] {
+        let seconds = measure::save_to_page(
+            rulebook(&project, "serve --port 0"),
+            &project.join(format!("features/{page}.feature")),
+            &format!("{page}.html"),
+        );
+        println!("{name}: a save is served after {:.0} ms", seconds * 1000.0);
+    }
+}
+
+fn tenfold(name: &str, size: usize, cost: impl Fn(usize) -> Cost) {
+    let (small, large) = (cost(size / 10), cost(size));
+    println!("{name:13} {:6}: {small}, {size:6}: {large}, {:.1}x", size / 10, large.seconds / small.seconds);
+}
+
+fn growth(root: &Path) {
+    for shape in [Shape::ManyFiles, Shape::OneFile, Shape::OutlineRows, Shape::TurnsInAGame] {
+        tenfold(&format!("{shape:?}"), SIZE, |size| check(&approved(root, shape, size), "check", 0, RUNS));
+    }
+    tenfold("Messages", SIZE, |size| {
+        let project = suites::project(root, Shape::ManyFiles, size);
+        once(&mut rulebook(&project, "approve --emit-messages run.ndjson"), 0);
+        check(&project, "check --messages run.ndjson", 0, RUNS)
+    });
+}
+
+fn huge(root: &Path) {
+    for shape in [Shape::ManyFiles, Shape::OneFile] {
+        tenfold(&format!("{shape:?}"), SIZE * 10, |size| {
+            let project = approved(root, shape, size);
+            let cost = check(&project, "check", 0, PEER_RUNS);
+            fs::remove_dir_all(project).expect("the suite is cleared away");
+            cost
+        });
+    }
+}
