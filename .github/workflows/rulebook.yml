@@ -1,0 +1,95 @@
+name: Rulebook
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: rulebook-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # A pull request is checked out as a merge commit, whose first parent is the base.
+          fetch-depth: 2
+          persist-credentials: false
+      - name: Install Rulebook
+        run: |
+          rustup update --no-self-update stable
+          cargo install --locked --path .
+      - name: Check the specs against the approved pages
+        id: check
+        env:
+          RULEBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}
+        run: rulebook check
+      # If the gate failed, the comment shows why. If it passed, the comment shows what was approved.
+      - name: Describe what this pull request changes
+        if: github.event_name == 'pull_request'
+        run: rulebook diff --base HEAD^1
+      - name: Keep the books and the review
+        if: ${{ !cancelled() && steps.check.outcome != 'skipped' }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: books
+          path: target/rulebook
+          overwrite: true
+      - if: github.event_name == 'push'
+        uses: actions/upload-pages-artifact@v4
+        with:
+          path: target/rulebook/html
+
+  comment:
+    needs: gate
+    # Forks and Dependabot get a read-only token. Their summary is on the run's own page.
+    if: >-
+      !cancelled() && github.event_name == 'pull_request' &&
+      github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]'
+    runs-on: ubuntu-latest
+    permissions:
+      pull-requests: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: books
+      - name: Post the summary, or update it in place
+        env:
+          GH_TOKEN: ${{ github.token }}
+          PULL_REQUEST: ${{ github.event.pull_request.number }}
+        run: |
+          {
+            echo '<!-- rulebook comment -->'
+            cat summary.md
+            echo
+            echo "The books and review.html are in [this run's artifact]($GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID)."
+          } > comment.md
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("<!-- rulebook comment -->"))) | .id'
+          id=$(gh api --paginate "$issues/$PULL_REQUEST/comments" --jq "$ours" | tail -n 1)
+          if [ -n "$id" ]; then
+            gh api --silent --method PATCH "$issues/comments/$id" --field body=@comment.md
+          else
+            gh api --silent "$issues/$PULL_REQUEST/comments" --field body=@comment.md
+          fi
+
+  # Needs Pages to be set to "GitHub Actions" in the repository's settings. Delete it to publish nothing.
+  pages:
+    needs: gate
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4
