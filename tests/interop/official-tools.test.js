@@ -51,7 +51,7 @@ test("our stream fits the official schema, and the official report shows it", as
   context.after(() => browser.close());
   const page = await browser.newPage();
   await page.goto(pathToFileURL(join(folder, "report.html")).href);
-  for (const words of ["3 passed", "1 failed", "1 undefined", "1 skipped", "Found: Al is on place 0."]) {
+  for (const words of ["(3 / 6) passed", "A doc string, with", "Download attachment", "Found: Al is on place 0."]) {
     await page.getByText(words).first().waitFor();
   }
 });
