@@ -35,7 +35,7 @@ pub fn once(command: &mut Command, code: i32) -> Cost {
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()
-        .and_then(|mut child| child.wait4())
+        .and_then(|child| child.wait4())
         .expect("the command runs");
     assert_eq!(used.status.code(), Some(code), "{command:?}");
     Cost { seconds: start.elapsed().as_secs_f64(), megabytes: used.rusage.maxrss as f64 / 1e6 }

@@ -34,6 +34,7 @@ pub fn accept(changes: &[&PageChange], approved: &Path, current: &Path) -> Resul
         return Err(Error(refusals));
     }
 
+    Staged::clear_leftovers(approved);
     let mut staged = Vec::new();
     for name in images_of(changes.iter().filter_map(|change| change.new.as_deref())) {
         // A partial run keeps scenarios whose images it did not draw.

@@ -107,20 +107,15 @@ fn in_frames(old: &[&str], new: &[&str]) -> Difference {
             .find_map(|frame| frame.as_board().cloned())
     };
     let ending = last_board(old, &was).zip(last_board(new, &now)).and_then(|(was, now)| in_tokens(&was, &now, "ends"));
-    let mut difference = Difference::about(
-        ending
-            .or_else(|| match (&was, &now) {
-                (Some(was), Some(now)) => in_frame(was, now),
-                (Some(was), None) => Some(format!("no longer shown: {}", quoted(&was.caption))),
-                (None, Some(now)) => Some(format!("now also shown: {}", quoted(&now.caption))),
-                (None, None) => Some("the pictures come from another step.".into()),
-            })
-            .unwrap_or_else(|| "the picture is drawn differently.".into()),
-    );
-    if let Some((was, now)) = was
-        .zip(now)
-        .filter(|(was, now)| was.caption != now.caption && !difference.sentence.contains(&quoted(&now.caption)))
-    {
+    let mut difference = ending.map(Difference::about).unwrap_or_else(|| match (&was, &now) {
+        (Some(was), Some(now)) => in_frame(was, now),
+        (Some(was), None) => Difference::about(format!("no longer shown: {}", quoted(&was.caption))),
+        (None, Some(now)) => Difference::about(format!("now also shown: {}", quoted(&now.caption))),
+        (None, None) => Difference::plain("the pictures come from another step."),
+    });
+    if let Some((was, now)) = was.zip(now).filter(|(was, now)| {
+        was.caption != now.caption && !difference.sentence.contains(now.caption.trim_end_matches('.'))
+    }) {
         difference.details = [("Now", now), ("Was", was)]
             .map(|(label, frame)| (label, shortened(&frame.caption, 300).into_owned()))
             .into();
@@ -128,7 +123,38 @@ fn in_frames(old: &[&str], new: &[&str]) -> Difference {
     difference
 }
 
-fn in_frame(was: &Frame, now: &Frame) -> Option<String> {
+fn in_frame(was: &Frame, now: &Frame) -> Difference {
+    let tokens = || was.as_board().zip(now.as_board()).and_then(|(was, now)| in_tokens(was, now, "is"));
+    match in_signs(was, now).or_else(tokens) {
+        Some(fact) => Difference::about(fact),
+        None if was.caption != now.caption => in_caption(&was.caption, &now.caption),
+        None => Difference::about(in_figure(was, now).unwrap_or_else(|| "the picture is drawn differently.".into())),
+    }
+}
+
+/// Quotes the words that differ, with a few round them. Captions that part after the same words are alike.
+fn in_caption(old: &str, new: &str) -> Difference {
+    const CONTEXT: usize = 3;
+    let [old, new] = [old, new].map(|caption| caption.split(' ').collect::<Vec<_>>());
+    let start = old.iter().zip(&new).take_while(|(was, now)| was == now).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(was, now)| was == now).count();
+    let [was, now] = [&old, &new].map(|words| {
+        let (from, to) = (start.saturating_sub(CONTEXT), words.len() - end.saturating_sub(CONTEXT));
+        let dots = |is_cut| if is_cut { "…" } else { "" };
+        quoted(&format!(
+            "{}{}{}",
+            dots(from > 0),
+            words[from..to].join(" ").trim_end_matches('.'),
+            dots(to < words.len())
+        ))
+    });
+    Difference {
+        pattern: format!("caption {}", shape(&old[..start].join(" "))),
+        ..Difference::plain(format!("now {now}; was {was}."))
+    }
+}
+
+fn in_signs(was: &Frame, now: &Frame) -> Option<String> {
     if was.dice != now.dice {
         let faces = |dice: &[u8]| {
             if dice.is_empty() {
@@ -145,23 +171,22 @@ fn in_frame(was: &Frame, now: &Frame) -> Option<String> {
         };
         return Some(format!("the mark is {}; was {}.", told(&now.mark).trim(), told(&was.mark).trim()));
     }
-    let boards = was.as_board().zip(now.as_board());
-    let caption =
-        || (was.caption != now.caption).then(|| format!("now {}; was {}.", quoted(&now.caption), quoted(&was.caption)));
-    boards.and_then(|(was, now)| in_tokens(was, now, "is")).or_else(caption).or_else(|| {
-        match (&was.figure, &now.figure) {
-            (Some(Figure::Board(was)), Some(Figure::Board(now))) => in_cells(was, now).or_else(|| in_motion(was, now)),
-            (Some(Figure::Table { rows: was }), Some(Figure::Table { rows: now })) => in_table(was, now),
-            (Some(Figure::Transcript { text: was }), Some(Figure::Transcript { text: now })) => {
-                in_lines("line", was.lines(), now.lines())
-            }
-            (Some(Figure::StoredImage(_)), Some(Figure::StoredImage(_))) => Some("the image changed.".into()),
-            (Some(Figure::Link(was)), Some(Figure::Link(now))) => {
-                Some(format!("the link is {}; was {}.", quoted(now), quoted(was)))
-            }
-            _ => None,
+    None
+}
+
+fn in_figure(was: &Frame, now: &Frame) -> Option<String> {
+    match (&was.figure, &now.figure) {
+        (Some(Figure::Board(was)), Some(Figure::Board(now))) => in_cells(was, now).or_else(|| in_motion(was, now)),
+        (Some(Figure::Table { rows: was }), Some(Figure::Table { rows: now })) => in_table(was, now),
+        (Some(Figure::Transcript { text: was }), Some(Figure::Transcript { text: now })) => {
+            in_lines("line", was.lines(), now.lines())
         }
-    })
+        (Some(Figure::StoredImage(_)), Some(Figure::StoredImage(_))) => Some("the image changed.".into()),
+        (Some(Figure::Link(was)), Some(Figure::Link(now))) => {
+            Some(format!("the link is {}; was {}.", quoted(now), quoted(was)))
+        }
+        _ => None,
+    }
 }
 
 fn pairs<'a>(was: &'a Board, now: &'a Board) -> impl Iterator<Item = (&'a Token, &'a Token)> {

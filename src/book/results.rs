@@ -55,8 +55,14 @@ impl Failure {
             Passage::Hook(hook) => (scenario.line, hook.title()),
             Passage::Strip(_) => (scenario.line, String::new()),
         };
-        let message =
-            if act.message.is_empty() { format!("Result: {}.", act.status.word()) } else { act.message.clone() };
+        let message = match act.status {
+            _ if !act.message.is_empty() => &act.message,
+            Status::Unfinished => "This step is pending: its definition is not finished.",
+            Status::Undefined => "This step is undefined: no definition matches it.",
+            Status::Ambiguous => "This step is ambiguous: more than one definition matches it.",
+            _ => "It failed, and gave no reason.",
+        }
+        .into();
         Self { line, culprit, message }
     }
 }

@@ -120,7 +120,9 @@ impl Attached {
             ("text/x.cucumber.log+plain", Some(log)) => act.logs.push(log.into()),
             ("text/uri-list", Some(list)) => {
                 let links = list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-                act.frames.extend(links.map(|url| Frame::new(&self.name).figure(Figure::Link(url.into()))));
+                act.frames.extend(links.map(|url| {
+                    Frame::new(if self.name.is_empty() { "Link" } else { &self.name }).figure(Figure::Link(url.into()))
+                }));
             }
             (_, Some(text)) => act.frames.push(frame.transcript(text)),
             (_, None) => act.frames.push(frame.figure(Figure::Download(store.download(&bytes)?))),

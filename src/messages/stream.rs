@@ -63,7 +63,7 @@ impl Stream {
         while reader.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes).at_path(path, "read")? > 0 {
             number += 1;
             let line = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii();
-            if std::mem::take(&mut is_first) && !line.is_empty() {
+            if !line.is_empty() && std::mem::take(&mut is_first) {
                 stream.refuse_other_formats(number, line)?;
             }
             if bytes.len() as u64 == LINE_BYTES {
@@ -73,7 +73,7 @@ impl Stream {
                     "Attach less in one step.",
                 ));
             }
-            is_first = line.is_empty() && stream.documents.is_empty() && stream.attempts.is_empty();
+
             if !line.is_empty() {
                 let envelope = parse(line).map_err(|cause| {
                     stream.error(number, cause, "The file is cut short or damaged. Run the suite again.")

@@ -48,10 +48,12 @@ fn orphans_are_listed_and_deleting_every_page_needs_force() {
 #[test]
 fn only_the_named_pages_are_approved() {
     let project = two_changed_pages();
+    project.write("docs/rules/.rulebook-killed.tmp", "left by a killed run");
     project.run("approve nothing.md").exits(2).says("b.md");
     project.run("approve docs/rules/a.md").exits(0);
     project.run("check").exits(1).says("changed  docs/rules/b.md").omits("changed  docs/rules/a.md");
     project.run("approve b").exits(0);
+    assert_eq!(project.files("docs/rules").len(), 3);
     project.run("check").exits(0);
 }
 

@@ -109,6 +109,7 @@ fn behaviour_comes_first_and_alike_changes_share_a_group() {
     let summary = summary(&project);
     assert!(summary.find("### Behaviour changed (2)").unwrap() < summary.find("### Renamed or moved (1)").unwrap());
     assert_eq!(summary.matches("**Turn 1:").count(), 1, "{summary}");
+    holds(&summary, "now “…place 4 and is asked a Pop question”; was “…place 4 and skips a Pop question”.");
 }
 
 #[test]

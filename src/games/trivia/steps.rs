@@ -166,8 +166,7 @@ fn turns_are_played(world: &mut GameWorld, step: &Step) -> StepResult {
 
 #[when(regex = r"^a whole game is played with seed (?<number>[0-9]+)$")]
 fn whole_game(world: &mut GameWorld, seed: String) -> StepResult {
-    let table = world.table::<TriviaTable>()?;
-    table.play_out(number(&seed)?).map_err(|reason| format!("The game cannot be played because {reason}."))
+    world.table::<TriviaTable>()?.play_out(number(&seed)?)
 }
 
 #[when("the trivia legend is drawn")]

@@ -107,22 +107,25 @@ impl TriviaTable {
         Frame::new(caption).group(if self.mid_turn { self.turn_heading() } else { String::new() }).show();
     }
 
-    /// Plays on to the win. Two answers in three are correct.
-    pub fn play_out(&mut self, seed: u64) -> Result<(), Refusal> {
+    /// Plays on to the win. Two answers in three are correct. Rules that let nobody win fail, and do not hang.
+    pub fn play_out(&mut self, seed: u64) -> StepResult {
+        const MOST_ACTIONS: usize = 5000;
         if self.game.players().is_empty() {
-            return Err(Refusal::NoSuchPlayer);
+            return Err("The game cannot be played because it has no players.".into());
         }
         let mut dice = Dice::seeded(seed);
-        loop {
+        for _ in 0..MOST_ACTIONS {
             let seat = self.game.current();
             match self.game.question() {
-                Some(_) => self.answer(seat, dice.below(3) != 0)?,
-                None => self.roll(seat, dice.roll().into())?,
+                Some(_) => self.answer(seat, dice.below(3) != 0),
+                None => self.roll(seat, dice.roll().into()),
             }
+            .map_err(|reason| format!("The game cannot be played because {reason}."))?;
             if self.game.winner().is_some() {
                 return Ok(());
             }
         }
+        Err(format!("Nobody has won after {} turns.", self.turns))
     }
 }
 

@@ -42,6 +42,7 @@ struct ChangeView<'a> {
 
 struct Drawing {
     steps: Vec<(ChangeTag, String)>,
+    failure: Option<String>,
     stretches: Vec<Stretch>,
     is_cut: bool,
 }
@@ -70,10 +71,11 @@ impl ChangeView<'_> {
 impl Stretch {
     fn title(&self) -> String {
         let state = if self.differs { "Changed" } else { "Unchanged" };
+        let pictures = crate::text::counted(self.rows.len(), "picture");
         match (self.first_group.as_str(), self.last_group.as_str()) {
-            ("", _) | (_, "") => format!("{state}: {}", crate::text::counted(self.rows.len(), "picture")),
-            (first, last) if first == last => format!("{state}: {first}"),
-            (first, last) => format!("{state}: {first} to {last}"),
+            ("", _) | (_, "") => format!("{state}: {pictures}"),
+            (first, last) if first == last => format!("{state}: {pictures} of {first}"),
+            (first, last) => format!("{state}: {pictures}, from {first} to {last}"),
         }
     }
 }
@@ -128,14 +130,18 @@ fn drawing(painter: &mut Painter, change: &Change) -> Option<Drawing> {
         last_group: unescaped(pairs[pairs.len() - 1].0),
         rows: pairs.iter().map(|(_, was, now)| row(painter, *was, *now)).collect(),
     });
-    Some(Drawing { steps: steps.collect(), stretches: stretches.collect(), is_cut: shown.len() < pairs.len() })
+    let failure = new
+        .items
+        .iter()
+        .find(|item| !item.message.is_empty())
+        .map(|item| format!("Fails at: {}\n{}", item.sentence(), unescaped(item.message)));
+    Some(Drawing { steps: steps.collect(), failure, stretches: stretches.collect(), is_cut: shown.len() < pairs.len() })
 }
 
 fn item_lines(item: &Item) -> Vec<String> {
-    let status = if item.status.is_empty() { String::new() } else { format!(" ({})", item.status) };
     let argument = item.argument.iter().filter(|line| !line.starts_with("  |---")).map(|line| unescaped(line));
-    let message = (!item.message.is_empty()).then(|| format!("  {}", unescaped(item.message).replace('\n', "\n  ")));
-    [item.sentence() + &status].into_iter().chain(argument).chain(message).collect()
+
+    [item.sentence()].into_iter().chain(argument).collect()
 }
 
 /// A group, and the text of a frame before and after.

@@ -27,7 +27,7 @@ pub fn index(suite: &Suite, book: &Book, results: &Results, coverage: &Coverage)
     legend.chunk_by(|a, b| a.group == b.group).for_each(|strip| frames.strip(&mut out, 2, strip));
 
     if let Some(catalogue) = &book.catalogue {
-        story_table(&mut out, catalogue, results, coverage);
+        story_table(&mut out, catalogue, results, coverage, suite.partial.is_some());
         prose(&mut out, &book.closing);
         for (story, claims) in catalogue.stories.iter().zip(&coverage.claims) {
             escape::heading(&mut out, 3, &format!("Story {}", story.id));
@@ -63,7 +63,7 @@ pub fn index(suite: &Suite, book: &Book, results: &Results, coverage: &Coverage)
     out
 }
 
-fn story_table(out: &mut String, catalogue: &Catalogue, results: &Results, coverage: &Coverage) {
+fn story_table(out: &mut String, catalogue: &Catalogue, results: &Results, coverage: &Coverage, is_partial: bool) {
     escape::heading(out, 2, if catalogue.heading.is_empty() { "Stories" } else { &catalogue.heading });
     let header = ["Story".into()].into_iter().chain(catalogue.columns.iter().cloned()).chain(["Result".into()]);
     escape::table(out, "", &[header.collect()]);
@@ -72,6 +72,7 @@ fn story_table(out: &mut String, catalogue: &Catalogue, results: &Results, cover
         story.cells.iter().for_each(|cell| _ = write!(out, " {} |", cell.replace('|', "\\|")));
         _ = match results.tally_of(claims).status() {
             Some(status) => writeln!(out, " {} {} |", icon(status), status.word()),
+            None if is_partial => writeln!(out, " not run |"),
             None => writeln!(out, " {} no scenario |", icon(Status::Failed)),
         };
     }
