@@ -39,8 +39,8 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
 
 pub fn straight_quote(character: char) -> char {
     match character {
-        '‘' | '’' | '‚' | 'ʼ' | '´' => '\'',
-        '“' | '”' | '„' => '"',
+        '‘' | '’' | '‚' | '‛' | 'ʼ' | '´' => '\'',
+        '“' | '”' | '„' | '‟' => '"',
         other => other,
     }
 }

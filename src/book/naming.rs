@@ -63,8 +63,10 @@ fn portable(name: &str, is_file: bool) -> String {
 }
 
 fn is_reserved(folded: &str, is_file: bool) -> bool {
-    let is_numbered = |device| folded.strip_prefix(device).is_some_and(|n| matches!(n.as_bytes(), [b'1'..=b'9']));
-    let is_windows_device = ["con", "prn", "aux", "nul"].contains(&folded) || is_numbered("com") || is_numbered("lpt");
+    // Windows takes "con.txt" for the device too.
+    let stem = folded.split('.').next().unwrap_or_default();
+    let is_numbered = |device| stem.strip_prefix(device).is_some_and(|n| matches!(n.as_bytes(), [b'1'..=b'9']));
+    let is_windows_device = ["con", "prn", "aux", "nul"].contains(&stem) || is_numbered("com") || is_numbered("lpt");
     let is_taken = if is_file {
         ["readme", "index", ""].contains(&folded)
     } else {

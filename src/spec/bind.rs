@@ -127,6 +127,7 @@ impl Linker<'_> {
         }
         *markdown = prose::redirected(&prose::harmless(markdown), |url, is_image| {
             let (link, anchor) = url.split_at(url.find('#').unwrap_or(url.len()));
+            let link = link.split_once('?').map_or(link, |(path, _query)| path);
             let link = percent_encoding::percent_decode_str(link).decode_utf8_lossy();
             if is_image {
                 let name = self.image(&link, site, line)?;

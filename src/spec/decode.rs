@@ -9,7 +9,7 @@ use crate::{
 
 const SAVE_AS_UTF8: &str = "Save it as plain text in UTF-8.";
 
-/// The text with `\n` line ends and composed accents, or `None` with an error in `findings`.
+/// The text with `\n` line ends, plain spaces and composed accents, or `None` with an error in `findings`.
 pub fn decode(file: &str, bytes: &[u8], findings: &mut Findings) -> Option<String> {
     let refuse = |findings: &mut Findings, line: usize, cause: &str| {
         findings.errors.push(Problem::new(cause, SAVE_AS_UTF8).at(file, line));
@@ -67,7 +67,12 @@ pub fn normalise(text: &str) -> String {
     if text.is_ascii() {
         return text;
     }
-    // Pasting brings invisible marks, and Unicode's own line ends.
+    // Pasting brings invisible marks, typographic spaces, and Unicode's own line ends.
     text.retain(|character| !matches!(character, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}'));
-    text::composed(&text.replace(['\u{2028}', '\u{2029}'], "\n")).into_owned()
+    let plain = |character| match character {
+        '\u{2028}' | '\u{2029}' => '\n',
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' => ' ',
+        other => other,
+    };
+    text::composed(&text.chars().map(plain).collect::<String>()).into_owned()
 }

@@ -67,9 +67,13 @@ impl Dialect {
 
     /// The role, keyword and text of a step. The longest keyword wins.
     pub fn step<'a>(&self, line: &'a str) -> Option<(Role, &'static str, &'a str)> {
-        self.step_keywords()
+        let (role, keyword, text) = self
+            .step_keywords()
             .filter_map(|(role, keyword)| Some((role, keyword, after_keyword(line, keyword)?.trim())))
-            .max_by_key(|(_, keyword, _)| keyword.len())
+            .max_by_key(|(_, keyword, _)| keyword.len())?;
+        // A few languages use one word for two roles. Gherkin then leaves the role open.
+        let is_shared = self.step_keywords().any(|other| other.1 == keyword && other.0 != role);
+        Some((if is_shared { Role::Any } else { role }, keyword, text))
     }
 }
 

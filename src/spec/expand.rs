@@ -151,8 +151,11 @@ fn title_of(name: &str, head: &Head) -> String {
 
 /// Tells an Outline's rows apart by their values, so that adding a row renames no other.
 fn row_summary(header: &Row, row: &Row) -> String {
-    let values: Vec<_> = header.cells.iter().zip(&row.cells).map(|(name, value)| format!("{name}: {value}")).collect();
-    format!(" ({})", text::visible(&text::shortened(&text::one_line(&values.join(", ")), 100)))
+    const MOST: usize = 100;
+    // Cut early: a long header, copied whole for each row, would make this quadratic.
+    let pieces = header.cells.iter().zip(&row.cells).flat_map(|(name, value)| [", ", name, ": ", value]);
+    let values: String = pieces.skip(1).flat_map(str::chars).take(10 * MOST).collect();
+    format!(" ({})", text::visible(&text::shortened(&text::one_line(&values), MOST)))
 }
 
 fn group_prose(group: &ast::Group) -> String {
@@ -172,7 +175,7 @@ fn paragraphs(first: String, second: &str) -> String {
 
 /// Removes the indentation that all lines share, and keeps the rest for Markdown.
 fn unindented(description: &str) -> String {
-    let description = line::plain_spaces(description).replace('\t', "    ");
+    let description = description.replace('\t', "    ");
     let lines = description.lines().map(str::trim_end);
     let shared = lines.clone().filter(|line| !line.is_empty()).map(line::indentation).min().unwrap_or(0);
     let lines: Vec<String> = lines.map(|line| line.chars().skip(shared).collect()).collect();

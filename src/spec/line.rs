@@ -37,11 +37,6 @@ pub fn evenly_spaced(line: &str) -> Cow<'_, str> {
     even.into()
 }
 
-/// No-break and other typographic spaces as plain ones.
-pub fn plain_spaces(text: &str) -> String {
-    text.replace(['\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'], " ")
-}
-
 /// The code in a `# language: fr` line.
 pub fn language(line: &str) -> Option<&str> {
     let (word, code) = line.strip_prefix('#')?.split_once(':')?;
@@ -69,7 +64,7 @@ pub fn cells(line: &str) -> (Vec<String>, String) {
         match character {
             '|' => {
                 // An escaped newline is content, even at the edge of a cell.
-                cells.push(plain_spaces(cell.trim_matches(|c: char| c != '\n' && c.is_whitespace())));
+                cells.push(cell.trim_matches(|c: char| c != '\n' && c.is_whitespace()).into());
                 cell.clear();
             }
             '\\' => match characters.next() {

@@ -1,12 +1,11 @@
 //! Finds what Gherkin allows, but no author means.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, collections::BTreeMap};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::{
-    ast::{Block, Document, Head, Role, Row, Step},
-    limits,
+    ast::{Block, Document, Head, Role, Row},
     placeholder::{Columns, placeholders},
 };
 use crate::{
@@ -47,19 +46,19 @@ impl Linter<'_> {
         if !block.steps.is_empty() && !block.steps.iter().any(|step| matches!(step.role, Role::Then | Role::Any)) {
             self.warn(block.head.line, "this scenario has no Then", "Add one that says what should be true.");
         }
-        let mut checked_headers = HashSet::default();
+        let mut uses = if block.examples.is_empty() { Uses::new() } else { uses_of(block) };
         for examples in &block.examples {
             self.tags(&examples.head);
             if examples.rows.len() < 2 && !block.is_outline_without_rows() {
                 self.warn(examples.head.line, "these Examples have no rows", "Add a row, or remove them.");
             }
-            if let Some(header) = examples.rows.first().filter(|header| checked_headers.insert(&header.cells)) {
-                self.columns(header, &block.steps);
+            if let Some(header) = examples.rows.first() {
+                self.columns(header, &mut uses);
             }
         }
     }
 
-    fn columns(&mut self, header: &Row, steps: &[Step]) {
+    fn columns(&mut self, header: &Row, uses: &mut Uses) {
         let columns = Columns::new(header);
         let is_repeat = |(index, name): &(usize, &String)| !name.is_empty() && columns.position(name) != Some(*index);
         if let Some((_, name)) = header.cells.iter().enumerate().find(is_repeat) {
@@ -69,21 +68,17 @@ impl Linter<'_> {
                 "Only the first is used. Rename the other.",
             );
         }
-        // "a < b and c > d" holds no placeholder.
-        let unknown = |template| {
-            let names = placeholders(template).map(|(_, name)| name);
-            names.filter(|name| !name.is_empty() && name.trim() == *name).find(|name| columns.position(name).is_none())
-        };
-        let cause =
-            |name| format!("<{}> has no column in the Examples on line {}", text::shortened(name, 60), header.line);
-        for step in steps {
-            if let Some(name) = unknown(&step.text) {
-                self.error(step.line, cause(name), column_help(name, header));
+        // A name is reported for the first Examples that lack it, which keeps this linear.
+        for (name, places) in uses.extract_if(.., |name, _| columns.position(name).is_none()) {
+            // "a < b and c > d" holds no placeholder.
+            if name.trim() != name && columns.position(name.trim()).is_none() {
+                continue;
             }
-            let cells = step.table.iter().flat_map(|row| row.cells.iter().map(|cell| (row.line, cell)));
-            let doc_string = step.doc_string.as_deref().map(|(line, doc)| (*line, &doc.content));
-            if let Some((line, name)) = cells.chain(doc_string).find_map(|(line, text)| Some((line, unknown(text)?))) {
-                self.warn(line, cause(name), column_help(name, header));
+            let cause =
+                format!("<{}> has no column in the Examples on line {}", text::shortened(name, 60), header.line);
+            let help = column_help(name, header);
+            for Use { line, is_step_text } in places {
+                if is_step_text { self.error(line, &cause, &help) } else { self.warn(line, &cause, &help) }
             }
         }
     }
@@ -92,17 +87,15 @@ impl Linter<'_> {
         for Tag { name, line } in &head.tags {
             if let Some(id) = mistyped_story(name) {
                 self.error(*line, format!("{name} is not quite a story tag"), format!("Write @story-{id}."));
-            } else if name != "@pending"
-                && name.len() < 12
-                && strsim::osa_distance(&name.to_lowercase(), "@pending") <= 1
-            {
-                self.warn(*line, format!("{name} has no effect"), "Write @pending to keep a scenario from running.");
+            } else if let Some(meant) = mistyped_marker(name) {
+                self.warn(*line, format!("{name} has no effect"), format!("Did you mean {meant}?"));
             }
         }
     }
 
     fn problem(&self, line: usize, cause: impl Into<String>, help: impl Into<String>) -> Problem {
-        let source = self.lines.get_or_init(|| self.source.lines().collect()).get(line.wrapping_sub(1)).copied();
+        let source =
+            self.lines.get_or_init(|| self.source.lines().map(str::trim).collect()).get(line.wrapping_sub(1)).copied();
         Problem::new(cause, help).at(self.file, line).quoting(line, source.unwrap_or_default())
     }
 
@@ -115,17 +108,43 @@ impl Linter<'_> {
     }
 }
 
+/// Where each placeholder of an Outline stands.
+type Uses<'a> = BTreeMap<&'a str, Vec<Use>>;
+
+struct Use {
+    line: usize,
+    is_step_text: bool,
+}
+
+fn uses_of(block: &Block) -> Uses<'_> {
+    let of_steps = block.steps.iter().flat_map(|step| {
+        let cells = step.table.iter().flat_map(|row| row.cells.iter().map(|cell| (cell, row.line, false)));
+        let doc_string = step.doc_string.as_deref().map(|(line, doc)| (&doc.content, *line, false));
+        [(&step.text, step.line, true)].into_iter().chain(cells).chain(doc_string)
+    });
+    let mut uses = Uses::new();
+    for (template, line, is_step_text) in of_steps.chain([(&block.head.name, block.head.line, false)]) {
+        for (_, name) in placeholders(template).filter(|(_, name)| !name.is_empty()) {
+            let places = uses.entry(name).or_default();
+            if places.last().is_none_or(|last| last.line != line) {
+                places.push(Use { line, is_step_text });
+            }
+        }
+    }
+    uses
+}
+
 fn column_help(name: &str, header: &Row) -> String {
     let short = |text: &str| text::shortened(text, 60).to_lowercase();
     let likeness = |column: &&String| strsim::normalized_damerau_levenshtein(&short(name), &short(column));
     match header
         .cells
         .iter()
-        .take(200)
+        .take(50)
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
         .filter(|best| likeness(best) >= 0.5)
     {
-        Some(column) => format!("Did you mean <{column}>?"),
+        Some(column) => format!("Did you mean <{}>?", text::shortened(column, 60)),
         None => "Add that column, or correct the placeholder.".into(),
     }
 }
@@ -144,58 +163,8 @@ fn mistyped_story(tag: &str) -> Option<&str> {
     (["@stroy", "@stories", "@sotry", "@stry", "@storry"].contains(&word) && is_id(id)).then_some(id)
 }
 
-/// The scenarios that a document expands to, and roughly their bytes, without expanding it.
-pub fn expanded_size(file: &str, document: &Document) -> Result<(usize, usize), Problem> {
-    let (mut scenarios, mut bytes) = (0_usize, 0_usize);
-    let background_bytes = |index: usize| document.groups[index].background.as_ref().map_or(0, |block| weight(block).0);
-    let feature_background = if document.groups.is_empty() { 0 } else { background_bytes(0) };
-    for (index, group) in document.groups.iter().enumerate() {
-        let shared = feature_background + if index > 0 { background_bytes(index) } else { 0 };
-        let inherited = document.groups[0].head.tags.iter().chain(if index > 0 { &group.head.tags[..] } else { &[] });
-        let (inherited_tags, inherited_bytes) =
-            inherited.fold((0, 0), |(count, bytes), tag| (count + 1, bytes + tag.name.len()));
-        for block in &group.scenarios {
-            let (own, placeholders) = weight(block);
-            let rows = block.tables().flat_map(|(_, _, rows)| rows);
-            let count = if block.examples.is_empty() { 1 } else { block.tables().map(|(_, _, rows)| rows.len()).sum() };
-            let values: usize = rows.map(|row| row.cells.iter().map(String::len).max().unwrap_or(0)).sum();
-            scenarios += count;
-            bytes = bytes
-                .saturating_add(count.saturating_mul(shared + own + inherited_bytes))
-                .saturating_add(values.saturating_mul(placeholders));
-            let examples_tags = block.examples.iter().map(|examples| examples.head.tags.len()).max().unwrap_or(0);
-            if inherited_tags + block.head.tags.len() + examples_tags > limits::TAGS_ON_A_SCENARIO {
-                let cause = format!("this scenario passes the limit of {} tags", limits::TAGS_ON_A_SCENARIO);
-                return Err(Problem::new(cause, "Remove some.").at(file, block.head.line));
-            }
-            if let Some(problem) = over_the_limit(scenarios, bytes) {
-                return Err(problem.at(file, block.head.line));
-            }
-        }
-    }
-    Ok((scenarios, bytes))
-}
-
-pub fn over_the_limit(scenarios: usize, bytes: usize) -> Option<Problem> {
-    let limit = if scenarios > limits::SCENARIOS {
-        format!("{} scenarios", limits::SCENARIOS)
-    } else if bytes > limits::EXPANDED_BYTES {
-        format!("{} MiB of steps", limits::EXPANDED_BYTES >> 20)
-    } else {
-        return None;
-    };
-    Some(Problem::new(
-        format!("the specs expand past the limit of {limit}"),
-        "Use fewer rows, or split the specs into separate runs.",
-    ))
-}
-
-/// The bytes of a block's steps once in memory, and the placeholders in them.
-fn weight(block: &Block) -> (usize, usize) {
-    let texts = block.steps.iter().flat_map(|step| {
-        let cells = step.table.iter().flat_map(|row| &row.cells);
-        cells.chain([&step.text]).chain(step.doc_string.as_deref().map(|(_, doc)| &doc.content))
-    });
-    let texts = texts.chain([&block.head.name]).chain(block.head.tags.iter().map(|tag| &tag.name));
-    texts.fold((0, 0), |(bytes, count), text| (bytes + text.len() + 64, count + text.matches('<').count()))
+/// The tag with an effect that `tag` is one slip away from.
+fn mistyped_marker(tag: &str) -> Option<&'static str> {
+    let is_close = |marker: &str| tag.len() < 12 && strsim::osa_distance(&tag.to_lowercase(), marker) <= 1;
+    ["@pending", "@decision", "@legend", "@serial"].into_iter().find(|marker| tag != *marker && is_close(marker))
 }

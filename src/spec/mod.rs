@@ -8,19 +8,21 @@ pub mod expand;
 mod languages;
 mod limits;
 mod line;
-pub mod lint;
+mod lint;
 mod near_miss;
 mod parser;
 mod placeholder;
 pub mod prose;
 mod readme;
 pub mod select;
+mod size;
 #[cfg(test)]
 mod tests;
 pub mod tree;
 
 use rayon::prelude::*;
 
+pub use self::size::check_size;
 use self::{ast::Document, near_miss::IsKnown, select::Filter, tree::Tree};
 use crate::{
     book::Suite,
@@ -67,17 +69,6 @@ fn read_source(path: &str, file: String, bytes: &[u8], is_known: IsKnown, findin
     let document = parser::parse(&file, &text, is_known, findings);
     lint::lint(&file, &text, &document, findings);
     Some(Source { path: path.into(), file, text, document })
-}
-
-/// Refuses documents that would expand past the limits, before any is expanded.
-pub fn check_size<'a>(documents: impl Iterator<Item = (&'a str, &'a Document)>) -> Result<(), Problem> {
-    let (mut scenarios, mut bytes) = (0, 0);
-    for (file, document) in documents {
-        let size = lint::expanded_size(file, document)?;
-        (scenarios, bytes) = (scenarios + size.0, bytes + size.1);
-        lint::over_the_limit(scenarios, bytes).map_or(Ok(()), |problem| Err(problem.at(file, 0)))?;
-    }
-    Ok(())
 }
 
 /// An Outline with no rows leaves no scenario to fail, so it fails the run itself.

@@ -48,7 +48,7 @@ fn misspelt_step<'a>(dialect: &Dialect, line: &'a str) -> Option<StepMiss<'a>> {
     const ORDINARY_WORDS: [&str; 11] =
         ["the", "they", "them", "ten", "give", "gives", "an", "any", "end", "put", "add"];
     let (word, text) = line.split_once(' ')?;
-    let word = word.to_lowercase();
+    let word = word.trim_end_matches(':').to_lowercase();
     if ORDINARY_WORDS.contains(&word.as_str()) {
         return None;
     }
@@ -63,6 +63,7 @@ pub struct HeadingMiss<'a> {
     pub section: Section,
     pub keyword: &'static str,
     pub name: &'a str,
+    pub has_colon: bool,
     /// The keyword and a colon are there, and only the case or the spacing is wrong.
     is_spelt_right: bool,
 }
@@ -104,6 +105,7 @@ pub fn heading<'a>(dialect: &Dialect, line: &'a str) -> Option<HeadingMiss<'a>> 
         section,
         keyword,
         name: name.trim(),
+        has_colon: true,
         is_spelt_right,
     };
     let with_colon = line.split_once([':', '：', ';']).map(|(word, name)| (word.trim().to_lowercase(), name));
@@ -119,7 +121,10 @@ pub fn heading<'a>(dialect: &Dialect, line: &'a str) -> Option<HeadingMiss<'a>> 
             .filter_map(|found| Some((found, after_any_case(line, found.1)?)))
             .filter(|(_, rest)| rest.is_empty() || rest.starts_with(' '))
             .max_by_key(|((_, keyword), _)| keyword.len())
-            .map(|(found, rest)| miss(found, rest.trim_start_matches([' ', '-', '–']), false))
+            .map(|(found, rest)| HeadingMiss {
+                has_colon: false,
+                ..miss(found, rest.trim_start_matches([' ', '-', '–']), false)
+            })
     };
     within(|_| 0).or_else(|| within(|keyword| (keyword.chars().count() / 4).min(2))).or_else(without_colon)
 }
@@ -129,9 +134,10 @@ fn is_within(typos: usize, word: &str, keyword: &str) -> bool {
 }
 
 fn after_any_case<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
+    let lower = |character| crate::text::straight_quote(character).to_lowercase();
     let mut rest = line.chars();
     keyword
         .chars()
-        .all(|expected| rest.next().is_some_and(|found| found.to_lowercase().eq(expected.to_lowercase())))
+        .all(|expected| rest.next().is_some_and(|found| lower(found).eq(lower(expected))))
         .then_some(rest.as_str())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::text;
 
@@ -80,27 +80,33 @@ fn close_fence(markdown: String) -> String {
 
 /// Points relative links and images where `redirect` says. It is told whether it has an image.
 pub fn redirected(markdown: &str, mut redirect: impl FnMut(&str, bool) -> Option<String>) -> String {
-    let mut edits = Vec::new();
+    let (mut edits, mut open_links, mut read_up_to) = (Vec::new(), Vec::new(), 0);
     for (event, range) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
-        let (link_type, url, is_image) = match event {
-            Event::Start(Tag::Link { link_type, dest_url, .. }) => (link_type, dest_url, false),
-            Event::Start(Tag::Image { link_type, dest_url, .. }) => (link_type, dest_url, true),
-            _ => continue,
-        };
-        let label_end = match link_type {
-            LinkType::Inline => markdown[range.clone()].rfind("]("),
-            LinkType::Reference | LinkType::Collapsed => markdown[range.clone()].rfind("]["),
-            LinkType::Shortcut => Some(range.len() - 1),
-            _ => None,
-        };
-        if let Some(label_end) = label_end.filter(|_| scheme(&url).is_none() && !url.starts_with(['/', '#']))
-            && let Some(url) = redirect(&url, is_image)
-        {
-            edits.push((range.start + label_end..range.end, format!("]({url})")));
+        let is_start = matches!(event, Event::Start(_));
+        match event {
+            Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
+                open_links.push((link_type, dest_url));
+            }
+            Event::End(end @ (TagEnd::Link | TagEnd::Image)) => {
+                if let Some((link_type, url)) = open_links.pop()
+                    && !matches!(link_type, LinkType::Autolink | LinkType::Email)
+                    && scheme(&url).is_none()
+                    && !url.starts_with(['/', '#'])
+                    && let Some(label_end) = markdown.get(read_up_to..range.end).and_then(|rest| rest.find(']'))
+                    && let Some(url) = redirect(&url, end == TagEnd::Image)
+                {
+                    // The range of `[label][]` stops before its empty brackets.
+                    let has_brackets = link_type == LinkType::Collapsed && markdown[range.end..].starts_with("[]");
+                    let end = range.end + if has_brackets { 2 } else { 0 };
+                    edits.push((read_up_to + label_end..end, format!("]({url})")));
+                }
+            }
+            _ => {}
         }
+        read_up_to = if is_start { range.start } else { range.end };
     }
-    edits.sort_by_key(|(range, _)| range.start);
-    splice(markdown, edits)
+    // An edit can change how the text around it is read.
+    if edits.is_empty() { markdown.into() } else { harmless(&splice(markdown, edits)) }
 }
 
 /// Applies edits that are in order. One that overlaps the last is dropped.
@@ -156,6 +162,16 @@ mod tests {
             assert!(!Parser::new_ext(&safe, OPTIONS).any(is_live), "{safe}");
         }
         assert_eq!(plain(&harmless("a <square> b")), "a <square> b");
+    }
+
+    #[test]
+    fn every_form_of_link_is_redirected_whole() {
+        for link in ["[*a*](b)", "[*a*](b \"<i>](c\")", "[*a*][r]", "[*a*][]", "[*a*]"] {
+            let markdown = redirected(&format!("{link}!\n\n[r]: b\n[*a*]: b"), |_, _| Some("page.md".into()));
+            assert_eq!(markdown.lines().next(), Some("[*a*](page.md)!"), "{link}");
+        }
+        let nested = redirected("[![](a)](b)", |url, is_image| Some(format!("{url}-{is_image}")));
+        assert_eq!(nested, "[![](a-true)](b-false)");
     }
 
     #[test]

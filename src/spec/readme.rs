@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::line;
+use super::limits;
 use crate::{
     book::{Book, Catalogue, Story},
     problem::{Findings, Problem},
@@ -11,28 +11,47 @@ use crate::{
 
 /// The book's title, prose and catalogue. Prose is still as its author wrote it.
 pub fn read(file: &str, source: &str, findings: &mut Findings) -> Book {
-    let source = line::plain_spaces(source);
     let mut lines: Vec<&str> = source.lines().map(str::trim_end).collect();
     let mut book = Book { file: file.into(), title: take_title(&mut lines), ..Book::default() };
     let (mut opening, mut closing) = (Vec::new(), Vec::new());
     let mut first_lines = HashMap::new();
-    let (mut index, mut in_code) = (0, false);
+    let in_code = code_lines(&lines);
+    let story_column_at = |index: usize| story_column(&lines[index..]).filter(|_| !in_code[index]);
+    let has_story_first = (0..lines.len()).any(|index| story_column_at(index) == Some(0));
+    let mut index = 0;
     while let Some(&current) = lines.get(index) {
-        in_code ^= ["```", "~~~"].iter().any(|fence| current.trim_start().starts_with(fence));
-        let Some(story_column) = story_column(&lines[index..]).filter(|_| !in_code) else {
+        // Beside the catalogue, a table such as "Decision | Story" only refers to stories.
+        let lists_stories = |column: &usize| match &book.catalogue {
+            _ if *column == 0 => true,
+            Some(catalogue) => {
+                cells(current).len() == catalogue.columns.len() + 1
+                    && order_of(&catalogue.columns, &cells(current)).is_some()
+            }
+            None => !has_story_first,
+        };
+        let Some(story_column) = story_column_at(index).filter(lists_stories) else {
             if book.catalogue.is_some() { &mut closing } else { &mut opening }.push(current);
             index += 1;
             continue;
         };
         let mut header = cells(current);
+        if header.len() > limits::CATALOGUE_COLUMNS {
+            let cause = format!("this catalogue passes the limit of {} columns", limits::CATALOGUE_COLUMNS);
+            findings.errors.push(Problem::new(cause, "Remove some.").at(file, index + 1));
+            break;
+        }
         header.remove(story_column);
-        let heading = take_final_heading(if book.catalogue.is_some() { &mut closing } else { &mut opening });
+        let above = if book.catalogue.is_some() { &mut closing } else { &mut opening };
+        drop_empty_header(above);
+        let heading = take_final_heading(above);
+        let same_width = book.catalogue.as_ref().filter(|catalogue| catalogue.columns.len() == header.len());
+        let order = same_width.and_then(|catalogue| order_of(&catalogue.columns, &header));
         let catalogue =
             book.catalogue.get_or_insert_with(|| Catalogue { heading, columns: header, stories: Vec::new() });
         let end = index + table_length(&lines[index..]);
         for (row, number) in lines[index + 1..end].iter().zip(index + 2..) {
             let mut cells = cells(row);
-            if is_rule(row) || cells.iter().all(String::is_empty) {
+            if is_rule(row) || is_comment(row) || cells.iter().all(String::is_empty) {
                 continue;
             }
             let id = if story_column < cells.len() { cells.remove(story_column) } else { String::new() };
@@ -41,10 +60,20 @@ pub fn read(file: &str, source: &str, findings: &mut Findings) -> Book {
             if let Some(problem) = flaw(id, (first != number).then_some(first)) {
                 findings.errors.push(problem.at(file, number).quoting(number, row));
             }
+            if let Some(order) = order.as_ref().filter(|order| order.len() == cells.len()) {
+                cells = order.iter().map(|&column| cells[column].clone()).collect();
+            }
             fit(&mut cells, catalogue.columns.len());
             catalogue.stories.push(Story { id: id.into(), cells, line: number });
         }
         index = end;
+    }
+    if book.catalogue.is_none()
+        && let Some(index) = (0..lines.len()).find(|&index| !in_code[index] && is_nearly_a_catalogue(&lines[index..]))
+    {
+        let cause = "this table is not read as the story catalogue, so no story is checked";
+        let problem = Problem::new(cause, "Head its first column \"Story\".");
+        findings.warnings.push(problem.at(file, index + 1).quoting(index + 1, lines[index]));
     }
     let prose = |lines: Vec<&str>| lines.join("\n").trim_matches('\n').to_owned();
     (book.opening, book.closing) = (prose(opening), prose(closing));
@@ -73,7 +102,7 @@ fn flaw(id: &str, earlier_line: Option<usize>) -> Option<Problem> {
 fn take_title(lines: &mut [&str]) -> String {
     for index in 0..lines.len() {
         let current = lines[index].trim();
-        if current.starts_with("```") {
+        if current.starts_with("```") || current.starts_with("~~~") {
             break;
         }
         let is_underlined =
@@ -87,6 +116,44 @@ fn take_title(lines: &mut [&str]) -> String {
         return text::one_line(title).into_owned();
     }
     String::new()
+}
+
+/// Whether each line is in a fenced block. Only a fence like the opening one closes it.
+fn code_lines(lines: &[&str]) -> Vec<bool> {
+    let (mut open, mut in_code) = (None::<&str>, Vec::with_capacity(lines.len()));
+    for line in lines.iter().map(|line| line.trim_start()) {
+        let after = line.trim_start_matches(if line.starts_with('~') { '~' } else { '`' });
+        let fence = &line[..line.len() - after.len()];
+        open = match open {
+            Some(opening) => Some(opening).filter(|opening| !(fence.starts_with(opening) && after.is_empty())),
+            None => Some(fence).filter(|fence| fence.len() >= 3 && !after.contains('`')),
+        };
+        in_code.push(open.is_some());
+    }
+    in_code
+}
+
+/// Word processors export a table with an empty header above its real one.
+fn drop_empty_header(prose: &mut Vec<&str>) {
+    if matches!(prose[..], [.., header, rule] if is_rule(rule) && cells(header).iter().all(String::is_empty)) {
+        prose.truncate(prose.len() - 2);
+    }
+}
+
+/// Where each of `columns` stands in `header`, if all are there.
+fn order_of(columns: &[String], header: &[String]) -> Option<Vec<usize>> {
+    let positions: HashMap<_, _> = header.iter().map(|name| text::folded(name)).zip(0..).collect();
+    columns.iter().map(|name| positions.get(&text::folded(name)).copied()).collect()
+}
+
+fn is_nearly_a_catalogue(lines: &[&str]) -> bool {
+    let is_close = |heading: &String| {
+        let heading = text::shortened(heading, 40).to_lowercase();
+        heading.contains("story") && !heading.contains("history")
+            || heading.contains("stories")
+            || strsim::osa_distance(&heading, "story") == 1
+    };
+    lines.get(1).is_some_and(|next| is_rule(next)) && cells(lines[0]).first().is_some_and(is_close)
 }
 
 /// A heading right above the catalogue belongs to it.
@@ -105,17 +172,26 @@ fn story_column(lines: &[&str]) -> Option<usize> {
     (is_header(lines[0]) || (column == 0 && lines[0].trim_start().starts_with('|'))).then_some(column)
 }
 
-/// A table goes on over blank lines, until prose or another table begins.
+/// A table goes on over blank lines and comments, until prose or another table begins.
 fn table_length(lines: &[&str]) -> usize {
     let mut length = 1;
-    for (index, line) in lines.iter().enumerate().skip(1).filter(|(_, line)| !line.is_empty()) {
-        let is_row = if index == length { line.contains('|') } else { line.trim_start().starts_with('|') };
-        if !is_row || lines.get(index + 1).is_some_and(|next| is_rule(next)) {
+    for (index, line) in lines.iter().enumerate().skip(1).filter(|(_, line)| !line.is_empty() && !is_comment(line)) {
+        let starts_table = lines.get(index + 1).is_some_and(|next| is_rule(next));
+        let is_row = if index == length {
+            line.contains('|') && !(starts_table && story_column(&lines[index..]).is_some())
+        } else {
+            line.trim_start().starts_with('|') && !starts_table
+        };
+        if !is_row {
             break;
         }
         length = index + 1;
     }
     length
+}
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with("<!--") && line.ends_with("-->")
 }
 
 fn is_rule(line: &str) -> bool {
@@ -140,5 +216,6 @@ fn fit(cells: &mut Vec<String>, columns: usize) {
 fn plain_id(cell: &str) -> &str {
     let id = cell.strip_prefix('[').and_then(|link| link.split_once("](")).map_or(cell, |(label, _)| label);
     let id = id.trim_matches(['*', '_', '`']);
-    ["Story ", "story ", "@story-"].iter().find_map(|prefix| id.strip_prefix(prefix)).unwrap_or(id)
+    let has = |prefix: &&str| id.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+    ["story ", "@story-"].into_iter().find(has).map_or(id, |prefix| &id[prefix.len()..])
 }

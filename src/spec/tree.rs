@@ -36,7 +36,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn file(&self) -> String {
-        let file = self.location.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let file = spelt_out(&self.location);
         file.strip_prefix("./").unwrap_or(&file).into()
     }
 }
@@ -76,10 +76,11 @@ impl<'a> Tree<'a> {
             entry.file_type().is_dir()
                 && (is_foreign || entry.path().canonicalize().is_ok_and(|path| outputs.contains(&path)))
         };
+        let is_too_deep = |entry: &DirEntry| entry.file_type().is_dir() && entry.depth() > limits::FOLDER_DEPTH;
         let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
         for (count, entry) in walk.filter_entry(|entry| !is_passed_over(entry)).enumerate() {
             match entry {
-                Ok(entry) if entry.depth() > limits::FOLDER_DEPTH || count > limits::FOLDER_ENTRIES => {
+                Ok(entry) if is_too_deep(&entry) || count >= limits::FOLDER_ENTRIES => {
                     let cause = format!(
                         "the specs pass the limit of {} nested folders or {} files",
                         limits::FOLDER_DEPTH,
@@ -98,7 +99,7 @@ impl<'a> Tree<'a> {
     }
 
     fn add(&mut self, relative: &Path, findings: &mut Findings) {
-        let path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let path = spelt_out(relative);
         let name = path[naming::folder_of(&path).len()..].to_lowercase();
         let entry = Entry { path, location: self.root.join(relative) };
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
@@ -163,6 +164,16 @@ pub fn reading_order(path: &str) -> (Vec<String>, String, String) {
     let folder = naming::folder_of(path);
     let folders = folder.split_terminator('/').map(|name| text::composed(name).into_owned()).collect();
     (folders, text::composed(&path[folder.len()..]).into_owned(), path.into())
+}
+
+/// A path with `/`. Bytes that are not UTF-8 are given in hex, so that such names stay apart.
+fn spelt_out(path: &Path) -> String {
+    let mut text = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("\u{fffd}{byte:02X}")));
+    }
+    text.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Lock, swap and backup files.

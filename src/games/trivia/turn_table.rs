@@ -25,14 +25,14 @@ enum Column {
 
 impl Column {
     fn named(heading: &str) -> StepResult<Self> {
-        Ok(match heading.to_lowercase().as_str() {
+        Ok(match heading.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ").as_str() {
             "player" => Self::Player,
             "roll" => Self::Roll,
             "answer" => Self::Answer,
             "turn" => Self::Turn,
             "category" => Self::Category,
             "place" => Self::Place,
-            "coins" | "points" => Self::Coins,
+            "coins" | "gold coins" | "points" => Self::Coins,
             "jailed" | "penalty box" => Self::Penalised,
             "note" | "notes" | "comment" => Self::Note,
             _ => {
@@ -52,7 +52,7 @@ struct Row<'a> {
 
 impl Row<'_> {
     fn cell(&self, column: Column) -> Option<&str> {
-        self.columns.iter().position(|known| *known == column).map(|index| self.cells[index].trim())
+        self.columns.iter().position(|known| *known == column).map(|index| content(&self.cells[index]))
     }
 
     fn filled(&self, column: Column) -> Option<&str> {
@@ -60,10 +60,15 @@ impl Row<'_> {
     }
 }
 
+/// A dash stands for nothing, and so does a cell of Markdown's ruled line.
+fn content(cell: &str) -> &str {
+    if cell.chars().all(|character| "-–—: ".contains(character)) { "" } else { cell.trim() }
+}
+
 pub fn play(table: &mut TriviaTable, rows: &[Vec<String>]) -> StepResult {
-    let rows: Vec<_> = rows.iter().filter(|row| row.iter().any(|cell| !cell.trim().is_empty())).collect();
+    let rows: Vec<_> = rows.iter().filter(|row| row.iter().any(|cell| !content(cell).is_empty())).collect();
     let [header, turns @ ..] = &rows[..] else { return Err(USAGE.into()) };
-    let is_unused = |index: usize| rows.iter().all(|row| row[index].is_empty());
+    let is_unused = |index: usize| rows.iter().all(|row| content(&row[index]).is_empty());
     let mut columns = Vec::new();
     for (index, heading) in header.iter().enumerate() {
         let column = if is_unused(index) { Column::Note } else { Column::named(heading)? };

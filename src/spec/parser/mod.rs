@@ -1,0 +1,167 @@
+//! Reads Gherkin in one pass, and goes on after an error so that all are reported at once.
+
+mod arguments;
+mod keywords;
+mod other_lines;
+
+use super::{
+    ast::{Block, Document, Group, Step},
+    dialect::Dialect,
+    limits, line,
+    near_miss::IsKnown,
+};
+use crate::{
+    book::Tag,
+    problem::{Findings, Problem},
+};
+
+/// How many lines of prose a look ahead crosses. Without a bound, reading would be quadratic.
+const LOOK_AHEAD: usize = 30;
+
+pub fn parse(file: &str, text: &str, is_known: IsKnown, findings: &mut Findings) -> Document {
+    let mut parser = Parser {
+        file,
+        lines: text.lines().collect(),
+        number: 0,
+        dialect: Dialect::english(),
+        is_known,
+        findings,
+        groups: Vec::new(),
+        place: Place::Start,
+        tags: Vec::new(),
+        blank_lines: 0,
+        doubtful_fence: None,
+    };
+    let earlier_errors = parser.findings.errors.len();
+    parser.read_all(earlier_errors);
+    parser.blame_doubtful_fence(earlier_errors);
+    Document { language: parser.dialect.code.into(), groups: parser.groups }
+}
+
+/// What the lines so far leave open.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Start,
+    /// The description of a Feature or a Rule.
+    GroupProse,
+    /// The description of a Background or a Scenario.
+    BlockProse,
+    Steps,
+    ExamplesProse,
+    ExamplesTable,
+}
+
+struct Parser<'a> {
+    file: &'a str,
+    lines: Vec<&'a str>,
+    /// The number of the line being read, which is also the index of the next.
+    number: usize,
+    dialect: &'static Dialect,
+    is_known: IsKnown<'a>,
+    findings: &'a mut Findings,
+    groups: Vec<Group>,
+    place: Place,
+    /// Tags that wait for their heading.
+    tags: Vec<Tag>,
+    blank_lines: usize,
+    /// The warning about the first doc string that seems to have run on into the next scenario.
+    doubtful_fence: Option<Problem>,
+}
+
+impl<'a> Parser<'a> {
+    fn read_all(&mut self, earlier_errors: usize) {
+        while let Some(&source) = self.lines.get(self.number) {
+            self.number += 1;
+            self.read_line(source);
+            if self.findings.errors.len() - earlier_errors >= limits::ERRORS_IN_A_FILE {
+                return self.error("too many errors to read on", "Correct those above, and run again.");
+            }
+        }
+        if let Some(tag) = self.tags.last() {
+            self.error_at_end(tag.line, "the file ends after a tag", "Put a scenario under the tag, or remove it.");
+        }
+    }
+
+    fn read_line(&mut self, source: &'a str) {
+        let trimmed = line::trimmed(source);
+        if trimmed.is_empty() {
+            self.blank_lines += 1;
+            return;
+        }
+        if trimmed.starts_with('#') {
+            return self.comment(trimmed);
+        }
+        if !self.read_argument(source, trimmed) {
+            let text = line::evenly_spaced(trimmed);
+            if !self.read_keyword_line(&text) {
+                self.read_other(source, &text);
+            }
+        }
+        self.blank_lines = 0;
+    }
+
+    fn comment(&mut self, comment: &str) {
+        let Some(code) = line::language(comment).filter(|_| self.place == Place::Start) else { return };
+        match Dialect::find(code) {
+            Some(dialect) => self.dialect = dialect,
+            None => {
+                self.error(format!("Gherkin has no language \"{code}\""), "Use a code such as en, fr, de or zh-CN.")
+            }
+        }
+    }
+
+    fn is_in_prose(&self) -> bool {
+        matches!(self.place, Place::GroupProse | Place::BlockProse | Place::ExamplesProse)
+    }
+
+    /// The next line that is neither blank nor a comment.
+    fn next_line(&self) -> &'a str {
+        let has_content = |source: &&str| !matches!(line::trimmed(source).chars().next(), None | Some('#'));
+        self.lines[self.number..].iter().copied().find(has_content).unwrap_or_default()
+    }
+
+    /// The sentence of the step that comes next, if only prose stands before it.
+    fn step_after_prose(&self) -> Option<String> {
+        for source in self.lines[self.number..].iter().take(LOOK_AHEAD) {
+            let text = line::evenly_spaced(line::trimmed(source));
+            if text.starts_with(['@', '|']) || self.dialect.heading(&text).is_some() {
+                break;
+            }
+            if let Some((_, _, sentence)) = self.dialect.step(&text) {
+                return Some(sentence.into());
+            }
+        }
+        None
+    }
+
+    fn group(&mut self) -> &mut Group {
+        self.groups.last_mut().expect("a feature is open")
+    }
+
+    fn block(&mut self) -> &mut Block {
+        let group = self.group();
+        group.scenarios.last_mut().or(group.background.as_mut()).expect("a scenario or background is open")
+    }
+
+    fn last_step(&mut self) -> &mut Step {
+        self.block().steps.last_mut().expect("a step is open")
+    }
+
+    fn quoted(&self, line: usize, problem: Problem) -> Problem {
+        problem.at(self.file, line).quoting(line, self.lines[line - 1])
+    }
+
+    fn error(&mut self, cause: impl Into<String>, help: impl Into<String>) {
+        self.findings.errors.push(self.quoted(self.number, Problem::new(cause, help)));
+    }
+
+    fn error_at_end(&mut self, open_line: usize, cause: &str, help: &str) {
+        self.findings
+            .errors
+            .push(self.quoted(open_line, Problem::new(cause, help)).at(self.file, self.lines.len() + 1));
+    }
+
+    fn warn(&mut self, line: usize, cause: &str, help: &str) {
+        self.findings.warnings.push(self.quoted(line, Problem::new(cause, help)));
+    }
+}
