@@ -1,0 +1,97 @@
+//! Past a limit, or at a file that cannot be read, the run is refused by name.
+
+use std::fs;
+
+use crate::project::{Project, ROLL};
+
+#[track_caller]
+fn refused(path: &str, text: &str, words: &str) {
+    Project::with(&[(path, text)]).run("build").exits(2).says(words);
+}
+
+fn outline(steps: &str, rows: usize) -> String {
+    format!("Feature: F\nScenario Outline: S\n{steps}\nExamples:\n|n|\n{}", "|1|\n".repeat(rows))
+}
+
+#[test]
+fn a_file_of_ten_thousand_scenarios_is_read() {
+    let scenarios: String = (0..10_000).map(|n| format!("Scenario: Number {n}\nThen nobody has won\n")).collect();
+    let feature = format!("Feature: F\nBackground:\nGiven a new trivia game\n{scenarios}");
+    Project::with(&[("a.feature", &feature)]).run("build --name 9999").exits(0).says("1 scenario");
+}
+
+#[test]
+fn a_vast_file_is_refused() {
+    let project = Project::with(&[("a.feature", ROLL)]);
+    fs::File::create(project.path("features/vast.feature")).unwrap().set_len((64 << 20) + 1).unwrap();
+    project.run("build").exits(2).says("features/vast.feature: this file passes the limit of 64 MiB");
+}
+
+#[test]
+fn folders_nest_only_so_deep() {
+    Project::with(&[(&format!("{}a.feature", "d/".repeat(32)), ROLL)]).run("build").exits(0);
+    refused(&format!("{}a.feature", "d/".repeat(33)), ROLL, "the limit of 32 nested folders");
+}
+
+#[test]
+fn too_many_scenarios_are_refused() {
+    refused(
+        "a.feature",
+        &outline("* <n>", 500_001),
+        "a.feature:2: the specs expand past the limit of 500000 scenarios",
+    );
+}
+
+#[test]
+fn a_small_file_that_stands_for_a_vast_one_is_refused() {
+    let steps = "* <n>\n".repeat(5000);
+    let background = format!("Feature: F\nBackground:\n{steps}{}", "Scenario:\n* s\n".repeat(5000));
+    let long_value = outline(&format!("* {}", "<n>".repeat(20_000)), 0) + &format!("|{}|", "x".repeat(60_000));
+    for feature in [outline(&steps, 5000), background, long_value] {
+        refused("a.feature", &feature, "the specs expand past the limit of 1024 MiB of steps");
+    }
+}
+
+#[test]
+fn too_many_tags_or_catalogue_columns_are_refused() {
+    refused(
+        "a.feature",
+        &format!("{}\n{ROLL}", "@tag ".repeat(501)),
+        "a.feature:3: this scenario passes the limit of 500 tags",
+    );
+    refused(
+        "README.md",
+        &format!("| Story |{}", " x |".repeat(50)),
+        "README.md:1: this catalogue passes the limit of 50 columns",
+    );
+}
+
+#[test]
+fn reading_stops_after_a_hundred_errors() {
+    let ran = Project::with(&[("a.feature", &"not Gherkin\n".repeat(1000))]).run("build").exits(2);
+    ran.says("a.feature:100: too many errors").omits("a.feature:101");
+}
+
+#[test]
+fn deeply_nested_prose_is_no_danger() {
+    let prose = format!("Rolling\n{} deep\n\n{}\n", ">".repeat(20_000), "[".repeat(20_000));
+    Project::with(&[("a.feature", &ROLL.replace("Rolling\n", &prose))]).run("build").exits(0);
+}
+
+#[test]
+#[cfg(unix)]
+fn symlink_loops_and_unreadable_files_are_all_named() {
+    use std::os::unix::fs::symlink;
+
+    let project = Project::with(&[("book/a.feature", ROLL)]);
+    symlink("..", project.path("features/book/up")).unwrap();
+    symlink("self.feature", project.path("features/self.feature")).unwrap();
+    symlink("nowhere", project.path("features/dangling.feature")).unwrap();
+    assert!(
+        std::process::Command::new("mkfifo").arg(project.path("features/pipe.feature")).status().unwrap().success()
+    );
+    let ran = project.run("build").exits(2).says("features/book/up: this symlink makes a loop");
+    ran.says("features/self.feature: cannot read")
+        .says("features/dangling.feature: cannot read")
+        .says("features/pipe.feature: this is not an ordinary file");
+}
