@@ -98,7 +98,7 @@ fn comments_and_layout_change_no_page() {
         ("language-line", |text| format!("#Language : EN\n{text}").into()),
         ("no-indentation", |text| text.lines().flat_map(|line| [line.trim(), "\n"]).collect::<String>().into()),
         ("wide-gaps", |text| text.replace("Given a trivia", "Given\ta  trivia").replace(": ", ":").into()),
-        ("gaps-in-tables", |text| text.replace("|\n", "|\n\n      ||\n").into()),
+        ("gaps-in-tables", |text| text.replace("answer  |\n", "answer  |\n\n      ||\n").into()),
         ("curly-fences", |text| text.replace("\"\"\"", "“””").into()),
     ];
     same_pages(&forms, false);
