@@ -47,9 +47,10 @@ impl Linter<'_> {
             self.warn(block.head.line, "this scenario has no Then", "Add one that says what should be true.");
         }
         let mut uses = if block.examples.is_empty() { Uses::new() } else { uses_of(block) };
+        let has_rows = !block.is_outline_without_rows();
         for examples in &block.examples {
             self.tags(&examples.head);
-            if examples.rows.len() < 2 && !block.is_outline_without_rows() {
+            if examples.rows.len() < 2 && has_rows {
                 self.warn(examples.head.line, "these Examples have no rows", "Add a row, or remove them.");
             }
             if let Some(header) = examples.rows.first() {

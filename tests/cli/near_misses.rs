@@ -74,6 +74,7 @@ fn a_mistyped_heading_fails() {
         (ROLL.replace(SCENARIO, "  Scenario A roll moves Chet\n    Some prose.\n"), 2, scenario),
         (format!("{ROLL}  Scenario Another\n"), 6, "Write \"Scenario: Another\"."),
         (after(FEATURE, "  @pending\n  Scenario: Later").replace("Scenario: A", "Scenario A"), 4, scenario),
+        (after(FEATURE, "  @pending\n  Scenario: Later").replace("Scenario: A", "example: A"), 4, "Write \"Example: A"),
         (ROLL.replace("Feature:", "feature:"), 1, "Write \"Feature: Rolling\"."),
         (after(FEATURE, "  background:\n    Given a new trivia game"), 2, "Write \"Background:\"."),
         (after(FEATURE, "  rule: Moving"), 2, "Write \"Rule: Moving\"."),

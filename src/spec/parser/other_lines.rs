@@ -45,10 +45,10 @@ impl Parser<'_> {
         let open_scenario = self.group().scenarios.last().map(|block| block.head.line);
         // The steps that follow a scenario's own prose are no sign of a new heading.
         if let Some(heading) = open_scenario.filter(|line| self.place == Place::BlockProse && *line > 0) {
-            let is_indented = line::indentation(source) > line::indentation(self.lines[heading - 1]);
-            let belongs_to_it =
-                if is_scenario_word { is_indented && !miss.has_colon } else { is_indented || self.blank_lines == 0 };
-            if belongs_to_it {
+            let is_indented =
+                self.lines[heading - 1].chars().take(line::indentation(source)).any(|c| !c.is_whitespace());
+            let runs_on = !miss.has_colon && self.blank_lines == 0;
+            if (is_scenario_word && is_indented && !miss.has_colon) || (!is_scenario_word && (is_indented || runs_on)) {
                 return false;
             }
         }
