@@ -9,6 +9,9 @@ pub const IMAGES: &str = "_images";
 /// The folder of the site's own pages and scripts.
 pub const SITE: &str = "_rulebook";
 
+/// In bytes. It leaves room for suffixes within the 255 that file systems allow.
+const LONGEST_STEM: usize = 200;
+
 /// Names pages and folders, given every source path.
 pub struct Names<'a> {
     /// The names that share a parent and a folded form, for files and for folders.
@@ -34,8 +37,9 @@ impl<'a> Names<'a> {
             let is_contested = self.rivals.get(&(parent, is_file, folded.clone())).is_some_and(|names| names.len() > 1);
             // Of names that differ only in case, the one in lower case keeps its page.
             let has_priority = name == if is_file { format!("{folded}.feature") } else { folded.clone() };
-            page += &plain;
-            if is_reserved(&folded, is_file) || (is_contested && !has_priority) {
+            let is_too_long = is_file && plain.len() > LONGEST_STEM;
+            page += if is_too_long { &plain[..plain.floor_char_boundary(LONGEST_STEM)] } else { &plain };
+            if is_too_long || is_reserved(&folded, is_file) || (is_contested && !has_priority) {
                 page += &format!("~{}", &text::content_hash(name.as_bytes())[..6]);
             }
             if !is_file {

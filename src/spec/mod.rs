@@ -52,11 +52,13 @@ pub fn read(tree: &Tree, is_known: IsKnown, mut findings: Findings) -> Result<(S
         .collect();
     let mut sources = Vec::new();
     for (source, found) in read {
-        sources.extend(source);
+        sources.extend(source.filter(|_| found.errors.is_empty()));
         findings.absorb(found);
     }
-    findings.errors.extend(check_size(sources.iter().map(|source| (source.file.as_str(), &source.document))).err());
-    let sound = if findings.errors.is_empty() { &sources[..] } else { &[] };
+    let excess = check_size(sources.iter().map(|source| (source.file.as_str(), &source.document))).err();
+    // Sound files go on even if others are not, so that their missing images are reported in the same run.
+    let sound = if excess.is_none() { &sources[..] } else { &[] };
+    findings.errors.extend(excess);
     let features =
         sound.par_iter().filter_map(|source| expand::expand(&source.path, &source.file, &source.document)).collect();
     let mut suite = bind::bind(tree, features, bind::Origin::Tree, &mut findings);

@@ -76,6 +76,13 @@ fn names_that_only_linux_tells_apart_get_pages_of_their_own() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_longest_names_get_pages_of_their_own() {
+    let stem = "名".repeat(82);
+    each_has_a_page(&project_of(&[&format!("{stem}1"), &format!("{stem}~")]), 2);
+}
+
+#[test]
 fn same_named_features_keep_their_own_results() {
     let project = Project::with(&[("a/x.feature", ROLL), ("b/x.feature", &ROLL.replace("place 4", "place 5"))]);
     project.run("build").exits(1).says("features/b/x.feature:5").omits("features/a/x.feature");

@@ -221,9 +221,13 @@ fn all_errors_come_at_once_in_a_stable_order() {
     let flawed = format!("@story20\n{}", ROLL.replace("Given", "given").replace("Then", "Then:"));
     let readme = "| Story |\n|---|\n| 1 |\n| 1 |\n";
     let project = Project::with(&[("b.feature", &flawed), ("a.feature", &flawed), ("README.md", readme)]);
+    project.write("features/c.feature", after(FEATURE, "![lost](lost.png)"));
     let text = project.run("build --jobs 1").exits(2).text;
     let places: Vec<_> =
         text.lines().filter_map(|line| line.strip_prefix("error: features/")?.split(": ").next()).collect();
-    assert_eq!(places.join(" "), "README.md:4 a.feature:1 a.feature:4 a.feature:6 b.feature:1 b.feature:4 b.feature:6");
+    assert_eq!(
+        places.join(" "),
+        "README.md:4 a.feature:1 a.feature:4 a.feature:6 b.feature:1 b.feature:4 b.feature:6 c.feature:1"
+    );
     assert_eq!(project.run("build --jobs 4").text, text);
 }
