@@ -25,3 +25,9 @@ Feature: Scoring and winning
     When Chet rolls a 3
     And Chet answers correctly
     Then Chet wins the game
+
+  @story-C4
+  Scenario: No head start is worth the whole game
+    When Chet tries to start with 6 gold coins
+    Then it is refused because nobody can start with that many coins
+    And nobody has won

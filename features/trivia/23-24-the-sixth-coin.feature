@@ -38,3 +38,10 @@ Feature: The sixth coin
       | Pat    | 6    | correct |
     Then Chet is in the winning place
     And Pat is in the winning place
+
+  @story-23
+  Scenario: A player with six coins cannot be put back on the ring
+    Given Chet starts with 6 gold coins
+    When Chet tries to start on place 3
+    Then it is refused because six coins put a player in the winning place
+    And Chet is in the winning place

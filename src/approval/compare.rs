@@ -7,13 +7,13 @@ use super::{
     Change, Kind, PageChange,
     difference::{self, Difference, quoted},
     is_index,
-    page::{self, Item, Page, Section},
+    page::{self, Item, Page, Section, unnumbered},
     pairing::{self, Entry},
+    wording::{differing_middle, index_changes, reworded},
 };
 use crate::{
     book::Status,
     render::markdown::{self, escape::unescaped},
-    spec::prose,
 };
 
 /// Each change's `book` is left for the caller.
@@ -61,9 +61,7 @@ pub fn changes(pages: &[PageChange]) -> Vec<Change<'_>> {
         let was = was.as_ref().or_else(|| orphans.get(origins.get(&*page.page)?).copied());
         let own = match (was, now, &page.old, &page.new) {
             (Some(was), Some(now), ..) => page_changes(was, now),
-            (_, _, Some(was), Some(now)) => {
-                Vec::from_iter(reworded(&index_wording(was), &index_wording(now)).map(|found| (Kind::Wording, found)))
-            }
+            (_, _, Some(was), Some(now)) => index_changes(was, now),
             _ => Vec::new(),
         };
         let feature = now.as_ref().or(was).map_or("", |page| page.title);
@@ -136,6 +134,13 @@ fn scenario_changes<'a>(old: &[Entry<'a>], new: &[Entry<'a>], partners: &[Option
     let displaced: HashSet<usize> =
         stayed.iter().zip(is_displaced).filter(|pair| pair.1).map(|(pair, _)| pair.0).collect();
 
+    let continued: HashSet<usize> = partners.iter().flatten().copied().collect();
+    // An Outline's prose stands on its first row, so it comes and goes with a row added or removed there.
+    let added = new.iter().zip(partners).filter(|(_, partner)| partner.is_none()).map(|(entry, _)| entry);
+    let unpaired =
+        added.chain(old.iter().enumerate().filter(|(index, _)| !continued.contains(index)).map(|(_, entry)| entry));
+    let carried: HashSet<&str> = unpaired.flat_map(|entry| entry.telling.prose.iter().copied()).collect();
+
     let mut changes: Vec<Change> = new
         .par_iter()
         .zip(partners)
@@ -143,7 +148,7 @@ fn scenario_changes<'a>(old: &[Entry<'a>], new: &[Entry<'a>], partners: &[Option
         .filter_map(|(index, (now, partner))| {
             let was = partner.map(|partner| &old[partner]);
             let (kind, difference) = match was {
-                Some(was) => classify(was, now, displaced.contains(&index))?,
+                Some(was) => classify(was, now, displaced.contains(&index), &carried)?,
                 None if now.section.status == Some(Status::Passed) => (Kind::Added, Difference::plain("Added.")),
                 None => {
                     (Kind::Added, Difference::plain(format!("Added, with the result {}.", now.section.status?.word())))
@@ -152,47 +157,63 @@ fn scenario_changes<'a>(old: &[Entry<'a>], new: &[Entry<'a>], partners: &[Option
             change(kind, difference, was, Some(now))
         })
         .collect();
-    let continued: HashSet<usize> = partners.iter().flatten().copied().collect();
+
     let removed = old.iter().enumerate().filter(|(index, _)| !continued.contains(index));
     changes
         .extend(removed.filter_map(|(_, was)| change(Kind::Removed, Difference::plain("Removed."), Some(was), None)));
     changes
 }
 
-fn classify(was: &Entry, now: &Entry, is_displaced: bool) -> Option<(Kind, Difference)> {
+/// The weightiest change gives the kind, and the others go with it as details.
+fn classify(was: &Entry, now: &Entry, is_displaced: bool, carried: &HashSet<&str>) -> Option<(Kind, Difference)> {
     let (old_status, new_status) = was.section.status.zip(now.section.status)?;
-    let outcome = || difference::in_outcome((&was.telling, old_status), (&now.telling, new_status));
-    let moved = movement(was, now, is_displaced);
-    let (kind, mut difference) = if was.script != now.script {
-        let mut edit = edited_steps(was, now);
-        edit.details.extend(outcome().map(|outcome| ("Outcome", outcome.sentence)));
-        (Kind::Edited, edit)
-    } else if (old_status == Status::Pending) != (new_status == Status::Pending) {
-        let sentence = if old_status == Status::Pending {
-            format!("No longer pending: the result is {}.", new_status.word())
-        } else {
-            "Now pending, so it no longer runs.".into()
-        };
-        (Kind::Edited, Difference::plain(sentence))
-    } else if let Some(outcome) = outcome() {
-        (Kind::Behaviour, outcome)
-    } else if let Some(tags) = retagged(&was.section, &now.section) {
-        (Kind::Edited, tags)
-    } else if let Some(sentence) = &moved {
-        return Some((Kind::Moved, Difference::plain(sentence)));
-    } else if let Some(wording) = reworded(&was.telling.prose, &now.telling.prose) {
-        (Kind::Wording, wording)
-    } else {
-        let (was, now) = was.telling.steps().zip(now.telling.steps()).find(|(was, now)| was.keyword != now.keyword)?;
-        (Kind::Wording, Difference::plain(format!("Now {}; was {}.", quoted(&now.sentence()), quoted(&was.sentence()))))
+    let is_edited = was.script != now.script;
+    let pending = match (old_status == Status::Pending, new_status == Status::Pending) {
+        (true, false) => Some(Difference::plain(format!("No longer pending: the result is {}.", new_status.word()))),
+        (false, true) => Some(Difference::plain("Now pending, so it no longer runs.")),
+        _ => None,
     };
-    difference.details.extend(moved.map(|sentence| ("Also", sentence)));
-    Some((kind, difference))
+    let outcome = pending
+        .is_none()
+        .then(|| difference::in_outcome((&was.telling, old_status), (&now.telling, new_status)))
+        .flatten();
+    let [old_prose, new_prose] = [was, now]
+        .map(|entry| entry.telling.prose.iter().copied().filter(|line| !carried.contains(line)).collect::<Vec<_>>());
+    let keyword =
+        was.telling.steps().zip(now.telling.steps()).find(|(was, now)| !is_edited && was.keyword != now.keyword);
+    let found = [
+        (Kind::Edited, is_edited.then(|| edited_steps(was, now))),
+        (Kind::Edited, pending),
+        (Kind::Behaviour, outcome),
+        (Kind::Edited, retagged(&was.section, &now.section)),
+        (Kind::Moved, movement(was, now, is_displaced).map(Difference::plain)),
+        (Kind::Wording, reworded(&old_prose, &new_prose)),
+        (
+            Kind::Wording,
+            keyword.map(|(was, now)| {
+                Difference::plain(format!("Now {}; was {}.", quoted(&now.sentence()), quoted(&was.sentence())))
+            }),
+        ),
+    ];
+    let mut found = found.into_iter().filter_map(|(kind, difference)| Some((kind, difference?)));
+    let (kind, mut first) = found.next()?;
+    for (kind, other) in found {
+        // An edit that changed an outcome must not hide in a group of edits that changed none.
+        if kind <= Kind::Edited {
+            first.pattern += &other.pattern;
+        }
+        first.others.push(if kind == Kind::Behaviour {
+            format!("Outcome: {}", other.sentence)
+        } else {
+            other.sentence
+        });
+    }
+    Some((kind, first))
 }
 
 fn movement(was: &Entry, now: &Entry, is_displaced: bool) -> Option<String> {
     let mut sentences = Vec::new();
-    if was.section.title != now.section.title {
+    if unnumbered(was.section.title) != unnumbered(now.section.title) {
         sentences.push(format!("Renamed from {}.", quoted(&unescaped(was.section.title))));
     }
     if was.page != now.page {
@@ -223,17 +244,12 @@ fn edited_steps(was: &Entry, now: &Entry) -> Difference {
     })
 }
 
-/// Both lists without the start and the end that they share.
-fn differing_middle<'l, T>(old: &'l [T], new: &'l [T], is_same: impl Fn(&T, &T) -> bool) -> (&'l [T], &'l [T]) {
-    let start = old.iter().zip(new).take_while(|(was, now)| is_same(was, now)).count();
-    let (old, new) = (&old[start..], &new[start..]);
-    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(was, now)| is_same(was, now)).count();
-    (&old[..old.len() - end], &new[..new.len() - end])
-}
-
 fn retagged(was: &Section, now: &Section) -> Option<Difference> {
     let only_on = |section: &Section, other: &Section, label: &str| {
-        let tags: Vec<&str> = section.tag_names().filter(|tag| other.tag_names().all(|other| other != *tag)).collect();
+        let tags: Vec<&str> = section
+            .tag_names()
+            .filter(|tag| *tag != "@pending" && other.tag_names().all(|other| other != *tag))
+            .collect();
         (!tags.is_empty()).then(|| format!("{label} {}.", crate::text::shortened(&tags.join(" "), 200)))
     };
     let sentences: Vec<String> =
@@ -246,39 +262,4 @@ fn page_changes(was: &Page, now: &Page) -> Vec<(Kind, Difference)> {
         .then(|| Difference::plain(format!("The feature was renamed from {}.", quoted(&unescaped(was.title)))));
     let wording = reworded(&was.wording(), &now.wording());
     renamed.map(|found| (Kind::Moved, found)).into_iter().chain(wording.map(|found| (Kind::Wording, found))).collect()
-}
-
-/// An index without what follows from its scenarios: the legend, the results and the lists.
-fn index_wording(index: &str) -> Vec<&str> {
-    let (mut is_past_opening, mut in_legend) = (false, false);
-    let lines = index.lines().skip(1).filter_map(|line| {
-        in_legend = line.starts_with(markdown::FRAME) || (in_legend && !line.starts_with('#'));
-        is_past_opening |= line.starts_with(markdown::ASSURANCE);
-        let is_listing =
-            is_past_opening && (line.starts_with("### Story ") || (line.starts_with("- ") && line.contains("](")));
-        let story =
-            line.starts_with(markdown::STORY_LINE).then(|| line.trim_end_matches('|').rsplit_once('|')).flatten();
-        (!in_legend && !is_listing && !line.is_empty())
-            .then(|| story.map_or(line, |(without_result, _)| without_result))
-    });
-    lines.collect()
-}
-
-fn reworded(old: &[&str], new: &[&str]) -> Option<Difference> {
-    let (old, new) = differing_middle(old, new, |a, b| a == b);
-    if old.is_empty() && new.is_empty() {
-        return None;
-    }
-    let [was, now] = [old, new].map(|lines| prose::plain(&lines.join("\n")));
-    let [was_words, now_words] = [&was, &now].map(|text| text.split(' ').collect::<Vec<_>>());
-    // A long paragraph is quoted from just before its first change.
-    let start = was_words.iter().zip(&now_words).take_while(|(a, b)| a == b).count().saturating_sub(12);
-    let [was_part, now_part] = [was_words, now_words]
-        .map(|words| quoted(&format!("{}{}", if start > 0 { "…" } else { "" }, words[start..].join(" "))));
-    Some(Difference::plain(match (was.is_empty(), now.is_empty()) {
-        _ if was == now => "The text is laid out or linked differently.".into(),
-        (true, _) => format!("New text: {now_part}."),
-        (_, true) => format!("Text removed: {was_part}."),
-        _ => format!("Now {now_part}; was {was_part}."),
-    }))
 }

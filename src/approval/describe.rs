@@ -16,6 +16,7 @@ pub enum Kind {
     Edited,
     Added,
     Removed,
+    Stories,
     Moved,
     Wording,
 }
@@ -46,6 +47,7 @@ impl Kind {
             Self::Edited => "Scenarios edited",
             Self::Added => "Scenarios added",
             Self::Removed => "Scenarios removed",
+            Self::Stories => "Story catalogue changed",
             Self::Moved => "Renamed or moved",
             Self::Wording => "Wording only",
         }
@@ -55,6 +57,14 @@ impl Kind {
 impl Change<'_> {
     pub fn scenario(&self) -> Option<String> {
         self.new.or(self.old).map(|section| unescaped(section.title))
+    }
+
+    /// What there is to say of this change, beyond the sentence of the first in its group.
+    pub fn remarks(&self, first: &Self) -> impl Iterator<Item = &String> + use<'_> {
+        Some(&self.difference.sentence)
+            .filter(|own| **own != first.difference.sentence)
+            .into_iter()
+            .chain(&self.difference.others)
     }
 
     /// "Book › Feature › Scenario (story 20)".
@@ -108,6 +118,7 @@ impl<'a> Review<'a> {
             Kind::Edited => format!("{} edited", counted(count, "scenario")),
             Kind::Added => format!("{} added", counted(count, "scenario")),
             Kind::Removed => format!("{} removed", counted(count, "scenario")),
+            Kind::Stories => counted(count, "catalogue change"),
             Kind::Moved => format!("{count} renamed or moved"),
             Kind::Wording => counted(count, "wording edit"),
         });

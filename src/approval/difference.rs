@@ -18,16 +18,18 @@ pub struct Difference {
     pub pattern: String,
     /// Labelled lines that back the sentence up.
     pub details: Vec<(&'static str, String)>,
+    /// What else changed in the same scenario, a sentence each.
+    pub others: Vec<String>,
 }
 
 impl Difference {
     pub fn plain(sentence: impl Into<String>) -> Self {
         let sentence = sentence.into();
-        Self { pattern: sentence.clone(), sentence, details: Vec::new() }
+        Self { pattern: sentence.clone(), sentence, details: Vec::new(), others: Vec::new() }
     }
 
     fn about(fact: String) -> Self {
-        Self { pattern: shape(&fact), sentence: fact, details: Vec::new() }
+        Self { pattern: shape(&fact), ..Self::plain(fact) }
     }
 }
 

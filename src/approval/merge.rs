@@ -1,8 +1,10 @@
 //! Fits the scenarios of a partial run into their approved page, dropping none of the others.
 
-use foldhash::{HashMap, HashSet};
+use std::{borrow::Cow, collections::BTreeMap};
 
-use super::page::Page;
+use foldhash::HashMap;
+
+use super::page::{Page, Section, unnumbered};
 use crate::{book::Feature, render::markdown::escape::escaped};
 
 /// The approved page with the run's scenarios in it, or `None` if those are already as approved.
@@ -20,24 +22,49 @@ pub fn merged(feature: &Feature, old: &Page, new: &Page) -> Option<String> {
         .chain(feature.scenarios.iter().map(|scenario| scenario.line))
         .collect();
     run_lines.sort_unstable();
-    let mut sections: Vec<(usize, &str)> =
-        run_lines.iter().zip(&new.sections).map(|(line, section)| (*line, section.text)).collect();
-    let ran: HashSet<&str> = new.scenarios().map(|section| section.title).collect();
+    let mut sections: Vec<(usize, Cow<str>)> =
+        run_lines.iter().zip(&new.sections).map(|(line, section)| (*line, section.text.into())).collect();
+    let ran: HashMap<&str, &Section> = new.scenarios().map(|section| (section.title, section)).collect();
     let key = |title: &str| title.replace("\\#", "#");
     let mut lines: HashMap<String, usize> =
         feature.left_out.iter().map(|(line, title)| (escaped(title), *line)).collect();
+    // A new scenario above one of the same name takes its title, and the old one gets a number.
+    let mut renumbered: HashMap<String, (usize, String)> = lines
+        .iter()
+        .filter(|(title, _)| !approved.contains_key(title.as_str()))
+        .map(|(title, line)| (*line, title.clone()))
+        .collect::<BTreeMap<_, _>>()
+        .into_iter()
+        .map(|(line, title)| (unnumbered(&title).to_owned(), (line, title)))
+        .collect();
     lines.extend(new.sections.iter().zip(&run_lines).map(|(section, line)| (key(section.title), *line)));
-    let mut line = 0;
+
+    let (mut line, mut lost_rule) = (0, None);
     for section in &old.sections {
-        // A scenario that has left the specs stays where it was, until a full run is approved.
-        line = lines.get(&key(section.title)).copied().unwrap_or(line);
-        if section.status.is_some() && !ran.contains(section.title) {
-            sections.push((line, section.text));
+        // What has left the specs stays where it was, until a full run is approved.
+        let in_specs = lines.get(&key(section.title)).copied();
+        line = in_specs.unwrap_or(line);
+        match ran.get(section.title) {
+            _ if section.status.is_none() => lost_rule = in_specs.is_none().then_some(section.text),
+            None => {
+                sections.extend(lost_rule.take_if(|_| in_specs.is_none()).map(|rule| (line, rule.into())));
+                sections.push((line, section.text.into()));
+            }
+            Some(now) if now.telling().script() != section.telling().script() => {
+                let kept = renumbered.remove(unnumbered(section.title));
+                sections
+                    .extend(kept.map(|(line, title)| (line, section.text.replacen(section.title, &title, 1).into())));
+            }
+            Some(_) => {}
         }
     }
     sections.sort_by_key(|(line, _)| *line);
     Some(
-        [new.head].into_iter().chain(sections.into_iter().map(|(_, text)| text)).collect::<Vec<_>>().join("\n\n")
+        [new.head.into()]
+            .into_iter()
+            .chain(sections.into_iter().map(|(_, text)| text))
+            .collect::<Vec<_>>()
+            .join("\n\n")
             + "\n",
     )
 }

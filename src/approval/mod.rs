@@ -11,6 +11,7 @@ pub mod page;
 mod pairing;
 pub mod picture;
 pub mod unified;
+mod wording;
 
 pub use accept::accept;
 pub use describe::{Change, Kind, Review};

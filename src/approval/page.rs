@@ -83,6 +83,12 @@ pub fn title(text: &str) -> Option<&str> {
     line_starts(text, "# ").next().map(|offset| first_line(&text[offset + 2..]).0)
 }
 
+/// A title without the " (2)" that tells it from another of the same name.
+pub fn unnumbered(title: &str) -> &str {
+    let numbered = title.strip_suffix(')').and_then(|title| title.rsplit_once(" ("));
+    numbered.filter(|(_, number)| number.parse::<usize>().is_ok()).map_or(title, |(name, _)| name)
+}
+
 fn line_starts<'a>(text: &'a str, start: &'a str) -> impl Iterator<Item = usize> {
     memchr::memmem::find_iter(text.as_bytes(), start)
         .filter(|&offset| offset == 0 || text.as_bytes()[offset - 1] == b'\n')

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, hash::Hash};
 
 use foldhash::HashMap;
 
-use super::page::{Section, Telling};
+use super::page::{Section, Telling, unnumbered};
 
 /// A scenario on one side of the comparison.
 pub struct Entry<'a> {
@@ -19,10 +19,11 @@ pub struct Entry<'a> {
 pub fn pair(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
     let mut pairing = Pairing { old, new, partners: vec![None; new.len()], is_taken: vec![false; old.len()] };
     // From the surest likeness to the loosest.
-    pairing.by(|entry| Some((entry.page, entry.section.title, &entry.script)));
-    pairing.by(|entry| has_steps(entry).then_some((entry.section.title, &entry.script)));
-    pairing.by(|entry| has_steps(entry).then_some((entry.page, &entry.script)));
+    pairing.by(|entry| Some((entry.page, entry.section.rule, unnumbered(entry.section.title), &entry.script)));
+    pairing.by(|entry| Some((entry.page, unnumbered(entry.section.title), &entry.script)));
+    pairing.by(|entry| has_steps(entry).then_some((unnumbered(entry.section.title), &entry.script)));
     pairing.by(|entry| Some((entry.page, entry.section.title)));
+    pairing.by(|entry| has_steps(entry).then_some((entry.page, &entry.script)));
     pairing.by(|entry| has_steps(entry).then_some(&entry.script));
     pairing.by(|entry| Some((entry.feature, entry.section.title)));
     // An Outline's row is titled by its values, so editing one changes its title too.

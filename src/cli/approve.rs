@@ -1,6 +1,6 @@
 //! `rulebook approve`
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use super::{
     Answer, Program,
@@ -18,10 +18,13 @@ use crate::{
 pub fn run(program: &Program, args: &RunArgs, pages: &[String], force: bool) -> Result<Answer> {
     session::perform(program, args, Purpose::Compare, |run| {
         let approved = args.places.approved(program);
-        let Some(changes) = approvable(&run, approved, force)? else { return Ok(Answer::No) };
+        let Some(changes) = approvable(&run, approved)? else { return Ok(Answer::No) };
         let named = pages.iter().map(|name| page_named(&run, &changes, approved, name)).collect::<Result<Vec<_>>>()?;
         let chosen: Vec<&PageChange> =
             changes.iter().filter(|change| named.is_empty() || named.contains(&change.page)).collect();
+        if !force {
+            refuse_sweeping_deletion(chosen.iter().copied(), args.places.features(program), approved)?;
+        }
         accept(&run, &chosen, approved)?;
         terminal::say(&match chosen.len() {
             0 => format!(
@@ -36,24 +39,45 @@ pub fn run(program: &Program, args: &RunArgs, pages: &[String], force: bool) -> 
 }
 
 /// Reports the run. Returns its changes, or `None` if it failed and so may not be approved.
-pub fn approvable(run: &Run, approved: &Path, force: bool) -> Result<Option<Vec<PageChange>>> {
+pub fn approvable(run: &Run, approved: &Path) -> Result<Option<Vec<PageChange>>> {
     run.write_junit(&[])?;
     report::print_run(run, &report::failures(run));
     if !run.passed() {
         terminal::verdict(false, "Nothing was approved: only a run that passes can be.");
         return Ok(None);
     }
-    let changes = run.changes(approved)?;
-    let orphans: Vec<_> = changes.iter().filter(|change| change.new.is_none() && !is_index(&change.page)).collect();
-    let is_approved = |page: String| baseline::carries_marker(&approved.join(page)).unwrap_or(false);
-    if !force && !orphans.is_empty() && !run.suite.features.iter().any(|feature| is_approved(feature.markdown_page())) {
-        let pages: Vec<_> = orphans.iter().take(50).map(|change| format!("\n  {}", change.page)).collect();
-        let cause = format!("this would delete every approved page ({}):{}", orphans.len(), pages.concat());
-        return Err(Problem::new(cause, "That usually means a wrong --features. If it is intended, add --force.")
-            .at(approved.display(), 0)
-            .into());
+    run.changes(approved).map(Some)
+}
+
+/// Deleting every page, or any page for the sake of one file, usually means a wrong `--features`.
+pub fn refuse_sweeping_deletion<'a>(
+    changes: impl IntoIterator<Item = &'a PageChange>,
+    features: &Path,
+    approved: &Path,
+) -> Result {
+    let orphans: BTreeSet<_> = changes
+        .into_iter()
+        .filter(|change| change.new.is_none() && !is_index(&change.page))
+        .map(|change| change.page.as_str())
+        .collect();
+    let is_kept = |page: &String| {
+        !is_index(page)
+            && !orphans.contains(page.as_str())
+            && baseline::carries_marker(&approved.join(page)).unwrap_or(false)
+    };
+    let is_one_file = features.is_file();
+    if orphans.is_empty() || (!is_one_file && baseline::markdown_files(approved)?.iter().any(is_kept)) {
+        return Ok(());
     }
-    Ok(Some(changes))
+    let pages: String = orphans.iter().take(50).flat_map(|page| ["\n  ", page]).collect();
+    let cause = format!(
+        "this would delete every {} page ({}):{pages}",
+        if is_one_file { "other" } else { "approved" },
+        orphans.len()
+    );
+    let help =
+        "That usually means a wrong --features: to approve one file, use --only. If it is intended, add --force.";
+    Err(Problem::new(cause, help).at(approved.display(), 0).into())
 }
 
 pub fn accept(run: &Run, changes: &[&PageChange], approved: &Path) -> Result {

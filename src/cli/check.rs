@@ -42,6 +42,7 @@ fn judge(program: &Program, args: &RunArgs, run: &Run) -> Result<Answer> {
     );
     notes.extend((!changes.is_empty()).then(|| format!("The gate fails: {differing}.")));
     let headline = match (failures.len(), changes.len()) {
+        (0, 0) => "The run matches the approved pages".into(),
         (0, _) => review.headline(),
         (failed, 0) => counted(failed, "failure"),
         (failed, _) => format!("{}; {}", review.headline(), counted(failed, "failure")),

@@ -19,15 +19,16 @@ pub fn run(program: &Program, places: &Places, base: &str) -> Result<Answer> {
     let revision = Revision::open(approved, base)?;
     let mut pages = pages(&revision, approved)?;
     let mut notes = vec![format!("The approved pages in {}, compared with {base}.", approved.display())];
+    let has_pages = !pages.is_empty();
     if pages.iter().all(|page| page.old.is_none()) {
-        notes.push(format!(
-            "The base has no approved pages there, so {}.",
-            if pages.is_empty() { "check --approved" } else { "every page is new" }
-        ));
+        let outcome =
+            if has_pages { "so every page is new" } else { "and nor does this checkout. Is --approved right?" };
+        notes.push(format!("The base has no approved pages there, {outcome}{}", if has_pages { "." } else { "" }));
     }
     pages.retain(|page| page.old != page.new);
     let review = Review::of(&pages, &report::book_finder(&pages, &[approved]));
-    let summary = Summary { headline: &review.headline(), notes: &notes, failures: &[], review: Some(&review) };
+    let headline = if has_pages { review.headline() } else { "Nothing to compare".into() };
+    let summary = Summary { headline: &headline, notes: &notes, failures: &[], review: Some(&review) };
     let old_image = |name: &str| revision.read(&[&format!("{IMAGES}/{name}")]).ok()?.pop();
     report::write_review(&out, &summary, &|name| report::stored_image(&[approved], name).or_else(|| old_image(name)))?;
 

@@ -73,10 +73,10 @@ pub fn print_review(review: &Review) {
             let first = &group[0].difference;
             terminal::say(&format!("  {}", first.sentence));
             first.details.iter().for_each(|(label, detail)| terminal::say(&format!("    {label}: {detail}")));
-            group
-                .iter()
-                .take(MOST_IN_A_GROUP)
-                .for_each(|change| terminal::say(&format!("    in {}", change.subject())));
+            for change in group.iter().take(MOST_IN_A_GROUP) {
+                terminal::say(&format!("    in {}", change.subject()));
+                change.remarks(&group[0]).for_each(|remark| terminal::say(&format!("       {remark}")));
+            }
             if group.len() > MOST_IN_A_GROUP {
                 terminal::say(&format!("    and {} more like it", group.len() - MOST_IN_A_GROUP));
             }
@@ -139,8 +139,10 @@ pub fn annotations(review: &Review, suite: &Suite, approved: &Path) -> Vec<Probl
         .into_iter()
         .take(github::MOST_ANNOTATIONS)
         .map(|change| {
-            let problem =
-                Problem::new(format!("{}: {}", change.kind.heading(), change.difference.sentence), change.subject());
+            let problem = Problem::new(
+                format!("{}: {}", change.kind.heading(), change.difference.sentence),
+                [change.subject()].iter().chain(&change.difference.others).cloned().collect::<Vec<_>>().join("\n"),
+            );
             let Some(feature) = suite.features.iter().find(|feature| feature.markdown_page() == change.page) else {
                 return problem.at(approved.join(change.page).display(), 1);
             };

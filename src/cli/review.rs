@@ -23,7 +23,10 @@ enum Choice {
 pub fn run(program: &Program, args: &RunArgs, force: bool) -> Result<Answer> {
     session::perform(program, args, Purpose::Compare, |run| {
         let (approved, current) = (args.places.approved(program), run.out.path("markdown"));
-        let Some(changes) = approve::approvable(&run, approved, force)? else { return Ok(Answer::No) };
+        let Some(changes) = approve::approvable(&run, approved)? else { return Ok(Answer::No) };
+        if !force {
+            approve::refuse_sweeping_deletion(&changes, args.places.features(program), approved)?;
+        }
         let review = Review::of(&changes, &report::book_finder(&changes, &[&current, approved]));
         let (mut accepted, mut rejected) = (0, 0);
         for (index, change) in changes.iter().enumerate() {

@@ -67,7 +67,13 @@ impl Spool {
         Ok(Attached {
             line,
             time: wire::Timestamp::order(attachment.timestamp.as_ref()),
-            media_type: media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase(),
+            media_type: media_type
+                .split(';')
+                .next()
+                .unwrap_or_default()
+                .trim()
+                .to_ascii_lowercase()
+                .replace("image/jpg", "image/jpeg"),
             name: file_name.rsplit(['/', '\\']).next().unwrap_or_default().into(),
             is_base64: attachment.content_encoding == "BASE64",
             url: attachment.url.as_str().map(str::to_owned),
@@ -109,9 +115,13 @@ impl Attached {
     }
 
     fn show(&self, act: &mut Act, bytes: Vec<u8>, store: &Store) -> Result<Option<Problem>> {
-        let frame = Frame::new(self.caption());
+        let mut frame = Frame::new(self.caption());
         if image_extension(&self.media_type).is_some() {
             return self.push(act, frame.image(&self.media_type, bytes), store);
+        }
+        if self.media_type.starts_with("image/") {
+            // A page cannot show this kind of image, but must still change with it.
+            frame.caption += &format!(", {}", crate::text::content_hash(&bytes));
         }
         let text = str::from_utf8(&bytes)
             .ok()

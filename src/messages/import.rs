@@ -14,7 +14,7 @@ use super::{
     uri,
 };
 use crate::{
-    book::{Feature, Hook, Outcome, Step, StepKind, Suite},
+    book::{Feature, Hook, Outcome, Status, Step, StepKind, Suite},
     output::{Press, Store},
     problem::{Findings, Problem, Result},
     run::{self, Sentence},
@@ -101,10 +101,7 @@ impl Imported {
     fn absorb(&mut self, index: usize, mut stream: Stream, tree: &Tree, sources: &mut Sources) -> Result<Vec<Problem>> {
         let mut attempts = test_cases::attempts(&mut stream)?;
         let run_hooks = test_cases::run_hooks(&mut stream)?;
-        let has_failures = attempts
-            .values()
-            .any(|attempts| attempts.last().is_some_and(|last| last.fails() || last.outcome.steps.is_empty()));
-        let faults = faults(&stream, &run_hooks, has_failures);
+        let faults = faults(&stream, &run_hooks, is_failure_explained(&stream, &attempts));
         self.run_hooks.extend(run_hooks.into_iter().map(|(hook, attachments)| (index, hook, attachments)));
 
         let documents = std::mem::take(&mut stream.documents);
@@ -271,13 +268,29 @@ impl Imported {
     }
 }
 
-fn faults(stream: &Stream, run_hooks: &[(Hook, Vec<Attached>)], has_failures: bool) -> Vec<Problem> {
+/// Whether the scenarios account for a run that says it failed. One tagged `@pending` does, though it
+/// fails no gate, unless its failure may have kept others from running.
+fn is_failure_explained(stream: &Stream, attempts: &HashMap<String, Vec<Recorded>>) -> bool {
+    let is_pending = |pickle: &str| stream.pickles[pickle].1.tags.iter().any(|tag| tag.name == "@pending");
+    let results = attempts.iter().filter_map(|(pickle, attempts)| Some((is_pending(pickle), attempts.last()?)));
+    let any_fails = |pending| {
+        results
+            .clone()
+            .any(|(is_pending, last)| is_pending == pending && (last.fails() || last.outcome.steps.is_empty()))
+    };
+    let was_skipped = |last: &Recorded| last.outcome.steps.iter().all(|act| act.status == Status::Skipped);
+    let all_ran = attempts.len() >= stream.cases.len()
+        && !results.clone().any(|(is_pending, last)| !is_pending && was_skipped(last));
+    any_fails(false) || (any_fails(true) && all_ran)
+}
+
+fn faults(stream: &Stream, run_hooks: &[(Hook, Vec<Attached>)], is_explained: bool) -> Vec<Problem> {
     let failed_hooks = run_hooks.iter().map(|(hook, _)| hook).filter(|hook| hook.act.status.fails());
     let mut faults: Vec<_> = failed_hooks
         .map(|hook| Problem::new(format!("the {} failed", hook.title()), &hook.act.message).at(&stream.file, 0))
         .collect();
     if let Some((line, finished)) = &stream.finished
-        && (finished.exception.is_some() || (finished.success == Some(false) && !has_failures && faults.is_empty()))
+        && (finished.exception.is_some() || (finished.success == Some(false) && !is_explained && faults.is_empty()))
     {
         let reason = finished
             .exception

@@ -26,6 +26,7 @@ fn is_absolute(path: &str) -> bool {
 
 /// The path of each of `files`. None leaves the root, and none tells where the run was made.
 pub fn paths_under(root: &Path, files: &[String]) -> Vec<String> {
+    let is_here = root.is_dir();
     let root = std::path::absolute(root).unwrap_or(root.into()).to_string_lossy().replace('\\', "/");
     let root = names(&root);
     // A run elsewhere names the root by some ending of its path: the longest one that fits is it.
@@ -33,8 +34,17 @@ pub fn paths_under(root: &Path, files: &[String]) -> Vec<String> {
         let names = names(file);
         let folders = &names[..names.len().saturating_sub(1)];
         (0..root.len()).map(|start| &root[start..]).find_map(|ending| {
-            let start = folders.windows(ending.len()).position(|window| window == ending)?;
-            (start == 0 || is_absolute(file)).then_some(start + ending.len())
+            let mut starts = folders
+                .windows(ending.len())
+                .enumerate()
+                .filter(|(_, window)| *window == ending)
+                .map(|(start, _)| start);
+            let start = if is_absolute(file) {
+                starts.next_back()
+            } else {
+                starts.next().filter(|start| *start == 0 || is_here)
+            };
+            Some(start? + ending.len())
         })
     };
     let strays: Vec<Vec<&str>> =
@@ -57,6 +67,7 @@ fn a_page_is_named_by_the_uri_without_its_scheme_and_root() {
         ("classpath:features/a%20b.feature", "a b.feature"),
         ("file:///ci/job7/features/a/b.feature", "a/b.feature"),
         ("C:\\ci\\features\\b.feature", "b.feature"),
+        ("/builds/features/job7/features/b.feature", "b.feature"),
         ("/elsewhere/specs/b.feature", "b.feature"),
         ("samples/b.feature", "samples/b.feature"),
         ("../../b.feature", "b.feature"),

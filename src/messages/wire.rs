@@ -47,7 +47,7 @@ messages! {
     ParseError { source: SourceReference, message: String }
     SourceReference { uri: Text, location: Option<Location> }
 
-    Pickle { id: String, uri: String, ast_node_ids: Vec<String>, steps: Vec<PickleStep> }
+    Pickle { id: String, uri: String, ast_node_ids: Vec<String>, steps: Vec<PickleStep>, tags: Vec<Tag> }
     PickleStep { id: String, ast_node_ids: Vec<String>, r#type: Text, text: String, argument: Option<Box<Argument>> }
     Argument { doc_string: Option<DocString>, data_table: Option<Table> }
     DocString { media_type: Text, content: String }

@@ -97,11 +97,9 @@ fn group(changes: &[Change], most: usize, room: usize) -> Option<String> {
     }
     for (index, change) in changes.iter().take(most).enumerate() {
         _ = write!(out, "- {}", item_text(&change.subject()));
-        if change.difference.sentence != first.sentence {
-            _ = write!(out, "<br>{}", text(&change.difference.sentence));
-        }
+        change.remarks(&changes[0]).for_each(|remark| _ = write!(out, "<br>{}", text(remark)));
         out.push('\n');
-        for (label, detail) in change.difference.details.iter().filter(|(label, _)| index == 0 || *label == "Also") {
+        for (label, detail) in first.details.iter().filter(|_| index == 0) {
             _ = writeln!(out, "  - {label}: {}", text(detail));
         }
         if out.len() > room {

@@ -153,3 +153,24 @@ fn review_at_a_terminal_keeps_what_was_accepted_before_an_interrupt() {
     }
     project.run("check").exits(0);
 }
+
+#[test]
+fn one_file_as_the_root_does_not_delete_the_other_pages() {
+    let project = two_changed_pages();
+    project.run("approve --features features/a.feature").exits(2).says("use --only");
+    project.run("approve --features features/a.feature a.md").exits(0);
+    assert!(project.path("docs/rules/b.md").exists());
+}
+
+#[test]
+fn a_partial_run_keeps_a_namesake_and_a_deleted_rule() {
+    let project = Project::approved(&[(
+        "a.feature",
+        &format!("Feature: F\n{}Rule: Old\n{}", scenario("X", 1), scenario("Y", 3)),
+    )]);
+    project.write("features/a.feature", format!("Feature: F\n@new\n{}{}", scenario("X", 2), scenario("X", 1)));
+    project.run("approve --tags @new").exits(0);
+    let page = project.read("docs/rules/a.md");
+    ["rolls a 1", "rolls a 2", "## X (2)", "## Old\n\n### Y"].iter().for_each(|words| holds(&page, words));
+    project.run("check --name X").exits(0);
+}

@@ -163,3 +163,45 @@ fn junit_is_valid_whatever_the_text() {
         document.descendants().any(|node| node.attribute("name").is_some_and(|name| name.starts_with("<b> & \"]]>\"")))
     );
 }
+
+#[test]
+fn an_edit_hides_no_other_change_of_its_scenario() {
+    let scenario = |name: &str| format!("Scenario: {name}\nThen nobody has won\n");
+    let feature = format!(
+        "Feature: F\nBackground:\nGiven a trivia game with Al and Joe\n{}{}When Al rolls a 1\n{}",
+        scenario("A"),
+        scenario("B"),
+        scenario("C")
+    );
+    let project = Project::approved(&[("a.feature", &feature)]);
+    project.edit("features/a.feature", "a trivia", "a classic trivia");
+    project.edit("features/a.feature", "Scenario: C", "@pending\nScenario: C\nNot yet.");
+    let summary = summary(&project);
+    ["› B<br>Outcome: Turn 1: ", "› C<br>Now pending, so it no longer runs.<br>New text: “Not yet.”"]
+        .iter()
+        .for_each(|words| holds(&summary, words));
+}
+
+#[test]
+fn a_neighbour_that_comes_or_goes_changes_no_other_scenario() {
+    let twin = |rule: u8| {
+        format!("Rule: R{rule}\nScenario: X\nGiven a classic trivia game with P{rule}\nThen nobody has won\n")
+    };
+    let outline = "Scenario Outline: Rows\nSome prose.\nGiven a classic trivia game with <who>\nThen nobody has won\nExamples:\n| who |\n| Untouched |\n";
+    let project = Project::approved(&[("a.feature", &format!("Feature: F\n{outline}{}{}", twin(1), twin(2)))]);
+    project.edit("features/a.feature", "| who |\n", "| who |\n| Al |\n");
+    project.edit("features/a.feature", &twin(1), "Rule: R1\n");
+    holds(&summary(&project), "## Rulebook: 1 scenario added, 1 scenario removed\n");
+}
+
+#[test]
+fn a_dropped_story_is_more_than_wording() {
+    let readme = "# Book\n\n| Story |\n|---|\n| 1 |\n| 2 |\n\n- At most 6, see [the law](https://example.com)\n";
+    let project = Project::approved(&[("README.md", readme), ("a.feature", &format!("@story-1 @story-2\n{ROLL}"))]);
+    project.edit("features/README.md", "| 2 |\n\n- At most 6", "\n- At most 9");
+    project.edit("features/a.feature", " @story-2", "");
+    let summary = summary(&project);
+    ["### Story catalogue changed (1)\n\n**No longer in the catalogue, and so not checked: 2.**", "At most 9"]
+        .iter()
+        .for_each(|words| holds(&summary, words));
+}

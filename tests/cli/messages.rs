@@ -189,3 +189,24 @@ fn every_run_of_the_compatibility_kit_gets_its_verdict() {
         assert_eq!(ran.code, i32::from(!passes), "{}: {}", stream.display(), ran.text);
     }
 }
+
+#[test]
+fn an_image_that_no_page_can_show_is_still_gated() {
+    let (project, image) = (Project::with(&[]), |body| {
+        passing(&[json!({"mediaType": "image/tiff", "contentEncoding": "BASE64", "body": body})])
+    });
+    import(&project, "approve", &image("AAAA")).exits(0);
+    import(&project, "check", &image("AAAB")).exits(1);
+}
+
+#[test]
+fn a_pending_scenario_excuses_a_failed_run_only_if_the_others_ran() {
+    let mut pending = foreign_run("p", "later.feature", json!({"status": "UNDEFINED"}), &[]);
+    pending[1]["gherkinDocument"]["feature"]["tags"] = json!([{"name": "@pending"}]);
+    pending[2]["pickle"]["tags"] = json!([{"name": "@pending"}]);
+    for (status, code) in [("PASSED", 0), ("SKIPPED", 1)] {
+        let mut other = foreign_run("a", "shop.feature", json!({"status": status}), &[]);
+        other.pop();
+        import(&Project::with(&[]), "build", &[other, pending.clone()].concat()).exits(code);
+    }
+}

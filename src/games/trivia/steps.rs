@@ -44,27 +44,27 @@ fn seat_players(world: &mut GameWorld, rules: Rules, players: &str) -> StepResul
 
 #[given(regex = r"^(?<player>.+) starts on place (?<number>-?[0-9]+)$")]
 fn starts_on(world: &mut GameWorld, name: String, place: String) -> StepResult {
-    let place = Place::new(number(&place)?).map_err(|reason| cannot(&name, "start there", &reason))?;
-    arrange(world, &name, Start::On(place))
+    must(world.table()?, &name, start_on(&name, &place)?)
 }
 
 #[given(regex = r"^(?<player>.+) starts with (?<number>[0-9]+) gold coins?$")]
 fn starts_with(world: &mut GameWorld, name: String, coins: String) -> StepResult {
-    arrange(world, &name, Start::WithCoins(number(&coins)?))
+    must(world.table()?, &name, Action::Start(Start::WithCoins(number(&coins)?)))
 }
 
 #[given(regex = r"^(?<player>.+) starts in (?:the penalty box|jail)$")]
 fn starts_penalised(world: &mut GameWorld, name: String) -> StepResult {
-    arrange(world, &name, Start::Penalised)
+    must(world.table()?, &name, Action::Start(Start::Penalised))
 }
 
-fn arrange(world: &mut GameWorld, name: &str, start: Start) -> StepResult {
-    let table = world.table::<TriviaTable>()?;
-    table.game.arrange(table.seat(name)?, start).map_err(|reason| cannot(name, "start like that", &reason))
+fn start_on(name: &str, place: &str) -> StepResult<Action> {
+    let place = Place::new(number(place)?).map_err(|reason| cannot(name, "start there", &reason))?;
+    Ok(Action::Start(Start::On(place)))
 }
 
 #[derive(Clone, Copy)]
 pub enum Action {
+    Start(Start),
     Join,
     Leave,
     Roll(i64),
@@ -74,6 +74,7 @@ pub enum Action {
 /// The inner error is the engine's refusal; the outer one is a name that is not in the game.
 fn attempt(table: &mut TriviaTable, name: &str, action: Action) -> StepResult<Result<(), Refusal>> {
     Ok(match action {
+        Action::Start(start) => table.game.arrange(table.seat(name)?, start),
         Action::Join => table.join(name),
         Action::Leave => table.leave(table.seat(name)?),
         Action::Roll(face) => table.roll(table.seat(name)?, face),
@@ -84,6 +85,7 @@ fn attempt(table: &mut TriviaTable, name: &str, action: Action) -> StepResult<Re
 impl Action {
     fn refused(self, name: &str, reason: &Refusal) -> String {
         match self {
+            Self::Start(_) => cannot(name, "start like that", reason),
             Self::Join => cannot(name, "join", reason),
             Self::Leave => cannot(name, "leave", reason),
             Self::Roll(face) => cannot(name, &format!("roll a {face}"), reason),
@@ -137,6 +139,16 @@ fn answers_correctly(world: &mut GameWorld, name: String) -> StepResult {
 #[when(regex = r"^(?<player>.+) answers incorrectly$")]
 fn answers_incorrectly(world: &mut GameWorld, name: String) -> StepResult {
     must(world.table()?, &name, Action::Answer(false))
+}
+
+#[when(regex = r"^(?<player>.+) tries to start on place (?<number>-?[0-9]+)$")]
+fn tries_to_start_on(world: &mut GameWorld, name: String, place: String) -> StepResult {
+    tries(world, &name, start_on(&name, &place)?)
+}
+
+#[when(regex = r"^(?<player>.+) tries to start with (?<number>[0-9]+) gold coins?$")]
+fn tries_to_start_with(world: &mut GameWorld, name: String, coins: String) -> StepResult {
+    tries(world, &name, Action::Start(Start::WithCoins(number(&coins)?)))
 }
 
 #[when(regex = r"^(?<player>.+) tries to join the game$")]

@@ -62,12 +62,6 @@ impl Drawing {
     }
 }
 
-impl ChangeView<'_> {
-    fn sentence_unlike(&self, first: &Self) -> Option<&str> {
-        Some(self.change.difference.sentence.as_str()).filter(|own| *own != first.change.difference.sentence)
-    }
-}
-
 impl Stretch {
     fn title(&self) -> String {
         let state = if self.differs { "Changed" } else { "Unchanged" };
@@ -105,7 +99,7 @@ pub fn page(summary: &Summary, load: &dyn Fn(&str) -> Option<Vec<u8>>) -> String
 }
 
 fn drawing(painter: &mut Painter, change: &Change) -> Option<Drawing> {
-    if matches!(change.kind, Kind::Moved | Kind::Wording | Kind::Unreadable) {
+    if matches!(change.kind, Kind::Stories | Kind::Moved | Kind::Wording | Kind::Unreadable) {
         return None;
     }
     let [old, new] =

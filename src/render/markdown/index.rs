@@ -9,8 +9,7 @@ use crate::{
     text,
 };
 
-pub const ASSURANCE: &str =
-    "*The examples in this book come from running the code, and are checked for non-regression.*";
+const ASSURANCE: &str = "*The examples in this book come from running the code, and are checked for non-regression.*";
 /// How a row of the story table starts.
 pub const STORY_LINE: &str = "| [";
 

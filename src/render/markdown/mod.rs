@@ -6,7 +6,7 @@ mod figure;
 mod index;
 mod page;
 
-pub use index::{ASSURANCE, STORY_LINE, index};
+pub use index::{STORY_LINE, index};
 pub use page::part;
 
 use crate::{Tone, book::Status};
