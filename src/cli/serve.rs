@@ -49,7 +49,7 @@ pub fn run(program: &Program, args: &RunArgs, port: u16) -> Result<Answer> {
     let watched = inputs.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         let is_input = |path: &PathBuf| {
-            watched.iter().any(|input| path.starts_with(input))
+            watched.iter().any(|input| path == input || (path.starts_with(input) && !is_editors_own(path)))
                 && !outputs.iter().any(|output| path.starts_with(output))
         };
         if event.is_ok_and(|event| event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(is_input)))
@@ -84,6 +84,12 @@ pub fn run(program: &Program, args: &RunArgs, port: u16) -> Result<Answer> {
         while changes.recv_timeout(SETTLE).is_ok() {}
     }
     Ok(Answer::Yes)
+}
+
+/// Editors write swap files and backups while one types, and the page should hold still meanwhile.
+fn is_editors_own(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(".#") || ["~", "#", ".swp", ".swx"].iter().any(|end| name.ends_with(end))
 }
 
 fn rebuild(program: &Program, args: &RunArgs) -> Result {

@@ -126,13 +126,7 @@ impl Served {
                 ([(header::CONTENT_TYPE, media_type), (header::CONTENT_SECURITY_POLICY, "sandbox")], bytes)
                     .into_response()
             }
-            (_, None) => self.page(
-                StatusCode::NOT_FOUND,
-                html::notice(
-                    "There is no such page",
-                    "Its feature may have been renamed or deleted. The home page is at /.",
-                ),
-            ),
+            (_, None) => self.page(StatusCode::NOT_FOUND, html::not_found()),
         }
     }
 

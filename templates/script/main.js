@@ -7,7 +7,7 @@ import { setUpSearch } from "./search.js";
 const players = new Map();
 
 /**
- * @param {string} [choice]
+ * @param {string | null} choice
  * @returns {string | null} the version last chosen, where the browser lets a page remember
  */
 function remembered(choice) {
@@ -15,11 +15,11 @@ function remembered(choice) {
     if (choice) localStorage.setItem("rulebook-view", choice);
     return localStorage.getItem("rulebook-view");
   } catch {
-    return null;
+    return choice;
   }
 }
 
-let version = new URLSearchParams(location.search).get("view") ?? remembered();
+let version = remembered(new URLSearchParams(location.search).get("view"));
 
 function showVersion() {
   const isAnimated = version === "animated";
@@ -49,6 +49,7 @@ function followAddress() {
   if (place && scenario && place !== scenario && version === "animated") {
     const player = players.get(scenario)?.(place);
     (place.offsetParent ? place : player)?.scrollIntoView({ block: "center" });
+    player?.focus({ preventScroll: true });
   }
 }
 

@@ -49,7 +49,11 @@ export function animate(figure, previous, speed) {
       const coin = document.createElementNS("http://www.w3.org/2000/svg", "circle");
       Object.entries({ cx: x + 20, cy: y, r: 9, fill: "#ffd54a", stroke: "#a77d00", opacity: 0 }).forEach(([name, value]) => coin.setAttribute(name, String(value)));
       token.after(coin);
+      // The purse shows its old sum until the coin lands.
+      const [oldLook, look] = [before, token].map((each) => each.getAttribute("href") ?? "");
+      token.setAttribute("href", oldLook);
       end = Math.max(end, play(coin, { transform: ["translateY(-70px)", "none", "translateY(-8px)", "none"], opacity: [0, 1, 1, 1] }, trail ? arrival : opening, 600));
+      coin.getAnimations()[0].onfinish = () => token.setAttribute("href", look);
     }
   }
   return end / speed;

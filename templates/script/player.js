@@ -41,7 +41,7 @@ export function addPlayer(scenario) {
     // The board stays in view while a remark or a table is shown.
     if (lastBoard && !picture.matches(".board")) {
       const board = /** @type {HTMLElement} */ (lastBoard.cloneNode(true));
-      board.querySelector("figcaption")?.replaceChildren();
+      board.querySelector("figcaption")?.remove();
       screen.prepend(board);
     }
     const turn = figures[at].closest(".turn");
@@ -73,7 +73,7 @@ export function addPlayer(scenario) {
 
   player.onkeydown = (event) => {
     const wanted = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: figures.length - 1 }[event.key];
-    if (event.target === speed || event.altKey || event.metaKey) return;
+    if (event.target === speed || event.altKey || event.ctrlKey || event.metaKey) return;
     if (wanted !== undefined) go(wanted);
     else if (event.key === " " && !(event.target instanceof HTMLButtonElement)) toggle.click();
     else return;
@@ -82,16 +82,14 @@ export function addPlayer(scenario) {
 
   /** @param {Element} place */
   function open(place) {
-    // A failed step opens at the last turn that was played.
-    const turn = place.matches(".turn") ? place : all(scenario, ":scope > .turn[id]").at(-1);
-    const inTurn = figures.filter((figure) => turn?.contains(figure));
-    at = figures.indexOf((place.matches(".turn") ? inTurn[0] : inTurn.at(-1)) ?? figures[figures.length - 1]);
+    // A failure holds no picture, and opens at the last one that was drawn.
+    at = figures.indexOf(figures.find((figure) => place.contains(figure)) ?? figures[figures.length - 1]);
     go(at);
     return player;
   }
 
-  scenario.querySelector(".gherkin")?.before(player);
-  if (scenario.matches(".failed")) open(scenario);
-  else show(0);
+  scenario.querySelector(":scope > .step")?.before(player);
+  at = scenario.matches(".failed") ? figures.length - 1 : 0;
+  show(at);
   return open;
 }

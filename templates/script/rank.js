@@ -64,7 +64,8 @@ export function ranker({ strings, entries }) {
       if (status === "failed") score += 1;
       /** @type {(id: number) => number} */
       const found = (id) => fits.filter((row) => row[id]).length;
-      const quoted = texts.reduce((best, id) => (found(id) > found(best) ? id : best), texts[0]);
+      // A scenario's first step says little about it, so only a text that matches is quoted.
+      const quoted = texts.reduce((best, id) => (found(id) > found(best) ? id : best), kind === "Scenario" ? -1 : texts[0]);
       hits.push({ entry, score, snippet: strings[quoted] ?? "" });
     });
     return hits.sort((a, b) => b.score - a.score);

@@ -3,6 +3,7 @@ import { all, make } from "./dom.js";
 import { fold, ranker } from "./rank.js";
 
 const PAGE_OF_HITS = 40;
+const LONGEST_SNIPPET = 160;
 
 /** @returns {Promise<import("./rank.js").Index>} */
 async function loadIndex() {
@@ -15,14 +16,14 @@ async function loadIndex() {
 
 /**
  * @param {string} text
- * @param {string[]} words
+ * @param {RegExp} pattern matches the words of the query, in one group
  * @returns {(Node | string)[]} the text from near its first match, with the words marked
  */
-function marked(text, words) {
-  if (!words.length) return [text.slice(0, 160)];
-  const pattern = new RegExp(`(${words.map((word) => word.replace(/[^\p{L}\d]/gu, ".")).join("|")})`, "giu");
-  const start = text.length > 160 ? Math.max(0, text.search(pattern) - 50) : 0;
-  const part = (start ? "…" : "") + text.slice(start, start + 160) + (text.length > start + 160 ? "…" : "");
+function marked(text, pattern) {
+  const start = text.length > LONGEST_SNIPPET ? Math.max(0, text.search(pattern) - 50) : 0;
+  let part = text.slice(start, start + LONGEST_SNIPPET);
+  if (start) part = part.replace(/^(\S{0,20} )?/, "…");
+  if (text.length > start + LONGEST_SNIPPET) part = part.replace(/( \S{0,20})?$/, "…");
   return part.split(pattern).map((piece, nth) => (nth % 2 ? make("mark", {}, piece) : piece));
 }
 
@@ -43,13 +44,15 @@ export function setUpSearch(form) {
   async function show(most = PAGE_OF_HITS) {
     const { strings, rank } = await ready();
     const words = fold(input.value).split(/\s+/).filter(Boolean);
+    const literals = input.value.match(/\S+/g)?.map((word) => word.replace(/\W/g, "\\$&"));
+    const pattern = new RegExp(`(${literals?.join("|") ?? "(?!)"})`, "i");
     panel.hidden = !(words.length || tag.value || result.value);
     const hits = panel.hidden ? [] : rank(words, tag.value, result.value);
     status.textContent = hits.length ? `${hits.length} found` : "Nothing found. Try fewer words, or clear the filters.";
     const rows = hits.slice(0, most).map(({ entry: [kind, title, href, place, state], snippet }) => {
-      const link = make("a", { href: document.body.dataset.root + href }, make("b", {}, ...marked(title, words)));
+      const link = make("a", { href: document.body.dataset.root + href }, make("b", {}, ...marked(title, pattern)));
       if (state) link.append(make("span", { className: "status " + state }, state));
-      link.append(make("small", {}, `${kind} in ${strings[place]}`), make("small", {}, ...marked(snippet, words)));
+      link.append(make("small", {}, kind === "Book" ? kind : `${kind} in ${strings[place]}`), make("small", {}, ...marked(snippet, pattern)));
       return make("li", {}, link);
     });
     const more = () => show(most * 4).then(() => all(list, "a")[most]?.focus());
@@ -70,6 +73,7 @@ export function setUpSearch(form) {
     const at = stops.indexOf(/** @type {HTMLElement} */ (event.target));
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.key === "Escape") {
+      event.preventDefault();
       input.focus();
       panel.hidden = true;
     } else if (step && at >= 0) {
@@ -79,6 +83,9 @@ export function setUpSearch(form) {
   };
   addEventListener("click", ({ target }) => {
     if (target instanceof Element && target.isConnected && (!form.contains(target) || target.closest("a"))) panel.hidden = true;
+  });
+  addEventListener("focusin", ({ target }) => {
+    if (target instanceof Node && !form.contains(target)) panel.hidden = true;
   });
   addEventListener("keydown", (event) => {
     if (event.key === "/" && event.target !== input) {

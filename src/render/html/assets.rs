@@ -36,7 +36,11 @@ fn sheet(own: &str) -> String {
         .collect::<String>()
         .replace(": ", ":")
         .replace(" {", "{")
+        .replace("{ ", "{")
+        .replace(" }", "}")
         .replace("; ", ";")
+        .replace(", ", ",")
+        .replace(" > ", ">")
 }
 
 /// The lines that are neither blank nor whole-line comments, without their indentation.

@@ -23,6 +23,8 @@ pub struct Boards {
     prefix: String,
     definitions: String,
     layouts: HashMap<Layout, Arc<Drawn>>,
+    /// A board whose labels change has many layouts, which share most of their cells.
+    cells: HashMap<Cell, (usize, Floor)>,
     last: Option<(Layout, Arc<Drawn>)>,
     looks: HashMap<Look, (String, bool)>,
 }
@@ -36,6 +38,7 @@ struct Drawn {
 }
 
 /// The part of a cell that is free for tokens.
+#[derive(Clone, Copy)]
 struct Floor {
     middle: usize,
     bottom: usize,
@@ -119,7 +122,19 @@ impl Boards {
         let id = format!("{}L{}", self.prefix, self.layouts.len());
         let drawn = self.layouts.entry(layout.clone()).or_insert_with(|| {
             _ = write!(self.definitions, r#"<g id="{id}">"#);
-            let floors = layout.cells().iter().map(|each| cell(&mut self.definitions, each)).collect();
+            let (out, cells, prefix) = (&mut self.definitions, &mut self.cells, &self.prefix);
+            let mut define = |each: &Cell| {
+                if let Some((number, floor)) = cells.get(each) {
+                    _ = write!(out, r##"<use href="#{prefix}C{number}"/>"##);
+                    return *floor;
+                }
+                _ = write!(out, r#"<g id="{prefix}C{}">"#, cells.len());
+                let floor = cell(out, each);
+                out.push_str("</g>");
+                cells.insert(each.clone(), (cells.len(), floor));
+                floor
+            };
+            let floors = layout.cells().iter().map(&mut define).collect();
             self.definitions.push_str("</g>");
             let opening = format!(
                 r#"<svg viewBox="0 0 {} {}" role="img"><title>"#,
@@ -167,7 +182,8 @@ fn cell(out: &mut String, cell: &Cell) -> Floor {
         height - 4
     );
     let room = width - 3 * MARGIN;
-    let names = wrapped(&cell.name, room / LETTER + 1).into_iter().map(|line| ("name", line));
+    let name = capitalised(&cell.name);
+    let names = wrapped(&name, room / LETTER + 1).into_iter().map(|line| ("name", line));
     let lines =
         names.chain(cell.labels.iter().filter(|label| !label.trim().is_empty()).map(|label| ("label", label.as_str())));
     let mut used = 4;
@@ -188,6 +204,15 @@ fn cell(out: &mut String, cell: &Cell) -> Floor {
         bottom: top + height - MARGIN,
         width: width - 2 * MARGIN,
         rows: ((height - MARGIN - used) / TOKEN_ROW).max(1),
+    }
+}
+
+/// Cells are named for the middle of a sentence. A name with capitals of its own stays as it is.
+fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    match letters.next() {
+        Some(first) if !name.contains(char::is_uppercase) => first.to_uppercase().chain(letters).collect(),
+        _ => name.into(),
     }
 }
 

@@ -59,8 +59,24 @@ struct ScenarioView<'a> {
 }
 
 enum PassageView<'a> {
-    Act { keyword: &'a str, text: std::borrow::Cow<'a, str>, act: &'a Act, argument: Html, id: Option<String> },
-    Strip { id: String, href: String, group: &'a str, frames: Html },
+    Act {
+        keyword: &'a str,
+        text: std::borrow::Cow<'a, str>,
+        act: &'a Act,
+        argument: Html,
+        id: Option<String>,
+    },
+    Strip {
+        id: String,
+        href: String,
+        group: &'a str,
+        frames: Html,
+    },
+    /// A step's failure, told again under the turns that the step played.
+    Failure {
+        id: String,
+        message: &'a str,
+    },
 }
 
 impl<'a> FeaturePage<'a> {
@@ -212,7 +228,25 @@ fn passage_views<'a>(
             PassageView::Strip { href: fragment(&id), id, group, frames: painter.strip(&frames) }
         }
     });
-    views.collect()
+    let mut views = views.collect();
+    if outcome.status(scenario).fails() {
+        anchor_failure_at_its_turn(&mut views);
+    }
+    views
+}
+
+/// One step may play many turns, and it is the last of them that went wrong.
+fn anchor_failure_at_its_turn(views: &mut Vec<PassageView>) {
+    let Some(failed) = views.iter().position(|view| matches!(view, PassageView::Act { id: Some(_), .. })) else {
+        return;
+    };
+    let turns = views[failed + 1..].iter().take_while(|view| matches!(view, PassageView::Strip { .. })).count();
+    if let PassageView::Act { id, act, .. } = &mut views[failed]
+        && let Some(id) = id.take_if(|_| turns > 1)
+    {
+        let message = &act.message;
+        views.insert(failed + turns + 1, PassageView::Failure { id, message });
+    }
 }
 
 fn argument(step: &Step) -> Html {

@@ -124,9 +124,16 @@ pub struct Report<'a> {
 struct Notice<'a> {
     title: &'a str,
     detail: &'a str,
+    home: Option<&'a str>,
 }
 
 /// A page that stands in for the site while there is none to show.
 pub fn notice(title: &str, detail: &str) -> String {
-    Notice { title, detail: &crate::text::visible(detail) }.to_string()
+    Notice { title, detail: &crate::text::visible(detail), home: None }.to_string()
+}
+
+/// What a server says of an address that has no page.
+pub fn not_found() -> String {
+    let detail = "Its feature may have been renamed or deleted.";
+    Notice { title: "There is no such page", detail, home: Some("/") }.to_string()
 }

@@ -43,6 +43,7 @@ struct FailureView<'a> {
 
 struct Card {
     link: Link,
+    first_sentence: String,
     tally: Tally,
     stories: usize,
     uncovered: usize,
@@ -173,8 +174,10 @@ fn overview(links: &Links, report: &Report, book: Option<usize>, is_home: bool) 
 fn card(links: &Links, report: &Report, index: usize) -> Card {
     let (book, claims) = (&links.site.suite.books[index], &report.coverage[index].claims);
     let count = |status| claims.iter().filter(|claims| report.results.tally_of(claims).status() == status).count();
+    let opening = crate::spec::prose::plain(book.opening.trim_start().split("\n\n").next().unwrap_or_default());
     Card {
         link: links.link(Page::Book(index), &book.title),
+        first_sentence: opening.split_inclusive(". ").next().unwrap_or_default().trim().into(),
         tally: report.results.of_book(book).collect(),
         stories: claims.len(),
         uncovered: count(None),

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import axe from "axe-core";
+import { open, search } from "./browser.js";
+import { Project, SHIPPED_SPECS } from "./project.js";
+import { CROWD, THREE_TURNS, TROUBLED_BOOK } from "./specs.js";
+
+const project = new Project({ "turns.feature": THREE_TURNS }).run(["approve"]);
+const changed = { ...TROUBLED_BOOK, "crowd.feature": CROWD, "turns.feature": THREE_TURNS.replace("| 4 ", "| 5 ") };
+Object.entries(changed).forEach(([path, text]) => project.write(path, text));
+cpSync(join(SHIPPED_SPECS, "classic"), project.spec("classic"), { recursive: true });
+project.run(["check"], 1);
+const broken = new Project({ "a.feature": "Scenario: No feature" }).run(["build"], 2);
+
+const PAGES = {
+  home: project.url(),
+  "search results": project.url(),
+  book: project.url("classic/index.html"),
+  "failing book": project.url("game/index.html"),
+  "failing feature": project.url("game/moves.html"),
+  "animated feature": project.url("game/moves.html?view=animated"),
+  crowd: project.url("crowd.html"),
+  coverage: project.url("_rulebook/coverage.html"),
+  steps: project.url("_rulebook/steps.html"),
+  review: project.url("../review.html"),
+  "broken run": broken.url(),
+};
+
+async function seriousFindings(page) {
+  const { violations, passes } = await page.evaluate(() => self.axe.run({ resultTypes: ["violations"] }));
+  assert.ok(passes.some((rule) => rule.id === "color-contrast"), "axe could not judge the colours");
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+for (const [kind, url] of Object.entries(PAGES)) {
+  test(`${kind}: no serious finding, light and wide or dark and narrow, and no sideways scroll`, async (t) => {
+    const page = await open(t, url);
+    await page.evaluate(axe.source);
+    await page.locator("details").evaluateAll((all) => all.slice(0, 8).forEach((details) => (details.open = true)));
+    if (kind === "search results") await search(page, "wrong");
+    for (const [colorScheme, width] of [["light", 1440], ["dark", 360]]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 800 });
+      assert.deepEqual(await seriousFindings(page), [], colorScheme);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    }
+  });
+}

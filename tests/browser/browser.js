@@ -1,0 +1,54 @@
+// One Chromium for each test file, and pages that fail their test on a script error or a request to the network.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+const PATIENCE = 60_000;
+
+const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+  .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+  .find(existsSync);
+assert.ok(executablePath, "The browser tests need chromium on PATH.");
+
+const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+after(() => browser.close());
+
+/** Opens `url` in a fresh profile that lasts as long as the test `t`. */
+export async function open(t, url, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  context.setDefaultTimeout(PATIENCE);
+  const faults = [];
+  const { origin } = new URL(url);
+  await context.route(
+    (wanted) => wanted.protocol !== "file:" && wanted.origin !== origin,
+    (route) => {
+      faults.push(`a request for ${route.request().url()}`);
+      return route.abort();
+    },
+  );
+  const page = await context.newPage();
+  page.on("pageerror", (error) => faults.push(error.message));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** Waits until all of an element is in the window, and none of it is under the header. */
+export async function inView(locator) {
+  await locator.page().waitForFunction((element) => {
+    const { top, bottom, height } = element.getBoundingClientRect();
+    return height > 0 && top >= document.querySelector("header").getBoundingClientRect().bottom && bottom <= innerHeight;
+  }, await locator.elementHandle());
+}
+
+/** Types a query, and returns the links found. */
+export async function search(page, query) {
+  await page.getByRole("searchbox").fill(query);
+  await page.locator(".results").waitFor();
+  return page.locator(".results a");
+}

@@ -1,0 +1,55 @@
+// Temporary projects, and the binary run in them.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+const repository = fileURLToPath(new URL("../..", import.meta.url));
+export const BINARY = resolve(process.env.RULEBOOK ?? join(repository, "target/debug/rulebook"));
+export const SHIPPED_SPECS = join(repository, "features");
+
+/** Keeps a test's run out of the summary and the links of the CI job that runs the test. */
+export const ENVIRONMENT = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GITHUB|RULEBOOK)_/.test(name)));
+
+const scratch = mkdtempSync(join(tmpdir(), "rulebook-browser-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+export class Project {
+  root = mkdtempSync(join(scratch, "project-"));
+  html = join(this.root, "target/rulebook/html");
+
+  /** `specs` maps paths under `features/` to their text. */
+  constructor(specs = {}) {
+    Object.entries(specs).forEach(([path, text]) => this.write(path, text));
+  }
+
+  spec(path) {
+    return join(this.root, "features", path);
+  }
+
+  write(path, text) {
+    mkdirSync(dirname(this.spec(path)), { recursive: true });
+    writeFileSync(this.spec(path), text);
+  }
+
+  run(args, exitCode = 0) {
+    const run = spawnSync(BINARY, args, { cwd: this.root, env: ENVIRONMENT, encoding: "utf8" });
+    assert.ifError(run.error);
+    assert.equal(run.status, exitCode, run.stdout + run.stderr);
+    return this;
+  }
+
+  url(page = "index.html") {
+    return new URL(page, pathToFileURL(this.html + "/")).href;
+  }
+
+  files() {
+    return readdirSync(this.html, { recursive: true }).filter((path) => statSync(join(this.html, path)).isFile());
+  }
+}
+
+export function shippedBooks(...args) {
+  return new Project().run(["build", "--features", SHIPPED_SPECS, ...args]);
+}

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { inView, open, search } from "./browser.js";
+import { Project, shippedBooks } from "./project.js";
+import { TROUBLED_BOOK } from "./specs.js";
+
+const books = shippedBooks();
+const troubled = new Project(TROUBLED_BOOK).run(["build"], 1);
+const titles = (page) => page.locator(".results a > b").allTextContents();
+
+for (const [query, rule] of [["three even", /three even rolls/], ["jail", /puts the player in jail/], ["22", /three even rolls/]]) {
+  test(`"${query}" leads to its rule, from a file and by keyboard alone`, async (t) => {
+    const page = await open(t, books.url("_rulebook/steps.html"));
+    await page.keyboard.press("/");
+    await page.keyboard.type(query);
+    await page.keyboard.press("Enter");
+    await page.waitForURL(/#story-/);
+    assert.match(await page.locator(":target").textContent(), rule);
+    await inView(page.locator(":target"));
+  });
+}
+
+test("prose, steps and tags are searched, and a snippet shows the match in whole words", async (t) => {
+  const filler = "Considerable preliminaries accompany everything. ".repeat(4);
+  const project = new Project({
+    "a.feature": `Feature: Sources
+      ${filler}The heron waits. ${filler}
+
+      @nightly
+      Scenario: An otter plays
+        Given a trivia game with Zoë and Pat`,
+  }).run(["build"]);
+  const page = await open(t, project.url());
+  const snippet = async (query) => (await search(page, query)).locator("small").last().textContent();
+
+  const words = (await snippet("heron")).match(/^…(\S+) .*The heron waits.* (\S+)…$/).slice(1);
+  assert.deepEqual(words.filter((word) => !filler.split(" ").includes(word)), []);
+  assert.deepEqual(await page.locator("mark").allTextContents(), ["heron"]);
+  assert.equal(await snippet("zoe"), "a trivia game with Zoë and Pat");
+  assert.equal(await snippet("otter"), "");
+  await search(page, "@nightly");
+  assert.deepEqual(await titles(page), ["An otter plays"]);
+  await search(page, "(otter[");
+  assert.match(await page.getByRole("status").textContent(), /^Nothing found/);
+});
+
+test("a title outranks a step", async (t) => {
+  const page = await open(t, troubled.url());
+  await search(page, "roll");
+  assert.match((await titles(page))[0], /^Story 1: A roll moves/);
+  assert.ok((await titles(page)).includes("A good move"));
+});
+
+test("filters by tag and by result work alone and with words", async (t) => {
+  const page = await open(t, troubled.url());
+  await page.getByLabel("Filter by result").selectOption("failed");
+  await page.locator(".results").waitFor();
+  assert.deepEqual(await titles(page), ["A wrong table", "A wrong ending"]);
+  await search(page, "ending");
+  assert.deepEqual(await titles(page), ["A wrong ending"]);
+
+  await page.getByLabel("Filter by tag").selectOption("@decision");
+  await search(page, "");
+  assert.deepEqual(await titles(page), []);
+  await page.getByLabel("Filter by result").selectOption("");
+  assert.deepEqual(await titles(page), ["A good move"]);
+});
+
+test("arrows walk the results, Escape closes them, and a long list comes in parts", async (t) => {
+  const page = await open(t, books.url());
+  const links = await search(page, "chet");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowDown");
+  assert.ok(await links.nth(1).evaluate((link) => link === document.activeElement));
+
+  const shown = await links.count();
+  await page.getByRole("button", { name: "Show more" }).click();
+  assert.ok((await links.count()) > shown);
+  await page.keyboard.press("Escape");
+  assert.ok(await page.locator(".results").isHidden());
+});

@@ -1,0 +1,70 @@
+// Feature files that several test files share.
+
+/** Nine pictures: a walk round the corner and a coin, a trip to the box, and one more turn. */
+export const THREE_TURNS = `Feature: Three turns
+
+  Scenario: A game
+    Given a trivia game with Chet and Pat
+    And Chet starts on place 10
+    When these turns are played:
+      | player | roll | answer    |
+      | Chet   | 4    | correct   |
+      | Pat    | 3    | incorrect |
+      | Chet   | 1    | correct   |
+    Then Chet has 2 gold coins
+`;
+
+/** A book with a story of each kind: passed, failed, pending and with no scenario. */
+export const TROUBLED_BOOK = {
+  "game/README.md": `# A troubled book
+
+| Story | Rule |
+|---|---|
+| 1 | A roll moves the player. |
+| 2 | Turns are checked. |
+| 3 | Players may swap seats. |
+| 4 | Nobody wrote this one. |
+`,
+  "game/moves.feature": `Feature: Moves
+
+  @story-1 @decision
+  Scenario: A good move
+    Given a trivia game with Chet and Pat
+    When Chet rolls a 4
+    Then Chet is on place 4
+
+  @story-2
+  Scenario: A wrong table
+    Given a trivia game with Chet and Pat
+    When these turns are played:
+      | player | roll | answer  | place |
+      | Chet   | 1    | correct | 1     |
+      | Pat    | 2    | correct | 2     |
+      | Chet   | 1    | correct | 2     |
+      | Pat    | 2    | correct | 9     |
+      | Chet   | 1    | correct | 3     |
+    Then it is Pat's turn
+
+  @story-2
+  Scenario: A wrong ending
+    Given a trivia game with Chet and Pat
+    When Chet rolls a 4
+    And Chet answers correctly
+    And Pat rolls a 2
+    Then Pat is on place 5
+
+  @story-3 @pending
+  Scenario: Swapping seats
+    When Chet swaps seats with Pat
+`,
+};
+
+export const LONG_NAMES = ["Bartholomew-Maximilian", "Wolfeschlegelsteinhausen", "山田太郎左衛門", "Александра", "عبد الرحمن", "Zoë"];
+
+export const CROWD = `Feature: A crowd
+
+  Scenario: Six on one place
+    Given a trivia game with ${LONG_NAMES.slice(0, -1).join(", ")} and ${LONG_NAMES.at(-1)}
+    And Александра starts with 3 gold coins
+    When ${LONG_NAMES[0]} rolls a 2
+`;

@@ -1,0 +1,12 @@
+// Paths start at the repository's root, where `npm run lint` runs eslint.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["*", "!.ci", "!benches", "!templates", "!tests"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["{.ci,benches,tests}/**/*.{js,mjs,cjs}"], languageOptions: { globals: globals.node } },
+  // The browser tests hand functions to the page.
+  { files: ["templates/script/*.js", "tests/browser/*.js"], languageOptions: { globals: globals.browser } },
+];
