@@ -48,7 +48,7 @@ function followAddress() {
   const scenario = place?.closest("article");
   if (place && scenario && place !== scenario && version === "animated") {
     const player = players.get(scenario)?.(place);
-    (place.offsetParent ? place : player)?.scrollIntoView({ block: "center" });
+    player?.scrollIntoView({ block: "center" });
     player?.focus({ preventScroll: true });
   }
 }
@@ -73,4 +73,6 @@ function offerCopy({ target: details }) {
 all(document, "form").forEach(setUpSearch);
 addEventListener("hashchange", followAddress);
 addEventListener("toggle", offerCopy, true);
-followAddress();
+// Until the page has loaded, the browser keeps scrolling to the address in its own way.
+addEventListener("load", followAddress);
+showVersion();

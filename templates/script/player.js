@@ -80,16 +80,17 @@ export function addPlayer(scenario) {
     event.preventDefault();
   };
 
-  /** @param {Element} place */
+  /** @param {Element | null} place */
   function open(place) {
-    // A failure holds no picture, and opens at the last one that was drawn.
-    at = figures.indexOf(figures.find((figure) => place.contains(figure)) ?? figures[figures.length - 1]);
+    // A failure holds no picture, and opens at the end of the last turn that was played.
+    const first = figures.find((figure) => place?.contains(figure));
+    at = figures.indexOf(first ?? figures.findLast((figure) => figure.closest(".turn[id]")) ?? figures[figures.length - 1]);
     go(at);
     return player;
   }
 
   scenario.querySelector(":scope > .step")?.before(player);
-  at = scenario.matches(".failed") ? figures.length - 1 : 0;
-  show(at);
+  if (scenario.matches(".failed")) open(null);
+  else show(0);
   return open;
 }

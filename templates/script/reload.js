@@ -3,12 +3,18 @@
 const shown = document.currentScript?.dataset.build;
 const key = "rulebook-scroll:" + location.pathname;
 
-// An error page in between would make the browser forget the position.
-if (document.querySelector("header")) {
+const isErrorPage = !document.querySelector("header");
+
+// An error page in between would make the browser forget the position, so it is kept here until it is restored.
+addEventListener("pageshow", () => {
   const top = sessionStorage.getItem(key);
-  sessionStorage.removeItem(key);
-  if (top) addEventListener("load", () => scrollTo(0, Number(top)));
-}
+  if (top && !isErrorPage) {
+    scrollTo(0, Number(top));
+    sessionStorage.removeItem(key);
+    history.scrollRestoration = "auto";
+  }
+  listen();
+});
 
 /** @type {EventSource | undefined} */
 let builds;
@@ -20,10 +26,10 @@ function listen() {
   builds = new EventSource("/_rulebook/builds");
   builds.onmessage = ({ data }) => {
     if (data === shown) return;
-    if (document.querySelector("header")) sessionStorage.setItem(key, String(scrollY));
+    if (!isErrorPage) sessionStorage.setItem(key, String(scrollY));
+    history.scrollRestoration = "manual";
     location.reload();
   };
 }
 
 document.addEventListener("visibilitychange", listen);
-listen();

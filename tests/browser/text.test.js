@@ -28,7 +28,7 @@ for (const args of [[], ["--single-file"]]) {
       assert.equal(await page.locator("square, u, img, [onerror], [href^=javascript]").count(), 0);
       assert.equal(await page.evaluate(() => self.hasRun), undefined);
     };
-    assert.ok((await page.locator(".lead").textContent()).includes(`A <square> stays. Click Far away ${MARKUP}`));
+    assert.equal((await page.locator(".lead").innerText()).trim(), PROSE.replace(/!\[Far away\]\S+/, "Far away"));
     const found = await search(page, "scenario </script>");
     assert.equal(await found.first().locator("b").textContent(), `Scenario ${MARKUP}`);
     await assertInert();
@@ -54,6 +54,9 @@ test("six long or non-Latin names on one place neither overlap nor get lost", as
   const overlap = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
   boxes.forEach((box, seat) => assert.ok(!boxes.slice(0, seat).some((other) => overlap(box, other)), LONG_NAMES[seat]));
   assert.deepEqual(await board.locator(".key bdi").allTextContents(), LONG_NAMES);
+  const labels = await board.locator("use[data-t]").evaluateAll((tokens) => tokens.map((token) => document.querySelector(`${token.href.baseVal} text`).textContent));
+  assert.deepEqual(labels, [..."ABCDE", "Zoë"]);
+  assert.deepEqual(await board.locator(".key .seat").allTextContents(), [..."ABCDEF"]);
 });
 
 test("dice, coins and marks are drawn with no help from a font", async (t) => {

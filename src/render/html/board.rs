@@ -258,8 +258,10 @@ fn token(out: &mut String, id: &str, look: &Look) -> bool {
     let room = look.room.saturating_sub(badge + padding + 2).max(LETTER);
     let letters = (room * 5 / 4 / LETTER).saturating_sub(brackets.0.len());
     let (mut name, is_shortened) = cut(&look.name, letters);
-    if is_shortened && letters < 6 {
-        name = seat_letter(look.seat).into();
+    // Names that start alike would differ only in colour, so a shortened one has its letter in the key.
+    if is_shortened {
+        let letter = seat_letter(look.seat);
+        name = if letters < 9 { letter.into() } else { format!("{letter}: {}", cut(&look.name, letters - 3).0) };
     }
     let label = format!("{}{name}{}", brackets.0, brackets.1);
     let natural = label.width() * LETTER + MARGIN;

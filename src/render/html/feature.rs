@@ -240,12 +240,17 @@ fn anchor_failure_at_its_turn(views: &mut Vec<PassageView>) {
     let Some(failed) = views.iter().position(|view| matches!(view, PassageView::Act { id: Some(_), .. })) else {
         return;
     };
-    let turns = views[failed + 1..].iter().take_while(|view| matches!(view, PassageView::Strip { .. })).count();
+    let strips = views[failed + 1..].iter().map_while(|view| match view {
+        PassageView::Strip { group, .. } => Some(group),
+        _ => None,
+    });
+    let Some(last_turn) = strips.zip(failed + 1..).filter(|(group, _)| !group.is_empty()).last() else { return };
+    let place = last_turn.1 + 1;
     if let PassageView::Act { id, act, .. } = &mut views[failed]
-        && let Some(id) = id.take_if(|_| turns > 1)
+        && let Some(id) = id.take()
     {
         let message = &act.message;
-        views.insert(failed + turns + 1, PassageView::Failure { id, message });
+        views.insert(place, PassageView::Failure { id, message });
     }
 }
 
