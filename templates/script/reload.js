@@ -2,7 +2,6 @@
 
 const shown = document.currentScript?.dataset.build;
 const key = "rulebook-scroll:" + location.pathname;
-
 const isErrorPage = !document.querySelector("header");
 
 // An error page in between would make the browser forget the position, so it is kept here until it is restored.
@@ -11,10 +10,10 @@ addEventListener("pageshow", () => {
   if (top && !isErrorPage) {
     scrollTo(0, Number(top));
     sessionStorage.removeItem(key);
-    history.scrollRestoration = "auto";
   }
   listen();
 });
+addEventListener("beforeunload", () => (history.scrollRestoration = sessionStorage.getItem(key) ? "manual" : "auto"));
 
 /** @type {EventSource | undefined} */
 let builds;
@@ -27,7 +26,6 @@ function listen() {
   builds.onmessage = ({ data }) => {
     if (data === shown) return;
     if (!isErrorPage) sessionStorage.setItem(key, String(scrollY));
-    history.scrollRestoration = "manual";
     location.reload();
   };
 }
