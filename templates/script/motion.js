@@ -1,6 +1,8 @@
 // Animates the step from one picture to the next. It knows dice, marks, tokens and paths, but no game.
 import { all } from "./dom.js";
 
+/** The side of a cell, in a board's own units. */
+const CELL = 100;
 const POP = { transform: ["scale(0)", "scale(1.5)", "none"] };
 
 /**
@@ -40,10 +42,11 @@ export function animate(figure, previous, speed) {
     const trail = twin(figure, "polyline");
     const [x, y] = spot(token);
     const way = trail?.getAttribute("points")?.split(" ").map((point) => point.split(",").map(Number)) ?? [[x, y], [x, y]];
-    if (before) way[0] = spot(before);
+    // Turns may have gone undrawn, so a walk starts from the last picture only if that is where it began.
+    if (before && (!trail || spot(before).every((length, axis) => Math.abs(length - way[0][axis]) < CELL * 0.6))) way[0] = spot(before);
     const transform = way.map(([wayX, wayY]) => `translate(${wayX - x}px, ${wayY - y}px)`);
     const arrival = play(token, { transform, easing: "ease-in-out" }, opening, Math.max(450, 260 * (way.length - 1)));
-    if (trail) play(trail, { opacity: [0, 0.5] }, arrival, 200);
+    if (trail) play(trail, { opacity: [0, 1] }, arrival, 200);
     end = Math.max(end, trail ? arrival : 0);
     if (before && Number(token.dataset.n) > Number(before.dataset.n)) {
       const coin = document.createElementNS("http://www.w3.org/2000/svg", "circle");

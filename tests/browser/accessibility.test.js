@@ -10,7 +10,9 @@ import { CROWD, THREE_TURNS, TROUBLED_BOOK } from "./specs.js";
 const project = new Project({ "turns.feature": THREE_TURNS }).run(["approve"]);
 const changed = { ...TROUBLED_BOOK, "crowd.feature": CROWD, "turns.feature": THREE_TURNS.replace("| 4 ", "| 5 ") };
 Object.entries(changed).forEach(([path, text]) => project.write(path, text));
-cpSync(join(SHIPPED_SPECS, "classic"), project.spec("classic"), { recursive: true });
+for (const path of ["classic", "planet/06-developing.feature"]) {
+  cpSync(join(SHIPPED_SPECS, path), project.spec(path), { recursive: true });
+}
 project.run(["check"], 1);
 const broken = new Project({ "a.feature": "Scenario: No feature" }).run(["build"], 2);
 
@@ -23,6 +25,7 @@ const PAGES = {
   "animated feature": project.url("game/moves.html?view=animated"),
   crowd: project.url("crowd.html"),
   coverage: project.url("_rulebook/coverage.html"),
+  transcripts: project.url("planet/06-developing.html"),
   steps: project.url("_rulebook/steps.html"),
   review: project.url("../review.html"),
   "broken run": broken.url(),

@@ -34,9 +34,12 @@ impl Painter<'_> {
         is_marked: impl Fn(&Token) -> bool,
     ) {
         match &frame.figure {
-            Some(Figure::Board(board)) if board.layout.columns() == 4 => out.push_str(r#"<figure class="board">"#),
+            Some(Figure::Board(board)) if (board.layout.columns(), board.layout.rows()) == (4, 4) => {
+                out.push_str(r#"<figure class="board">"#)
+            }
             Some(Figure::Board(board)) => {
-                _ = write!(out, r#"<figure class="board" style="--columns:{}">"#, board.layout.columns())
+                let (columns, rows) = (board.layout.columns(), board.layout.rows());
+                _ = write!(out, r#"<figure class="board" style="--columns:{columns};--rows:{rows}">"#)
             }
             Some(Figure::Table { .. } | Figure::StoredImage(_)) => out.push_str("<figure>"),
             _ => out.push_str(r#"<figure class="line">"#),
