@@ -52,3 +52,11 @@ for (const [kind, url] of Object.entries(PAGES)) {
     }
   });
 }
+
+test("a screen reader is told what every board shows, even far below the window", async (t) => {
+  const page = await open(t, project.url("classic/4-a-whole-game.html"));
+  const devTools = await page.context().newCDPSession(page);
+  const { nodes } = await devTools.send("Accessibility.getFullAXTree");
+  const described = nodes.filter(({ role, name }) => role?.value === "image" && /Chet.* on place \d/.test(name?.value));
+  assert.equal(described.length, 19 * 3);
+});

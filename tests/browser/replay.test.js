@@ -43,14 +43,16 @@ const withoutRepeats = (list) => list.filter((item, index) => item !== list[inde
 
 test("the two versions show the same pictures, and the choice is remembered", async (t) => {
   const page = await open(t, project.url("game.html"));
-  const classical = await page.locator(".board:visible").allTextContents();
+  const pictures = () =>
+    page.locator(".board:visible").evaluateAll((boards) => boards.map((board) => board.textContent + board.querySelector("svg").ariaLabel));
+  const classical = await pictures();
   assert.equal(classical.length, LAST + 1);
 
   await button(page, "With animation").click();
   const animated = [];
   for (let picture = 0; picture <= LAST; picture++) {
     await page.getByRole("slider").fill(String(picture));
-    animated.push(...(await page.locator(".board:visible").allTextContents()));
+    animated.push(...(await pictures()));
   }
   assert.deepEqual(animated, classical);
 
@@ -103,7 +105,7 @@ test("an incorrect answer brings up the cross, and the player goes to the box", 
   const cells = await film(page, "use[data-t=Pat]", cellOf);
   assert.equal(cells[0], "3,0");
   assert.match(cells.at(-1), /^[12],1$/);
-  assert.match(await page.locator(".screen title").textContent(), /\[Pat\].* on the penalty box/);
+  assert.match(await page.locator(".screen svg").getAttribute("aria-label"), /\[Pat\].* on the penalty box/);
 });
 
 test("with reduced motion, the pictures change and nothing moves", async (t) => {

@@ -31,7 +31,7 @@ pub struct Boards {
 
 /// A layout that has been defined.
 struct Drawn {
-    /// The markup of a board up to its title, and from there to its tokens.
+    /// The markup of a board up to its text alternative, and from there to its tokens.
     opening: String,
     background: String,
     floors: Vec<Floor>,
@@ -137,11 +137,11 @@ impl Boards {
             let floors = layout.cells().iter().map(&mut define).collect();
             self.definitions.push_str("</g>");
             let opening = format!(
-                r#"<svg viewBox="0 0 {} {}" role="img"><title>"#,
+                r#"<svg viewBox="0 0 {} {}" role="img" aria-label=""#,
                 layout.columns() * CELL,
                 layout.rows() * CELL
             );
-            Arc::new(Drawn { opening, background: format!(r##"</title><use href="#{id}"/>"##), floors })
+            Arc::new(Drawn { opening, background: format!(r##""><use href="#{id}"/>"##), floors })
         });
         Arc::clone(&self.last.insert((layout.clone(), Arc::clone(drawn))).1)
     }
