@@ -1,6 +1,8 @@
 // Animates the step from one picture to the next. It knows dice, marks, tokens and paths, but no game.
 import { all } from "./dom.js";
 
+/** The side of a cell, in a board's own units. */
+const CELL = 100;
 const POP = { transform: ["scale(0)", "scale(1.5)", "none"] };
 
 /**
@@ -40,16 +42,21 @@ export function animate(figure, previous, speed) {
     const trail = twin(figure, "polyline");
     const [x, y] = spot(token);
     const way = trail?.getAttribute("points")?.split(" ").map((point) => point.split(",").map(Number)) ?? [[x, y], [x, y]];
-    if (before) way[0] = spot(before);
+    // Turns may have gone undrawn, so a walk starts from the last picture only if that is where it began.
+    if (before && (!trail || spot(before).every((length, axis) => Math.abs(length - way[0][axis]) < CELL * 0.6))) way[0] = spot(before);
     const transform = way.map(([wayX, wayY]) => `translate(${wayX - x}px, ${wayY - y}px)`);
     const arrival = play(token, { transform, easing: "ease-in-out" }, opening, Math.max(450, 260 * (way.length - 1)));
-    if (trail) play(trail, { opacity: [0, 0.5] }, arrival, 200);
+    if (trail) play(trail, { opacity: [0, 1] }, arrival, 200);
     end = Math.max(end, trail ? arrival : 0);
     if (before && Number(token.dataset.n) > Number(before.dataset.n)) {
       const coin = document.createElementNS("http://www.w3.org/2000/svg", "circle");
       Object.entries({ cx: x + 20, cy: y, r: 9, fill: "#ffd54a", stroke: "#a77d00", opacity: 0 }).forEach(([name, value]) => coin.setAttribute(name, String(value)));
       token.after(coin);
+      // The purse shows its old sum until the coin lands.
+      const [oldLook, look] = [before, token].map((each) => each.getAttribute("href") ?? "");
+      token.setAttribute("href", oldLook);
       end = Math.max(end, play(coin, { transform: ["translateY(-70px)", "none", "translateY(-8px)", "none"], opacity: [0, 1, 1, 1] }, trail ? arrival : opening, 600));
+      coin.getAnimations()[0].onfinish = () => token.setAttribute("href", look);
     }
   }
   return end / speed;

@@ -2,13 +2,18 @@
 
 const shown = document.currentScript?.dataset.build;
 const key = "rulebook-scroll:" + location.pathname;
+const isErrorPage = !document.querySelector("header");
 
-// An error page in between would make the browser forget the position.
-if (document.querySelector("header")) {
+// An error page in between would make the browser forget the position, so it is kept here until it is restored.
+addEventListener("pageshow", () => {
   const top = sessionStorage.getItem(key);
-  sessionStorage.removeItem(key);
-  if (top) addEventListener("load", () => scrollTo(0, Number(top)));
-}
+  if (top && !isErrorPage) {
+    scrollTo(0, Number(top));
+    sessionStorage.removeItem(key);
+  }
+  listen();
+});
+addEventListener("beforeunload", () => (history.scrollRestoration = sessionStorage.getItem(key) ? "manual" : "auto"));
 
 /** @type {EventSource | undefined} */
 let builds;
@@ -20,10 +25,9 @@ function listen() {
   builds = new EventSource("/_rulebook/builds");
   builds.onmessage = ({ data }) => {
     if (data === shown) return;
-    if (document.querySelector("header")) sessionStorage.setItem(key, String(scrollY));
+    if (!isErrorPage) sessionStorage.setItem(key, String(scrollY));
     location.reload();
   };
 }
 
 document.addEventListener("visibilitychange", listen);
-listen();

@@ -23,19 +23,22 @@ pub struct Boards {
     prefix: String,
     definitions: String,
     layouts: HashMap<Layout, Arc<Drawn>>,
+    /// A board whose labels change has many layouts, which share most of their cells.
+    cells: HashMap<Cell, (usize, Floor)>,
     last: Option<(Layout, Arc<Drawn>)>,
     looks: HashMap<Look, (String, bool)>,
 }
 
 /// A layout that has been defined.
 struct Drawn {
-    /// The markup of a board up to its title, and from there to its tokens.
+    /// The markup of a board up to its text alternative, and from there to its tokens.
     opening: String,
     background: String,
     floors: Vec<Floor>,
 }
 
 /// The part of a cell that is free for tokens.
+#[derive(Clone, Copy)]
 struct Floor {
     middle: usize,
     bottom: usize,
@@ -119,14 +122,26 @@ impl Boards {
         let id = format!("{}L{}", self.prefix, self.layouts.len());
         let drawn = self.layouts.entry(layout.clone()).or_insert_with(|| {
             _ = write!(self.definitions, r#"<g id="{id}">"#);
-            let floors = layout.cells().iter().map(|each| cell(&mut self.definitions, each)).collect();
+            let (out, cells, prefix) = (&mut self.definitions, &mut self.cells, &self.prefix);
+            let mut define = |each: &Cell| {
+                if let Some((number, floor)) = cells.get(each) {
+                    _ = write!(out, r##"<use href="#{prefix}C{number}"/>"##);
+                    return *floor;
+                }
+                _ = write!(out, r#"<g id="{prefix}C{}">"#, cells.len());
+                let floor = cell(out, each);
+                out.push_str("</g>");
+                cells.insert(each.clone(), (cells.len(), floor));
+                floor
+            };
+            let floors = layout.cells().iter().map(&mut define).collect();
             self.definitions.push_str("</g>");
             let opening = format!(
-                r#"<svg viewBox="0 0 {} {}" role="img"><title>"#,
+                r#"<svg viewBox="0 0 {} {}" role="img" aria-label=""#,
                 layout.columns() * CELL,
                 layout.rows() * CELL
             );
-            Arc::new(Drawn { opening, background: format!(r##"</title><use href="#{id}"/>"##), floors })
+            Arc::new(Drawn { opening, background: format!(r##""><use href="#{id}"/>"##), floors })
         });
         Arc::clone(&self.last.insert((layout.clone(), Arc::clone(drawn))).1)
     }
@@ -167,7 +182,8 @@ fn cell(out: &mut String, cell: &Cell) -> Floor {
         height - 4
     );
     let room = width - 3 * MARGIN;
-    let names = wrapped(&cell.name, room / LETTER + 1).into_iter().map(|line| ("name", line));
+    let name = capitalised(&cell.name);
+    let names = wrapped(&name, room / LETTER + 1).into_iter().map(|line| ("name", line));
     let lines =
         names.chain(cell.labels.iter().filter(|label| !label.trim().is_empty()).map(|label| ("label", label.as_str())));
     let mut used = 4;
@@ -188,6 +204,15 @@ fn cell(out: &mut String, cell: &Cell) -> Floor {
         bottom: top + height - MARGIN,
         width: width - 2 * MARGIN,
         rows: ((height - MARGIN - used) / TOKEN_ROW).max(1),
+    }
+}
+
+/// Cells are named for the middle of a sentence. A name with capitals of its own stays as it is.
+fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    match letters.next() {
+        Some(first) if !name.contains(char::is_uppercase) => first.to_uppercase().chain(letters).collect(),
+        _ => name.into(),
     }
 }
 
@@ -233,8 +258,10 @@ fn token(out: &mut String, id: &str, look: &Look) -> bool {
     let room = look.room.saturating_sub(badge + padding + 2).max(LETTER);
     let letters = (room * 5 / 4 / LETTER).saturating_sub(brackets.0.len());
     let (mut name, is_shortened) = cut(&look.name, letters);
-    if is_shortened && letters < 6 {
-        name = seat_letter(look.seat).into();
+    // Names that start alike would differ only in colour, so a shortened one has its letter in the key.
+    if is_shortened {
+        let letter = seat_letter(look.seat);
+        name = if letters < 9 { letter.into() } else { format!("{letter}: {}", cut(&look.name, letters - 3).0) };
     }
     let label = format!("{}{name}{}", brackets.0, brackets.1);
     let natural = label.width() * LETTER + MARGIN;
