@@ -17,7 +17,11 @@ pub fn run(program: &Program, places: &Places) -> Result<Answer> {
         .and_then(|tree| spec::read(&tree, &|_| false, Findings::default()).ok())
         .map(|(suite, _)| suite)
         .unwrap_or_default();
+    let mut topic = "";
     for sentence in program.system.vocabulary().sentences(&[&session::embedded_suite(program), &own]) {
+        if std::mem::replace(&mut topic, sentence.topic) != sentence.topic {
+            terminal::styled(&Style::new().cyan(), &format!("\n# {topic}\n"));
+        }
         terminal::bold(&format!("{} {}", sentence.kind.word(), sentence.text));
         let mut example = String::new();
         match &sentence.example {

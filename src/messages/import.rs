@@ -203,6 +203,7 @@ impl Imported {
             let text =
                 if definition.pattern.r#type == "CUCUMBER_EXPRESSION" { source.clone() } else { run::readable(source) };
             self.definitions.entry(source.clone()).or_insert(Sentence {
+                topic: "",
                 kind: StepKind::Any,
                 text,
                 example: uses.get(definition.id.as_str()).copied().cloned(),

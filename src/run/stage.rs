@@ -28,7 +28,8 @@ pub struct Stage<W> {
     world: Option<W>,
     record: Option<Record<W>>,
     next_step: usize,
-    last_snapshot: Option<Frame>,
+    /// Boxed, because cucumber moves the World several times a step.
+    last_snapshot: Option<Box<Frame>>,
 }
 
 struct Record<W> {
@@ -89,8 +90,9 @@ impl<W: World> Stage<W> {
                     (act.status, act.message) = (taken.status, taken.message);
                 }
                 for frame in taken.frames {
-                    if self.last_snapshot.as_ref() != Some(&frame) {
-                        act.frames.push(self.last_snapshot.insert(frame).clone());
+                    if self.last_snapshot.as_deref() != Some(&frame) {
+                        self.last_snapshot = Some(Box::new(frame.clone()));
+                        act.frames.push(frame);
                     }
                 }
             }

@@ -30,6 +30,8 @@ struct Definition {
 /// A definition as `rulebook steps` lists it.
 #[derive(Clone, Debug)]
 pub struct Sentence {
+    /// The name of the folder that defines it, if the definitions are spread over several.
+    pub topic: &'static str,
     pub kind: StepKind,
     pub text: String,
     pub example: Option<Step>,
@@ -182,7 +184,7 @@ impl Vocabulary {
         advice
     }
 
-    /// Every definition, by keyword and place in the source, with its first use in `suites`.
+    /// Every definition, by folder, keyword and place in the source, with its first use in `suites`.
     pub fn sentences(&self, suites: &[&Suite]) -> Vec<Sentence> {
         let mut seen = HashSet::default();
         let steps: Vec<&Step> = suites
@@ -192,7 +194,11 @@ impl Vocabulary {
             .filter(|step| seen.insert((step.kind, step.text.as_str())))
             .collect();
         let mut definitions: Vec<_> = self.definitions.iter().collect();
-        definitions.sort_by_key(|definition| (definition.kind, definition.location));
+        let folder = |definition: &Definition| {
+            definition.location.path.rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)
+        };
+        definitions.sort_by_key(|definition| (folder(definition), definition.kind, definition.location));
+        let has_topics = definitions.windows(2).any(|pair| folder(pair[0]) != folder(pair[1]));
         let describe = |definition: &Definition| {
             let is_use = |step: &&&Step| {
                 [definition.kind, StepKind::Any].contains(&step.kind) && definition.regex.is_match(&step.text)
@@ -201,7 +207,8 @@ impl Vocabulary {
                 .iter()
                 .find(is_use)
                 .map(|step| Step { keyword: format!("{} ", definition.kind.word()).into(), ..(*step).clone() });
-            Sentence { kind: definition.kind, text: definition.sentence.clone(), example }
+            let topic = folder(definition).rsplit(['/', '\\']).next().filter(|_| has_topics).unwrap_or_default();
+            Sentence { topic, kind: definition.kind, text: definition.sentence.clone(), example }
         };
         definitions.into_par_iter().map(describe).collect()
     }

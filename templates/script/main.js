@@ -27,7 +27,7 @@ function showVersion() {
   document.title = page.getAttribute("data-title") ?? document.title;
   document.body.classList.toggle("animated", isAnimated);
   for (const choices of all(page, ".versions")) {
-    choices.hidden = !page.querySelector("article .board");
+    choices.hidden = !page.querySelector(".board");
     for (const button of choices.querySelectorAll("button")) {
       button.ariaPressed = String((button.value === "animated") === isAnimated);
       button.onclick = () => {

@@ -116,7 +116,7 @@ fn control_characters_reach_neither_the_terminal_nor_a_page() {
     let project = everywhere(controls);
     let failing = project.run("check").exits(1).says("a␛[2J");
     assert!(is_clean(&failing.text), "{:?}", failing.text);
-    for (path, text) in project.files("target/rulebook").into_iter().filter(|(path, _)| !path.ends_with(".js")) {
+    for (path, text) in project.files("target/rulebook") {
         assert!(is_clean(&text), "{path}");
     }
     project.write("features/a.feature", format!("{ROLL}{controls}\n"));

@@ -109,7 +109,7 @@ pub fn sheets(site: &Site, report: &Report) -> Vec<Sheet> {
     let with_example = |sentence| (sentence, example(sentence));
     let kinds = report
         .sentences
-        .chunk_by(|a, b| a.kind == b.kind)
+        .chunk_by(|a, b| (a.topic, a.kind) == (b.topic, b.kind))
         .map(|sentences| (sentences[0].kind, sentences.iter().map(with_example).collect()));
     sheets.push(Sheet {
         path: links.here.clone(),

@@ -115,5 +115,5 @@ pub fn index(site: &Site, report: &Report) -> String {
     }
     // Inside a <script>, any "<" could end it.
     let json = serde_json::to_string(&index).unwrap_or_default().replace('<', "\\u003c");
-    format!("self.rulebookIndex={json};\n")
+    format!("self.rulebookIndex={};\n", crate::text::visible(&json))
 }
