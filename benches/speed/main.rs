@@ -157,29 +157,29 @@ fn serve(root: &Path) {
     }
 }
 
-fn tenfold(name: &str, size: usize, cost: impl Fn(usize) -> Cost) {
-    let (small, large) = (cost(size / 10), cost(size));
+/// The two sizes take turns, so that a machine that slows down slows both.
+fn tenfold(name: &str, size: usize, arguments: &str, prepare: impl Fn(usize) -> PathBuf) {
+    let projects = [size / 10, size].map(prepare);
+    let rounds: Vec<[Cost; 2]> =
+        (0..RUNS).map(|_| projects.each_ref().map(|project| check(project, arguments, 0, 1))).collect();
+    let [small, large] = [0, 1].map(|side| Cost::typical(rounds.iter().map(|round| round[side]).collect()));
     println!("{name:13} {:6}: {small}, {size:6}: {large}, {:.1}x", size / 10, large.seconds / small.seconds);
+    projects.into_iter().try_for_each(fs::remove_dir_all).expect("the suites are cleared away");
 }
 
 fn growth(root: &Path) {
     for shape in [Shape::ManyFiles, Shape::OneFile, Shape::OutlineRows, Shape::TurnsInAGame] {
-        tenfold(&format!("{shape:?}"), SIZE, |size| check(&approved(root, shape, size), "check", 0, RUNS));
+        tenfold(&format!("{shape:?}"), SIZE, "check", |size| approved(root, shape, size));
     }
-    tenfold("Messages", SIZE, |size| {
+    tenfold("Messages", SIZE, "check --messages run.ndjson", |size| {
         let project = suites::project(root, Shape::ManyFiles, size);
         once(&mut rulebook(&project, "approve --emit-messages run.ndjson"), 0);
-        check(&project, "check --messages run.ndjson", 0, RUNS)
+        project
     });
 }
 
 fn huge(root: &Path) {
     for shape in [Shape::ManyFiles, Shape::OneFile] {
-        tenfold(&format!("{shape:?}"), SIZE * 10, |size| {
-            let project = approved(root, shape, size);
-            let cost = check(&project, "check", 0, PEER_RUNS);
-            fs::remove_dir_all(project).expect("the suite is cleared away");
-            cost
-        });
+        tenfold(&format!("{shape:?}"), SIZE * 10, "check", |size| approved(root, shape, size));
     }
 }

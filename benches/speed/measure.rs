@@ -17,6 +17,14 @@ pub struct Cost {
     pub megabytes: f64,
 }
 
+impl Cost {
+    /// The median time and the highest peak of memory.
+    pub fn typical(costs: Vec<Self>) -> Self {
+        let megabytes = costs.iter().map(|cost| cost.megabytes).fold(0.0, f64::max);
+        Self { seconds: median(costs.iter().map(|cost| cost.seconds).collect()), megabytes }
+    }
+}
+
 impl fmt::Display for Cost {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:6.2} s {:5.0} MB", self.seconds, self.megabytes)
@@ -41,13 +49,8 @@ pub fn once(command: &mut Command, code: i32) -> Cost {
     Cost { seconds: start.elapsed().as_secs_f64(), megabytes: used.rusage.maxrss as f64 / 1e6 }
 }
 
-/// The median time and the highest peak of memory.
 pub fn repeated(runs: usize, mut run: impl FnMut() -> Cost) -> Cost {
-    let costs: Vec<Cost> = (0..runs).map(|_| run()).collect();
-    Cost {
-        seconds: median(costs.iter().map(|cost| cost.seconds).collect()),
-        megabytes: costs.iter().map(|cost| cost.megabytes).fold(0.0, f64::max),
-    }
+    Cost::typical((0..runs).map(|_| run()).collect())
 }
 
 /// The median seconds from saving `feature` until `page` is served with the edit.
