@@ -17,7 +17,7 @@ fn main() -> ExitCode {
     Rulebook::<games::GameWorld>::new()
         .embedded(files(&SPECS))
         .command("init", init::ABOUT, init::run)
-        .command("play", "Plays trivia, classic or planet at the terminal", games::play)
+        .command("play", "Play trivia, classic or planet at the terminal", games::play)
         .main()
 }
 
