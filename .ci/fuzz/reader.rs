@@ -1,9 +1,9 @@
 //! Feeds any bytes to the reader, as a feature file, as a README and as prose. From the project's root:
 //!
 //! ```text
-//! mkdir -p tests/fuzz/corpus/reader
-//! cargo +nightly fuzz run --fuzz-dir tests/fuzz --sanitizer none reader tests/fuzz/corpus/reader features -- \
-//!     -dict=tests/fuzz/gherkin.dict -max_len=2048 -timeout=10 -max_total_time=240
+//! mkdir -p .ci/fuzz/corpus/reader
+//! cargo +nightly fuzz run --fuzz-dir .ci/fuzz --sanitizer none reader .ci/fuzz/corpus/reader features -- \
+//!     -dict=.ci/fuzz/gherkin.dict -max_len=2048 -timeout=10 -max_total_time=240
 //! ```
 //!
 //! The reader's files are compiled in by path, because the library keeps them private.

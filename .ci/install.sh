@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Installs the last commit from its package and from git, and builds the embedded books in an empty folder.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export CARGO_TARGET_DIR="$checkout/target"
+
+git clone -q "$checkout" "$scratch/clone"
+cd "$scratch/clone"
+cargo package --locked --no-verify --target-dir "$scratch"
+tar xzf "$scratch"/package/rulebook-*.crate -C "$scratch"
+cargo install --locked --debug --root "$scratch/from-package" --path "$scratch"/rulebook-*/
+cargo install --locked --debug --root "$scratch/from-git" --git "file://$scratch/clone"
+for root in from-package from-git; do
+  cd "$scratch/$root"
+  bin/rulebook
+  diff -r target/rulebook/markdown "$scratch/clone/docs/rules"
+done
