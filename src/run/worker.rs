@@ -100,15 +100,17 @@ impl<W> Worker<W> {
         let window = self.seat.window;
         self.in_hand.update(|count| count - 1);
         self.backlog.count.update(|count| count + 1);
-        if self.is_drained.get() || self.in_hand.get() > window / 2 {
+        let is_supplied = || self.is_drained.get() || self.in_hand.get() > window / 2;
+        while !is_supplied() && self.backlog.count.get() > 2 * window {
+            self.backlog.shrunk.notified().await;
+        }
+        if is_supplied() {
             return;
         }
+        // No await between taking and sending, or the end could overtake the last batch.
         let jobs = self.seat.pool.take(window - self.in_hand.get());
         self.in_hand.update(|count| count + jobs.len());
         self.is_drained.set(jobs.is_empty());
-        while self.backlog.count.get() > 2 * window {
-            self.backlog.shrunk.notified().await;
-        }
         let batch = (!jobs.is_empty()).then(|| feed::features(&self.seat.pool.plan.suite, &jobs));
         _ = self.feed.clone().send(batch).await;
     }
