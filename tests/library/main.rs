@@ -24,6 +24,7 @@ fn main() -> ExitCode {
     }
     let trials = trials![
         frames_land_on_their_step_while_scenarios_overlap,
+        no_scenario_is_lost_as_the_queue_runs_out,
         serial_scenarios_run_alone,
         hooks_run_and_their_failures_fail,
         every_kind_of_figure_survives_a_round_trip,
@@ -94,6 +95,17 @@ fn frames_land_on_their_step_while_scenarios_overlap() {
     });
     // These can only finish if all eight are under way at once.
     Project::with(&numbered(8, "Scenario: N\nThen 8 scenarios meet\n")).run("main", "build --jobs 2", 0);
+}
+
+/// Short scenarios after long ones leave cucumber's events far behind, which is when a last batch and the end can cross.
+fn no_scenario_is_lost_as_the_queue_runs_out() {
+    let scenario = |steps: usize| {
+        format!("Scenario: N of {steps}\n{}Then nothing happens\n", "When nothing happens\n".repeat(steps))
+    };
+    for short in 60..140 {
+        let project = Project::with(&(numbered(8, &scenario(150)) + &numbered(short, &scenario(0))));
+        holds(&project.run("main", "build --jobs 8", 0), &format!("{} passed", short + 8));
+    }
 }
 
 fn serial_scenarios_run_alone() {
