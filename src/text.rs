@@ -1,6 +1,10 @@
 //! Small operations on users' text that the reader, the pages and the terminal share.
 
-use std::{borrow::Cow, fmt::Write};
+use std::{
+    borrow::Cow,
+    fmt::Write,
+    path::{MAIN_SEPARATOR, Path},
+};
 
 use sha2::{Digest, Sha256};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
@@ -82,6 +86,16 @@ pub fn counted(count: usize, noun: &str) -> String {
         Some(stem) => format!("{count} {stem}ies"),
         None => format!("{count} {noun}s"),
     }
+}
+
+/// Whether a backslash escapes the Markdown character at `offset`.
+pub fn is_escaped(markdown: &str, offset: usize) -> bool {
+    markdown[..offset].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1
+}
+
+/// A path with `/` between its names, on every platform.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// The first sixteen hex digits of the SHA-256.

@@ -15,6 +15,7 @@ use crate::{
     book::{Feature, Suite, naming::IMAGES},
     problem::{AtPath, Problem, Result},
     render::markdown::{self, FORMAT_VERSION},
+    text::with_slashes,
 };
 
 /// A page's text as it was written, whatever a checkout or an editor did to its line ends.
@@ -59,7 +60,7 @@ pub fn markdown_files(folder: &Path) -> Result<Vec<String>> {
         })?;
         if entry.path().extension().is_some_and(|extension| extension == "md") && entry.path().is_file() {
             let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            files.push(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+            files.push(with_slashes(relative));
         }
     }
     Ok(files)

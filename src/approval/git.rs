@@ -7,7 +7,10 @@ use std::{
     process::{Command, Output, Stdio},
 };
 
-use crate::problem::{AtPath, Problem, Result};
+use crate::{
+    problem::{AtPath, Problem, Result},
+    text::with_slashes,
+};
 
 pub struct Revision {
     /// A folder in the repository, from which git is run.
@@ -20,11 +23,7 @@ impl Revision {
     pub fn open(approved: &Path, revision: &str) -> Result<Self> {
         let absolute = std::path::absolute(approved).at_path(approved, "find")?;
         let folder = absolute.ancestors().find(|folder| folder.is_dir()).unwrap_or(&absolute);
-        let below = absolute
-            .strip_prefix(folder)
-            .unwrap_or(&absolute)
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/");
+        let below = with_slashes(absolute.strip_prefix(folder).unwrap_or(&absolute));
         let prefix = if below.is_empty() { below } else { below + "/" };
         let mut this = Self { folder: folder.into(), files: BTreeMap::new() };
 

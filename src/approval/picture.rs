@@ -4,6 +4,7 @@ use crate::{
     Board, Cell, Frame, Layout, Token, Tone,
     book::{COINS, DIE_FACES, Figure, Mark},
     render::markdown::{BOARD_RULE, FRAME, LINK, PATH, TONES, escape::unescaped},
+    text::is_escaped,
 };
 
 /// A figure that was edited past reading comes back as a transcript of its text.
@@ -55,9 +56,8 @@ fn figure(text: &str) -> Option<Figure> {
 
 /// Splits at each `sign` that no backslash escapes.
 fn split<'a>(text: &'a str, sign: &str) -> Vec<&'a str> {
-    let is_escaped = |offset: usize| text[..offset].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1;
     let (mut pieces, mut start) = (Vec::new(), 0);
-    for (offset, _) in text.match_indices(sign).filter(|(offset, _)| !is_escaped(*offset)) {
+    for (offset, _) in text.match_indices(sign).filter(|(offset, _)| !is_escaped(text, *offset)) {
         pieces.push(text[start..offset].trim());
         start = offset + sign.len();
     }

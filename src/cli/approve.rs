@@ -12,7 +12,7 @@ use super::{
 use crate::{
     approval::{self, PageChange, baseline, is_index},
     problem::{Problem, Result},
-    text::counted,
+    text::{counted, with_slashes},
 };
 
 pub fn run(program: &Program, args: &RunArgs, pages: &[String], force: bool) -> Result<Answer> {
@@ -102,7 +102,7 @@ fn page_named(run: &Run, changes: &[PageChange], approved: &Path, name: &str) ->
     let under = [approved.to_owned(), run.out.path("markdown")]
         .into_iter()
         .find_map(|root| Some(wanted.strip_prefix(session::resolved(&root)).ok()?.to_owned()));
-    let plain = under.as_deref().unwrap_or(Path::new(name)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let plain = with_slashes(under.as_deref().unwrap_or(Path::new(name)));
     let plain = plain.trim_start_matches("./");
     let features = run.suite.features.iter();
     let by_source = features

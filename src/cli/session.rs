@@ -250,8 +250,7 @@ impl Session<'_> {
             let mut candidates =
                 [Some(only.clone()).filter(|only| only.is_relative()), from_here].into_iter().flatten();
             let found = candidates.find_map(|path| {
-                let path =
-                    crate::book::naming::resolve("", &path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))?;
+                let path = crate::book::naming::resolve("", &text::with_slashes(&path))?;
                 let is_there = tree.features.iter().any(|entry| select::is_under(&entry.path, &path))
                     || tree.root.join(&path).exists();
                 (is_there || (!self.args.messages.is_empty() && !only.starts_with(&tree.root))).then_some(path)

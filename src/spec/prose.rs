@@ -27,12 +27,10 @@ pub fn harmless(markdown: &str) -> String {
 
 fn offsets_to_escape(markdown: &str) -> Vec<usize> {
     let unescaped = |range: Range<usize>, wanted: &'static [char]| {
-        let is_escaped =
-            |offset: usize| markdown[..offset].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1;
         markdown[range.clone()]
             .match_indices(wanted)
             .map(move |(offset, _)| range.start + offset)
-            .filter(move |offset| !is_escaped(*offset))
+            .filter(move |offset| !text::is_escaped(markdown, *offset))
     };
     let parser = Parser::new_ext(markdown, OPTIONS);
     let definitions = parser.reference_definitions().iter().filter(|(_, definition)| !is_safe(&definition.dest));
