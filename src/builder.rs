@@ -1,6 +1,6 @@
 //! The library's entry point.
 
-use std::{ffi::OsString, path::PathBuf, process::ExitCode, sync::Arc};
+use std::{ffi::OsString, num::NonZero, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use cucumber::{
     World,
@@ -11,8 +11,10 @@ use cucumber::{
 
 use crate::{
     Frame,
-    cli::{self, ExtraCommand, Program, Settings},
+    cli::{self, ExtraCommand, Program},
+    driver::{Settings, Timeout},
     run::Hooks,
+    spec::tree::Embedded,
 };
 
 /// Rulebook's commands, for a cucumber [`World`] and the steps defined for it.
@@ -36,35 +38,64 @@ use crate::{
 pub struct Rulebook<W> {
     hooks: Hooks<W>,
     settings: Settings,
+    selection: Option<String>,
+    embedded: Embedded,
+    commands: Vec<ExtraCommand>,
 }
 
 impl<W: World + WorldInventory> Default for Rulebook<W> {
     fn default() -> Self {
-        Self { hooks: Hooks { before: None, after: None, snapshot: None }, settings: Settings::default() }
+        Self {
+            hooks: Hooks { before: None, after: None, snapshot: None },
+            settings: Settings::default(),
+            selection: None,
+            embedded: Vec::new(),
+            commands: Vec::new(),
+        }
     }
 }
 
 impl<W: World + WorldInventory> Rulebook<W> {
     /// Reads `features`, keeps approved pages in `docs/rules`, and writes to `target/rulebook`.
+    ///
+    /// A `rulebook.toml` in the current folder overrides these. A call below overrides that, and a flag overrides all.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Sets the default of `--features`.
     pub fn features(mut self, path: impl Into<PathBuf>) -> Self {
-        self.settings.features = path.into();
+        self.settings.features = Some(path.into());
         self
     }
 
     /// Sets the default of `--approved`.
     pub fn approved(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.settings.approved = folder.into();
+        self.settings.approved = Some(folder.into());
         self
     }
 
     /// Sets the default of `--out`.
     pub fn out(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.settings.out = folder.into();
+        self.settings.out = Some(folder.into());
+        self
+    }
+
+    /// Sets the default of `--jobs`. With 1, scenarios run one at a time; 0 changes nothing.
+    pub fn jobs(mut self, jobs: usize) -> Self {
+        self.settings.jobs = NonZero::new(jobs);
+        self
+    }
+
+    /// Sets the standing selection, such as `"not @wip"`: what it leaves out is no part of the suite.
+    pub fn tags(mut self, expression: impl Into<String>) -> Self {
+        self.selection = Some(expression.into());
+        self
+    }
+
+    /// Sets the default of `--timeout`.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.settings.timeout = Some(Timeout(timeout));
         self
     }
 
@@ -108,13 +139,13 @@ impl<W: World + WorldInventory> Rulebook<W> {
     ///
     /// `build` uses them when there is no features folder, and `steps` takes examples from them.
     pub fn embedded(mut self, files: impl IntoIterator<Item = (impl Into<String>, &'static [u8])>) -> Self {
-        self.settings.embedded = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect();
+        self.embedded = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect();
         self
     }
 
     /// Adds a command of the program's own. `run` gets the arguments that follow its name.
     pub fn command(mut self, name: &'static str, about: &'static str, run: fn(Vec<OsString>) -> ExitCode) -> Self {
-        self.settings.commands.push(ExtraCommand { name, about, run });
+        self.commands.push(ExtraCommand { name, about, run });
         self
     }
 
@@ -133,6 +164,7 @@ impl<W: World + WorldInventory> Rulebook<W> {
     }
 
     fn program(self) -> Program {
-        Program { system: Arc::new(self.hooks), settings: self.settings, invocation: cli::invocation() }
+        let Self { hooks, settings, selection, embedded, commands } = self;
+        Program { system: Arc::new(hooks), settings, selection, embedded, commands, invocation: cli::invocation() }
     }
 }

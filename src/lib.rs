@@ -24,22 +24,27 @@
 //!
 //! [`Rulebook`] sets up the run, and [`Frame`] is what a step adds to the books.
 
+// `tests/layers.rs` says which of these may use which.
 mod approval;
-mod book;
 mod builder;
 mod cli;
-mod messages;
-mod output;
+mod decode;
+mod driver;
+mod import;
+mod model;
+mod page;
 mod problem;
-mod render;
+mod report;
 mod run;
+mod serve;
 mod spec;
+mod store;
 mod text;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use book::{Board, Cell, Frame, Layout, Token, Tone};
 pub use builder::Rulebook;
+pub use model::{Board, Cell, Frame, Layout, Token, Tone};
 
 /// Steps panic to fail, so a poisoned lock is no sign of damage here.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

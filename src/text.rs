@@ -98,6 +98,12 @@ pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
+/// An SVG is text, so a checkout may have changed its line ends.
+pub fn without_carriage_returns(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.retain(|byte| *byte != b'\r');
+    bytes
+}
+
 /// The first sixteen hex digits of the SHA-256.
 pub fn content_hash(bytes: &[u8]) -> String {
     Sha256::digest(bytes)[..8].iter().fold(String::new(), |mut hex, byte| {

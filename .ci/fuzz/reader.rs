@@ -11,16 +11,18 @@
 #![no_main]
 #![allow(dead_code, reason = "the rest of the library is not here to use it")]
 
-#[path = "../../src/book/suite.rs"]
-mod book;
+#[path = "../../src/decode.rs"]
+mod decode;
+#[path = "../../src/model/suite.rs"]
+mod model;
 #[path = "../../src/problem.rs"]
 mod problem;
 #[path = "../../src/spec"]
 mod spec {
     pub mod ast;
-    pub mod decode;
     mod dialect;
     pub mod expand;
+    pub mod file_text;
     mod languages;
     pub mod limits;
     mod line;
@@ -36,11 +38,11 @@ mod spec {
 mod text;
 
 use pulldown_cmark::{Event, Parser, Tag};
-use spec::{decode, expand, lint, parser, prose, readme, size};
+use spec::{expand, file_text, lint, parser, prose, readme, size};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut findings = problem::Findings::default();
-    let Some(source) = decode::decode("f", bytes, &mut findings) else { return };
+    let Some(source) = file_text::read("f", bytes, &mut findings) else { return };
     let document = parser::parse("f", &source, &|sentence| sentence.contains("rolls"), &mut findings);
     lint::lint("f", &source, &document, &mut findings);
     if findings.errors.is_empty() && size::check_size([("f", &document)].into_iter()).is_ok() {

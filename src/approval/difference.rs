@@ -1,13 +1,8 @@
-//! Says, in one sentence, where two tellings of the same steps first part. It knows no game.
+//! Says, in one sentence, where two outcomes of the same steps first part. It knows no game.
 
-use super::{
-    page::{Item, Strip, Telling},
-    picture,
-};
 use crate::{
-    Board, Frame, Token,
-    book::{Figure, Mark, Status, coin_glyph},
-    render::markdown::escape::unescaped,
+    model::{Board, Entry, Figure, Frame, Mark, Status, StepResult, Token, coin_glyph},
+    page::Recorded,
     text::{one_line, shortened},
 };
 
@@ -38,95 +33,123 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// `None` if the outcome is the same.
-pub fn in_outcome(old: (&Telling, Status), new: (&Telling, Status)) -> Option<Difference> {
-    let failure = new.0.items.iter().find(|item| !["", "skipped"].contains(&item.status));
-    let Some(mut difference) = in_strips(old.0, new.0, failure.is_some()) else {
-        return match failure {
-            Some(item) if old.1 != new.1 => Some(Difference::about(format!("Now fails at {}", failure_text(item)))),
-            _ if old.1 != new.1 => {
-                Some(Difference::plain(format!("The result is now {}; was {}.", new.1.word(), old.1.word())))
+pub fn in_outcome(
+    (old, old_status): (&Recorded, Status),
+    (new, new_status): (&Recorded, Status),
+) -> Option<Difference> {
+    let mut results = new.outcome.in_order(&new.scenario).into_iter();
+    let failure = results.find(|(_, result)| result.status.fails()).map(|(entry, result)| failure_text(&entry, result));
+    match (in_pictures(old, new, failure.is_some()), failure) {
+        (Some(mut difference), failure) => {
+            difference.details.extend(failure.map(|text| ("Fails at", text)));
+            Some(difference)
+        }
+        (None, _) if old_status == new_status => in_statuses(old, new),
+        (None, Some(text)) => Some(Difference::about(format!("Now fails at {text}"))),
+        (None, None) => {
+            Some(Difference::plain(format!("The result is now {}; was {}.", new_status.word(), old_status.word())))
+        }
+    }
+}
+
+fn failure_text(entry: &Entry, result: &StepResult) -> String {
+    let message = if result.message.is_empty() { &format!("{}.", result.status.word()) } else { &result.message };
+    format!("{}: {}", quoted(&entry.title()), shortened(&one_line(message), 300))
+}
+
+fn in_statuses(old: &Recorded, new: &Recorded) -> Option<Difference> {
+    let mut results = old.outcome.steps.iter().zip(&new.outcome.steps).zip(&new.scenario.steps);
+    let ((was, now), step) =
+        results.find(|((was, now), _)| (was.status, &was.message) != (now.status, &now.message))?;
+    Some(Difference::about(format!(
+        "{} is now {}; was {}.",
+        quoted(&step.sentence()),
+        now.status.word(),
+        was.status.word()
+    )))
+}
+
+/// Frames that are drawn together, and where they stand.
+struct Pictures<'a> {
+    frames: Vec<&'a Frame>,
+    steps_before: usize,
+    after: Option<Entry<'a>>,
+}
+
+impl<'a> Pictures<'a> {
+    fn of(recorded: &'a Recorded) -> Vec<Self> {
+        let (mut all, mut steps_before, mut after) = (Vec::new(), 0, None);
+        for entry in recorded.outcome.entries(&recorded.scenario) {
+            match entry {
+                Entry::Frames(frames) => all.push(Self { frames, steps_before, after: after.clone() }),
+                other => {
+                    steps_before += usize::from(matches!(other, Entry::Step(..)));
+                    after = Some(other);
+                }
             }
-            _ => in_statuses(old.0, new.0),
-        };
-    };
-    difference.details.extend(failure.map(|item| ("Fails at", failure_text(item))));
-    Some(difference)
+        }
+        all
+    }
+
+    fn place(&self) -> String {
+        match &self.after {
+            Some(entry) if self.frames[0].group.is_empty() => format!("After {}", quoted(&entry.title())),
+            _ => self.frames[0].group.clone(),
+        }
+    }
 }
 
-fn failure_text(item: &Item) -> String {
-    let message = if item.message.is_empty() { format!("{}.", item.status) } else { unescaped(item.message) };
-    format!("{}: {}", quoted(&item.sentence()), shortened(&one_line(&message), 300))
-}
-
-fn in_statuses(old: &Telling, new: &Telling) -> Option<Difference> {
-    let (was, now) =
-        old.steps().zip(new.steps()).find(|(was, now)| (was.status, was.message) != (now.status, now.message))?;
-    let [now_status, was_status] =
-        [now.status, was.status].map(|status| if status.is_empty() { "passed" } else { status });
-    Some(Difference::about(format!("{} is now {now_status}; was {was_status}.", quoted(&now.sentence()))))
-}
-
-fn in_strips(old: &Telling, new: &Telling, was_cut_short: bool) -> Option<Difference> {
-    let steps_before = |telling: &Telling, strip: &Strip| {
-        telling.items[..strip.position].iter().filter(|item| item.keyword.is_some()).count()
-    };
-    let is_same = |was: &Strip, now: &Strip| {
-        was.group == now.group
-            && was.frames == now.frames
-            && (was.position == now.position || steps_before(old, was) == steps_before(new, now))
-    };
-    let index = old.strips.iter().zip(&new.strips).take_while(|(was, now)| is_same(was, now)).count();
-    let label = |telling: &Telling, strip: &Strip| match telling.items[..strip.position].last() {
-        Some(item) if strip.group.is_empty() => format!("After {}", quoted(&item.sentence())),
-        _ => unescaped(strip.group),
-    };
-    let first_caption = |strip: &Strip| picture::frame(strip.frames[0]).caption;
-    let (place, mut difference) = match (old.strips.get(index), new.strips.get(index)) {
+fn in_pictures(old: &Recorded, new: &Recorded, was_cut_short: bool) -> Option<Difference> {
+    let [old, new] = [old, new].map(Pictures::of);
+    let is_same =
+        |(was, now): &(&Pictures, &Pictures)| was.frames == now.frames && was.steps_before == now.steps_before;
+    let index = old.iter().zip(&new).take_while(is_same).count();
+    let (place, mut difference) = match (old.get(index), new.get(index)) {
         (None, None) => return None,
         (Some(_), None) if was_cut_short => return None,
-        (Some(was), None) => {
-            (label(old, was), Difference::about(format!("no longer shown: {}", quoted(&first_caption(was)))))
-        }
-        (None, Some(now)) => {
-            (label(new, now), Difference::about(format!("now also shown: {}", quoted(&first_caption(now)))))
-        }
-        (Some(was), Some(now)) if was.frames == now.frames && was.group != now.group => {
-            (label(new, now), Difference::about(format!("this was headed {}.", quoted(&unescaped(was.group)))))
-        }
-        (Some(was), Some(now)) => (label(new, now), in_frames(&was.frames, &now.frames)),
+        (Some(was), None) => (was.place(), in_frames(&was.frames, &[])),
+        (None, Some(now)) => (now.place(), in_frames(&[], &now.frames)),
+        (Some(was), Some(now)) => (now.place(), in_frames(&was.frames, &now.frames)),
     };
     difference.sentence = format!("{place}: {}", difference.sentence);
     Some(difference)
 }
 
-fn in_frames(old: &[&str], new: &[&str]) -> Difference {
-    let index = old.iter().zip(new).take_while(|(was, now)| was == now).count();
-    let [was, now] = [old, new].map(|frames| frames.get(index).map(|text| picture::frame(text)));
-    let last_board = |frames: &[&str], parsed: &Option<Frame>| {
-        let frames = frames.iter().enumerate().rev();
-        frames
-            .map(|(at, text)| parsed.clone().filter(|_| at == index).unwrap_or_else(|| picture::frame(text)))
-            .find_map(|frame| frame.as_board().cloned())
+/// Where a token stands: at the end of its turn, or at some moment of it.
+#[derive(Clone, Copy)]
+enum Moment {
+    End,
+    During,
+}
+
+fn in_frames(old: &[&Frame], new: &[&Frame]) -> Difference {
+    let is_same = |(was, now): &(&&Frame, &&Frame)| {
+        (&was.caption, &was.dice, &was.mark, &was.figure) == (&now.caption, &now.dice, &now.mark, &now.figure)
     };
-    let ending = last_board(old, &was).zip(last_board(new, &now)).and_then(|(was, now)| in_tokens(&was, &now, "ends"));
-    let mut difference = ending.map(Difference::about).unwrap_or_else(|| match (&was, &now) {
-        (Some(was), Some(now)) => in_frame(was, now),
-        (Some(was), None) => Difference::about(format!("no longer shown: {}", quoted(&was.caption))),
-        (None, Some(now)) => Difference::about(format!("now also shown: {}", quoted(&now.caption))),
-        (None, None) => Difference::plain("the pictures come from another step."),
-    });
-    if let Some((was, now)) = was.zip(now).filter(|(was, now)| {
-        was.caption != now.caption && !difference.sentence.contains(now.caption.trim_end_matches('.'))
-    }) {
-        difference.details = [("Now", now), ("Was", was)]
-            .map(|(label, frame)| (label, shortened(&frame.caption, 300).into_owned()))
-            .into();
+    let index = old.iter().zip(new).take_while(is_same).count();
+    let (was, now) = (old.get(index), new.get(index));
+    let [old_board, new_board] = [old, new].map(|frames| frames.iter().rev().find_map(|frame| frame.as_board()));
+    let ending = old_board.zip(new_board).and_then(|(was, now)| in_tokens(was, now, Moment::End));
+    let mut difference = match (ending, was, now) {
+        (Some(ending), ..) => Difference::about(ending),
+        (_, Some(was), Some(now)) => in_frame(was, now),
+        (_, Some(was), None) => Difference::about(format!("no longer shown: {}", quoted(&was.caption))),
+        (_, None, Some(now)) => Difference::about(format!("now also shown: {}", quoted(&now.caption))),
+        _ if old[0].group != new[0].group => Difference::about(format!("this was headed {}.", quoted(&old[0].group))),
+        _ => Difference::plain("the pictures come from another step."),
+    };
+    if let (Some(was), Some(now)) = (was, now)
+        && was.caption != now.caption
+        && !difference.sentence.contains(now.caption.trim_end_matches('.'))
+    {
+        difference.details =
+            [("Now", now), ("Was", was)].map(|(label, frame)| (label, shortened(&frame.caption, 300).into())).into();
     }
     difference
 }
 
 fn in_frame(was: &Frame, now: &Frame) -> Difference {
-    let tokens = || was.as_board().zip(now.as_board()).and_then(|(was, now)| in_tokens(was, now, "is"));
+    let tokens = || was.as_board().zip(now.as_board()).and_then(|(was, now)| in_tokens(was, now, Moment::During));
     match in_signs(was, now).or_else(tokens) {
         Some(fact) => Difference::about(fact),
         None if was.caption != now.caption => in_caption(&was.caption, &now.caption),
@@ -195,19 +218,18 @@ fn pairs<'a>(was: &'a Board, now: &'a Board) -> impl Iterator<Item = (&'a Token,
     now.tokens.iter().filter_map(|token| Some((was.token(&token.name)?, token)))
 }
 
-fn in_tokens(old: &Board, new: &Board, verb: &str) -> Option<String> {
+fn in_tokens(old: &Board, new: &Board, moment: Moment) -> Option<String> {
+    let (verb, holds) = match moment {
+        Moment::End => ("ends", "ends with"),
+        Moment::During => ("is", "has"),
+    };
     let count = |count: u32| coin_glyph(count).map_or(count.to_string(), String::from);
     let changed = pairs(old, new).find_map(|(was, now)| {
         let (name, from, to) = (&now.name, old.cell_name(was.cell), new.cell_name(now.cell));
         if from != to {
             Some(format!("{name} {verb} on {to}; was {from}."))
         } else if was.count != now.count {
-            Some(format!(
-                "{name} {} {}; was {}.",
-                if verb == "is" { "has" } else { "ends with" },
-                count(now.count),
-                count(was.count)
-            ))
+            Some(format!("{name} {holds} {}; was {}.", count(now.count), count(was.count)))
         } else {
             let state = |token: &Token| if token.penalised { "penalised" } else { "free" };
             (was.penalised != now.penalised).then(|| format!("{name} {verb} {}; was {}.", state(now), state(was)))

@@ -4,8 +4,10 @@ use std::{borrow::Cow, collections::BTreeMap};
 
 use foldhash::HashMap;
 
-use super::page::{Page, Section, unnumbered};
-use crate::{book::Feature, render::markdown::escape::escaped};
+use crate::{
+    model::Feature,
+    page::{Page, Section, escape::escaped, unnumbered},
+};
 
 /// The approved page with the run's scenarios in it, or `None` if those are already as approved.
 pub fn merged(feature: &Feature, old: &Page, new: &Page) -> Option<String> {
@@ -50,7 +52,7 @@ pub fn merged(feature: &Feature, old: &Page, new: &Page) -> Option<String> {
                 sections.extend(lost_rule.take_if(|_| in_specs.is_none()).map(|rule| (line, rule.into())));
                 sections.push((line, section.text.into()));
             }
-            Some(now) if now.telling().script() != section.telling().script() => {
+            Some(now) if now.steps_key() != section.steps_key() => {
                 let kept = renumbered.remove(unnumbered(section.title));
                 sections
                     .extend(kept.map(|(line, title)| (line, section.text.replacen(section.title, &title, 1).into())));

@@ -2,19 +2,19 @@
 
 mod accept;
 pub mod baseline;
-mod compare;
-mod describe;
+mod classify;
+mod comparator;
 mod difference;
 pub mod git;
 mod merge;
-pub mod page;
 mod pairing;
-pub mod picture;
+mod review;
 pub mod unified;
 mod wording;
 
 pub use accept::accept;
-pub use describe::{Change, Kind, Review};
+pub use comparator::Comparator;
+pub use review::{Change, Kind, Review};
 
 /// A page that differs from its approved copy.
 #[derive(Debug)]
@@ -27,16 +27,29 @@ pub struct PageChange {
     pub new: Option<String>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    New,
+    Changed,
+    Orphaned,
+}
+
 impl PageChange {
-    pub fn state(&self) -> &'static str {
+    pub fn state(&self) -> State {
         match (&self.old, &self.new) {
-            (None, _) => "new",
-            (_, None) => "orphaned",
-            _ => "changed",
+            (None, _) => State::New,
+            (_, None) => State::Orphaned,
+            _ => State::Changed,
         }
     }
 }
 
-pub fn is_index(page: &str) -> bool {
-    page.rsplit('/').next() == Some("README.md")
+impl State {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::New => "new",
+            Self::Changed => "changed",
+            Self::Orphaned => "orphaned",
+        }
+    }
 }

@@ -4,27 +4,26 @@ use std::{collections::VecDeque, hash::Hash};
 
 use foldhash::HashMap;
 
-use super::page::{Section, Telling, unnumbered};
+use crate::page::{Section, unnumbered};
 
 /// A scenario on one side of the comparison.
 pub struct Entry<'a> {
     pub page: &'a str,
     pub feature: &'a str,
     pub section: Section<'a>,
-    pub telling: Telling<'a>,
-    pub script: Vec<&'a str>,
+    pub steps: Vec<&'a str>,
 }
 
 /// For each new entry, the index of the old one that it continues.
 pub fn pair(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
     let mut pairing = Pairing { old, new, partners: vec![None; new.len()], is_taken: vec![false; old.len()] };
     // From the surest likeness to the loosest.
-    pairing.by(|entry| Some((entry.page, entry.section.rule, unnumbered(entry.section.title), &entry.script)));
-    pairing.by(|entry| Some((entry.page, unnumbered(entry.section.title), &entry.script)));
-    pairing.by(|entry| has_steps(entry).then_some((unnumbered(entry.section.title), &entry.script)));
+    pairing.by(|entry| Some((entry.page, entry.section.rule, unnumbered(entry.section.title), &entry.steps)));
+    pairing.by(|entry| Some((entry.page, unnumbered(entry.section.title), &entry.steps)));
+    pairing.by(|entry| has_steps(entry).then_some((unnumbered(entry.section.title), &entry.steps)));
     pairing.by(|entry| Some((entry.page, entry.section.title)));
-    pairing.by(|entry| has_steps(entry).then_some((entry.page, &entry.script)));
-    pairing.by(|entry| has_steps(entry).then_some(&entry.script));
+    pairing.by(|entry| has_steps(entry).then_some((entry.page, &entry.steps)));
+    pairing.by(|entry| has_steps(entry).then_some(&entry.steps));
     pairing.by(|entry| Some((entry.feature, entry.section.title)));
     // An Outline's row is titled by its values, so editing one changes its title too.
     pairing.by(|entry| Some((entry.page, entry.section.title.strip_suffix(')')?.split_once(" (")?.0)));
@@ -32,7 +31,7 @@ pub fn pair(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
 }
 
 fn has_steps(entry: &Entry) -> bool {
-    !entry.script.is_empty()
+    !entry.steps.is_empty()
 }
 
 struct Pairing<'e, 'a> {
@@ -46,11 +45,15 @@ impl<'e, 'a> Pairing<'e, 'a> {
     fn by<K: Hash + Eq>(&mut self, key: impl Fn(&'e Entry<'a>) -> Option<K>) {
         let mut waiting = HashMap::<K, VecDeque<usize>>::default();
         for (index, entry) in self.old.iter().enumerate().filter(|(index, _)| !self.is_taken[*index]) {
-            key(entry).into_iter().for_each(|key| waiting.entry(key).or_default().push_back(index));
+            if let Some(key) = key(entry) {
+                waiting.entry(key).or_default().push_back(index);
+            }
         }
         for (partner, entry) in self.partners.iter_mut().zip(self.new).filter(|(partner, _)| partner.is_none()) {
             *partner = key(entry).and_then(|key| waiting.get_mut(&key)?.pop_front());
-            partner.iter().for_each(|&index| self.is_taken[index] = true);
+            if let Some(index) = *partner {
+                self.is_taken[index] = true;
+            }
         }
     }
 }

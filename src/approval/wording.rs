@@ -4,55 +4,38 @@ use foldhash::HashSet;
 
 use super::{
     Kind,
-    baseline::images_in,
     difference::{Difference, quoted},
 };
 use crate::{
-    book::Status,
-    render::markdown::{self, escape::unescaped},
+    page::{escape::unescaped, images_in, index},
     spec::prose,
     text::shortened,
 };
 
 pub fn index_changes(old: &str, new: &str) -> Vec<(Kind, Difference)> {
-    let [old, new] = [old, new].map(index_wording);
-    let only_in = |lines: &[&str], other: &[&str], label: &str| {
-        let others: HashSet<&str> = other.iter().filter_map(|line| story_of(line)).collect();
-        let ids: Vec<String> =
-            lines.iter().filter_map(|line| story_of(line)).filter(|id| !others.contains(id)).map(unescaped).collect();
-        (!ids.is_empty())
-            .then(|| (Kind::Stories, Difference::plain(format!("{label}: {}.", shortened(&ids.join(", "), 300)))))
-    };
-    let stories = only_in(&old, &new, "No longer in the catalogue, and so not checked").into_iter().chain(only_in(
-        &new,
-        &old,
-        "New in the catalogue",
-    ));
-    let [was, now] = [(&old, &new), (&new, &old)].map(|(lines, other)| {
-        let others: HashSet<&str> = other.iter().filter_map(|line| story_of(line)).collect();
-        lines.iter().copied().filter(|line| story_of(line).is_none_or(|id| others.contains(id))).collect::<Vec<_>>()
-    });
-    stories.chain(reworded(&was, &now).map(|found| (Kind::Wording, found))).collect()
-}
-
-fn story_of(line: &str) -> Option<&str> {
-    Some(line.strip_prefix(markdown::STORY_LINE)?.split_once("](#story-")?.0)
-}
-
-/// An index without what follows from its scenarios: the legend, the results and the lists.
-fn index_wording(index: &str) -> Vec<&str> {
-    let (mut in_legend, mut in_lists) = (false, false);
-    let is_entry =
-        |line: &str| Status::ALL.into_iter().any(|status| line.starts_with(&format!("- {} [", markdown::icon(status))));
-    let lines = index.lines().skip(1).filter_map(|line| {
-        in_legend = line.starts_with(markdown::FRAME) || (in_legend && !line.starts_with('#'));
-        let opens_list = line.starts_with("### Story ") || line == "## Features";
-        in_lists = opens_list || (in_lists && (line.is_empty() || is_entry(line) || line.starts_with("- [")));
-        let without_result =
-            story_of(line).and(line.trim_end_matches('|').rsplit_once('|')).map_or(line, |(rest, _)| rest);
-        (!in_legend && !in_lists && !line.is_empty()).then_some(without_result)
-    });
-    lines.collect()
+    let [old, new] = [old, new].map(index::wording);
+    let [old_stories, new_stories]: [HashSet<&str>; 2] =
+        [&old, &new].map(|lines| lines.iter().filter_map(|line| index::story_of(line)).collect());
+    let mut changes = Vec::new();
+    let mut kept = [Vec::new(), Vec::new()];
+    let sides = [
+        (old, new_stories, "No longer in the catalogue, and so not checked"),
+        (new, old_stories, "New in the catalogue"),
+    ];
+    for ((lines, other_stories, label), kept) in sides.into_iter().zip(&mut kept) {
+        let mut ids = Vec::new();
+        for line in lines {
+            match index::story_of(line) {
+                Some(id) if !other_stories.contains(id) => ids.push(unescaped(id)),
+                _ => kept.push(line),
+            }
+        }
+        if !ids.is_empty() {
+            changes.push((Kind::Stories, Difference::plain(format!("{label}: {}.", shortened(&ids.join(", "), 300)))));
+        }
+    }
+    changes.extend(reworded(&kept[0], &kept[1]).map(|found| (Kind::Wording, found)));
+    changes
 }
 
 /// Both lists without the start and the end that they share.

@@ -2,30 +2,31 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use super::{
-    Answer, Program,
-    args::RunArgs,
-    report,
-    session::{self, Purpose, Run},
-    terminal,
-};
+use super::{Answer, print, terminal, with_run};
 use crate::{
-    approval::{self, PageChange, baseline, is_index},
+    approval::{self, PageChange, State, baseline},
+    driver::{Driver, IfNoSpecs, Run},
+    page::is_index,
     problem::{Problem, Result},
+    store::{
+        JUNIT, MARKDOWN,
+        ours::{self, Kind},
+        resolved,
+    },
     text::{counted, with_slashes},
 };
 
-pub fn run(program: &Program, args: &RunArgs, pages: &[String], force: bool) -> Result<Answer> {
-    session::perform(program, args, Purpose::Compare, |run| {
-        let approved = args.places.approved(program);
-        let Some(changes) = approvable(&run, approved)? else { return Ok(Answer::No) };
-        let named = pages.iter().map(|name| page_named(&run, &changes, approved, name)).collect::<Result<Vec<_>>>()?;
+pub fn run(driver: &Driver, pages: &[String], force: bool) -> Result<Answer> {
+    with_run(driver, &driver.clear_out(&[JUNIT])?, IfNoSpecs::Fail, |run| {
+        let approved = &driver.config.approved;
+        let Some(changes) = approvable(driver, run)? else { return Ok(Answer::No) };
+        let named = pages.iter().map(|name| page_named(run, &changes, approved, name)).collect::<Result<Vec<_>>>()?;
         let chosen: Vec<&PageChange> =
             changes.iter().filter(|change| named.is_empty() || named.contains(&change.page)).collect();
         if !force {
-            refuse_sweeping_deletion(chosen.iter().copied(), args.places.features(program), approved)?;
+            refuse_sweeping_deletion(chosen.iter().copied(), &driver.config.features, approved)?;
         }
-        accept(&run, &chosen, approved)?;
+        accept(run, &chosen, approved)?;
         terminal::say(&match chosen.len() {
             0 => format!(
                 "Nothing to approve: {} is up to date{}.",
@@ -39,14 +40,14 @@ pub fn run(program: &Program, args: &RunArgs, pages: &[String], force: bool) -> 
 }
 
 /// Reports the run. Returns its changes, or `None` if it failed and so may not be approved.
-pub fn approvable(run: &Run, approved: &Path) -> Result<Option<Vec<PageChange>>> {
+pub fn approvable(driver: &Driver, run: &Run) -> Result<Option<Vec<PageChange>>> {
     run.write_junit(&[])?;
-    report::print_run(run, &report::failures(run));
+    print::run(run, &run.failures());
     if !run.passed() {
         terminal::verdict(false, "Nothing was approved: only a run that passes can be.");
         return Ok(None);
     }
-    run.changes(approved).map(Some)
+    driver.changes(run).map(Some)
 }
 
 /// Deleting every page, or any page for the sake of one file, usually means a wrong `--features`.
@@ -63,7 +64,7 @@ pub fn refuse_sweeping_deletion<'a>(
     let is_kept = |page: &String| {
         !is_index(page)
             && !orphans.contains(page.as_str())
-            && baseline::carries_marker(&approved.join(page)).unwrap_or(false)
+            && ours::is_ours(&approved.join(page), Kind::Page).unwrap_or(false)
     };
     let is_one_file = features.is_file();
     if orphans.is_empty() || (!is_one_file && baseline::markdown_files(approved)?.iter().any(is_kept)) {
@@ -81,27 +82,27 @@ pub fn refuse_sweeping_deletion<'a>(
 }
 
 pub fn accept(run: &Run, changes: &[&PageChange], approved: &Path) -> Result {
-    let deleted_images = approval::accept(changes, approved, &run.out.path("markdown"))?;
+    let deleted_images = approval::accept(changes, approved, &run.out)?;
     for change in changes {
-        let verb = if change.new.is_none() {
-            "deleted"
-        } else if change.old.is_none() {
-            "added"
-        } else {
-            "updated"
+        let verb = match change.state() {
+            State::New => "added",
+            State::Changed => "updated",
+            State::Orphaned => "deleted",
         };
         terminal::say(&format!("{verb:>8}  {}", approved.join(&change.page).display()));
     }
-    deleted_images.iter().for_each(|image| terminal::say(&format!(" deleted  {}", image.display())));
+    for image in deleted_images {
+        terminal::say(&format!(" deleted  {}", image.display()));
+    }
     Ok(())
 }
 
 /// A page can be named by its path under or with the approved folder, or by its feature file.
 fn page_named(run: &Run, changes: &[PageChange], approved: &Path, name: &str) -> Result<String> {
-    let wanted = session::resolved(Path::new(name));
-    let under = [approved.to_owned(), run.out.path("markdown")]
+    let wanted = resolved(Path::new(name));
+    let under = [approved.to_owned(), run.out.path(MARKDOWN)]
         .into_iter()
-        .find_map(|root| Some(wanted.strip_prefix(session::resolved(&root)).ok()?.to_owned()));
+        .find_map(|root| Some(wanted.strip_prefix(resolved(&root)).ok()?.to_owned()));
     let plain = with_slashes(under.as_deref().unwrap_or(Path::new(name)));
     let plain = plain.trim_start_matches("./");
     let features = run.suite.features.iter();

@@ -1,15 +1,14 @@
 //! The commands and their options.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{num::NonZero, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use cucumber::gherkin::tagexpr::TagOperation;
 
-use super::Program;
-use crate::spec::select::{self, Shard};
+use crate::{
+    driver::{Config, RepoUrl, Settings, Timeout},
+    problem::Result,
+    spec::select::{Shard, Tags},
+};
 
 /// Runs Gherkin specs, draws the run as illustrated books, and gates the build on them.
 #[derive(Parser)]
@@ -72,8 +71,11 @@ pub enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct Places {
+    /// Read the settings from this file [default: rulebook.toml, if it is there]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
     /// The root of the specs: a folder or one file [default: features]
     #[arg(long, value_name = "PATH")]
     pub features: Option<PathBuf>,
@@ -85,13 +87,13 @@ pub struct Places {
     pub out: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 pub struct RunArgs {
     #[command(flatten)]
     pub places: Places,
     /// Only scenarios whose tags fit, such as "@story-20 and not @decision"
-    #[arg(long, value_name = "EXPR", value_parser = select::parse_tags)]
-    pub tags: Option<TagOperation>,
+    #[arg(long, value_name = "EXPR")]
+    pub tags: Option<Tags>,
     /// Only scenarios whose title holds this text, in any case
     #[arg(long, value_name = "TEXT")]
     pub name: Option<String>,
@@ -99,108 +101,90 @@ pub struct RunArgs {
     #[arg(long, value_name = "PATH")]
     pub only: Vec<PathBuf>,
     /// Run only share I of N, counting from 1
-    #[arg(long, value_name = "I/N", conflicts_with = "messages")]
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["results", "messages"])]
     pub shard: Option<Shard>,
     /// How many threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    pub jobs: Option<u32>,
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
     /// Fail a step or hook that takes longer than this, such as 30, 500ms or 2m
-    #[arg(long, value_name = "SECONDS", value_parser = duration)]
-    pub timeout: Option<Duration>,
+    #[arg(long, value_name = "SECONDS")]
+    pub timeout: Option<Timeout>,
     /// Write the HTML as one self-contained file
     #[arg(long)]
     pub single_file: bool,
     /// Link scenarios to their source under this address, such as https://github.com/OWNER/REPO/blob/main
-    #[arg(long, value_name = "URL", env = "RULEBOOK_REPO_URL", value_parser = web_address)]
-    pub repo_url: Option<String>,
+    #[arg(long, value_name = "URL", env = "RULEBOOK_REPO_URL", value_parser = |text: &str| RepoUrl::try_from(text.to_owned()))]
+    pub repo_url: Option<RepoUrl>,
     /// Also write the run as Cucumber Messages
-    #[arg(long, value_name = "FILE", conflicts_with = "messages")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["results", "messages"])]
     pub emit_messages: Option<PathBuf>,
     /// Take the run from these files of Cucumber Messages instead of running anything
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub results: Vec<PathBuf>,
+    /// The same as --results
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub messages: Vec<PathBuf>,
 }
 
-/// More threads than this only cost memory.
-const MOST_JOBS: u32 = 256;
-
 impl Command {
-    /// 0 for all cores.
-    pub fn jobs(&self) -> usize {
-        match self {
+    pub fn config(&self, builder: Settings) -> Result<Config> {
+        let args = match self {
             Self::Build(run)
             | Self::Check(run)
             | Self::Approve { run, .. }
             | Self::Review { run, .. }
-            | Self::Serve { run, .. } => run.jobs.map_or(0, |jobs| jobs.min(MOST_JOBS) as usize),
-            Self::Diff { .. } | Self::Steps { .. } => 0,
-        }
-    }
-}
-
-impl Places {
-    pub fn features<'a>(&'a self, program: &'a Program) -> &'a Path {
-        self.features.as_ref().unwrap_or(&program.settings.features)
-    }
-
-    pub fn approved<'a>(&'a self, program: &'a Program) -> &'a Path {
-        self.approved.as_ref().unwrap_or(&program.settings.approved)
-    }
-
-    pub fn out<'a>(&'a self, program: &'a Program) -> &'a Path {
-        self.out.as_ref().unwrap_or(&program.settings.out)
+            | Self::Serve { run, .. } => run.clone(),
+            Self::Diff { places, .. } | Self::Steps { places } => {
+                RunArgs { places: places.clone(), ..RunArgs::default() }
+            }
+        };
+        let RunArgs { places, tags, name, only, shard, jobs, timeout, single_file, repo_url, emit_messages, .. } = args;
+        let Places { config, features, approved, out } = places;
+        let results = Some([args.results, args.messages].concat()).filter(|files| !files.is_empty());
+        let flags = Settings { title: None, features, approved, out, results, tags, jobs, timeout, repo_url };
+        Ok(Config {
+            name,
+            only,
+            shard,
+            single_file,
+            emit_messages,
+            ..Config::resolve(flags, builder, config.as_deref())?
+        })
     }
 }
 
 impl RunArgs {
     /// The command line that runs `command` on the same specs.
-    pub fn command_line(&self, program: &Program, command: &str) -> String {
-        let mut words = vec![program.invocation.clone(), command.into()];
-        let mut add = |option: &str, value: String| {
-            let is_plain = !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "/._-@:".contains(c));
-            words.extend([
-                format!("--{option}"),
-                if is_plain { value } else { format!("'{}'", value.replace('\'', "'\\''")) },
-            ]);
+    pub fn command_line(&self, invocation: &str, command: &str) -> String {
+        let mut line = format!("{invocation} {command}");
+        let mut add = |option: &str, value: &str| {
+            let separator = if value.starts_with('-') { '=' } else { ' ' };
+            // An argument holds no NUL, which is all that cannot be quoted.
+            line += &format!(" --{option}{separator}{}", shlex::try_quote(value).unwrap_or_default());
         };
-        let Places { features, approved, out } = &self.places;
-        let paths = [
+        let Places { config, features, approved, out } = &self.places;
+        for (option, paths) in [
+            ("config", config.as_slice()),
             ("features", features.as_slice()),
             ("approved", approved.as_slice()),
             ("out", out.as_slice()),
             ("only", &self.only),
+            ("results", &self.results),
             ("messages", &self.messages),
-        ];
-        paths
-            .into_iter()
-            .for_each(|(option, paths)| paths.iter().for_each(|path| add(option, path.display().to_string())));
-        self.tags.iter().for_each(|tags| add("tags", expression(tags)));
-        self.name.iter().for_each(|name| add("name", name.clone()));
-        self.shard.iter().for_each(|shard| add("shard", shard.to_string()));
-        words.join(" ")
+        ] {
+            for path in paths {
+                add(option, &path.to_string_lossy());
+            }
+        }
+        if let Some(tags) = &self.tags {
+            add("tags", tags.as_written());
+        }
+        if let Some(name) = &self.name {
+            add("name", name);
+        }
+        if let Some(shard) = self.shard {
+            add("shard", &shard.to_string());
+        }
+        line
     }
-}
-
-fn expression(tags: &TagOperation) -> String {
-    match tags {
-        TagOperation::And(left, right) => format!("({} and {})", expression(left), expression(right)),
-        TagOperation::Or(left, right) => format!("({} or {})", expression(left), expression(right)),
-        TagOperation::Not(inner) => format!("(not {})", expression(inner)),
-        TagOperation::Tag(name) => format!("@{}", name.replace('\\', "\\\\").replace('(', "\\(").replace(')', "\\)")),
-    }
-}
-
-fn duration(text: &str) -> Result<Duration, &'static str> {
-    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
-    let seconds =
-        units.into_iter().find_map(|(unit, size)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size));
-    seconds
-        .filter(|seconds| (0.001..1e8).contains(seconds))
-        .map(Duration::from_secs_f64)
-        .ok_or("write a time such as 30, 500ms or 2m")
-}
-
-fn web_address(text: &str) -> Result<String, &'static str> {
-    let is_usable = text.is_empty() || ["https://", "http://"].iter().any(|scheme| text.starts_with(scheme));
-    is_usable.then(|| text.into()).ok_or("write an address that starts with https://")
 }

@@ -1,21 +1,23 @@
 //! `rulebook build`
 
 use super::{
-    Answer, Program,
-    args::RunArgs,
-    github, report,
-    session::{self, Purpose},
-    terminal,
+    Answer,
+    github::{self, Level},
+    print, terminal, with_run,
 };
-use crate::problem::Result;
+use crate::{
+    driver::{Driver, IfNoSpecs},
+    problem::Result,
+    store::{HOME, JUNIT},
+};
 
-pub fn run(program: &Program, args: &RunArgs) -> Result<Answer> {
-    session::perform(program, args, Purpose::Build, |run| {
+pub fn run(driver: &Driver) -> Result<Answer> {
+    with_run(driver, &driver.clear_out(&[JUNIT])?, IfNoSpecs::UseEmbedded, |run| {
         run.write_junit(&[])?;
-        let failures = report::failures(&run);
-        report::print_run(&run, &failures);
-        github::annotate("error", &failures);
-        terminal::say(&format!("Open the books at {}", run.out.path("html").join("index.html").display()));
+        let failures = run.failures();
+        print::run(run, &failures);
+        github::annotate(Level::Error, &failures);
+        terminal::say(&format!("Open the books at {}", run.out.path(HOME).display()));
         Ok(Answer::of(run.passed()))
     })
 }

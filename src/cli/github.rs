@@ -7,12 +7,14 @@ use std::{
 };
 
 use crate::{
+    approval::{Change, Kind, Review},
+    model::Suite,
     problem::{AtPath, Problem, Result},
     text,
 };
 
 /// GitHub shows this many annotations of each level for a step, and takes this much summary.
-pub const MOST_ANNOTATIONS: usize = 10;
+const MOST_ANNOTATIONS: usize = 10;
 const SUMMARY_BYTES: u64 = 1 << 20;
 
 pub fn is_active() -> bool {
@@ -29,12 +31,25 @@ pub fn without_commands(text: &str) -> String {
     text.replace("##[", "## [").split('\n').map(defused).collect::<Vec<_>>().join("\n")
 }
 
-pub fn annotate(level: &str, problems: &[Problem]) {
+#[derive(Clone, Copy)]
+pub enum Level {
+    Error,
+    Notice,
+}
+
+pub fn annotate(level: Level, problems: &[Problem]) {
+    if !is_active() {
+        return;
+    }
+    let level = match level {
+        Level::Error => "error",
+        Level::Notice => "notice",
+    };
     let data =
         |text: &str| text::visible(&text::shortened(text.trim_end(), 2000)).replace('%', "%25").replace('\n', "%0A");
     let workspace =
         env::var_os("GITHUB_WORKSPACE").map(PathBuf::from).or_else(|| env::current_dir().ok()).unwrap_or_default();
-    for problem in problems.iter().take(MOST_ANNOTATIONS).filter(|_| is_active()) {
+    for problem in problems.iter().take(MOST_ANNOTATIONS) {
         let absolute = std::path::absolute(&problem.file).unwrap_or_default();
         let file =
             absolute.strip_prefix(&workspace).unwrap_or(Path::new(&problem.file)).to_string_lossy().replace('\\', "/");
@@ -60,4 +75,22 @@ pub fn append_summary(markdown: &str) -> Result {
         .into_iter()
         .find(|text| (text.len() as u64) + 2 <= room);
     fitting.map_or(Ok(()), |text| writeln!(file, "\n{text}")).at_path(&path, "write")
+}
+
+/// The changes that most deserve an annotation, each at its line in the specs where it has one.
+pub fn changes(review: &Review, suite: &Suite, approved: &Path) -> Vec<Problem> {
+    let firsts = review.groups.iter().map(|group| &group[0]);
+    let mut changes: Vec<_> = firsts.chain(review.groups.iter().flat_map(|group| &group[1..])).collect();
+    changes.sort_by_key(|change| change.kind != Kind::Behaviour);
+    let annotation = |change: &Change| {
+        let cause = format!("{}: {}", change.kind.heading(), change.difference.sentence);
+        let problem = Problem::new(cause, [&[change.subject()], &change.difference.others[..]].concat().join("\n"));
+        let Some(feature) = suite.features.iter().find(|feature| feature.markdown_page() == change.page) else {
+            return problem.at(approved.join(change.page).display(), 1);
+        };
+        let title = change.scenario();
+        let scenario = feature.scenarios.iter().find(|scenario| Some(&scenario.title) == title.as_ref());
+        problem.at(&feature.file, scenario.map_or(feature.line, |scenario| scenario.line))
+    };
+    changes.into_iter().take(MOST_ANNOTATIONS).map(annotation).collect()
 }

@@ -5,13 +5,11 @@ mod args;
 mod build;
 mod check;
 mod diff;
+mod events;
 mod github;
-mod progress;
-mod report;
+mod print;
 mod review;
 mod serve;
-mod server;
-mod session;
 mod steps;
 mod terminal;
 mod test_target;
@@ -19,9 +17,8 @@ mod test_target;
 use std::{
     ffi::OsString,
     panic::{self, AssertUnwindSafe},
-    path::PathBuf,
     process::ExitCode,
-    sync::Arc,
+    sync::{Arc, Mutex},
 };
 
 use clap::{CommandFactory, FromArgMatches};
@@ -29,42 +26,30 @@ pub use test_target::{invocation, test};
 
 use self::args::{Cli, Command};
 use crate::{
+    driver::{Driver, IfNoSpecs, Run, Settings},
+    locked,
     problem::{Problem, Result},
-    run::{System, panic_message},
+    run::{Cancel, System, panic_message},
     spec::tree::Embedded,
+    store::Output,
 };
 
+/// What the builder was given.
 pub struct Program {
     pub system: Arc<dyn System>,
     pub settings: Settings,
-    /// What a user types before a command's name.
-    pub invocation: String,
-}
-
-pub struct Settings {
-    pub features: PathBuf,
-    pub approved: PathBuf,
-    pub out: PathBuf,
+    /// The standing selection, as it was written.
+    pub selection: Option<String>,
     pub embedded: Embedded,
     pub commands: Vec<ExtraCommand>,
+    /// What a user types before a command's name.
+    pub invocation: String,
 }
 
 pub struct ExtraCommand {
     pub name: &'static str,
     pub about: &'static str,
     pub run: fn(Vec<OsString>) -> ExitCode,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            features: "features".into(),
-            approved: "docs/rules".into(),
-            out: "target/rulebook".into(),
-            embedded: Vec::new(),
-            commands: Vec::new(),
-        }
-    }
 }
 
 /// What the specs say: exit code 0 or 1.
@@ -81,16 +66,15 @@ impl Answer {
 }
 
 pub fn main(program: &Program, mut arguments: Vec<OsString>) -> ExitCode {
-    let find = |word: Option<&OsString>| {
-        program.settings.commands.iter().find(|command| word.is_some_and(|word| word == command.name))
-    };
+    let find =
+        |word: Option<&OsString>| program.commands.iter().find(|command| word.is_some_and(|word| word == command.name));
     if let Some(command) = find(arguments.first()) {
         return (command.run)(arguments.split_off(1));
     }
     if let Some(command) = find(arguments.get(1)).filter(|_| arguments[0] == "help") {
         return (command.run)(vec!["--help".into()]);
     }
-    let extras = program.settings.commands.iter().map(|command| clap::Command::new(command.name).about(command.about));
+    let extras = program.commands.iter().map(|command| clap::Command::new(command.name).about(command.about));
     let parser = Cli::command().bin_name(&program.invocation).no_binary_name(true).subcommands(extras);
     let cli = match parser.try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
@@ -104,25 +88,50 @@ pub fn main(program: &Program, mut arguments: Vec<OsString>) -> ExitCode {
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) => {
             terminal::problems(terminal::Severity::Error, &error.0);
-            github::annotate("error", &error.0);
+            github::annotate(github::Level::Error, &error.0);
             ExitCode::from(2)
         }
     }
 }
 
 fn dispatch(program: &Program, command: Command) -> Result<Answer> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(command.jobs()).build();
+    let mut settings = program.settings.clone();
+    if let Some(expression) = &program.selection {
+        let problem = |help| Problem::new(format!("the selection \"{expression}\" in `.tags` cannot be read"), help);
+        settings.tags = Some(expression.parse().map_err(problem)?);
+    }
+    let config = command.config(settings)?;
+    let printer = Mutex::new(events::Printer::default());
+    let driver = &Driver {
+        system: &program.system,
+        embedded: &program.embedded,
+        config: &config,
+        on_event: &|event| locked(&printer).print(event),
+        cancel: Cancel::default(),
+    };
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(config.jobs).build();
     let threads =
         threads.map_err(|error| Problem::new(format!("cannot start threads: {error}"), "Try a smaller --jobs."))?;
     threads.install(|| match command {
-        Command::Build(args) => build::run(program, &args),
-        Command::Check(args) => check::run(program, &args),
-        Command::Approve { run, pages, force } => approve::run(program, &run, &pages, force),
-        Command::Review { run, force } => review::run(program, &run, force),
-        Command::Diff { places, base } => diff::run(program, &places, &base),
-        Command::Serve { run, port } => serve::run(program, &run, port),
-        Command::Steps { places } => steps::run(program, &places),
+        Command::Build(_) => build::run(driver),
+        Command::Check(args) => check::run(driver, &args.command_line(&program.invocation, "approve")),
+        Command::Approve { pages, force, .. } => approve::run(driver, &pages, force),
+        Command::Review { force, .. } => review::run(driver, force),
+        Command::Diff { base, .. } => diff::run(driver, &base),
+        Command::Serve { port, .. } => serve::run(driver, port),
+        Command::Steps { .. } => steps::run(driver),
     })
+}
+
+/// Makes the run, and hands it to `then`. If that fails, the reports say so.
+fn with_run(
+    driver: &Driver,
+    out: &Arc<Output>,
+    if_no_specs: IfNoSpecs,
+    then: impl FnOnce(&Run) -> Result<Answer>,
+) -> Result<Answer> {
+    let run = driver.run(out, if_no_specs)?;
+    then(&run).inspect_err(|error| driver.report_error(out, error))
 }
 
 /// Turns a bug of ours into an error that says so, in place of a panic trace.

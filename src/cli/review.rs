@@ -2,14 +2,15 @@
 
 use std::io::{self, Write};
 
-use super::{
-    Answer, Program, approve,
-    args::RunArgs,
-    report,
-    session::{self, Purpose},
-    terminal,
+use super::{Answer, approve, print, terminal, with_run};
+use crate::{
+    driver::{
+        Driver, IfNoSpecs,
+        review::{Other, Sides},
+    },
+    problem::Result,
+    store::JUNIT,
 };
-use crate::{approval::Review, problem::Result};
 
 const DIFF_LINES: usize = 80;
 
@@ -20,14 +21,14 @@ enum Choice {
     Quit,
 }
 
-pub fn run(program: &Program, args: &RunArgs, force: bool) -> Result<Answer> {
-    session::perform(program, args, Purpose::Compare, |run| {
-        let (approved, current) = (args.places.approved(program), run.out.path("markdown"));
-        let Some(changes) = approve::approvable(&run, approved)? else { return Ok(Answer::No) };
+pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
+    with_run(driver, &driver.clear_out(&[JUNIT])?, IfNoSpecs::Fail, |run| {
+        let approved = &driver.config.approved;
+        let Some(changes) = approve::approvable(driver, run)? else { return Ok(Answer::No) };
         if !force {
-            approve::refuse_sweeping_deletion(&changes, args.places.features(program), approved)?;
+            approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved)?;
         }
-        let review = Review::of(&changes, &report::book_finder(&changes, &[&current, approved]));
+        let review = Sides { approved, other: Other::Run(&run.out) }.review(&changes);
         let (mut accepted, mut rejected) = (0, 0);
         for (index, change) in changes.iter().enumerate() {
             terminal::bold(&format!(
@@ -35,13 +36,16 @@ pub fn run(program: &Program, args: &RunArgs, force: bool) -> Result<Answer> {
                 index + 1,
                 changes.len(),
                 change.page,
-                change.state()
+                change.state().word()
             ));
-            report::print_diff(change, approved, &run.out, DIFF_LINES);
-            report::print_review(&review.of_page(&change.page));
+            print::diff(change, approved, &run.out, DIFF_LINES);
+            print::review(&review.of_page(&change.page));
             match ask() {
                 // Each page is written as it is accepted, so an interruption loses no decision.
-                Choice::Accept => approve::accept(&run, &[change], approved).map(|()| accepted += 1)?,
+                Choice::Accept => {
+                    approve::accept(run, &[change], approved)?;
+                    accepted += 1;
+                }
                 Choice::Reject => {
                     terminal::say("Rejected: the approved page stays, and check fails until the change is undone.");
                     rejected += 1;

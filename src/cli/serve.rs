@@ -1,100 +1,62 @@
 //! `rulebook serve`
 
-use std::{
-    path::{Path, PathBuf},
-    sync::mpsc,
-    time::Duration,
-};
-
-use notify::{RecursiveMode, Watcher};
+use std::sync::Arc;
 
 use super::{
-    Answer, Program,
-    args::RunArgs,
-    report,
-    server::Server,
-    session::{self, Purpose, resolved},
+    Answer, guarded, print,
     terminal::{self, Severity},
 };
-use crate::problem::{Problem, Result};
+use crate::{
+    driver::{Driver, IfNoSpecs},
+    problem::{Problem, Result},
+    run::Cancel,
+    serve::{Server, Watch},
+    store::{JUNIT, Output},
+};
 
-/// An editor's save is several events in a row.
-const SETTLE: Duration = Duration::from_millis(15);
-
-pub fn run(program: &Program, args: &RunArgs, port: u16) -> Result<Answer> {
-    let (features, out) = (args.places.features(program), args.places.out(program));
-    if args.messages.is_empty() && !features.exists() {
-        return Err(Problem::new(
-            "there are no specs here to serve",
-            "Run from the project's folder, or name the specs with --features PATH.",
-        )
-        .at(features.display(), 0)
-        .into());
+pub fn run(driver: &Driver, port: u16) -> Result<Answer> {
+    let config = driver.config;
+    if config.results.is_empty() && !config.features.exists() {
+        let help = "Run from the project's folder, or name the specs with --features PATH.";
+        return Err(Problem::new("there are no specs here to serve", help).at(config.features.display(), 0).into());
     }
-    let inputs: Vec<PathBuf> = args.messages.iter().map(PathBuf::as_path).chain([features]).map(resolved).collect();
-    let outputs: Vec<PathBuf> = args
-        .emit_messages
-        .iter()
-        .map(PathBuf::as_path)
-        .chain([out, args.places.approved(program)])
-        .map(resolved)
-        .collect();
-    let cannot_watch = |error| {
-        Problem::new(
-            format!("cannot watch the specs: {error}"),
-            "Raise the system's limit on watched files, or use build.",
-        )
-    };
-    let (changed, changes) = mpsc::channel();
-    let watched = inputs.clone();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let is_input = |path: &PathBuf| {
-            watched.iter().any(|input| path == input || (path.starts_with(input) && !is_editors_own(path)))
-                && !outputs.iter().any(|output| path.starts_with(output))
-        };
-        if event.is_ok_and(|event| event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(is_input)))
-        {
-            _ = changed.send(());
-        }
-    })
-    .map_err(cannot_watch)?;
-    // An editor that saves by rename, or a checkout, replaces what is watched. Its folder sees that.
-    for folder in inputs.iter().filter_map(|input| input.parent()).filter(|folder| folder.exists()) {
-        watcher.watch(folder, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
+    let mut watch = Watch::start(config)?;
+    let server = Server::start(port)?;
+    if port != 0 && server.address.port() != port {
+        terminal::aside(&format!("Port {port} is busy or not allowed, so a free one is used."));
     }
-
-    let server = Server::start(port, out.join("html"))?;
-    for build in 1.. {
-        for input in inputs.iter().filter(|input| Path::is_dir(input)) {
-            // A folder may vanish in the middle of a checkout, and the next build will watch it again.
-            watcher
-                .watch(input, RecursiveMode::Recursive)
-                .or_else(|error| if build == 1 { Err(cannot_watch(error)) } else { Ok(()) })?;
-        }
+    server.rebuild(|| rebuild(driver));
+    terminal::bold(&format!("Serving the books at http://{}/", server.address));
+    terminal::say("Save a spec to rebuild them. Press Ctrl-C to stop.");
+    while let Some(cancel) = watch.next_save() {
         server.rebuild(|| {
-            super::guarded(|| rebuild(program, args)).inspect_err(|error| terminal::problems(Severity::Error, &error.0))
+            // A run that a newer save has outdated starts again, but only once, so that saves cannot starve it.
+            rebuild(&Driver { cancel: cancel.clone(), ..*driver }).or_else(|error| {
+                if cancel.is_requested() && watch.next_save().is_some() {
+                    rebuild(&Driver { cancel: Cancel::default(), ..*driver })
+                } else {
+                    Err(error)
+                }
+            })
         });
-        if build == 1 {
-            terminal::bold(&format!("Serving the books at http://{}/", server.address));
-            terminal::say("Save a spec to rebuild them. Press Ctrl-C to stop.");
-        }
-        if changes.recv().is_err() {
-            break;
-        }
-        while changes.recv_timeout(SETTLE).is_ok() {}
     }
     Ok(Answer::Yes)
 }
 
-/// Editors write swap files and backups while one types, and the page should hold still meanwhile.
-fn is_editors_own(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with(".#") || ["~", "#", ".swp", ".swx"].iter().any(|end| name.ends_with(end))
-}
-
-fn rebuild(program: &Program, args: &RunArgs) -> Result {
-    session::perform(program, args, Purpose::Serve, |run| {
-        report::print_run(&run, &report::failures(&run));
+/// The run is made in memory, so that what is served is this run, whatever another command writes meanwhile.
+fn rebuild(driver: &Driver) -> Result<Arc<Output>> {
+    let books = Arc::new(Output::in_memory());
+    let built = guarded(|| {
+        let run = driver.run(&books, IfNoSpecs::Fail)?;
+        print::run(&run, &run.failures());
         run.write_junit(&[])
-    })
+    });
+    if built.is_err() && driver.cancel.is_requested() {
+        return built.map(|()| books);
+    }
+    let written = driver.clear_out(&[JUNIT]).and_then(|out| {
+        books.copy_to(&out)?;
+        if built.is_ok() { out.sweep() } else { Ok(()) }
+    });
+    built.and(written).map(|()| books).inspect_err(|error| terminal::problems(Severity::Error, &error.0))
 }

@@ -1,5 +1,7 @@
 //! The games that ship with Rulebook. They use only the library's public API.
 
+#[path = "../decode.rs"]
+mod decode;
 mod dice;
 mod name;
 mod planet;

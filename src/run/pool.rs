@@ -1,21 +1,29 @@
-//! Spreads scenarios over threads, each with a cucumber runner of its own, and watches the clock.
+//! Spreads scenarios over threads, and replaces a thread that a step blocks past the timeout.
 
 use std::{
     collections::VecDeque,
+    io,
     panic::{self, AssertUnwindSafe},
     sync::{
-        Arc, Mutex, RwLock,
-        atomic::{AtomicUsize, Ordering},
+        Arc, Mutex,
+        atomic::{AtomicBool, AtomicUsize, Ordering},
         mpsc,
     },
+    task::Poll,
     thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use super::{Job, Plan};
+use cucumber::{World, codegen::WorldInventory};
+use futures::{StreamExt, future, stream::FuturesUnordered};
+
+use super::{
+    play::Player,
+    record::{GivenUp, Record},
+};
 use crate::{
-    book::{Act, Hook, Outcome, Status},
     locked,
+    model::{Outcome, ScenarioId, Suite},
     problem::{Problem, Result},
 };
 
@@ -25,163 +33,142 @@ const OVERLAP: usize = 64;
 const GRACE: Duration = Duration::from_millis(200);
 const TICK: Duration = Duration::from_millis(25);
 
-pub struct Pool {
-    pub plan: Plan,
-    pub runtime: tokio::runtime::Handle,
-    queue: Mutex<VecDeque<Job>>,
+/// One run of a suite.
+pub struct Plan {
+    pub suite: Arc<Suite>,
+    pub jobs: usize,
+    pub timeout: Option<Duration>,
+    pub cancel: Cancel,
+    /// Takes each outcome, on the thread that produced it.
+    pub deliver: Box<dyn Fn(ScenarioId, Outcome) + Send + Sync>,
+}
+
+/// Stops a run from another thread. Scenarios that are under way finish, with their after hooks.
+#[derive(Clone, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+struct Pool<W> {
+    player: Player<W>,
+    plan: Plan,
+    runtime: tokio::runtime::Handle,
+    queue: Mutex<VecDeque<ScenarioId>>,
     done: AtomicUsize,
-    /// Held while runners start. Each swaps the process's panic hook, so no step may run meanwhile.
-    start_gate: RwLock<()>,
 }
 
-/// One thread's place in the pool.
-pub struct Seat {
-    pub pool: Arc<Pool>,
-    /// How many scenarios it may have in hand.
-    pub window: usize,
-    pub watched: Arc<Mutex<Option<Watched>>>,
-    signals: mpsc::Sender<Signal>,
-}
+/// The scenario that a thread started last.
+type Current = Mutex<Option<(ScenarioId, Arc<Record>)>>;
 
-/// A step or hook that is running against the clock. Whoever takes it out ends it.
-pub struct Watched {
-    pub deadline: Instant,
-    pub job: Job,
-    pub slot: Slot,
-    pub outcome: Arc<Mutex<Outcome>>,
-}
-
-/// Where in an outcome an act is recorded.
-#[derive(Clone, Copy)]
-pub enum Slot {
-    Before,
-    Step(usize),
-    After,
-}
-
-enum Signal {
-    Started,
-    Finished,
-}
-
-pub type Work = Arc<dyn Fn(Seat) + Send + Sync>;
-
-pub fn run(plan: Plan, progress: &mut dyn FnMut(usize), work: Work) -> Result {
+pub fn run<W: World + WorldInventory>(player: Player<W>, plan: Plan, progress: &dyn Fn(usize)) -> Result {
     let cannot_start = |error| Problem::new(format!("cannot start a thread: {error}"), "Try a smaller --jobs.");
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(plan.jobs.min(OVERLAP))
         .enable_all()
         .build()
         .map_err(cannot_start)?;
-    let (queue, done, start_gate) = Default::default();
-    let pool = Arc::new(Pool { plan, runtime: runtime.handle().clone(), queue, done, start_gate });
+    let (queue, done) = Default::default();
+    let pool = Arc::new(Pool { player, plan, runtime: runtime.handle().clone(), queue, done });
 
     let (mut parallel, mut serial) = (VecDeque::new(), VecDeque::new());
-    for (index, feature) in pool.plan.suite.features.iter().enumerate() {
-        for (position, scenario) in feature.scenarios.iter().enumerate() {
-            match scenario.is_runnable() {
-                true if scenario.has_tag("@serial") => serial.push_back((index, position)),
-                true => parallel.push_back((index, position)),
-                false => pool.deliver((index, position), Outcome::not_run(scenario)),
-            }
+    for (id, scenario) in pool.plan.suite.scenarios() {
+        if !scenario.is_runnable() {
+            pool.deliver(id, Outcome::skipped(scenario));
+        } else if scenario.has_tag("@serial") {
+            serial.push_back(id);
+        } else {
+            parallel.push_back(id);
         }
     }
-    // A failing step panics, and the books report it better than a trace would.
-    let panic_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let result = [(parallel, pool.plan.jobs), (serial, 1)]
-        .into_iter()
-        .try_for_each(|(jobs, threads)| drain(&pool, jobs, threads, progress, &work));
-    panic::set_hook(panic_hook);
+    let result = pool.play(parallel, pool.plan.jobs, progress).and_then(|()| pool.play(serial, 1, progress));
     runtime.shutdown_background();
     Ok(result.map_err(cannot_start)?)
 }
 
-fn drain(
-    pool: &Arc<Pool>,
-    jobs: VecDeque<Job>,
-    threads: usize,
-    progress: &mut dyn FnMut(usize),
-    work: &Work,
-) -> std::io::Result<()> {
-    // A clock is fair to a step only if no other scenario can block its thread.
-    let is_one_by_one = threads == 1 || pool.plan.timeout.is_some();
-    let window = if is_one_by_one { 1 } else { (OVERLAP / threads).min(jobs.len().div_ceil(threads)).max(1) };
-    let threads = threads.min(jobs.len());
-    *locked(&pool.queue) = jobs;
-    let (signals, received) = mpsc::channel();
-    let spawn = || {
-        let watched = Arc::default();
-        let seat = Seat { pool: Arc::clone(pool), window, watched: Arc::clone(&watched), signals: signals.clone() };
-        let work = Arc::clone(work);
-        thread::Builder::new().stack_size(8 << 20).spawn(move || work(seat)).map(|_| watched)
-    };
+impl<W: World + WorldInventory> Pool<W> {
+    fn play(self: &Arc<Self>, queue: VecDeque<ScenarioId>, threads: usize, progress: &dyn Fn(usize)) -> io::Result<()> {
+        // A clock is fair to a step only if no other scenario can block its thread.
+        let is_one_by_one = threads == 1 || self.plan.timeout.is_some();
+        let overlap = if is_one_by_one { 1 } else { (OVERLAP / threads).min(queue.len().div_ceil(threads)).max(1) };
+        let threads = threads.min(queue.len());
+        *locked(&self.queue) = queue;
 
-    let (mut watches, mut running) = (Vec::new(), 0);
-    let gate = pool.start_gate.write();
-    for _ in 0..threads {
-        watches.push(spawn()?);
-        running += usize::from(matches!(received.recv(), Ok(Signal::Started)));
-    }
-    drop(gate);
-    while running > 0 {
-        running -= usize::from(matches!(received.recv_timeout(TICK), Ok(Signal::Finished)));
-        progress(pool.done.load(Ordering::Relaxed));
-        for watch in &mut watches {
-            let overdue = locked(watch).take_if(|watched| Instant::now() > watched.deadline + GRACE);
-            // A thread cannot be stopped, so it is left behind and another takes its seat.
-            if let Some(Watched { job, slot, outcome, .. }) = overdue {
-                let mut outcome = std::mem::take(&mut *locked(&outcome));
-                slot.record(&mut outcome, Act::ended(Status::Failed, pool.timeout_message()));
-                pool.deliver(job, outcome);
-                *watch = spawn()?;
+        let (finished, finishes) = mpsc::channel();
+        let spawn = || {
+            let (pool, finished, current) = (Arc::clone(self), finished.clone(), Arc::<Current>::default());
+            let watched = Arc::clone(&current);
+            thread::Builder::new().stack_size(8 << 20).spawn(move || {
+                // After a bug of ours, the receiver reports the outcomes that it lacks.
+                _ = panic::catch_unwind(AssertUnwindSafe(|| pool.runtime.block_on(pool.work(overlap, &current))));
+                _ = finished.send(current);
+            })?;
+            io::Result::Ok(watched)
+        };
+        let mut watched = (0..threads).map(|_| spawn()).collect::<io::Result<Vec<_>>>()?;
+        while !watched.is_empty() {
+            if let Ok(ended) = finishes.recv_timeout(TICK) {
+                watched.retain(|current| !Arc::ptr_eq(current, &ended));
+            }
+            progress(self.done.load(Ordering::Relaxed));
+            for current in &mut watched {
+                // A thread cannot be stopped, so it is left behind and another takes its place.
+                if let Some((id, outcome)) = self.take_overdue(current) {
+                    self.deliver(id, outcome);
+                    *current = spawn()?;
+                }
             }
         }
-    }
-    Ok(())
-}
-
-impl Pool {
-    pub fn take(&self, most: usize) -> Vec<Job> {
-        let mut queue = locked(&self.queue);
-        let count = most.min(queue.len());
-        queue.drain(..count).collect()
+        Ok(())
     }
 
-    pub fn deliver(&self, job: Job, outcome: Outcome) {
-        // The receiver reports any outcome that it lacks; the runner must go on being fed.
-        _ = panic::catch_unwind(AssertUnwindSafe(|| (self.plan.deliver)(job, outcome)));
+    /// Plays scenarios until none is left. It starts another only while all of its own are waiting.
+    async fn work(&self, overlap: usize, current: &Current) -> Result<(), GivenUp> {
+        let mut under_way = FuturesUnordered::new();
+        future::poll_fn(|context| {
+            loop {
+                if let Poll::Ready(Some(played)) = under_way.poll_next_unpin(context) {
+                    played?;
+                } else if under_way.len() < overlap
+                    && let Some(id) = self.next()
+                {
+                    under_way.push(self.play_one(id, current));
+                } else {
+                    return if under_way.is_empty() { Poll::Ready(Ok(())) } else { Poll::Pending };
+                }
+            }
+        })
+        .await
+    }
+
+    fn next(&self) -> Option<ScenarioId> {
+        if self.plan.cancel.is_requested() { None } else { locked(&self.queue).pop_front() }
+    }
+
+    async fn play_one(&self, id: ScenarioId, current: &Current) -> Result<(), GivenUp> {
+        let (feature, scenario) = (&self.plan.suite.features[id.feature], self.plan.suite.scenario(id));
+        let record = Arc::new(Record::new(scenario));
+        *locked(current) = Some((id, Arc::clone(&record)));
+        let outcome = self.player.play_scenario(feature, scenario, &record).await?;
+        self.deliver(id, outcome);
+        Ok(())
+    }
+
+    fn take_overdue(&self, current: &Current) -> Option<(ScenarioId, Outcome)> {
+        let timeout = self.plan.timeout?;
+        let (id, record) = locked(current).clone()?;
+        Some((id, record.take_if_overdue(timeout, GRACE)?))
+    }
+
+    fn deliver(&self, id: ScenarioId, outcome: Outcome) {
+        (self.plan.deliver)(id, outcome);
         self.done.fetch_add(1, Ordering::Relaxed);
-    }
-
-    pub fn timeout_message(&self) -> String {
-        format!("This did not finish within the timeout of {:?}.", self.plan.timeout.unwrap_or_default())
-    }
-}
-
-impl Seat {
-    /// Says that this thread's runner has started, and waits for the others.
-    pub fn wait_for_all_to_start(&self) {
-        _ = self.signals.send(Signal::Started);
-        drop(self.pool.start_gate.read());
-    }
-}
-
-impl Drop for Seat {
-    fn drop(&mut self) {
-        _ = self.signals.send(Signal::Finished);
-    }
-}
-
-impl Slot {
-    pub fn record(self, outcome: &mut Outcome, act: Act) {
-        let (kind, position) = match self {
-            Self::Step(index) => return outcome.steps[index] = act,
-            Self::Before => ("Before", 0),
-            Self::After => ("After", outcome.steps.len()),
-        };
-        if act.status != Status::Passed || !act.frames.is_empty() {
-            outcome.hooks.push(Hook { kind, name: String::new(), position, act });
-        }
     }
 }

@@ -1,65 +1,82 @@
 //! Step patterns in words that a product owner can read.
 
-use super::Sentence;
-use crate::text;
+use regex_syntax::ast::{Ast, ClassSet, ClassSetItem, Group, GroupKind, RepetitionKind, parse::Parser};
+
+use crate::{model::Sentence, text};
 
 /// Turns `^(?<player>.+) has (\d+) coins?$` into `<player> has <number> coin(s)`.
+///
+/// Another language's pattern may use syntax that Rust lacks, and is then shown as it is.
 pub fn readable(pattern: &str) -> String {
-    let pattern = pattern.strip_prefix('^').unwrap_or(pattern);
-    let mut rest = pattern.strip_suffix('$').filter(|rest| !rest.ends_with('\\')).unwrap_or(pattern);
-    let mut words = String::new();
-    while let Some(first) = rest.chars().next() {
-        let (piece, length) = match first {
-            '(' => {
-                let length = group_length(rest);
-                (group(rest.get(1..length - 1).unwrap_or_default()), length)
-            }
-            '\\' => match rest[1..].chars().next() {
-                Some(escaped) if !escaped.is_alphanumeric() => (escaped.into(), 1 + escaped.len_utf8()),
-                _ => (first.into(), 1),
-            },
-            other => (other.into(), other.len_utf8()),
-        };
-        rest = &rest[length..];
-        match rest.strip_prefix('?') {
+    match Parser::new().parse(pattern) {
+        Ok(ast) => words(pattern, &ast),
+        Err(_) => pattern.trim_start_matches('^').trim_end_matches('$').into(),
+    }
+}
+
+fn words(pattern: &str, ast: &Ast) -> String {
+    match ast {
+        Ast::Empty(_) | Ast::Flags(_) | Ast::Assertion(_) => String::new(),
+        Ast::Literal(literal) => literal.c.into(),
+        Ast::Concat(concat) => concat.asts.iter().map(|part| words(pattern, part)).collect(),
+        Ast::Alternation(choices) => {
+            let choices: Vec<_> = choices.asts.iter().map(|choice| words(pattern, choice)).collect();
+            choices.join(if choices.iter().any(|choice| choice.contains(' ')) { " / " } else { "/" })
+        }
+        Ast::Group(group) => group_words(pattern, group),
+        Ast::Repetition(repetition) => match (&repetition.op.kind, words(pattern, &repetition.ast)) {
             // An optional colon before a table is always written.
-            Some(after) => {
-                (rest, words) = (after, if piece == ":" { words + ":" } else { format!("{words}({piece})") })
-            }
-            None => words += &piece,
+            (_, inner) if inner == " " || inner == ":" => inner,
+            (RepetitionKind::ZeroOrOne, inner) => format!("({inner})"),
+            (_, inner) if matches!(*repetition.ast, Ast::Group(_)) => format!("({inner})…"),
+            _ => placeholder(source(pattern, ast)).into(),
+        },
+        // A class such as [Tt] only forgives a spelling.
+        Ast::ClassBracketed(class)
+            if !class.negated
+                && let Some(letter) = only_letter(&class.kind) =>
+        {
+            letter.into()
         }
+        _ if source(pattern, ast) == r"\s" => " ".into(),
+        _ => placeholder(source(pattern, ast)).into(),
     }
-    words
 }
 
-fn group_length(pattern: &str) -> usize {
-    let (mut depth, mut in_class, mut is_escaped) = (0, false, false);
-    for (offset, character) in pattern.char_indices() {
-        match character {
-            _ if is_escaped => {}
-            '[' | ']' => in_class = character == '[',
-            '(' if !in_class => depth += 1,
-            ')' if !in_class && depth == 1 => return offset + 1,
-            ')' if !in_class => depth -= 1,
-            _ => {}
-        }
-        is_escaped = !is_escaped && character == '\\';
-    }
-    pattern.len()
-}
-
-fn group(inside: &str) -> String {
-    let named = inside.strip_prefix("?P<").or(inside.strip_prefix("?<")).and_then(|rest| rest.split_once('>'));
-    let body = named.map_or(inside.strip_prefix("?:").unwrap_or(inside), |(_, body)| body);
+fn group_words(pattern: &str, group: &Group) -> String {
+    let body = source(pattern, &group.ast);
     let is_choice = body.chars().all(|c| c.is_alphanumeric() || " |'-,:".contains(c));
-    match named {
-        _ if is_choice => body.replace('|', if body.contains(' ') { " / " } else { "/" }),
-        Some((name, _)) if !name.starts_with("__") => format!("<{}>", name.replace('_', " ")),
+    match &group.kind {
+        _ if is_choice => words(pattern, &group.ast),
+        // cucumber's expressions name their own groups `__0_0`.
+        GroupKind::CaptureName { name, .. } if !name.name.starts_with("__") => {
+            format!("<{}>", name.name.replace('_', " "))
+        }
         _ if body.starts_with('"') => "\"<text>\"".into(),
-        _ if body.contains("\\d") || body.contains("[0-9]") => "<number>".into(),
-        _ if ["[^\\s]+", "\\S+", "\\w+"].contains(&body) => "<word>".into(),
-        _ if inside.starts_with("?:") => readable(body),
-        _ => "<text>".into(),
+        GroupKind::NonCapturing(_) => words(pattern, &group.ast),
+        _ => placeholder(body).into(),
+    }
+}
+
+fn only_letter(class: &ClassSet) -> Option<char> {
+    let ClassSet::Item(ClassSetItem::Union(union)) = class else { return None };
+    let mut letters = union.items.iter().map(|item| match item {
+        ClassSetItem::Literal(literal) => text::straight_quote(literal.c).to_lowercase().next(),
+        _ => None,
+    });
+    let first = letters.next()??;
+    letters.all(|letter| letter == Some(first)).then_some(first)
+}
+
+fn source<'a>(pattern: &'a str, ast: &Ast) -> &'a str {
+    &pattern[ast.span().start.offset..ast.span().end.offset]
+}
+
+fn placeholder(source: &str) -> &'static str {
+    match source {
+        r"[^\s]+" | r"\S+" | r"\w+" => "<word>",
+        _ if source.contains(r"\d") || source.contains("[0-9]") => "<number>",
+        _ => "<text>",
     }
 }
 
@@ -94,6 +111,10 @@ mod tests {
     fn patterns_become_sentences() {
         for (pattern, sentence) in [
             (r"^(?<player>.+) has (?<number>[0-9]+) gold coins?$", "<player> has <number> gold coin(s)"),
+            (r"(?i)^I have \d+ cukes$", "I have <number> cukes"),
+            (r"\A[Tt]he\s+total\b is .*(?: in (\d{4}))?\z", "the total is <text>( in <number>)"),
+            (r#"^(?i:she|he) says "[^"]*" to \w+\.$"#, "she/he says \"<text>\" to <word>."),
+            (r"^it is (?!cold)$", "it is (?!cold)"),
             (r"^a new trivia game$", "a new trivia game"),
             (r"^I pay ((?:-?\d+)|(?:\d+)) \(net\) to ([^\s]+)$", "I pay <number> (net) to <word>"),
             (r"^it is (?:hot|cold):?$", "it is hot/cold:"),

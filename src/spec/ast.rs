@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::book::{DocString, Tag};
+use crate::model::{DocString, Tag};
 
 #[derive(Debug, Default)]
 pub struct Document {

@@ -11,7 +11,7 @@ use super::{
     placeholder::{Columns, placeholders},
 };
 use crate::{
-    book::{Argument, DocString, Feature, Rule, Scenario, Step, StepKind, Tag},
+    model::{Argument, DocString, Feature, Rule, Scenario, Step, StepKind, Tag},
     text,
 };
 

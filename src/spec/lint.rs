@@ -9,7 +9,7 @@ use super::{
     placeholder::{Columns, placeholders},
 };
 use crate::{
-    book::Tag,
+    model::Tag,
     problem::{Findings, Problem},
     text,
 };

@@ -1,10 +1,10 @@
 //! Reading feature files and story catalogues.
 
 pub mod ast;
-pub mod bind;
-pub mod decode;
+pub mod books;
 mod dialect;
 pub mod expand;
+pub mod file_text;
 mod languages;
 mod limits;
 mod line;
@@ -23,9 +23,14 @@ pub mod tree;
 use rayon::prelude::*;
 
 pub use self::size::check_size;
-use self::{ast::Document, near_miss::IsKnown, select::Filter, tree::Tree};
+use self::{
+    ast::Document,
+    near_miss::IsKnown,
+    select::{Filter, Tags},
+    tree::Tree,
+};
 use crate::{
-    book::Suite,
+    model::Suite,
     problem::{Findings, Problem, Result},
 };
 
@@ -40,7 +45,7 @@ pub struct Source {
 }
 
 /// Reads every feature file and README of `tree`, or reports all that is wrong with them.
-pub fn read(tree: &Tree, is_known: IsKnown, mut findings: Findings) -> Result<(Suite, Vec<Source>)> {
+pub fn read(tree: &Tree, selection: &Tags, is_known: IsKnown, mut findings: Findings) -> Result<(Suite, Vec<Source>)> {
     let read: Vec<_> = tree
         .features
         .par_iter()
@@ -52,7 +57,12 @@ pub fn read(tree: &Tree, is_known: IsKnown, mut findings: Findings) -> Result<(S
         .collect();
     let mut sources = Vec::new();
     for (source, found) in read {
-        sources.extend(source.filter(|_| found.errors.is_empty()));
+        if let Some(mut source) = source
+            && found.errors.is_empty()
+        {
+            selection.prune(&mut source.document);
+            sources.push(source);
+        }
         findings.absorb(found);
     }
     let excess = check_size(sources.iter().map(|source| (source.file.as_str(), &source.document))).err();
@@ -61,13 +71,13 @@ pub fn read(tree: &Tree, is_known: IsKnown, mut findings: Findings) -> Result<(S
     findings.errors.extend(excess);
     let features =
         sound.par_iter().filter_map(|source| expand::expand(&source.path, &source.file, &source.document)).collect();
-    let mut suite = bind::bind(tree, features, bind::Origin::Tree, &mut findings);
+    let mut suite = books::gather(tree, features, books::Origin::Tree, &mut findings);
     suite.warnings = findings.into_warnings()?;
     Ok((suite, sources))
 }
 
 fn read_source(path: &str, file: String, bytes: &[u8], is_known: IsKnown, findings: &mut Findings) -> Option<Source> {
-    let text = decode::decode(&file, bytes, findings)?;
+    let text = file_text::read(&file, bytes, findings)?;
     let document = parser::parse(&file, &text, is_known, findings);
     lint::lint(&file, &text, &document, findings);
     Some(Source { path: path.into(), file, text, document })

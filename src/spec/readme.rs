@@ -1,10 +1,12 @@
 //! Reads a book's `README.md`: its title, its prose and its story catalogue.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
+
+use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 
 use super::limits;
 use crate::{
-    book::{Book, Catalogue, Story},
+    model::{Book, Catalogue, Story},
     problem::{Findings, Problem},
     text,
 };
@@ -12,10 +14,11 @@ use crate::{
 /// The book's title, prose and catalogue. Prose is still as its author wrote it.
 pub fn read(file: &str, source: &str, findings: &mut Findings) -> Book {
     let mut lines: Vec<&str> = source.lines().map(str::trim_end).collect();
-    let mut book = Book { file: file.into(), title: take_title(&mut lines), ..Book::default() };
+    let Outline { title, in_code } = outline(&lines);
+    let mut book =
+        Book { file: file.into(), title: take_title(&mut lines[title.unwrap_or_default()]), ..Book::default() };
     let (mut opening, mut closing) = (Vec::new(), Vec::new());
     let mut first_lines = HashMap::new();
-    let in_code = code_lines(&lines);
     let story_column_at = |index: usize| story_column(&lines[index..]).filter(|_| !in_code[index]);
     let has_story_first = (0..lines.len()).any(|index| story_column_at(index) == Some(0));
     let mut index = 0;
@@ -98,39 +101,47 @@ fn flaw(id: &str, earlier_line: Option<usize>) -> Option<Problem> {
     }
 }
 
-/// Takes the first heading of level one. Its lines are blanked, so that line numbers hold.
-fn take_title(lines: &mut [&str]) -> String {
-    for index in 0..lines.len() {
-        let current = lines[index].trim();
-        if current.starts_with("```") || current.starts_with("~~~") {
-            break;
-        }
-        let is_underlined =
-            lines.get(index + 1).is_some_and(|next| next.len() > 1 && next.trim().chars().all(|c| c == '='));
-        let title = match current.strip_prefix('#').filter(|rest| rest.starts_with(char::is_whitespace)) {
-            Some(title) => title.strip_suffix(" #").unwrap_or(title),
-            None if is_underlined && !current.is_empty() => current,
-            None => continue,
-        };
-        lines[index..=index + usize::from(is_underlined)].fill("");
-        return text::one_line(title).into_owned();
-    }
-    String::new()
+/// Where the title and the code are, by line.
+struct Outline {
+    title: Option<Range<usize>>,
+    in_code: Vec<bool>,
 }
 
-/// Whether each line is in a fenced block. Only a fence like the opening one closes it.
-fn code_lines(lines: &[&str]) -> Vec<bool> {
-    let (mut open, mut in_code) = (None::<&str>, Vec::with_capacity(lines.len()));
-    for line in lines.iter().map(|line| line.trim_start()) {
-        let after = line.trim_start_matches(if line.starts_with('~') { '~' } else { '`' });
-        let fence = &line[..line.len() - after.len()];
-        open = match open {
-            Some(opening) => Some(opening).filter(|opening| !(fence.starts_with(opening) && after.is_empty())),
-            None => Some(fence).filter(|fence| fence.len() >= 3 && !after.contains('`')),
-        };
-        in_code.push(open.is_some());
+fn outline(lines: &[&str]) -> Outline {
+    // Prose shows HTML as text, and an indented README is no code block, so neither may hide a title or a fence.
+    let markdown: String = lines.iter().map(|line| line.trim_start().replace('<', "x") + "\n").collect();
+    let line_ends: Vec<usize> = markdown.match_indices('\n').map(|(offset, _)| offset).collect();
+    let line_of = |offset: usize| line_ends.partition_point(|end| *end < offset);
+    let mut outline = Outline { title: None, in_code: vec![false; lines.len()] };
+    let mut is_past_code = false;
+    for (event, range) in Parser::new(&markdown).into_offset_iter() {
+        let span = || line_of(range.start)..line_of(range.end - 1) + 1;
+        let starts_line = markdown[..range.start].bytes().next_back().is_none_or(|byte| byte == b'\n');
+        match event {
+            Event::Start(Tag::CodeBlock(_)) if starts_line => {
+                outline.in_code[span()].fill(true);
+                is_past_code = true;
+            }
+            Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) if starts_line && !is_past_code => {
+                // Of an underlined paragraph, the last line is the title.
+                let span = span();
+                outline.title.get_or_insert(span.start.max(span.end.saturating_sub(2))..span.end);
+            }
+            _ => {}
+        }
     }
-    in_code
+    outline
+}
+
+/// Its lines are blanked, so that line numbers hold.
+fn take_title(lines: &mut [&str]) -> String {
+    let title = match *lines {
+        [line] => line.trim()[1..].strip_suffix(" #").unwrap_or(&line.trim()[1..]),
+        [line, ..] => line,
+        [] => "",
+    };
+    lines.fill("");
+    text::one_line(title).into_owned()
 }
 
 /// Word processors export a table with an empty header above its real one.

@@ -4,15 +4,16 @@ use std::{fmt, str::FromStr};
 
 use cucumber::{gherkin::tagexpr::TagOperation, tag::Ext};
 
+use super::ast::{Document, Head};
 use crate::{
-    book::{Scenario, Suite, Tag},
+    model::{Scenario, Suite, Tag},
     problem::Problem,
     text,
 };
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    pub tags: Option<TagOperation>,
+    pub tags: Tags,
     pub name: Option<String>,
     /// Files and folders under the features root.
     pub only: Vec<String>,
@@ -20,14 +21,14 @@ pub struct Filter {
 
 impl Filter {
     pub fn is_set(&self) -> bool {
-        self.tags.is_some() || self.name.is_some() || !self.only.is_empty()
+        self.tags.is_set() || self.name.is_some() || !self.only.is_empty()
     }
 
     pub fn admits<'a>(&self, path: &str, title: &str, tags: impl Iterator<Item = &'a Tag> + Clone) -> bool {
         let comparable = |text: &str| text::folded(&text::straight_quotes(text));
         (self.only.is_empty() || self.only.iter().any(|only| is_under(path, only)))
             && self.name.as_ref().is_none_or(|name| comparable(title).contains(&comparable(name)))
-            && self.tags.as_ref().is_none_or(|wanted| wanted.eval(tags.map(|tag| tag.name.trim_start_matches('@'))))
+            && self.tags.admits(tags.map(|tag| tag.name.as_str()))
     }
 
     pub fn apply(&self, suite: &mut Suite) {
@@ -41,14 +42,72 @@ pub fn is_under(path: &str, only: &str) -> bool {
     only.is_empty() || path.strip_prefix(only).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-pub fn parse_tags(expression: &str) -> Result<TagOperation, String> {
-    // The parser and the evaluation both recurse.
-    if expression.len() > 4000 || expression.matches(['(', ')']).count() + expression.matches("not").count() > 100 {
-        return Err("the expression is too long".into());
+/// A tag expression, as written and as parsed. The default admits everything.
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct Tags(Option<(String, TagOperation)>);
+
+impl Tags {
+    pub fn is_set(&self) -> bool {
+        self.0.is_some()
     }
-    text::composed(&text::one_line(expression)).parse().map_err(|_| {
-        "write tags with their @, joined by and, or, not and brackets, as in \"@story-20 and not @slow\"".into()
-    })
+
+    pub fn as_written(&self) -> &str {
+        self.0.as_ref().map_or("", |(text, _)| text)
+    }
+
+    pub fn admits<'a>(&self, tags: impl Iterator<Item = &'a str> + Clone) -> bool {
+        self.0.as_ref().is_none_or(|(_, wanted)| wanted.eval(tags.map(|tag| tag.trim_start_matches('@'))))
+    }
+
+    /// Takes out of a document all that is not admitted, as if it had never been written.
+    pub fn prune(&self, document: &mut Document) {
+        let Some(root) = document.groups.first().filter(|_| self.is_set()) else { return };
+        let (of_feature, had_scenarios) = (root.head.tags.clone(), document.blocks().next().is_some());
+        let admits = |heads: &[&Head]| {
+            self.admits(of_feature.iter().chain(heads.iter().flat_map(|head| &head.tags)).map(|tag| tag.name.as_str()))
+        };
+        let mut is_root = true;
+        document.groups.retain_mut(|group| {
+            let was_empty = group.scenarios.is_empty();
+            group.scenarios.retain_mut(|block| {
+                if block.examples.is_empty() {
+                    return admits(&[&group.head, &block.head]);
+                }
+                block.examples.retain(|examples| admits(&[&group.head, &block.head, &examples.head]));
+                !block.examples.is_empty()
+            });
+            std::mem::take(&mut is_root) || !group.scenarios.is_empty() || (was_empty && admits(&[&group.head]))
+        });
+        if document.blocks().next().is_none() && (had_scenarios || !admits(&[])) {
+            document.groups.clear();
+        }
+    }
+}
+
+impl FromStr for Tags {
+    type Err = &'static str;
+
+    fn from_str(expression: &str) -> Result<Self, Self::Err> {
+        // The parser and the evaluation both recurse.
+        if expression.len() > 4000 || expression.matches(['(', ')']).count() + expression.matches("not").count() > 100 {
+            return Err("the expression is too long");
+        }
+        match text::composed(&text::one_line(expression)).parse() {
+            Ok(parsed) => Ok(Self(Some((expression.into(), parsed)))),
+            Err(_) => {
+                Err("write tags with their @, joined by and, or, not and brackets, as in \"@story-20 and not @slow\"")
+            }
+        }
+    }
+}
+
+impl TryFrom<String> for Tags {
+    type Error = &'static str;
+
+    fn try_from(expression: String) -> Result<Self, Self::Error> {
+        expression.parse()
+    }
 }
 
 /// One of `count` even shares, counted from 1.
@@ -91,13 +150,17 @@ pub fn keep(suite: &mut Suite, reason: &str, mut is_wanted: impl FnMut(&str, &Sc
         feature.left_out.extend(unwanted.map(|scenario| (scenario.line, scenario.title)));
     }
     suite.features.retain(|feature| !feature.scenarios.is_empty());
-    suite.books.iter_mut().for_each(|book| book.features.clear());
+    for book in &mut suite.books {
+        book.features.clear();
+    }
     for (index, feature) in suite.features.iter().enumerate() {
         suite.books[feature.book].features.push(index);
     }
     suite.books.retain(|book| !book.features.is_empty());
     for (index, book) in suite.books.iter().enumerate() {
-        book.features.iter().for_each(|&feature| suite.features[feature].book = index);
+        for &feature in &book.features {
+            suite.features[feature].book = index;
+        }
     }
 }
 
@@ -106,9 +169,10 @@ pub fn require_scenarios(suite: &mut Suite) {
     if suite.scenario_count() == 0 {
         suite.faults.push(match suite.partial {
             Some(_) => Problem::new("no scenario was selected", "Check the filters: --tags, --name and --only."),
-            None => {
-                Problem::new("no scenario was found", "Check --features, and that the files' names end in .feature.")
-            }
+            None => Problem::new(
+                "no scenario was found",
+                "Check --features, that the files' names end in .feature, and any tags in the settings.",
+            ),
         });
     }
 }

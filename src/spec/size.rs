@@ -4,7 +4,7 @@ use super::{
     ast::{Block, Document, Group},
     limits,
 };
-use crate::{book::Tag, problem::Problem};
+use crate::{model::Tag, problem::Problem};
 
 /// Roughly what a string costs in memory besides its text.
 const OVERHEAD: usize = 64;

@@ -15,8 +15,8 @@ use super::{
     *,
 };
 use crate::{
-    book::{Feature, Outcome},
-    render::markdown,
+    model::{Feature, Outcome},
+    page,
 };
 
 fn feature(bytes: &[u8]) -> Result<Option<Feature>, Vec<Problem>> {
@@ -30,8 +30,8 @@ fn feature(bytes: &[u8]) -> Result<Option<Feature>, Vec<Problem>> {
 
 fn page(bytes: &[u8]) -> String {
     let feature = feature(bytes).unwrap().unwrap();
-    let outcomes: Vec<_> = feature.scenarios.iter().map(Outcome::not_run).collect();
-    markdown::part(&feature, 0, &outcomes)
+    let outcomes: Vec<_> = feature.scenarios.iter().map(Outcome::skipped).collect();
+    page::part(&feature, 0, &outcomes)
 }
 
 /// A file that uses each section's `nth` keyword, or its last.
@@ -127,7 +127,7 @@ proptest! {
         let bytes = [start.as_bytes(), text.as_bytes(), &noise].concat();
         let lines = bytes.split(|byte| b"\r\n".contains(byte)).count();
         let mut findings = Findings::default();
-        readme::read("README.md", &decode::normalise(&text), &mut findings);
+        readme::read("README.md", &file_text::tidied(&text), &mut findings);
         for problem in feature(&bytes).err().into_iter().flatten().chain(findings.errors) {
             prop_assert!((1..=lines + 1).contains(&problem.line) && !problem.help.is_empty(), "{problem}");
         }

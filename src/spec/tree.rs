@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::limits;
 use crate::{
-    book::naming,
+    model::naming,
     problem::{AtPath, Findings, Problem, Result},
     text,
 };

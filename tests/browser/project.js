@@ -35,7 +35,7 @@ export class Project {
   }
 
   run(args, exitCode = 0) {
-    const run = spawnSync(BINARY, args, { cwd: this.root, env: ENVIRONMENT, encoding: "utf8" });
+    const run = spawnSync(BINARY, args, { cwd: this.root, env: ENVIRONMENT, encoding: "utf8", timeout: 180_000 });
     assert.ifError(run.error);
     assert.equal(run.status, exitCode, run.stdout + run.stderr);
     return this;

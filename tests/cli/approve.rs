@@ -134,7 +134,7 @@ fn review_at_a_terminal_keeps_what_was_accepted_before_an_interrupt() {
     let review = || {
         let mut command = project.command();
         command.arg("review");
-        rexpect::session::spawn_command(command, Some(120_000)).unwrap()
+        crate::terminal::start(command)
     };
     let mut terminal = review();
     holds(&terminal.exp_string("[q]uit? ").unwrap(), "Scenarios edited");

@@ -95,32 +95,3 @@ fn every_sentence_is_listed_with_an_example() {
         .says("Given <player> starts on place <number>\n    Given Chet starts on place")
         .omits("no scenario uses");
 }
-
-#[test]
-fn two_runs_on_one_folder_do_not_corrupt_each_other() {
-    let many = |name: &str| {
-        format!(
-            "Feature: {name}\n{}",
-            (0..150)
-                .map(|n| ROLL.replace("Feature: Rolling\n", "").replace("moves", &n.to_string()))
-                .collect::<String>()
-        )
-    };
-    let project = Project::with(&[("x/a.feature", &many("X")), ("y/a.feature", &many("Y"))]);
-    std::thread::scope(|scope| {
-        ["x", "y"]
-            .map(|name| {
-                let project = &project;
-                scope.spawn(move || project.run(&format!("build --features features/{name} --out both")).exits(0))
-            })
-            .map(|run| run.join().unwrap())
-    });
-    ["x", "y"]
-        .iter()
-        .for_each(|name| _ = project.run(&format!("build --features features/{name} --out {name}")).exits(0));
-    assert!(["x", "y"].iter().any(|name| {
-        ["/markdown", "/html"]
-            .iter()
-            .all(|tree| project.files(&format!("both{tree}")) == project.files(&format!("{name}{tree}")))
-    }));
-}

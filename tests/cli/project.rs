@@ -9,6 +9,8 @@ use std::{
 
 use tempfile::TempDir;
 
+use crate::process::Running;
+
 pub const ROLL: &str = "Feature: Rolling
   Scenario: A roll moves Chet
     Given a trivia game with Chet and Pat
@@ -96,10 +98,9 @@ impl Project {
 
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let (code, text) = Running::start(command).finish();
         assert!(!text.contains("panicked at") && !text.contains("broke down"), "{text}");
-        Self { code: output.status.code().unwrap_or(-1), text }
+        Self { code, text }
     }
 
     #[track_caller]

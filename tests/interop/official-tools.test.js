@@ -26,7 +26,7 @@ function project(context, files = {}) {
   };
   Object.entries(files).forEach(([path, text]) => write(path, text));
   const run = (status, program, ...args) => {
-    const ran = spawnSync(program, args, { cwd: folder, encoding: "utf8", env: { PATH: process.env.PATH } });
+    const ran = spawnSync(program, args, { cwd: folder, encoding: "utf8", timeout: 180_000, env: { PATH: process.env.PATH } });
     assert.equal(ran.status, status, `${args.join(" ")}\n${ran.stdout}${ran.stderr}`);
     return ran.stdout + ran.stderr;
   };

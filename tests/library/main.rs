@@ -1,14 +1,18 @@
 //! The library, with a World that is no game. The tests run this same program as the suite under test.
 
+#[path = "../support/process.rs"]
+mod process;
+mod stock_runner;
 mod suite;
 
 use std::{
     env, fs,
-    io::{BufRead, BufReader},
     process::{Command, ExitCode, Stdio},
+    time::Duration,
 };
 
 use libtest_mimic::{Arguments, Trial};
+use process::Running;
 use tempfile::TempDir;
 
 const ENTRY: &str = "RULEBOOK_SUITE_ENTRY";
@@ -16,6 +20,10 @@ const ENTRY: &str = "RULEBOOK_SUITE_ENTRY";
 fn main() -> ExitCode {
     match env::var(ENTRY).as_deref() {
         Ok("main") => return suite::rulebook().main(),
+        Ok("stock") => return stock_runner::main(),
+        Ok("configured") => {
+            return suite::rulebook().out("built").jobs(1).tags("not @wip").timeout(Duration::from_secs(3600)).main();
+        }
         Ok(_) => return suite::rulebook().test(),
         Err(_) => {}
     }
@@ -24,13 +32,16 @@ fn main() -> ExitCode {
     }
     let trials = trials![
         frames_land_on_their_step_while_scenarios_overlap,
-        no_scenario_is_lost_as_the_queue_runs_out,
+        verdicts_are_those_of_cucumbers_own_runner,
+        every_scenario_has_one_result_at_any_number_of_jobs,
+        a_builder_call_beats_the_file_and_a_flag_beats_both,
+        a_second_run_on_one_folder_waits_for_the_first,
         serial_scenarios_run_alone,
         hooks_run_and_their_failures_fail,
         every_kind_of_figure_survives_a_round_trip,
         a_failing_step_runs_once_and_leaves_no_trace,
         a_hanging_step_fails_by_name_and_the_rest_run,
-        a_killed_run_leaves_no_pass_and_shows_progress,
+        a_killed_run_leaves_no_pass,
         as_a_test_target_it_lists_filters_and_gates,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -59,9 +70,8 @@ impl Project {
 
     #[track_caller]
     fn run(&self, entry: &str, arguments: &str, code: i32) -> String {
-        let output = self.command(entry, arguments).output().unwrap();
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        assert_eq!(output.status.code(), Some(code), "{text}");
+        let (found, text) = Running::start(&mut self.command(entry, arguments)).finish();
+        assert_eq!(found, code, "{text}");
         text
     }
 
@@ -97,15 +107,105 @@ fn frames_land_on_their_step_while_scenarios_overlap() {
     Project::with(&numbered(8, "Scenario: N\nThen 8 scenarios meet\n")).run("main", "build --jobs 2", 0);
 }
 
-/// Short scenarios after long ones leave cucumber's events far behind, which is when a last batch and the end can cross.
-fn no_scenario_is_lost_as_the_queue_runs_out() {
-    let scenario = |steps: usize| {
-        format!("Scenario: N of {steps}\n{}Then nothing happens\n", "When nothing happens\n".repeat(steps))
-    };
-    for short in 60..140 {
-        let project = Project::with(&(numbered(8, &scenario(150)) + &numbered(short, &scenario(0))));
-        holds(&project.run("main", "build --jobs 8", 0), &format!("{} passed", short + 8));
+const MIXED: &str = "@told
+Feature: Mixed
+  Background:
+    When 2 are added
+  Scenario: Passes
+    When 3 dozen are added
+    And a is shown slowly
+    Then the total is 38
+  Scenario: Returns an error
+    Then the total is 3
+    When 1 is added
+  Scenario: Panics
+    When 3 are taken
+  Scenario: Cannot convert
+    Then the total is -1
+  Scenario: Undefined
+    When nonsense
+    And 1 is added
+  Scenario: Wrong keyword
+    Then 1 is added
+  Scenario: Ambiguous
+    When 7 are added
+  @bad-start
+  Scenario: Bad start
+    Then nothing happens
+  @bad-end
+  Scenario: Bad end
+    Then nothing happens
+  Rule: Inner
+    Background:
+      When 10 are added
+    @funded
+    Scenario: Arguments
+      When these are added:
+        | ab | cde |
+      And these are added:
+        ```
+        four
+        ```
+      Then nothing happens
+    Scenario Outline: Row <n>
+      When <n> are added
+      Then the total is 13
+      Examples:
+        | n |
+        | 1 |
+        | 2 |
+";
+
+fn verdicts_are_those_of_cucumbers_own_runner() {
+    let project = Project::with("");
+    fs::write(project.0.path().join("features/a.feature"), MIXED.replace("```", "\"\"\"")).unwrap();
+    let (theirs, ours) = (project.run("stock", "", 0), project.run("main", "build", 1));
+    let titles: Vec<&str> = theirs.lines().filter_map(|line| line.strip_suffix(": done")).collect();
+    assert_eq!(titles.len(), 12, "{theirs}");
+    for title in titles {
+        let status = theirs.lines().find_map(|line| line.strip_prefix(title)?.strip_prefix(": ")).unwrap();
+        let result = if status == "done" { "✅ passed".into() } else { format!("❌ {status}") };
+        holds(&project.page(), &format!("# {title}\n\n{result}"));
     }
+    // The after hook sees the same rule, ending and World.
+    let told = |text: &str| {
+        text.lines()
+            .filter(|line| line.starts_with("After ") && line.contains(" in "))
+            .map(str::to_owned)
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!((told(&ours).len(), told(&ours)), (11, told(&theirs)));
+}
+
+fn every_scenario_has_one_result_at_any_number_of_jobs() {
+    let project = Project::with(&numbered(130, "Scenario: N\nWhen aN is shown slowly\nThen nothing happens\n"));
+    project.run("main", "approve --jobs 1", 0);
+    for jobs in [2, 65, 256] {
+        holds(&project.run("main", &format!("check --jobs {jobs}"), 0), "130 passed");
+    }
+}
+
+fn a_builder_call_beats_the_file_and_a_flag_beats_both() {
+    let alone = numbered(20, "Scenario: N\nWhen x is shown slowly\nThen no other scenario is running\n");
+    let project = Project::with(&format!("{alone}@wip\nScenario: Later\nThen nonsense\n"));
+    let settings = "out = 'filed'\napproved = 'kept'\njobs = 8\ntags = '@wip'\ntimeout = '1ms'";
+    fs::write(project.0.path().join("rulebook.toml"), settings).unwrap();
+    holds(&project.run("configured", "approve", 0), "20 passed");
+    project.run("configured", "check --out flagged", 0);
+    let exists = |path: &str| project.0.path().join(path).exists();
+    assert_eq!(["kept", "built", "flagged", "filed"].map(exists), [true, true, true, false]);
+}
+
+fn a_second_run_on_one_folder_waits_for_the_first() {
+    let project = Project::with("Scenario: First\nThen it waits for the end of its input\n");
+    let mut first = Running::start(project.command("main", "build").stdin(Stdio::piped()));
+    first.wait_until_it_says("Now waiting");
+    project.specify("Scenario: Second\nThen nothing happens\n");
+    let mut second = Running::start(&mut project.command("main", "build"));
+    second.wait_until_it_says("Waiting for another run");
+    assert_eq!(project.page(), "");
+    assert_eq!((first.finish().0, second.finish().0), (0, 0));
+    holds(&project.page(), "## Second");
 }
 
 fn serial_scenarios_run_alone() {
@@ -155,28 +255,23 @@ fn a_failing_step_runs_once_and_leaves_no_trace() {
     assert!(!text.contains("panicked"), "{text}");
 }
 
+/// Nothing here has to beat the clock, so a slow machine cannot fail it.
 fn a_hanging_step_fails_by_name_and_the_rest_run() {
     let project = Project::with(
-        "Scenario: Blocks\nWhen x is shown slowly\nThen it blocks for ever\nScenario: Waits\nThen it waits for ever\nScenario: Fine\nThen nothing happens\n",
+        "Scenario: Blocks\nThen it blocks for ever\nScenario: Waits\nThen it waits for ever\nScenario: Last\nThen it blocks for ever\n",
     );
-    let text = project.run("main", "build --jobs 1 --timeout 2", 1);
-    ["a.feature:4: Blocks", "a.feature:6: Waits", "timeout of 2s", "2 failed, 1 passed"]
-        .iter()
-        .for_each(|words| holds(&text, words));
-    holds(&project.page(), "▸ x");
+    let text = project.run("main", "build --jobs 1 --timeout 20ms", 1);
+    [": Blocks", ": Waits", ": Last", "3 failed"].iter().for_each(|words| holds(&text, words));
+    assert_eq!(text.matches("timeout of 20ms").count(), 3, "{text}");
 }
 
-fn a_killed_run_leaves_no_pass_and_shows_progress() {
+fn a_killed_run_leaves_no_pass() {
     let project = Project::with("Scenario: A\nThen nothing happens\n");
     project.run("main", "approve", 0);
     project.run("main", "check", 0);
     let approved = project.read("docs/rules/a.md");
     project.specify("Scenario: A\nThen it waits for ever\n");
-    let mut child = project.command("main", "approve").stderr(Stdio::piped()).spawn().unwrap();
-    let progress = BufReader::new(child.stderr.take().unwrap()).lines().next();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    holds(&progress.unwrap().unwrap(), "0 of 1 scenarios done");
+    Running::start(&mut project.command("main", "approve")).wait_until_it_says("Now waiting");
     assert_eq!(project.read("docs/rules/a.md"), approved);
     assert_eq!(
         ["junit.xml", "summary.md", "markdown/README.md"].map(|name| project.read(&format!("target/rulebook/{name}"))),

@@ -6,7 +6,13 @@ use std::{
     time::Duration,
 };
 
-use cucumber::{Parameter, World, gherkin::Step, then, when};
+use cucumber::{
+    Parameter, World,
+    codegen::LocalBoxFuture,
+    event::ScenarioFinished,
+    gherkin::{Feature, Rule, Scenario, Step},
+    then, when,
+};
 use rulebook::{Board, Cell, Frame, Layout, Rulebook, Token};
 
 static RUNNING: AtomicUsize = AtomicUsize::new(0);
@@ -19,23 +25,38 @@ pub struct Till {
 
 pub fn rulebook() -> Rulebook<Till> {
     Rulebook::<Till>::new()
-        .before(|_, _, scenario, till| {
-            Box::pin(async move {
-                RUNNING.fetch_add(1, SeqCst);
-                assert!(scenario.tags != ["bad-start"], "no start");
-                till.total = if scenario.tags == ["funded"] { 100 } else { 0 };
-            })
-        })
-        .after(|_, _, scenario, ending, _| {
-            Box::pin(async move {
-                RUNNING.fetch_sub(1, SeqCst);
-                assert!(scenario.tags != ["bad-end"], "no end");
-                if scenario.tags == ["watched"] {
-                    Frame::new(format!("Ended as {ending:?}")).show();
-                }
-            })
-        })
+        .before(before)
+        .after(after)
         .snapshot(|till| (till.total > 0).then(|| Frame::new(format!("Total {}", till.total))))
+}
+
+pub fn before<'a>(_: &Feature, _: Option<&Rule>, scenario: &'a Scenario, till: &'a mut Till) -> LocalBoxFuture<'a, ()> {
+    Box::pin(async move {
+        RUNNING.fetch_add(1, SeqCst);
+        assert!(scenario.tags != ["bad-start"], "no start");
+        till.total = if scenario.tags == ["funded"] { 100 } else { 0 };
+    })
+}
+
+pub fn after<'a>(
+    feature: &'a Feature,
+    rule: Option<&'a Rule>,
+    scenario: &'a Scenario,
+    ending: &'a ScenarioFinished,
+    till: Option<&'a mut Till>,
+) -> LocalBoxFuture<'a, ()> {
+    Box::pin(async move {
+        RUNNING.fetch_sub(1, SeqCst);
+        assert!(scenario.tags != ["bad-end"], "no end");
+        if scenario.tags == ["watched"] {
+            Frame::new(format!("Ended as {ending:?}")).show();
+        }
+        if feature.tags == ["told"] {
+            let (ending, rule) = (format!("{ending:?}"), rule.map(|rule| &rule.name));
+            let (ending, total) = (ending.split('(').next(), till.map(|till| till.total));
+            println!("After {} in {rule:?}: {ending:?}, {total:?}", scenario.name);
+        }
+    })
 }
 
 #[derive(Parameter)]
@@ -98,7 +119,29 @@ fn block(_: &mut Till) {
 
 #[then("it waits for ever")]
 async fn wait(_: &mut Till) {
+    println!("Now waiting");
     std::future::pending::<()>().await;
+}
+
+#[then("it waits for the end of its input")]
+fn wait_for_input(_: &mut Till) {
+    println!("Now waiting");
+    std::io::stdin().lines().for_each(drop);
+}
+
+#[when(regex = r"^(\d+) (?:is|are) (added|taken)$")]
+fn change(till: &mut Till, values: &[String]) {
+    let amount: u32 = values[0].parse().unwrap();
+    till.total = if values[1] == "added" { till.total + amount } else { till.total.checked_sub(amount).unwrap() };
+}
+
+#[when("7 are added")]
+fn rival(_: &mut Till) {}
+
+#[when("these are added:")]
+fn add_listed(till: &mut Till, step: &Step) {
+    let cells = step.table().map(|table| table.rows.concat()).unwrap_or_default();
+    till.total += cells.iter().chain(step.docstring()).map(|text| text.len() as u32).sum::<u32>();
 }
 
 #[then("a die shows 7")]

@@ -1,13 +1,16 @@
 //! `rulebook play`, tested through the binary in temporary folders.
 
 mod planet;
+#[cfg(unix)]
+#[path = "../support/terminal.rs"]
+mod pty;
 mod recording;
 mod saves;
 #[cfg(unix)]
 mod terminal;
 mod trivia;
 
-use std::{fs, path::PathBuf, process::Command};
+use std::{fs, path::PathBuf, process::Command, time::Duration};
 
 use assert_cmd::assert::Assert;
 use tempfile::TempDir;
@@ -45,7 +48,7 @@ impl Folder {
     }
 
     fn run(&self, args: &str, input: impl Into<Vec<u8>>) -> Assert {
-        assert_cmd::Command::from_std(self.command(args)).write_stdin(input).assert()
+        assert_cmd::Command::from_std(self.command(args)).write_stdin(input).timeout(Duration::from_secs(180)).assert()
     }
 
     /// What a game that exits with 0 printed.

@@ -89,7 +89,11 @@ fn a_full_disk_or_a_crash_while_saving_leaves_the_old_save_whole() {
         let script = format!("{prelude} ulimit -c 0; ulimit -f 0; exec \"$0\" play planet --saves saves");
         let mut shell = assert_cmd::Command::new("sh");
         shell.current_dir(folder.path("")).args(["-c", &script, crate::BINARY]);
-        shell.write_stdin("N\n2\nAl\nBo\nS\n1\nY\nX\nR\n").output().unwrap()
+        shell
+            .write_stdin("N\n2\nAl\nBo\nS\n1\nY\nX\nR\n")
+            .timeout(std::time::Duration::from_secs(180))
+            .output()
+            .unwrap()
     };
 
     let screen = String::from_utf8(overwrite("trap '' XFSZ;").stdout).unwrap();

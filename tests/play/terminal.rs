@@ -2,12 +2,9 @@
 
 use std::process::Command;
 
-use rexpect::session::{PtySession, spawn_command};
+use rexpect::session::PtySession;
 
 use crate::{BINARY, Folder, assert_has};
-
-/// Only a hang can reach it.
-const TIMEOUT_MS: Option<u64> = Some(60_000);
 
 /// Answers each prompt in turn, and gives all that was shown up to the prompt after the last.
 fn answer(session: &mut PtySession, entries: &[&str]) -> String {
@@ -20,7 +17,7 @@ fn answer(session: &mut PtySession, entries: &[&str]) -> String {
 }
 
 fn first_roll(command: Command) -> String {
-    answer(&mut spawn_command(command, TIMEOUT_MS).unwrap(), &["N", "2", "Ann", "Ben", "R"])
+    answer(&mut crate::pty::start(command), &["N", "2", "Ann", "Ben", "R"])
 }
 
 #[test]
@@ -48,7 +45,7 @@ fn ctrl_c_during_a_roll_leaves_the_terminal_as_it_was_and_keeps_the_recording() 
                   [ \"$before\" = \"$(stty -g)\" ] && echo unchanged";
     let mut shell = Command::new("sh");
     shell.current_dir(folder.path("")).args(["-c", script, BINARY]).env_remove("NO_COLOR").env("TERM", "xterm");
-    let mut session = spawn_command(shell, TIMEOUT_MS).unwrap();
+    let mut session = crate::pty::start(shell);
     let mut screen = answer(&mut session, &["Chet", ""]);
     session.send_line("").unwrap();
     screen += &session.exp_string("Rolling").unwrap();
@@ -63,7 +60,7 @@ fn ctrl_c_during_a_roll_leaves_the_terminal_as_it_was_and_keeps_the_recording() 
 fn a_recording_replaces_a_file_only_after_a_yes() {
     let folder = Folder::new();
     folder.write("mine.feature", "mine");
-    let start = || spawn_command(folder.command("play trivia --record mine.feature"), TIMEOUT_MS).unwrap();
+    let start = || crate::pty::start(folder.command("play trivia --record mine.feature"));
 
     let mut session = start();
     assert_has(&answer(&mut session, &["what?"]), "Type Y for yes");

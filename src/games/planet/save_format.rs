@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::engine::{Card, Game, Holding, Level, Player, Position, SQUARES, Square, new_name};
+use crate::games::decode;
 use crate::games::{dice::Dice, play::dialogue::Time};
 
 const FORMAT: &str = "rulebook-planet-save";
@@ -97,14 +98,18 @@ pub fn write(position: &Position, dice: &Dice, saved: Time) -> serde_json::Resul
 }
 
 pub fn read(bytes: &[u8]) -> Result<Save, Unreadable> {
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let decoded = decode::utf8(bytes);
+    if decoded.is_malformed {
+        return Err(Unreadable::Damaged(format!("it is not valid {}", decoded.encoding.name())));
+    }
+    let json = &decoded.text;
     // Not serde's own words, which are for programmers and would tie the book to its version.
     let damaged = |cause: serde_json::Error| Unreadable::Damaged(format!("line {} makes no sense", cause.line()));
-    match serde_json::from_slice(json).map_err(damaged)? {
+    match serde_json::from_str(json).map_err(damaged)? {
         Header { format, .. } if format != FORMAT => Err(Unreadable::Damaged("it is not a saved game".into())),
         Header { version, .. } if version > VERSION => Err(Unreadable::Newer(version)),
         Header { version: 0, .. } => Err(Unreadable::Damaged("there is no version 0".into())),
-        Header { .. } => restore(serde_json::from_slice(json).map_err(damaged)?).map_err(Unreadable::Damaged),
+        Header { .. } => restore(serde_json::from_str(json).map_err(damaged)?).map_err(Unreadable::Damaged),
     }
 }
 

@@ -16,6 +16,7 @@ use super::{
     dialogue::{Output, aligned, wrapped},
     tiles,
 };
+use crate::games::decode;
 use crate::games::words::printable;
 
 const DIE_FACES: [char; 6] = ['⚀', '⚁', '⚂', '⚃', '⚄', '⚅'];
@@ -54,7 +55,7 @@ impl Terminal {
         self.write(&format!("{} ", self.styled(&format!("{prompt} >"), Style::new().bold())))?;
         let patience = patience.unwrap_or(Duration::MAX);
         let input = match self.lines.recv_timeout(patience) {
-            Ok(line) => Input::Entry(String::from_utf8_lossy(&line?).trim_start_matches('\u{feff}').trim().into()),
+            Ok(line) => Input::Entry(decode::utf8(&line?).text.trim().into()),
             Err(RecvTimeoutError::Timeout) => Input::Idle(patience),
             Err(RecvTimeoutError::Disconnected) => Input::End,
         };

@@ -2,7 +2,7 @@
 
 use super::{Parser, Place};
 use crate::{
-    book::DocString,
+    model::DocString,
     problem::Problem,
     spec::{ast::Row, line},
     text::counted,

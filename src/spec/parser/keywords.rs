@@ -2,7 +2,7 @@
 
 use super::{Parser, Place};
 use crate::{
-    book::Tag,
+    model::Tag,
     spec::{
         ast::{Block, Examples, Group, Head, Role, Step},
         dialect::Section,

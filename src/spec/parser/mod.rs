@@ -11,7 +11,7 @@ use super::{
     near_miss::IsKnown,
 };
 use crate::{
-    book::Tag,
+    model::Tag,
     problem::{Findings, Problem},
 };
 

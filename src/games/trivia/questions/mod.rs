@@ -79,7 +79,7 @@ impl QuestionBank {
 }
 
 fn questions_in(bytes: &[u8], rules: Rules) -> Result<Vec<Question>, Vec<Problem>> {
-    let text = sheet::decode(bytes).map_err(|problem| vec![(None, problem)])?;
+    let text = sheet::text(bytes).map_err(|problem| vec![(None, problem)])?;
     let (columns, rows) =
         sheet::below_header(&text, Columns::find).ok_or_else(|| vec![(None, columns::USAGE.into())])?;
     let (mut questions, mut problems) = (Vec::new(), Vec::new());

@@ -1,6 +1,6 @@
 //! Reads rows from a CSV file as spreadsheets save it.
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use crate::games::decode;
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -13,15 +13,12 @@ pub struct Row {
     pub runs_on: bool,
 }
 
-/// The text, with line feeds for line ends. A BOM decides the encoding; without one it is UTF-8 if it can be.
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let (text, encoding, is_malformed): (_, &Encoding, _) = unmarked.decode(bytes);
-    if is_malformed || text.contains('\0') {
-        return Err(format!("this is not a CSV file in {}. Save the sheet as \"CSV UTF-8\".", encoding.name()));
+pub fn text(bytes: &[u8]) -> Result<String, String> {
+    let decoded = decode::saved_file(bytes);
+    if decoded.is_malformed || decoded.text.contains('\0') {
+        return Err(format!("this is not a CSV file in {}. Save the sheet as \"CSV UTF-8\".", decoded.encoding.name()));
     }
-    // Old DOS programs end a file with Ctrl-Z.
-    Ok(text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(decoded.text.into())
 }
 
 /// Tries each delimiter until some row reads as a header, and gives the rows after it that are not blank.

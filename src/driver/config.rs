@@ -1,0 +1,142 @@
+//! What a run is to do, settled from the flags, the builder, `rulebook.toml` and the defaults.
+
+use std::{
+    num::NonZero,
+    path::{Path, PathBuf},
+    str::FromStr,
+    time::Duration,
+};
+
+use super::config_file;
+use crate::{
+    problem::Result,
+    spec::select::{Shard, Tags},
+};
+
+/// More threads than this only cost memory.
+const MOST_JOBS: usize = 256;
+
+#[derive(Clone)]
+pub struct Config {
+    pub title: Option<String>,
+    pub features: PathBuf,
+    /// Whether the user named the specs, which must then be there.
+    pub names_features: bool,
+    pub approved: PathBuf,
+    pub out: PathBuf,
+    /// The files to take the run from, in which `*` stands for any text. With none, the run is live.
+    pub results: Vec<PathBuf>,
+    /// The standing selection: what the suite is.
+    pub selection: Tags,
+    pub jobs: usize,
+    pub timeout: Option<Duration>,
+    pub repo_url: Option<String>,
+
+    /// These narrow the suite, and make a partial run.
+    pub tags: Tags,
+    pub name: Option<String>,
+    pub only: Vec<PathBuf>,
+    pub shard: Option<Shard>,
+
+    pub single_file: bool,
+    pub emit_messages: Option<PathBuf>,
+}
+
+/// What one of the flags, the builder and the file says. Its fields are the file's keys.
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    pub title: Option<String>,
+    pub features: Option<PathBuf>,
+    pub approved: Option<PathBuf>,
+    pub out: Option<PathBuf>,
+    pub results: Option<Vec<PathBuf>>,
+    pub tags: Option<Tags>,
+    pub jobs: Option<NonZero<usize>>,
+    pub timeout: Option<Timeout>,
+    pub repo_url: Option<RepoUrl>,
+}
+
+impl Config {
+    /// A flag beats a builder call, which beats the file. `file` is what `--config` names.
+    pub fn resolve(flags: Settings, builder: Settings, file: Option<&Path>) -> Result<Self> {
+        let (folder, file) = config_file::read(file)?;
+        let names_features = flags.features.is_some() || (builder.features.is_none() && file.features.is_some());
+        let in_folder = |path: &Path| config_file::relative_to(&folder, path);
+        let path = |given: Option<PathBuf>, in_file: Option<PathBuf>, default: &str| {
+            given.unwrap_or_else(|| in_folder(&in_file.unwrap_or(default.into())))
+        };
+        let jobs = flags.jobs.or(builder.jobs).or(file.jobs).or_else(|| std::thread::available_parallelism().ok());
+        Ok(Self {
+            title: file.title,
+            features: path(flags.features.or(builder.features), file.features, "features"),
+            names_features,
+            approved: path(flags.approved.or(builder.approved), file.approved, "docs/rules"),
+            out: path(flags.out.or(builder.out), file.out, "target/rulebook"),
+            results: flags
+                .results
+                .unwrap_or_else(|| file.results.iter().flatten().map(|path| in_folder(path)).collect()),
+            selection: builder.tags.or(file.tags).unwrap_or_default(),
+            jobs: jobs.map_or(1, NonZero::get).min(MOST_JOBS),
+            timeout: flags.timeout.or(builder.timeout).or(file.timeout).map(|timeout| timeout.0),
+            repo_url: flags
+                .repo_url
+                .filter(|url| !url.0.is_empty())
+                .or(file.repo_url)
+                .map(|url| url.0)
+                .filter(|url| !url.is_empty()),
+            tags: flags.tags.unwrap_or_default(),
+            name: None,
+            only: Vec::new(),
+            shard: None,
+            single_file: false,
+            emit_messages: None,
+        })
+    }
+}
+
+#[derive(Clone, Copy, serde::Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Timeout(pub Duration);
+
+impl FromStr for Timeout {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+        let in_seconds = |(unit, size): (&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size);
+        match units.into_iter().find_map(in_seconds) {
+            Some(seconds) if (0.001..1e8).contains(&seconds) => Ok(Self(Duration::from_secs_f64(seconds))),
+            _ => Err("write a time such as 30, 500ms or 2m"),
+        }
+    }
+}
+
+impl TryFrom<toml::Value> for Timeout {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value {
+            toml::Value::Integer(seconds) => seconds.to_string().parse(),
+            toml::Value::Float(seconds) => seconds.to_string().parse(),
+            other => other.as_str().unwrap_or_default().parse(),
+        }
+    }
+}
+
+/// It may be empty, as a CI variable that is not set is.
+#[derive(Clone, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct RepoUrl(String);
+
+impl TryFrom<String> for RepoUrl {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.is_empty() || text.starts_with("https://") || text.starts_with("http://") {
+            Ok(Self(text))
+        } else {
+            Err("write an address that starts with https://")
+        }
+    }
+}

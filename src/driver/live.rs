@@ -1,0 +1,71 @@
+//! A run that plays the specs here.
+
+use std::sync::Arc;
+
+use super::{
+    Driver, Event,
+    receiver::Receiver,
+    run::{Outcomes, Prepared},
+};
+use crate::{
+    import::RunId,
+    model::Hook,
+    problem::{Findings, Result},
+    report::messages::Emitter,
+    run::{Matcher, Plan},
+    spec::{
+        self, Source,
+        select::{self, Filter},
+        tree::Tree,
+    },
+    text,
+};
+
+pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings) -> Result<Prepared> {
+    let config = driver.config;
+    let (vocabulary, embedded) = rayon::join(|| driver.system.vocabulary(), || driver.embedded_suite());
+    let (mut suite, sources) = spec::read(tree, &config.selection, &|text| vocabulary.is_known(text), findings)?;
+    suite.faults.extend(sources.iter().flat_map(|source| spec::outlines_without_rows(source, filter)));
+    filter.apply(&mut suite);
+    // An empty shard is fine when the suite is not, so this comes before the split.
+    select::require_scenarios(&mut suite);
+    if let Some(shard) = config.shard {
+        shard.apply(&mut suite);
+    }
+    vocabulary.straighten_quotes(&mut suite);
+    let emitter = match &config.emit_messages {
+        Some(path) => Some(Emitter::start(path, &run_id(driver, filter, &sources), &sources, &suite, &vocabulary)?),
+        None => None,
+    };
+    rayon::spawn(|| drop(sources));
+    let sentences = vocabulary.sentences(&[&embedded, &suite]);
+    Ok(Prepared { suite, emitter, outcomes: Box::new(Matcher::new(vocabulary, sentences.clone())), sentences })
+}
+
+fn run_id(driver: &Driver, filter: &Filter, sources: &[Source]) -> RunId {
+    let hash =
+        |source: &Source| format!("{} {}\n", text::composed(&source.path), text::content_hash(source.text.as_bytes()));
+    let hashes: String = sources.iter().map(hash).collect();
+    RunId {
+        specs: text::content_hash(format!("{hashes}{filter:?}{:?}", driver.config.selection).as_bytes()),
+        shard: driver.config.shard,
+        is_filtered: filter.is_set(),
+    }
+}
+
+impl Outcomes for Matcher {
+    fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Vec<Hook>> {
+        let (total, shared) = (receiver.suite.scenario_count(), Arc::clone(receiver));
+        let plan = Plan {
+            suite: Arc::clone(&receiver.suite),
+            jobs: driver.config.jobs,
+            timeout: driver.config.timeout,
+            cancel: driver.cancel.clone(),
+            deliver: Box::new(move |id, outcome| shared.accept(id, outcome)),
+        };
+        let progress = |done| (driver.on_event)(Event::Progress { done, total });
+        let played = Arc::clone(driver.system).play_all(*self, plan, &progress);
+        (driver.on_event)(Event::AllPlayed);
+        played.map(|()| Vec::new())
+    }
+}

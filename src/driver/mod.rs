@@ -1,0 +1,48 @@
+//! A resolved [`Config`] goes in, and a [`Run`] comes out. Nothing here prints.
+
+mod books;
+mod config;
+mod config_file;
+mod imported;
+mod live;
+mod parts;
+mod receiver;
+pub mod review;
+mod run;
+mod specs;
+#[cfg(test)]
+mod tests;
+
+use std::{path::Path, sync::Arc};
+
+pub use config::{Config, RepoUrl, Settings, Timeout};
+pub use run::Run;
+pub use specs::IfNoSpecs;
+
+use crate::{
+    problem::Problem,
+    run::{Cancel, System},
+    spec::tree::Embedded,
+};
+
+pub struct Driver<'a> {
+    pub system: &'a Arc<dyn System>,
+    /// The specs that ship inside the program.
+    pub embedded: &'a Embedded,
+    pub config: &'a Config,
+    pub on_event: &'a (dyn Fn(Event) + Sync),
+    pub cancel: Cancel,
+}
+
+/// What is worth telling before a run is over.
+pub enum Event<'a> {
+    WaitingFor(&'a Path),
+    /// There are no specs at this path, so the embedded ones are used.
+    UsingEmbedded(&'a Path),
+    Warnings(&'a [Problem]),
+    Progress {
+        done: usize,
+        total: usize,
+    },
+    AllPlayed,
+}

@@ -1,0 +1,83 @@
+//! Which specs a run is about.
+
+use std::path::Path;
+
+use super::{Driver, Event};
+use crate::{
+    model::{Sentence, Suite, naming},
+    problem::{Findings, Problem, Result},
+    spec::{
+        self,
+        select::{self, Filter, Tags},
+        tree::Tree,
+    },
+    store::resolved,
+    text,
+};
+
+/// What to do when the default features folder is not there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfNoSpecs {
+    UseEmbedded,
+    Fail,
+}
+
+impl Driver<'_> {
+    pub(super) fn tree(&self, if_no_specs: IfNoSpecs, findings: &mut Findings) -> Result<Tree<'_>> {
+        let (config, root) = (self.config, &self.config.features);
+        let is_absent = !config.names_features && root.symlink_metadata().is_err();
+        if is_absent && !config.results.is_empty() {
+            return Ok(Tree::empty(root));
+        }
+        if is_absent && if_no_specs == IfNoSpecs::UseEmbedded && !self.embedded.is_empty() {
+            (self.on_event)(Event::UsingEmbedded(root));
+            return Ok(Tree::embedded(self.embedded));
+        }
+        Tree::on_disk(root, &[&config.out, &config.approved], findings)
+    }
+
+    pub(super) fn filter(&self, tree: &Tree) -> Result<Filter> {
+        let only = self.config.only.iter().map(|only| self.under_root(tree, only)).collect::<Result<_>>()?;
+        Ok(Filter { tags: self.config.tags.clone(), name: self.config.name.clone(), only })
+    }
+
+    /// `--only` may start from the features root or from the current folder.
+    fn under_root(&self, tree: &Tree, only: &Path) -> Result<String> {
+        let from_root = only.is_relative().then(|| only.to_owned());
+        let from_here = resolved(only).strip_prefix(resolved(&tree.root)).ok().map(Path::to_owned);
+        // An imported run may have files that are not here.
+        let may_be_elsewhere = !self.config.results.is_empty() && !only.starts_with(&tree.root);
+        for candidate in [from_root, from_here].into_iter().flatten() {
+            let Some(path) = naming::resolve("", &text::with_slashes(&candidate)) else { continue };
+            let is_listed = tree.features.iter().any(|entry| select::is_under(&entry.path, &path));
+            if is_listed || tree.root.join(&path).exists() || may_be_elsewhere {
+                return Ok(path);
+            }
+        }
+        let cause = format!("there is no such file or folder under {}", tree.root.display());
+        Err(Problem::new(cause, "Give --only a path under the features root.").at(only.display(), 0).into())
+    }
+
+    /// The specs that ship with the program, as a source of examples.
+    pub(super) fn embedded_suite(&self) -> Suite {
+        readable_suite(&Tree::embedded(self.embedded))
+    }
+
+    /// The specs on disk, for a command that only borrows from them and so does not fail on them.
+    pub fn suite_if_readable(&self) -> Suite {
+        let tree = Tree::on_disk(&self.config.features, &[], &mut Findings::default());
+        tree.map(|tree| readable_suite(&tree)).unwrap_or_default()
+    }
+
+    /// The sentences that scenarios can use. The list is most wanted while a spec is broken.
+    pub fn sentences(&self) -> Result<Vec<Sentence>> {
+        if self.config.names_features {
+            Tree::on_disk(&self.config.features, &[], &mut Findings::default())?;
+        }
+        Ok(self.system.vocabulary().sentences(&[&self.embedded_suite(), &self.suite_if_readable()]))
+    }
+}
+
+fn readable_suite(tree: &Tree) -> Suite {
+    spec::read(tree, &Tags::default(), &|_| false, Findings::default()).map(|(suite, _)| suite).unwrap_or_default()
+}

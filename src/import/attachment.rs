@@ -1,0 +1,128 @@
+//! Attachments wait on disk until their scenario is drawn, and then become frames or logs.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use super::{FRAME_TYPE, FRAME_VERSION, VersionedFrame, wire};
+use crate::{
+    Frame,
+    model::{Figure, StepResult, image_extension},
+    problem::{Problem, Result},
+    store::{Attachments, Extent, Spool},
+};
+
+/// Longer text is offered as a download instead of being shown.
+const MOST_TEXT_BYTES: usize = 64 << 10;
+
+pub struct Attached {
+    pub line: usize,
+    pub step: Option<String>,
+    pub time: (u64, u64),
+    media_type: String,
+    name: String,
+    is_base64: bool,
+    url: Option<String>,
+    body: Option<Extent>,
+}
+
+impl Attached {
+    pub fn keep(spool: &Spool, line: usize, attachment: wire::Attachment) -> Result<Self> {
+        let media_type = attachment.media_type.as_str().unwrap_or("application/octet-stream");
+        let file_name = attachment.file_name.as_str().unwrap_or_default();
+        Ok(Self {
+            line,
+            time: wire::Timestamp::order(attachment.timestamp.as_ref()),
+            media_type: media_type
+                .split(';')
+                .next()
+                .unwrap_or_default()
+                .trim()
+                .to_ascii_lowercase()
+                .replace("image/jpg", "image/jpeg"),
+            name: file_name.rsplit(['/', '\\']).next().unwrap_or_default().into(),
+            is_base64: attachment.content_encoding == "BASE64",
+            url: attachment.url.as_str().map(str::to_owned),
+            body: attachment.body.as_str().map(|body| spool.put(body.as_bytes())).transpose()?,
+            step: attachment.test_step_id,
+        })
+    }
+
+    /// Adds the attachment to `result`. One that cannot be shown says so in its place, and gives a warning.
+    pub fn add_to(
+        &self,
+        result: &mut StepResult,
+        file: &str,
+        spool: &Spool,
+        store: &Attachments,
+    ) -> Result<Option<Problem>> {
+        let body = self.body.map(|extent| spool.get(extent)).transpose()?;
+        let shown = match (body, &self.url) {
+            (body, Some(url)) if body.as_ref().is_none_or(Vec::is_empty) => {
+                // Its address is apt to differ from run to run.
+                result.logs.push(format!("{} is kept at {url}", self.caption()));
+                return Ok(None);
+            }
+            (None, _) => Err("it has no body".into()),
+            (Some(body), _) if self.is_base64 => {
+                let packed: Vec<u8> = body.into_iter().filter(|byte| !byte.is_ascii_whitespace()).collect();
+                BASE64_STANDARD.decode(packed).map_err(|_| "its base64 is damaged".into())
+            }
+            (Some(body), _) => Ok(body),
+        };
+        let reason = match shown {
+            Ok(bytes) if self.media_type == FRAME_TYPE => match frame(&bytes) {
+                Ok(frame) => return self.push(result, frame, store),
+                Err(reason) => reason,
+            },
+            Ok(bytes) => return self.show(result, bytes, store),
+            Err(reason) => reason,
+        };
+        result.frames.push(Frame::new(format!("{} cannot be shown.", self.caption())));
+        let problem =
+            Problem::new(format!("this attachment cannot be shown: {reason}"), "Correct the step that attaches it.");
+        Ok(Some(problem.at(file, self.line)))
+    }
+
+    fn show(&self, result: &mut StepResult, bytes: Vec<u8>, store: &Attachments) -> Result<Option<Problem>> {
+        let mut frame = Frame::new(self.caption());
+        if image_extension(&self.media_type).is_some() {
+            return self.push(result, frame.image(&self.media_type, bytes), store);
+        }
+        if self.media_type.starts_with("image/") {
+            // A page cannot show this kind of image, but must still change with it.
+            frame.caption += &format!(", {}", crate::text::content_hash(&bytes));
+        }
+        let text = str::from_utf8(&bytes)
+            .ok()
+            .filter(|text| text.len() <= MOST_TEXT_BYTES && !text.contains('\0') && !text.starts_with("%PDF-"));
+        match (self.media_type.as_str(), text.map(console::strip_ansi_codes)) {
+            ("text/x.cucumber.log+plain", Some(log)) => result.logs.push(log.into()),
+            ("text/uri-list", Some(list)) => {
+                let links = list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+                result.frames.extend(links.map(|url| {
+                    Frame::new(if self.name.is_empty() { "Link" } else { &self.name }).figure(Figure::Link(url.into()))
+                }));
+            }
+            (_, Some(text)) => result.frames.push(frame.transcript(text)),
+            (_, None) => result.frames.push(frame.figure(Figure::Download(store.add_download(&bytes)?))),
+        }
+        Ok(None)
+    }
+
+    fn push(&self, result: &mut StepResult, mut frame: Frame, store: &Attachments) -> Result<Option<Problem>> {
+        store.take_image(&mut frame)?;
+        result.frames.push(frame);
+        Ok(None)
+    }
+
+    fn caption(&self) -> String {
+        format!("{} ({})", if self.name.is_empty() { "Attachment" } else { &self.name }, self.media_type)
+    }
+}
+
+fn frame(json: &[u8]) -> Result<Frame, String> {
+    let VersionedFrame::<Frame> { version, frame } = serde_json::from_slice(json).map_err(|error| error.to_string())?;
+    if version != FRAME_VERSION {
+        return Err(format!("it is a frame of version {version}, and this Rulebook reads version {FRAME_VERSION}"));
+    }
+    frame.flaw().map_or(Ok(frame), Err)
+}

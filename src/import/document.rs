@@ -1,0 +1,122 @@
+//! A `gherkinDocument` as our own model, so that imported and live runs are expanded by the same code.
+
+use foldhash::HashMap;
+
+use super::wire::{self, Node};
+use crate::{
+    model::{Argument, DocString, Step, StepKind, Tag},
+    spec::{
+        ast::{Block, Document, Examples, Group, Head, Row},
+        expand::expand,
+        file_text::tidied,
+        select::Tags,
+    },
+};
+
+pub struct Converted {
+    pub document: Document,
+    /// The `astNodeIds` of each scenario that the document expands to, in order.
+    pub origins: Vec<Vec<String>>,
+    /// The keyword and line of each step, by id.
+    steps: HashMap<String, (String, usize)>,
+}
+
+impl Converted {
+    pub fn of(feature: Option<&Node>) -> Self {
+        let mut this = Self { document: Document::default(), origins: Vec::new(), steps: HashMap::default() };
+        if let Some(feature) = feature {
+            this.document.language = feature.language.clone().unwrap_or_default();
+            let rules = feature.children.iter().filter_map(|child| child.rule.as_ref());
+            this.document.groups = [feature].into_iter().chain(rules).map(|node| this.group(node)).collect();
+        }
+        this
+    }
+
+    /// Takes out what the standing selection leaves out, and returns the origins of those scenarios.
+    pub fn select(&mut self, selection: &Tags) -> Vec<Vec<String>> {
+        if !selection.is_set() {
+            return Vec::new();
+        }
+        let scenarios = expand("", "", &self.document).map(|feature| feature.scenarios).unwrap_or_default();
+        let mut is_left_out = scenarios.iter().map(|scenario| !selection.admits(scenario.tag_names()));
+        selection.prune(&mut self.document);
+        self.origins.extract_if(.., |_| is_left_out.next() == Some(true)).collect()
+    }
+
+    fn group(&mut self, node: &Node) -> Group {
+        let background = node.children.iter().find_map(|child| child.background.as_ref()).map(|node| self.block(node));
+        let mut scenarios = Vec::new();
+        for scenario in node.children.iter().filter_map(|child| child.scenario.as_ref()) {
+            let rows = scenario
+                .examples
+                .iter()
+                .filter(|examples| examples.table_header.is_some())
+                .flat_map(|examples| &examples.table_body);
+            self.origins.extend(rows.map(|row| vec![scenario.id.clone(), row.id.clone()]));
+            self.origins.extend(scenario.examples.is_empty().then(|| vec![scenario.id.clone()]));
+            scenarios.push(self.block(scenario));
+        }
+        Group { head: head(node), background, scenarios }
+    }
+
+    /// Its steps are left out: those of the pickles are what ran.
+    fn block(&mut self, node: &Node) -> Block {
+        self.steps.extend(node.steps.iter().map(|step| (step.id.clone(), (step.keyword.clone(), step.location.line))));
+        let row = |row: &wire::Row| Row { cells: cells(row), line: row.location.line };
+        let examples = |node: &Node| {
+            let rows = node.table_header.iter().flat_map(|header| [header].into_iter().chain(&node.table_body));
+            Examples { head: head(node), rows: rows.map(row).collect() }
+        };
+        let has_outline_keyword = crate::spec::is_outline_keyword(&self.document.language, &node.keyword);
+        Block {
+            head: head(node),
+            has_outline_keyword,
+            steps: Vec::new(),
+            examples: node.examples.iter().map(examples).collect(),
+        }
+    }
+
+    /// `None` if the document has no such step.
+    pub fn step(&self, step: &wire::PickleStep) -> Option<Step> {
+        let (keyword, line) = self.steps.get(step.ast_node_ids.first()?)?;
+        let argument = step.argument.as_ref().map(|argument| Argument {
+            table: argument.data_table.iter().flat_map(|table| &table.rows).map(cells).collect(),
+            doc_string: argument.doc_string.as_ref().map(|doc| DocString {
+                media_type: doc.media_type.clone().unwrap_or_default(),
+                content: tidied(&doc.content),
+            }),
+            doc_string_first: false,
+        });
+        let kind = match step.r#type.as_deref() {
+            Some("Context") => StepKind::Given,
+            Some("Action") => StepKind::When,
+            Some("Outcome") => StepKind::Then,
+            _ => StepKind::Any,
+        };
+        Some(Step {
+            keyword: keyword.clone().into(),
+            kind,
+            text: step.text.clone(),
+            argument: argument.map(Box::new),
+            line: *line,
+            from_background: false,
+        })
+    }
+}
+
+fn head(node: &Node) -> Head {
+    let text = |text: &wire::Text| tidied(text.as_deref().unwrap_or_default());
+    let tag = |tag: &wire::Tag| Tag { name: tag.name.replace(char::is_whitespace, "_"), line: tag.location.line };
+    let keyword = if node.keyword.trim().is_empty() { "Untitled" } else { node.keyword.trim() }.replace('\n', " ");
+    Head {
+        keyword: keyword.into(),
+        name: text(&node.name),
+        description: text(&node.description),
+        tags: node.tags.iter().map(tag).collect(),
+        line: node.location.line,
+    }
+}
+
+fn cells(row: &wire::Row) -> Vec<String> {
+    row.cells.iter().map(|cell| cell.value.clone()).collect()
+}

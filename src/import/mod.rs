@@ -1,0 +1,26 @@
+//! Takes a run from the files that another program wrote: Cucumber Messages.
+
+mod attachment;
+mod document;
+mod files;
+mod merge;
+mod run_id;
+mod stream;
+mod test_cases;
+mod uri;
+mod wire;
+
+pub use files::{files_matching, pattern};
+pub use merge::{Imported, read};
+pub use run_id::RunId;
+
+/// An attachment of this type is a frame. `docs/messages.md` gives its JSON.
+pub const FRAME_TYPE: &str = "application/vnd.rulebook.frame+json";
+pub const FRAME_VERSION: u32 = 1;
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct VersionedFrame<F> {
+    pub version: u32,
+    #[serde(flatten)]
+    pub frame: F,
+}

@@ -1,0 +1,18 @@
+//! The document model: plain data, no I/O.
+
+mod board;
+mod frame;
+pub(crate) mod naming;
+mod outcome;
+mod results;
+mod suite;
+
+pub use board::{Board, Cell, Layout, Token, Tone};
+pub use frame::Frame;
+pub(crate) use frame::{COINS, DIE_FACES, Figure, IMAGE_TYPES, Mark, coin_glyph, die_glyph, image_extension};
+pub(crate) use outcome::{Entry, Hook, HookKind, Outcome, Status, StepResult};
+pub(crate) use results::{Coverage, Failure, Results, Tally, Verdict};
+pub(crate) use suite::{
+    Argument, Book, Catalogue, DocString, Feature, Rule, Scenario, ScenarioId, Sentence, Step, StepKind, Story, Suite,
+    Tag, story_id,
+};

@@ -1,0 +1,195 @@
+//! What came of running one scenario, and the order in which a page tells it.
+
+use super::{Frame, Scenario, Step};
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Status {
+    Passed,
+    #[default]
+    Skipped,
+    /// Tagged `@pending`, and so not run.
+    Pending,
+    /// A step that says it is not written yet. Unlike the tag, this fails.
+    Unfinished,
+    Undefined,
+    Ambiguous,
+    Failed,
+}
+
+impl Status {
+    pub const ALL: [Self; 7] =
+        [Self::Passed, Self::Skipped, Self::Pending, Self::Unfinished, Self::Undefined, Self::Ambiguous, Self::Failed];
+
+    pub fn fails(self) -> bool {
+        self > Self::Pending
+    }
+
+    /// These words are part of the page format.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Skipped => "skipped",
+            Self::Pending => "pending",
+            Self::Unfinished => "pending step",
+            Self::Undefined => "undefined",
+            Self::Ambiguous => "ambiguous",
+            Self::Failed => "failed",
+        }
+    }
+
+    /// The status with every way of failing as one.
+    pub fn broadly(self) -> Self {
+        if self.fails() { Self::Failed } else { self }
+    }
+}
+
+/// The record of one step or hook.
+#[derive(Clone, Debug, Default)]
+pub struct StepResult {
+    pub status: Status,
+    /// Why it did not pass.
+    pub message: String,
+    pub frames: Vec<Frame>,
+    /// Logs and stack traces. They differ from run to run, so only the HTML shows them.
+    pub logs: Vec<String>,
+}
+
+impl StepResult {
+    pub fn ended(status: Status, message: impl Into<String>) -> Self {
+        Self { status, message: message.into(), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HookKind {
+    BeforeAll,
+    Before,
+    BeforeStep,
+    AfterStep,
+    After,
+    AfterAll,
+    /// Holds what was attached to a run outside any hook.
+    Run,
+}
+
+impl HookKind {
+    pub const ALL: [Self; 7] =
+        [Self::BeforeAll, Self::Before, Self::BeforeStep, Self::AfterStep, Self::After, Self::AfterAll, Self::Run];
+
+    /// These words are part of the page format.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::BeforeAll => "BeforeAll",
+            Self::Before => "Before",
+            Self::BeforeStep => "BeforeStep",
+            Self::AfterStep => "AfterStep",
+            Self::After => "After",
+            Self::AfterAll => "AfterAll",
+            Self::Run => "Run",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Hook {
+    pub kind: HookKind,
+    pub name: String,
+    /// How many steps came before it.
+    pub position: usize,
+    pub result: StepResult,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// One for each step of the scenario.
+    pub steps: Vec<StepResult>,
+    pub hooks: Vec<Hook>,
+    /// The earlier attempts at an imported scenario.
+    pub retried: Vec<Outcome>,
+}
+
+/// One thing that a page shows of a scenario.
+#[derive(Clone)]
+pub enum Entry<'a> {
+    Step(&'a Step, &'a StepResult),
+    Hook(&'a Hook),
+    /// Frames that are drawn together. They share a group, or have none and share a step.
+    Frames(Vec<&'a Frame>),
+}
+
+impl Outcome {
+    pub fn skipped(scenario: &Scenario) -> Self {
+        Self { steps: vec![StepResult::default(); scenario.steps.len()], ..Self::default() }
+    }
+
+    pub fn status(&self, scenario: &Scenario) -> Status {
+        let worst = self.steps.iter().map(|result| result.status).max();
+        // Hooks are skipped along with their scenario, so only their failures count.
+        let hook_failure = self.hooks.iter().map(|hook| hook.result.status).filter(|status| status.fails()).max();
+        match worst.max(hook_failure) {
+            Some(Status::Skipped) | None if scenario.is_pending() => Status::Pending,
+            Some(status) => status,
+            None => Status::Failed,
+        }
+    }
+
+    pub fn results_mut(&mut self) -> impl Iterator<Item = &mut StepResult> {
+        self.steps.iter_mut().chain(self.hooks.iter_mut().map(|hook| &mut hook.result))
+    }
+
+    /// Steps and hooks in the order in which they ran.
+    pub fn in_order<'a>(&'a self, scenario: &'a Scenario) -> Vec<(Entry<'a>, &'a StepResult)> {
+        let mut results = Vec::with_capacity(self.steps.len() + self.hooks.len());
+        let mut hooks = self.hooks.iter().peekable();
+        for (position, (step, result)) in scenario.steps.iter().zip(&self.steps).enumerate() {
+            while let Some(hook) = hooks.next_if(|hook| hook.position <= position) {
+                results.push((Entry::Hook(hook), &hook.result));
+            }
+            results.push((Entry::Step(step, result), result));
+        }
+        results.extend(hooks.map(|hook| (Entry::Hook(hook), &hook.result)));
+        results
+    }
+
+    /// Frames that are drawn together follow the last step that added to them.
+    pub fn entries<'a>(&'a self, scenario: &'a Scenario) -> Vec<Entry<'a>> {
+        let results = self.in_order(scenario);
+        let mut next_groups = vec![None; results.len()];
+        for index in (1..results.len()).rev() {
+            next_groups[index - 1] = results[index].1.frames.first().map(|frame| &frame.group).or(next_groups[index]);
+        }
+        let mut entries = Vec::with_capacity(results.len() * 2);
+        let mut strip = Vec::new();
+        for ((entry, result), next_group) in results.into_iter().zip(next_groups) {
+            entries.push(entry);
+            for (index, frame) in result.frames.iter().enumerate() {
+                strip.push(frame);
+                let goes_on = match result.frames.get(index + 1) {
+                    Some(next) => next.group == frame.group,
+                    None => !frame.group.is_empty() && next_group == Some(&frame.group),
+                };
+                if !goes_on {
+                    entries.push(Entry::Frames(std::mem::take(&mut strip)));
+                }
+            }
+        }
+        entries
+    }
+}
+
+impl Entry<'_> {
+    pub fn title(&self) -> String {
+        match self {
+            Self::Step(step, _) => step.sentence(),
+            Self::Hook(hook) => hook.title(),
+            Self::Frames(frames) => frames[0].group.clone(),
+        }
+    }
+}
+
+impl Hook {
+    pub fn title(&self) -> String {
+        format!("{} hook{}{}", self.kind.word(), if self.name.is_empty() { "" } else { ": " }, self.name)
+    }
+}

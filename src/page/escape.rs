@@ -1,0 +1,124 @@
+//! Keeps users' text as text in Markdown, and gets it back.
+
+use std::fmt::Write;
+
+use super::figure::TONES;
+use crate::{
+    model::{COINS, DIE_FACES},
+    text::{is_escaped, stand_in, visible},
+};
+
+fn is_markup(character: char) -> bool {
+    matches!(character, '\\' | '*' | '_' | '[' | ']' | '<' | '`' | '|' | '~' | '&' | '$')
+}
+
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| (b' '..=b'~').contains(&byte) && !is_markup(byte.into()))
+}
+
+/// Text within a line. It must not start the line.
+pub fn inline(out: &mut String, text: &str) {
+    escape(out, text, |_, _| false);
+}
+
+pub fn escaped(text: &str) -> String {
+    let mut out = String::new();
+    inline(&mut out, text);
+    out
+}
+
+pub fn heading(out: &mut String, level: usize, title: &str) {
+    out.push('\n');
+    out.extend(std::iter::repeat_n('#', level));
+    out.push(' ');
+    inline(out, title);
+    // A final # would be taken for the end of the heading's markup.
+    if out.ends_with('#') {
+        out.insert(out.len() - 1, '\\');
+    }
+    out.push('\n');
+}
+
+/// A caption, whose first character must not be taken for a die.
+pub fn caption(out: &mut String, text: &str) {
+    escape(out, text, |offset, character| offset == 0 && DIE_FACES.contains(&character));
+}
+
+/// Text on a board, where a few more characters have a meaning.
+pub fn board_text(out: &mut String, text: &str) {
+    let text = text.trim();
+    escape(out, text, |offset, character| {
+        "·→\n".contains(character)
+            || COINS.contains(&character)
+            || (offset == 0 && TONES.iter().any(|(_, square)| *square == character))
+            || (character == ')' && offset + 1 == text.len())
+    });
+}
+
+fn escape(out: &mut String, text: &str, needs_reference: impl Fn(usize, char) -> bool) {
+    let text = text.trim();
+    if is_plain(text) && !text.ends_with(')') {
+        return out.push_str(text);
+    }
+    for (offset, character) in text.char_indices() {
+        match character {
+            _ if needs_reference(offset, character) => _ = write!(out, "&#{};", u32::from(character)),
+            '\n' => out.push_str("<br>"),
+            '\r' if text[offset + 1..].starts_with('\n') => {}
+            '\t' => out.push(' '),
+            _ if is_markup(character) => out.extend(['\\', character]),
+            _ => out.push(stand_in(character).unwrap_or(character)),
+        }
+    }
+}
+
+/// The text that [`inline`] and its kin were given.
+pub fn unescaped(markdown: &str) -> String {
+    let mut text = String::with_capacity(markdown.len());
+    let mut rest = markdown;
+    while let Some(offset) = rest.find(['\\', '&', '<']) {
+        text += &rest[..offset];
+        rest = &rest[offset..];
+        let reference = || {
+            let (number, after) = rest.strip_prefix("&#")?.split_once(';')?;
+            Some((char::from_u32(number.parse().ok()?)?, after))
+        };
+        let mut characters = rest.strip_prefix('\\').filter(|after| !after.is_empty()).unwrap_or(rest).chars();
+        let literal = (characters.next().unwrap_or_default(), characters.as_str());
+        let (character, after) =
+            rest.strip_prefix("<br>").map(|after| ('\n', after)).or_else(reference).unwrap_or(literal);
+        text.push(character);
+        rest = after;
+    }
+    text + rest
+}
+
+pub fn longest_backtick_run(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+}
+
+pub fn code_span(out: &mut String, text: &str) {
+    if is_plain(text) {
+        return out.extend(["`", text, "`"]);
+    }
+    let ticks = "`".repeat(longest_backtick_run(text) + 1);
+    let padding = if text.contains('`') { " " } else { "" };
+    out.extend([&ticks, padding, &visible(text), padding, &ticks]);
+}
+
+/// Splits at each `sign` that no backslash escapes, and trims the pieces.
+pub fn split<'a>(text: &'a str, sign: &str) -> Vec<&'a str> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for (offset, _) in text.match_indices(sign).filter(|(offset, _)| !is_escaped(text, *offset)) {
+        pieces.push(text[start..offset].trim());
+        start = offset + sign.len();
+    }
+    pieces.push(text[start..].trim());
+    pieces
+}
+
+/// The bold words that a text starts with, and the rest.
+pub fn split_bold(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix("**")?;
+    text.split_once("** ").or_else(|| Some((text.strip_suffix("**")?, "")))
+}

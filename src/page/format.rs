@@ -1,0 +1,40 @@
+//! The versions of the format. A new one is added here, with the way to compare it with those before.
+
+use std::path::Path;
+
+use crate::{
+    decode,
+    problem::{Problem, Result},
+    store::ours::{PAGE_MARK, page_format},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Format {
+    One = 1,
+}
+
+impl Format {
+    pub const CURRENT: Self = Self::One;
+
+    /// `None` for text that lacks our marker.
+    pub fn of(page: &str) -> Option<Self> {
+        page_format(page).map(|_| Self::One)
+    }
+
+    /// The first line of a feature's page, or of an index.
+    pub(super) fn marker(self, kind: &str) -> String {
+        format!("{PAGE_MARK}{kind} format {} -->\n", self as u32)
+    }
+}
+
+/// A page's text as it was written, whatever a checkout or an editor did to its line ends.
+pub fn text_of(name: &Path, bytes: &[u8]) -> Result<String> {
+    let (text, current) = (decode::utf8(bytes).text, Format::CURRENT as u32);
+    match page_format(&text) {
+        Some(version) if version > current => {
+            let cause = format!("this page is in format {version}, and this Rulebook reads up to format {current}");
+            Err(Problem::new(cause, "Upgrade Rulebook.").at(name.display(), 1).into())
+        }
+        _ => Ok(text.into_owned()),
+    }
+}

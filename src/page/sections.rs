@@ -1,0 +1,139 @@
+//! Cuts a feature's page into its rules and scenarios, without reading them further.
+
+use super::{Format, icon};
+use crate::model::{Status, story_id};
+
+/// Text is borrowed from the page, and so is still escaped.
+pub struct Page<'a> {
+    pub title: &'a str,
+    /// Everything before the first rule or scenario.
+    pub head: &'a str,
+    pub sections: Vec<Section<'a>>,
+}
+
+/// A rule's heading and prose, or a whole scenario.
+#[derive(Clone, Copy)]
+pub struct Section<'a> {
+    pub title: &'a str,
+    /// The title of the rule that holds this scenario, or empty.
+    pub rule: &'a str,
+    /// `None` for a rule.
+    pub status: Option<Status>,
+    pub tags: &'a str,
+    /// From the heading on.
+    pub text: &'a str,
+    /// What follows the heading and the result line.
+    pub body: &'a str,
+}
+
+/// Why a page cannot be read, and on which line.
+#[derive(Debug)]
+pub struct Damage {
+    pub line: usize,
+    pub cause: &'static str,
+}
+
+/// What would keep a page or an index from being read.
+pub fn damage(text: &str) -> Option<Damage> {
+    let conflict = ["<<<<<<<", ">>>>>>>"].into_iter().find_map(|marker| line_starts(text, marker).next());
+    if let Some(offset) = conflict {
+        return Some(Damage {
+            line: text[..offset].matches('\n').count() + 1,
+            cause: "it holds merge-conflict markers",
+        });
+    }
+    if Format::of(text).is_none() {
+        return Some(Damage { line: 1, cause: "it does not start with Rulebook's marker" });
+    }
+    title(text).is_none().then_some(Damage { line: 3, cause: "it has no title" })
+}
+
+pub fn title(text: &str) -> Option<&str> {
+    line_starts(text, "# ").next().map(|offset| first_line(&text[offset + 2..]).0)
+}
+
+/// A title without the " (2)" that tells it from another of the same name.
+pub fn unnumbered(title: &str) -> &str {
+    let numbered = title.strip_suffix(')').and_then(|title| title.rsplit_once(" ("));
+    numbered.filter(|(_, number)| number.parse::<usize>().is_ok()).map_or(title, |(name, _)| name)
+}
+
+fn line_starts<'a>(text: &'a str, start: &'a str) -> impl Iterator<Item = usize> {
+    memchr::memmem::find_iter(text.as_bytes(), start)
+        .filter(|&offset| offset == 0 || text.as_bytes()[offset - 1] == b'\n')
+}
+
+fn first_line(text: &str) -> (&str, &str) {
+    text.split_once('\n').unwrap_or((text, ""))
+}
+
+impl<'a> Page<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, Damage> {
+        if let Some(damage) = damage(text) {
+            return Err(damage);
+        }
+        let mut starts = Vec::new();
+        let mut rule = "";
+        for offset in line_starts(text, "##") {
+            let (heading, rest) = first_line(&text[offset..]);
+            let (level, title) = heading.split_once(' ').unwrap_or((heading, ""));
+            let (next, after) = first_line(rest.trim_start_matches('\n'));
+            let (status, tags) = result_line(next).unzip();
+            if level == "##" {
+                rule = if status.is_some() { "" } else { title };
+            }
+            // Any other heading names a group of frames.
+            if status.is_some() || level == "##" {
+                let body = text.len() - if status.is_some() { after.len() } else { rest.len() };
+                starts.push((
+                    offset,
+                    body,
+                    Section { title, rule, status, tags: tags.unwrap_or_default(), text: "", body: "" },
+                ));
+            }
+        }
+        let ends: Vec<usize> = starts.iter().map(|start| start.0).chain([text.len()]).collect();
+        let sections = starts.into_iter().zip(&ends[1..]).map(|((start, body, section), &end)| Section {
+            text: text[start..end].trim_end(),
+            body: text[body.min(end)..end].trim_end(),
+            ..section
+        });
+        Ok(Self {
+            title: title(text).unwrap_or_default(),
+            head: text[..ends[0]].trim_end(),
+            sections: sections.collect(),
+        })
+    }
+
+    pub fn scenarios(&self) -> impl Iterator<Item = &Section<'a>> {
+        self.sections.iter().filter(|section| section.status.is_some())
+    }
+
+    /// The lines that belong to no scenario, apart from the marker and the title.
+    pub fn wording(&self) -> Vec<&'a str> {
+        let rules = self.sections.iter().filter(|section| section.status.is_none()).flat_map(|rule| rule.text.lines());
+        self.head
+            .lines()
+            .skip(1)
+            .filter(|line| !line.starts_with("# "))
+            .chain(rules)
+            .filter(|line| !line.is_empty())
+            .collect()
+    }
+}
+
+fn result_line(line: &str) -> Option<(Status, &str)> {
+    let (result, tags) = line.split_once(" · ").unwrap_or((line, ""));
+    let (sign, word) = result.split_once(' ')?;
+    Status::ALL.into_iter().find(|status| status.word() == word && icon(*status) == sign).map(|status| (status, tags))
+}
+
+impl<'a> Section<'a> {
+    pub fn tag_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.tags.split_whitespace().map(|tag| tag.trim_matches('`')).filter(|tag| !tag.is_empty())
+    }
+
+    pub fn stories(&self) -> Vec<String> {
+        self.tag_names().filter_map(story_id).map(str::to_owned).collect()
+    }
+}

@@ -1,0 +1,315 @@
+//! Boards as SVG. A page defines each layout and each style of a token once, and boards refer to them.
+
+use std::{fmt::Write, sync::Arc};
+
+use foldhash::HashMap;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::text::{Plain, escape};
+use crate::{Board, Cell, Layout, Token, model::coin_glyph};
+
+/// All lengths are in the SVG's own units.
+const CELL: usize = 100;
+const MARGIN: usize = 5;
+const LINE: usize = 14;
+/// The height of a token, with the gap above it.
+const TOKEN_ROW: usize = 21;
+const LETTER: usize = 7;
+const COLOURS: usize = 6;
+
+#[derive(Default)]
+pub struct Boards {
+    /// Keeps this page's ids apart from those of other pages in the same file.
+    prefix: String,
+    definitions: String,
+    layouts: HashMap<Layout, Arc<Drawn>>,
+    /// A board whose labels change has many layouts, which share most of their cells.
+    cells: HashMap<Cell, (usize, TokenArea)>,
+    last: Option<(Layout, Arc<Drawn>)>,
+    styles: HashMap<TokenStyle, (String, bool)>,
+}
+
+/// A layout that has been defined.
+struct Drawn {
+    /// The markup of a board up to its text alternative, and from there to its tokens.
+    opening: String,
+    background: String,
+    areas: Vec<TokenArea>,
+}
+
+/// The part of a cell that is free for tokens.
+#[derive(Clone, Copy)]
+struct TokenArea {
+    middle: usize,
+    bottom: usize,
+    width: usize,
+    rows: usize,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct TokenStyle {
+    name: Arc<str>,
+    /// The token's position on its board, which gives it a colour and a number.
+    position: usize,
+    count: u32,
+    current: bool,
+    penalised: bool,
+    room: usize,
+}
+
+impl Boards {
+    pub fn new(prefix: String) -> Self {
+        Self { prefix, ..Self::default() }
+    }
+
+    /// What the boards drawn so far refer to.
+    pub fn definitions(&self) -> String {
+        if self.definitions.is_empty() {
+            return String::new();
+        }
+        format!(r#"<svg class="defs" aria-hidden="true"><defs>{}</defs></svg>"#, self.definitions)
+    }
+
+    /// Draws a board, with a ring round each token that `is_marked`.
+    pub fn draw(&mut self, out: &mut String, board: &Board, is_marked: impl Fn(&Token) -> bool) {
+        let drawn = self.layout(&board.layout);
+        out.push_str(&drawn.opening);
+        for (index, token) in board.tokens.iter().enumerate() {
+            out.push_str(if index == 0 { "" } else { "; " });
+            describe(out, board, token, false);
+        }
+        out.push_str(if board.tokens.is_empty() { "An empty board" } else { "" });
+        out.push_str(&drawn.background);
+
+        for (position, token) in board.tokens.iter().enumerate().filter(|(_, token)| !token.path.is_empty()) {
+            _ = write!(out, r#"<polyline data-t="{}" points=""#, Plain(&token.name));
+            let (x, y, _) = place(board, &drawn.areas, position);
+            token
+                .path
+                .iter()
+                .map(|&cell| &drawn.areas[cell])
+                .for_each(|area| _ = write!(out, "{},{} ", area.middle, area.bottom - TOKEN_ROW / 2));
+            _ = write!(out, r#"{x},{y}"/>"#);
+        }
+        let mut needs_key = false;
+        for (position, token) in board.tokens.iter().enumerate() {
+            let (x, y, room) = place(board, &drawn.areas, position);
+            let Token { count, current, penalised, .. } = *token;
+            let (reference, is_shortened) =
+                self.style(TokenStyle { name: Arc::clone(&token.name), position, count, current, penalised, room });
+            needs_key |= is_shortened;
+            _ = write!(out, r#"{reference} x="{x}" y="{y}"/>"#);
+            if is_marked(token) {
+                _ = write!(
+                    out,
+                    r#"<rect class="ring" x="{}" y="{}" width="{}" height="28" rx="14"/>"#,
+                    x.saturating_sub(room / 2 + 2),
+                    y - 14,
+                    room + 4
+                );
+            }
+        }
+        out.push_str("</svg>");
+        if needs_key {
+            key(out, board);
+        }
+    }
+
+    fn layout(&mut self, layout: &Layout) -> Arc<Drawn> {
+        if let Some((_, drawn)) = self.last.as_ref().filter(|(last, _)| last == layout) {
+            return Arc::clone(drawn);
+        }
+        let id = format!("{}L{}", self.prefix, self.layouts.len());
+        let drawn = self.layouts.entry(layout.clone()).or_insert_with(|| {
+            _ = write!(self.definitions, r#"<g id="{id}">"#);
+            let (out, cells, prefix) = (&mut self.definitions, &mut self.cells, &self.prefix);
+            let mut define = |each: &Cell| {
+                if let Some((number, area)) = cells.get(each) {
+                    _ = write!(out, r##"<use href="#{prefix}C{number}"/>"##);
+                    return *area;
+                }
+                _ = write!(out, r#"<g id="{prefix}C{}">"#, cells.len());
+                let area = cell(out, each);
+                out.push_str("</g>");
+                cells.insert(each.clone(), (cells.len(), area));
+                area
+            };
+            let areas = layout.cells().iter().map(&mut define).collect();
+            self.definitions.push_str("</g>");
+            let opening = format!(
+                r#"<svg viewBox="0 0 {} {}" role="img" aria-label=""#,
+                layout.columns() * CELL,
+                layout.rows() * CELL
+            );
+            Arc::new(Drawn { opening, background: format!(r##""><use href="#{id}"/>"##), areas })
+        });
+        Arc::clone(&self.last.insert((layout.clone(), Arc::clone(drawn))).1)
+    }
+
+    /// The start of a `<use>` of this style, and whether the name had to be cut short in it.
+    fn style(&mut self, style: TokenStyle) -> (&str, bool) {
+        let number = self.styles.len();
+        let (reference, is_shortened) = self.styles.entry(style).or_insert_with_key(|style| {
+            let id = format!("{}T{number}", self.prefix);
+            let is_shortened = token(&mut self.definitions, &id, style);
+            (format!(r##"<use href="#{id}" data-t="{}" data-n="{}""##, Plain(&style.name), style.count), is_shortened)
+        });
+        (reference, *is_shortened)
+    }
+}
+
+/// The middle of a token, and the width that it may take. A crowd stands in several columns.
+fn place(board: &Board, areas: &[TokenArea], position: usize) -> (usize, usize, usize) {
+    let cell = board.tokens[position].cell;
+    let here = |tokens: &[Token]| tokens.iter().filter(|token| token.cell == cell).count();
+    let (area, crowd, rank) = (&areas[cell], here(&board.tokens), here(&board.tokens[..position]));
+    let columns = crowd.div_ceil(area.rows);
+    let (rows, room) = (crowd.div_ceil(columns), area.width / columns);
+    let x = area.middle - area.width / 2 + room * (rank % columns) + room / 2;
+    (x, area.bottom - (rows - rank / columns) * TOKEN_ROW + TOKEN_ROW / 2 + 1, room)
+}
+
+fn cell(out: &mut String, cell: &Cell) -> TokenArea {
+    let [left, top, width, height] =
+        [cell.column, cell.row, cell.width, cell.height].map(|cells| usize::from(cells) * CELL);
+    let tone = format!("{:?}", cell.tone).to_lowercase();
+    _ = write!(
+        out,
+        r#"<rect class="cell {tone}" x="{}" y="{}" width="{}" height="{}" rx="9"/>"#,
+        left + 2,
+        top + 2,
+        width - 4,
+        height - 4
+    );
+    let room = width - 3 * MARGIN;
+    let name = capitalised(&cell.name);
+    let names = wrapped(&name, room / LETTER + 1).into_iter().map(|line| ("name", line));
+    let lines =
+        names.chain(cell.labels.iter().filter(|label| !label.trim().is_empty()).map(|label| ("label", label.as_str())));
+    let mut used = 4;
+    for (class, line) in lines.take((height - TOKEN_ROW - 2 * MARGIN) / LINE) {
+        used += LINE;
+        let (line, _) = cut(line, room * 3 / 2 / LETTER);
+        _ = write!(
+            out,
+            r#"<text class="{class}" x="{}" y="{}"{}>{}</text>"#,
+            left + 8,
+            top + used,
+            squeeze(&line, room),
+            Plain(&line)
+        );
+    }
+    TokenArea {
+        middle: left + width / 2,
+        bottom: top + height - MARGIN,
+        width: width - 2 * MARGIN,
+        rows: ((height - MARGIN - used) / TOKEN_ROW).max(1),
+    }
+}
+
+/// Cells are named for the middle of a sentence. A name with capitals of its own stays as it is.
+fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    match letters.next() {
+        Some(first) if !name.contains(char::is_uppercase) => first.to_uppercase().chain(letters).collect(),
+        _ => name.into(),
+    }
+}
+
+/// One line, or two if the text is too long and has a space to break at.
+fn wrapped(text: &str, letters: usize) -> Vec<&str> {
+    let most_even = text.match_indices(' ').map(|(space, _)| space).min_by_key(|space| space.abs_diff(text.len() / 2));
+    most_even.filter(|_| text.width() > letters).map_or(vec![text], |space| vec![&text[..space], &text[space + 1..]])
+}
+
+/// The text cut to so many letters' width, and whether it had to be.
+fn cut(text: &str, letters: usize) -> (String, bool) {
+    if text.width() <= letters {
+        return (text.into(), false);
+    }
+    let mut width = 0;
+    let start: String = text
+        .chars()
+        .take_while(|letter| {
+            width += letter.width().unwrap_or(1);
+            width < letters
+        })
+        .collect();
+    (start + "…", true)
+}
+
+/// Fonts differ, so text that may be too wide is told its length.
+fn squeeze(text: &str, room: usize) -> String {
+    if text.width() * LETTER + MARGIN > room {
+        format!(r#" textLength="{room}" lengthAdjust="spacingAndGlyphs""#)
+    } else {
+        String::new()
+    }
+}
+
+/// Defines a token round the origin. `true` if its name is not all there.
+fn token(out: &mut String, id: &str, style: &TokenStyle) -> bool {
+    let is_crowded = style.room < CELL / 2 + MARGIN;
+    let digits =
+        if style.count == 0 || (is_crowded && style.count > 10) { String::new() } else { style.count.to_string() };
+    let badge = if digits.is_empty() { 0 } else { 10 + LETTER * digits.len() };
+    let padding = if is_crowded { 4 } else { 10 };
+    let brackets = if style.penalised { ("[", "]") } else { ("", "") };
+    let room = style.room.saturating_sub(badge + padding + 2).max(LETTER);
+    let letters = (room * 5 / 4 / LETTER).saturating_sub(brackets.0.len());
+    let (mut name, is_shortened) = cut(&style.name, letters);
+    // Names that start alike would differ only in colour, so a shortened one has its letter in the key.
+    if is_shortened {
+        let letter = key_letter(style.position);
+        name = if letters < 9 { letter.into() } else { format!("{letter}: {}", cut(&style.name, letters - 3).0) };
+    }
+    let label = format!("{}{name}{}", brackets.0, brackets.1);
+    let natural = label.width() * LETTER + MARGIN;
+    let width = natural.min(room) + badge + padding;
+    let left = -(width as f32) / 2.0;
+    let class = format!("token c{}{}", style.position % COLOURS, if style.current { " current" } else { "" });
+    _ = write!(out, r#"<g id="{id}" class="{class}"><rect x="{left}" y="-9.5" width="{width}" height="19" rx="9.5"/>"#);
+    _ = write!(out, r#"<text x="{}" y="4.5"{}>{}</text>"#, -(badge as f32) / 2.0, squeeze(&label, room), Plain(&label));
+    if badge > 0 {
+        let (start, size) = (-left - badge as f32 - 1.0, badge - 2);
+        _ = write!(out, r#"<rect class="purse" x="{start}" y="-7.5" width="{size}" height="15" rx="7.5"/>"#);
+        _ = write!(out, r#"<text class="sum" x="{}" y="4">{digits}</text>"#, start + size as f32 / 2.0);
+    }
+    out.push_str("</g>");
+    is_shortened || (digits.is_empty() && style.count > 0)
+}
+
+fn key_letter(position: usize) -> char {
+    char::from(b'A' + (position % 26) as u8)
+}
+
+/// Names in full, for a board that had no room for them.
+fn key(out: &mut String, board: &Board) {
+    out.push_str(r#"<ul class="key">"#);
+    for (position, token) in board.tokens.iter().enumerate() {
+        let tag = if token.current { "b" } else { "span" };
+        _ = write!(out, r#"<li><i class="seat c{}">{}</i> <{tag}>"#, position % COLOURS, key_letter(position));
+        describe(out, board, token, true);
+        _ = write!(out, "</{tag}></li>");
+    }
+    out.push_str("</ul>");
+}
+
+/// "[Pat] ➁ on place 4".
+fn describe(out: &mut String, board: &Board, token: &Token, is_html: bool) {
+    let (open, close) = if token.penalised { ("[", "]") } else { ("", "") };
+    out.push_str(if is_html { "<bdi>" } else { "" });
+    out.push_str(open);
+    _ = escape(out, &token.name, false);
+    out.extend([close, if is_html { "</bdi>" } else { "" }]);
+    match coin_glyph(token.count) {
+        Some(coin) => {
+            out.push(' ');
+            _ = escape(out, coin.encode_utf8(&mut [0; 4]), is_html);
+        }
+        None if token.count > 0 => _ = write!(out, " ({})", token.count),
+        None => {}
+    }
+    out.push_str(if token.current && !is_html { " (current) on " } else { " on " });
+    _ = escape(out, board.cell_name(token.cell), false);
+}

@@ -1,0 +1,78 @@
+//! Frames as HTML figures. The animated player reads these same figures.
+
+use std::fmt::Write;
+
+use super::{
+    board::Boards,
+    text::{self, Html, Plain, Text},
+};
+use crate::{
+    Frame, Token,
+    model::{Figure, die_glyph},
+    spec::prose,
+};
+
+pub struct FrameWriter<'a> {
+    pub boards: Boards,
+    /// The address of a stored image or download.
+    pub address: &'a dyn Fn(&str) -> String,
+}
+
+impl FrameWriter<'_> {
+    pub fn strip(&mut self, frames: &[&Frame]) -> Html {
+        let mut out = String::with_capacity(frames.len() * 640);
+        for frame in frames {
+            self.frame(&mut out, frame, &Text(&frame.caption), |_| false);
+        }
+        Html(out)
+    }
+
+    /// `caption` is the frame's caption as HTML, which the review marks up.
+    pub fn frame(
+        &mut self,
+        out: &mut String,
+        frame: &Frame,
+        caption: &dyn std::fmt::Display,
+        is_marked: impl Fn(&Token) -> bool,
+    ) {
+        match &frame.figure {
+            Some(Figure::Board(board)) if (board.layout.columns(), board.layout.rows()) == (4, 4) => {
+                out.push_str(r#"<figure class="board">"#)
+            }
+            Some(Figure::Board(board)) => {
+                let (columns, rows) = (board.layout.columns(), board.layout.rows());
+                _ = write!(out, r#"<figure class="board" style="--columns:{columns};--rows:{rows}">"#)
+            }
+            Some(Figure::Table { .. } | Figure::StoredImage(_)) => out.push_str("<figure>"),
+            _ => out.push_str(r#"<figure class="line">"#),
+        }
+        out.push_str("<figcaption>");
+        for &face in &frame.dice {
+            _ = text::glyph(out, die_glyph(face));
+        }
+        if let Some(mark) = &frame.mark {
+            out.push_str("<b>");
+            _ = text::glyph(out, mark.glyph());
+            _ = write!(out, " {}</b>", Text(&mark.label));
+        }
+        _ = write!(out, " {caption}</figcaption>");
+        match &frame.figure {
+            Some(Figure::Board(board)) => self.boards.draw(out, board, is_marked),
+            Some(Figure::Table { rows }) => text::table(out, rows),
+            Some(Figure::Transcript { text }) => text::preformatted(out, text),
+            // In an <img>, an SVG's scripts do not run.
+            Some(Figure::StoredImage(name)) => {
+                _ = write!(out, r#"<img src="{}" alt="{}">"#, (self.address)(name), Plain(&frame.caption))
+            }
+            Some(Figure::Download(name)) => {
+                _ = write!(out, r#"<a href="{}" download="{name}">Download</a>"#, (self.address)(name))
+            }
+            Some(Figure::Link(url)) if prose::is_external(url) => {
+                _ = write!(out, r#"<a href="{0}">{0}</a>"#, Plain(url))
+            }
+            Some(Figure::Link(text)) => _ = write!(out, "<code>{}</code>", Plain(text)),
+            Some(Figure::Image { .. }) | None => {}
+        }
+        out.push_str("</figure>");
+    }
+}

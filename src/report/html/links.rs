@@ -1,0 +1,146 @@
+//! Addresses and ids, for a site of many files or of one.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use super::{Link, Site};
+use crate::{
+    model::{
+        Feature, IMAGE_TYPES, ScenarioId,
+        naming::{self, IMAGES, SITE},
+    },
+    text,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Page {
+    Home,
+    Book(usize),
+    /// A feature, and which part of it.
+    Feature(usize, usize),
+    Coverage,
+    Steps,
+}
+
+/// The site as seen from one page.
+pub struct Links<'a> {
+    pub site: &'a Site,
+    pub here: String,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(site: &'a Site, page: Page) -> Self {
+        Self::at(site, path(site, page))
+    }
+
+    pub fn at(site: &'a Site, here: String) -> Self {
+        Self { site, here }
+    }
+
+    pub fn to(&self, page: Page, anchor: &str) -> String {
+        let path = path(self.site, page);
+        if self.site.is_single_file() {
+            return format!("#{}", naming::url(&qualified(&path, anchor)));
+        }
+        let file =
+            if path == self.here && !anchor.is_empty() { String::new() } else { naming::relative(&self.here, &path) };
+        format!("{}{}{}", naming::url(&file), if anchor.is_empty() { "" } else { "#" }, naming::url(anchor))
+    }
+
+    pub(super) fn link(&self, page: Page, label: &str) -> Link {
+        Link { href: self.to(page, ""), label: label.into() }
+    }
+
+    /// `suffix` picks a part of the scenario, such as [`FAILURE`].
+    pub fn to_scenario(&self, id: ScenarioId, suffix: &str) -> String {
+        let anchor = &self.site.suite.scenario(id).anchor;
+        self.to(
+            Page::Feature(id.feature, Feature::part_of(id.scenario)),
+            &format!("{}{suffix}", scenario_anchor(anchor)),
+        )
+    }
+
+    /// The id of an element of this page. With an empty anchor, that of the page itself.
+    pub fn id(&self, anchor: &str) -> String {
+        if self.site.is_single_file() { qualified(&self.here, anchor) } else { anchor.into() }
+    }
+
+    pub fn asset(&self, name: &str) -> String {
+        naming::relative(&self.here, &format!("{SITE}/{name}"))
+    }
+
+    /// The way up to the site's root.
+    pub fn root(&self) -> String {
+        naming::relative(&self.here, "")
+    }
+
+    /// The address of a stored image or download.
+    pub fn stored(&self, name: &str) -> String {
+        match &self.site.embed {
+            Some(load) => data_url(name, &load(name).unwrap_or_default()),
+            None => naming::relative(&self.here, &format!("{IMAGES}/{name}")),
+        }
+    }
+
+    /// Where a relative link in prose leads, if that is in the site.
+    pub fn in_prose(&self, url: &str) -> Option<String> {
+        let url = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
+        let (file, anchor) = url.split_once('#').unwrap_or((&url, ""));
+        let file = if file.is_empty() && anchor.starts_with("story-") && self.here.ends_with("index.html") {
+            "README.md"
+        } else {
+            file
+        };
+        let page = *self.site.by_markdown_page.get(&naming::resolve(&self.here, file)?)?;
+        let suite = &self.site.suite;
+        let exact = match page {
+            Page::Feature(feature, _) => {
+                let scenario = suite.features[feature].scenarios.iter().position(|scenario| scenario.anchor == anchor);
+                scenario.map(|scenario| self.to_scenario(ScenarioId { feature, scenario }, ""))
+            }
+            Page::Book(book) => suite.books[book]
+                .stories()
+                .iter()
+                .any(|story| story_anchor(&story.id) == anchor)
+                .then(|| self.to(page, anchor)),
+            _ => None,
+        };
+        exact.or_else(|| Some(self.to(page, "")))
+    }
+}
+
+/// The place where a failed scenario went wrong.
+pub const FAILURE: &str = "..failure";
+
+pub fn scenario_anchor(slug: &str) -> String {
+    format!("s-{slug}")
+}
+
+pub fn story_anchor(id: &str) -> String {
+    // Dots stay, so that stories 1.1 and 11 have an anchor each.
+    format!("story-{}", id.split('.').map(text::slug).collect::<Vec<_>>().join("."))
+}
+
+pub fn data_url(name: &str, bytes: &[u8]) -> String {
+    let image = IMAGE_TYPES.iter().find(|(_, extension)| name.ends_with(extension));
+    format!(
+        "data:{};base64,{}",
+        image.map_or("application/octet-stream", |(media_type, _)| media_type),
+        BASE64_STANDARD.encode(bytes)
+    )
+}
+
+fn path(site: &Site, page: Page) -> String {
+    match page {
+        Page::Home => "index.html".into(),
+        Page::Book(book) => format!("{}index.html", site.suite.books[book].folder),
+        Page::Feature(feature, 0) => format!("{}.html", site.suite.features[feature].page),
+        Page::Feature(feature, part) => format!("{}~p{}.html", site.suite.features[feature].page, part + 1),
+        Page::Coverage => format!("{SITE}/coverage.html"),
+        Page::Steps => format!("{SITE}/steps.html"),
+    }
+}
+
+/// An id that is unique in the whole site.
+pub fn qualified(path: &str, anchor: &str) -> String {
+    format!("{}/{anchor}", path.trim_end_matches(".html").replace(' ', "~~"))
+}

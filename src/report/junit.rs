@@ -1,0 +1,74 @@
+//! `junit.xml`: one test case a scenario, and one failure for each thing that fails the run besides.
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use crate::{
+    model::{Feature, Results, Status, Suite, Verdict},
+    problem::Problem,
+    text::visible,
+};
+
+/// `pages` has a problem for each page that differs from its approved copy.
+pub fn report(suite: &Suite, results: &Results, faults: &[Problem], pages: &[Problem]) -> Vec<u8> {
+    let features =
+        suite.features.iter().zip(&results.verdicts).map(|(feature, verdicts)| feature_suite(feature, verdicts));
+    let others = [
+        problem_suite("specs", faults, NonSuccessKind::Failure),
+        problem_suite("approved pages", pages, NonSuccessKind::Failure),
+    ];
+    serialise(features.chain(others))
+}
+
+/// The report of a run that could not be made.
+pub fn errors(problems: &[Problem]) -> Vec<u8> {
+    serialise([problem_suite("rulebook", problems, NonSuccessKind::Error)].into_iter())
+}
+
+fn serialise(suites: impl Iterator<Item = TestSuite>) -> Vec<u8> {
+    let mut report = Report::new("rulebook");
+    report.add_test_suites(suites.filter(|suite| !suite.test_cases.is_empty()));
+    let mut xml = Vec::new();
+    report.serialize(&mut xml).expect("writing to memory cannot fail");
+    xml
+}
+
+fn feature_suite(feature: &Feature, verdicts: &[Verdict]) -> TestSuite {
+    let mut suite = TestSuite::new(&feature.title);
+    for (scenario, verdict) in feature.scenarios.iter().zip(verdicts) {
+        let status = match &verdict.failure {
+            Some(failure) => {
+                let detail = format!("{}:{}: {}\n{}", feature.file, failure.line, failure.step, failure.message);
+                let mut status = non_success(NonSuccessKind::Failure, &failure.message, &detail);
+                status.set_type(verdict.status.word());
+                status
+            }
+            None if verdict.status == Status::Passed => TestCaseStatus::success(),
+            None => {
+                let mut status = TestCaseStatus::skipped();
+                status.set_message(verdict.status.word());
+                status
+            }
+        };
+        let mut case = TestCase::new(&scenario.title, status);
+        case.set_classname(visible(&feature.path));
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+fn problem_suite(name: &str, problems: &[Problem], kind: NonSuccessKind) -> TestSuite {
+    let mut suite = TestSuite::new(name);
+    for problem in problems {
+        let title = if problem.file.is_empty() { problem.cause.clone() } else { problem.place() };
+        let mut case = TestCase::new(visible(&title), non_success(kind, &problem.cause, &problem.to_string()));
+        case.set_classname(name);
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+fn non_success(kind: NonSuccessKind, message: &str, detail: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_message(visible(message).replace('\n', " ")).set_description(visible(detail));
+    status
+}

@@ -1,0 +1,7 @@
+//! What a run is shown as: the site, JUnit, the summary and Cucumber Messages.
+
+pub mod gherkin;
+pub mod html;
+pub mod junit;
+pub mod messages;
+pub mod summary;

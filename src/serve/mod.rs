@@ -1,0 +1,7 @@
+//! What `serve` needs beyond a run: a web server, and a watch on the specs.
+
+mod server;
+mod watch;
+
+pub use server::Server;
+pub use watch::Watch;

@@ -1,0 +1,180 @@
+//! Gathers features into books, names their pages, and readies their prose.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{file_text, prose, readme, tree::Tree};
+use crate::{
+    model::{
+        Book, Feature, Suite,
+        naming::{self, IMAGES, Names},
+    },
+    problem::{Findings, Problem},
+    text,
+};
+
+/// Where the features came from. An imported run's sources may name files that are not here.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Tree,
+    Messages,
+}
+
+/// `features` are in reading order.
+pub fn gather(tree: &Tree, mut features: Vec<Feature>, origin: Origin, findings: &mut Findings) -> Suite {
+    let mut books = read_books(tree, findings);
+    let owners: Vec<String> = features.iter().map(|feature| owner(&books, &feature.path)).collect();
+    for (index, folder) in owners.iter().enumerate() {
+        books.entry(folder.clone()).or_default().features.push(index);
+    }
+    // A README beside step definitions or fixtures makes no book.
+    books.retain(|folder, book| folder.is_empty() || book.catalogue.is_some() || !book.features.is_empty());
+
+    let paths: Vec<String> = features.iter().map(|feature| feature.path.clone()).chain(books.keys().cloned()).collect();
+    let names = Names::new(paths.iter().map(String::as_str));
+    let mut linker = Linker { tree, origin, pages: HashMap::new(), images: BTreeMap::new(), findings };
+    for (feature, path) in features.iter_mut().zip(&paths) {
+        feature.page = names.of(path);
+        linker.pages.insert(path.clone(), feature.markdown_page());
+    }
+    for (index, (book, folder)) in books.values_mut().zip(&paths[features.len()..]).enumerate() {
+        book.folder = names.of(folder);
+        for &feature in &book.features {
+            features[feature].book = index;
+        }
+        linker.pages.insert(format!("{folder}README.md"), book.index_page());
+        linker.pages.insert(folder.trim_end_matches('/').into(), book.index_page());
+    }
+    for (folder, book) in &mut books {
+        linker.ready_book(folder, book);
+    }
+    for feature in &mut features {
+        linker.ready_feature(feature);
+    }
+    Suite {
+        books: books.into_values().collect(),
+        features,
+        images: linker.images.into_iter().collect(),
+        ..Suite::default()
+    }
+}
+
+fn read_books(tree: &Tree, findings: &mut Findings) -> BTreeMap<String, Book> {
+    let mut books = BTreeMap::new();
+    for entry in &tree.readmes {
+        let file = entry.file();
+        let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).unwrap_or_default();
+        let Some(source) = file_text::read(&file, &bytes, findings) else { continue };
+        let book = readme::read(&file, &source, findings);
+        if let Some(other) = books.insert(naming::folder_of(&entry.path).to_owned(), book) {
+            findings
+                .errors
+                .push(Problem::new(format!("this folder also has {}", other.file), "Keep one README.md.").at(file, 0));
+        }
+    }
+    books
+}
+
+/// The nearest folder with a README, or else the feature's top-level folder.
+fn owner(books: &BTreeMap<String, Book>, path: &str) -> String {
+    let folders = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""]);
+    let top_level = &path[..path.find('/').map_or(0, |slash| slash + 1)];
+    folders.into_iter().find(|folder| books.contains_key(*folder)).unwrap_or(top_level).into()
+}
+
+struct Linker<'a> {
+    tree: &'a Tree<'a>,
+    origin: Origin,
+    /// The page of each source.
+    pages: HashMap<String, String>,
+    images: BTreeMap<String, Vec<u8>>,
+    findings: &'a mut Findings,
+}
+
+/// Where a piece of prose comes from and goes to.
+struct Place<'a> {
+    path: &'a str,
+    file: &'a str,
+    page: &'a str,
+}
+
+impl Linker<'_> {
+    fn ready_book(&mut self, folder: &str, book: &mut Book) {
+        let place = Place { path: &format!("{folder}README.md"), file: &book.file, page: &book.index_page() };
+        let title = prose::plain(&format!("# {}", book.title));
+        let name = if folder.is_empty() { "Rules" } else { folder.trim_end_matches('/') };
+        book.title = text::visible(&text::composed(if title.is_empty() { name } else { &title })).into_owned();
+        self.ready(&mut book.opening, &place, 1);
+        self.ready(&mut book.closing, &place, 1);
+        if let Some(catalogue) = &mut book.catalogue {
+            for heading in catalogue.columns.iter_mut().chain([&mut catalogue.heading]) {
+                *heading = prose::plain(&format!("# {heading}"));
+            }
+            for story in &mut catalogue.stories {
+                for cell in &mut story.cells {
+                    // A cell holds only inline Markdown: the prefix keeps it from starting a block.
+                    cell.insert_str(0, "x ");
+                    self.ready(cell, &place, story.line);
+                    cell.drain(..2);
+                }
+            }
+        }
+    }
+
+    fn ready_feature(&mut self, feature: &mut Feature) {
+        let place = Place { path: &feature.path, file: &feature.file, page: &feature.markdown_page() };
+        self.ready(&mut feature.prose, &place, feature.line);
+        for rule in &mut feature.rules {
+            self.ready(&mut rule.prose, &place, rule.line);
+        }
+        for scenario in &mut feature.scenarios {
+            self.ready(&mut scenario.prose, &place, scenario.heading_line);
+        }
+    }
+
+    fn ready(&mut self, markdown: &mut String, place: &Place, line: usize) {
+        if markdown.is_empty() {
+            return;
+        }
+        *markdown = prose::redirected(&prose::harmless(markdown), |url, is_image| {
+            let (link, anchor) = url.split_at(url.find('#').unwrap_or(url.len()));
+            let link = link.split_once('?').map_or(link, |(path, _query)| path);
+            let link = percent_encoding::percent_decode_str(link).decode_utf8_lossy();
+            if is_image {
+                let name = self.image(&link, place, line)?;
+                return Some(naming::relative(place.page, &format!("{IMAGES}/{name}")));
+            }
+            let page = self.pages.get(&naming::resolve(place.path, &link)?)?;
+            let anchor = anchor.replace(|c: char| c.is_whitespace() || "()<>\\".contains(c), "");
+            Some(naming::url(&naming::relative(place.page, page)) + &anchor)
+        });
+    }
+
+    fn image(&mut self, link: &str, place: &Place, line: usize) -> Option<String> {
+        let location = self.tree.root.join(naming::folder_of(place.path)).join(link);
+        let may_read =
+            !link.starts_with('/') && (self.origin == Origin::Tree || naming::resolve(place.path, link).is_some());
+        let bytes = may_read.then(|| self.tree.read(&location).ok()).flatten();
+        let Some((extension, bytes)) = bytes.and_then(|bytes| Some((image_kind(&bytes)?, bytes))) else {
+            let help = "Put a PNG, JPEG, GIF, WebP or SVG file there, or correct the path, which starts from this file's folder.";
+            let problem = Problem::new(format!("the image {link} cannot be read"), help).at(place.file, line);
+            if self.origin == Origin::Tree { &mut self.findings.errors } else { &mut self.findings.warnings }
+                .push(problem);
+            return None;
+        };
+        let bytes = if extension == "svg" { text::without_carriage_returns(bytes) } else { bytes };
+        let name = format!("{}.{extension}", text::content_hash(&bytes));
+        self.images.insert(name.clone(), bytes);
+        Some(name)
+    }
+}
+
+/// Judged by content, so that prose cannot copy any other file into a published site.
+fn image_kind(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some("png"),
+        [0xff, 0xd8, 0xff, ..] => Some("jpg"),
+        [b'G', b'I', b'F', b'8', ..] => Some("gif"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("webp"),
+        _ => memchr::memmem::find(&bytes[..bytes.len().min(2048)], b"<svg").map(|_| "svg"),
+    }
+}
