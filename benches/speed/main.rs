@@ -1,7 +1,7 @@
 //! `cargo bench`: Rulebook beside its peers, and against itself at ten times the size.
 //!
 //! Name parts to run only those: `cargo bench --bench speed -- peers shipped changed serve growth huge`.
-//! `huge` runs only when it is named.
+//! `huge` runs only when it is named, and `earlier` only when `RULEBOOK_EARLIER` names another build of the binary.
 
 mod bare;
 mod measure;
@@ -34,6 +34,7 @@ fn main() {
     let parts = [
         ("peers", peers as fn(&Path)),
         ("shipped", shipped),
+        ("earlier", earlier),
         ("changed", changed),
         ("serve", serve),
         ("growth", growth),
@@ -119,24 +120,59 @@ fn shipped(root: &Path) {
     println!("check of the shipped books {}", check(&shipped_project(root), "check", 0, RUNS));
 }
 
+/// Streamed, because a child's peak memory is counted from this process's own.
+fn change_every_scenario(project: &Path) {
+    for page in fs::read_dir(project.join("docs/rules")).expect("pages were approved").flatten() {
+        use std::io::{BufRead, BufReader, BufWriter, Write};
+        let edited = project.join("edited");
+        let mut out = BufWriter::new(fs::File::create(&edited).expect("the copy is made"));
+        let lines = BufReader::new(fs::File::open(page.path()).expect("the page opens")).lines().map_while(Result::ok);
+        lines
+            .map(|line| line.replace("** ➀", "** ➁"))
+            .try_for_each(|line| writeln!(out, "{line}"))
+            .expect("the copy is written");
+        drop(out);
+        fs::rename(edited, page.path()).expect("the page is replaced");
+    }
+}
+
+/// This build and an earlier one take turns, each on pages that it approved.
+fn earlier(root: &Path) {
+    let Some(earlier) = env::var_os("RULEBOOK_EARLIER") else { return };
+    let builds = [("earlier", earlier), ("now", env!("CARGO_BIN_EXE_rulebook").into())];
+    let command = |side: usize, project: &Path, arguments: &str| {
+        let mut command = Command::new(&builds[side].1);
+        command.current_dir(project).args(arguments.split(' '));
+        command
+    };
+    for shape in [Shape::ManyFiles, Shape::OneFile] {
+        let projects = [0, 1].map(|side| suites::project(&root.join(builds[side].0), shape, SIZE));
+        let compare = |name: &str, arguments: &str, code: i32| {
+            let run = |side: usize| {
+                _ = fs::remove_dir_all(projects[side].join("target"));
+                once(&mut command(side, &projects[side], arguments), code)
+            };
+            let [was, now] = measure::in_turns(RUNS, run);
+            println!("{shape:?}, {name:9} earlier {was}, now {now}, {:.2}x", now.seconds / was.seconds);
+        };
+        compare("emitted", "approve --emit-messages run.ndjson", 0);
+        compare("live", "check", 0);
+        compare("imported", "check --messages run.ndjson", 0);
+        projects.iter().for_each(|project| change_every_scenario(project));
+        compare("changed", "check", 1);
+        let [was, now] = [0, 1].map(|side| {
+            let serve = command(side, &projects[side], "serve --port 0");
+            measure::save_to_page(serve, &projects[side].join("features/00000.feature"), "00000.html")
+        });
+        println!("{shape:?}, a save    earlier {was:6.2} s, now {now:6.2} s, {:.2}x", now / was);
+    }
+}
+
 fn changed(root: &Path) {
     for shape in [Shape::ManyFiles, Shape::OneFile] {
         let project = approved(root, shape, SIZE);
         let clean = check(&project, "check", 0, RUNS);
-        // Streamed, because a child's peak memory is counted from this process's own.
-        for page in fs::read_dir(project.join("docs/rules")).expect("pages were approved").flatten() {
-            use std::io::{BufRead, BufReader, BufWriter, Write};
-            let edited = project.join("edited");
-            let mut out = BufWriter::new(fs::File::create(&edited).expect("the copy is made"));
-            let lines =
-                BufReader::new(fs::File::open(page.path()).expect("the page opens")).lines().map_while(Result::ok);
-            lines
-                .map(|line| line.replace("** ➀", "** ➁"))
-                .try_for_each(|line| writeln!(out, "{line}"))
-                .expect("the copy is written");
-            drop(out);
-            fs::rename(edited, page.path()).expect("the page is replaced");
-        }
+        change_every_scenario(&project);
         let dirty = check(&project, "check", 1, RUNS);
         println!("{shape:?}: clean {clean}, every scenario changed {dirty}, {:.1}x", dirty.seconds / clean.seconds);
     }
@@ -157,12 +193,9 @@ fn serve(root: &Path) {
     }
 }
 
-/// The two sizes take turns, so that a machine that slows down slows both.
 fn tenfold(name: &str, size: usize, arguments: &str, prepare: impl Fn(usize) -> PathBuf) {
     let projects = [size / 10, size].map(prepare);
-    let rounds: Vec<[Cost; 2]> =
-        (0..RUNS).map(|_| projects.each_ref().map(|project| check(project, arguments, 0, 1))).collect();
-    let [small, large] = [0, 1].map(|side| Cost::typical(rounds.iter().map(|round| round[side]).collect()));
+    let [small, large] = measure::in_turns(RUNS, |side| check(&projects[side], arguments, 0, 1));
     println!("{name:13} {:6}: {small}, {size:6}: {large}, {:.1}x", size / 10, large.seconds / small.seconds);
     projects.into_iter().try_for_each(fs::remove_dir_all).expect("the suites are cleared away");
 }

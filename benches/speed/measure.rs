@@ -53,6 +53,12 @@ pub fn repeated(runs: usize, mut run: impl FnMut() -> Cost) -> Cost {
     Cost::typical((0..runs).map(|_| run()).collect())
 }
 
+/// Sides 0 and 1 take turns, so that a machine that slows down slows both.
+pub fn in_turns(runs: usize, mut run: impl FnMut(usize) -> Cost) -> [Cost; 2] {
+    let rounds: Vec<[Cost; 2]> = (0..runs).map(|_| [0, 1].map(&mut run)).collect();
+    [0, 1].map(|side| Cost::typical(rounds.iter().map(|round| round[side]).collect()))
+}
+
 /// The median seconds from saving `feature` until `page` is served with the edit.
 pub fn save_to_page(mut serve: Command, feature: &Path, page: &str) -> f64 {
     let mut server = serve.stdout(Stdio::piped()).spawn().expect("serve starts");

@@ -1,6 +1,6 @@
 //! The plain text diff of a page, for the terminal.
 
-use similar::{Algorithm, ChangeTag};
+use similar::TextDiff;
 
 use super::PageChange;
 
@@ -12,38 +12,22 @@ pub fn diff(change: &PageChange, old_name: &str, new_name: &str, most: usize) ->
     // Only a window from the first difference is compared, so a vast page costs no more than a small one.
     let shared = old.split_inclusive('\n').zip(new.split_inclusive('\n')).take_while(|(was, now)| was == now).count();
     let (start, window) = (shared.saturating_sub(CONTEXT), most * 25);
-    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').skip(start).take(window).collect::<Vec<_>>());
+    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').take(start + window).collect::<Vec<_>>());
+    let is_windowed = old.len().max(new.len()) == start + window;
 
     let name = |text: &Option<String>, name| if text.is_some() { name } else { "/dev/null" };
     let mut lines =
         vec![format!("--- {}", name(&change.old, old_name)), format!("+++ {}", name(&change.new, new_name))];
-    let is_windowed = old.len() == window || new.len() == window;
-    let mut hunks = similar::group_diff_ops(similar::capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT);
+    let diff = TextDiff::configure().newline_terminated(true).diff_slices(&old, &new);
+    let mut hunks: Vec<_> = diff.unified_diff().context_radius(CONTEXT).iter_hunks().collect();
     if is_windowed && hunks.len() > 1 {
         // The last hunk may be only the window's ragged edge.
         hunks.pop();
     }
-    for hunk in hunks {
-        let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
-        let span = |from: usize, to: usize| format!("{},{}", start + from + usize::from(to > from), to - from);
-        lines.push(format!(
-            "@@ -{} +{} @@",
-            span(first.old_range().start, last.old_range().end),
-            span(first.new_range().start, last.new_range().end)
-        ));
-        for line in hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)).take(most) {
-            let sign = match line.tag() {
-                ChangeTag::Equal => ' ',
-                ChangeTag::Delete => '-',
-                ChangeTag::Insert => '+',
-            };
-            lines.push(format!("{sign}{}", line.value().trim_end_matches('\n')));
-            lines.extend((!line.value().ends_with('\n')).then(|| "\\ No newline at end of file".into()));
-        }
-        if lines.len() > most {
-            lines.truncate(most);
-            return (lines, true);
-        }
-    }
-    (lines, is_windowed)
+    lines.extend(
+        hunks.iter().flat_map(|hunk| hunk.to_string().lines().map(str::to_owned).collect::<Vec<_>>()).take(most),
+    );
+    let is_cut = is_windowed || lines.len() > most;
+    lines.truncate(most);
+    (lines, is_cut)
 }
