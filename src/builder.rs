@@ -46,7 +46,7 @@ pub struct Rulebook<W> {
 impl<W: World + WorldInventory> Default for Rulebook<W> {
     fn default() -> Self {
         Self {
-            hooks: Hooks { before: None, after: None, snapshot: None },
+            hooks: Hooks::default(),
             settings: Settings::default(),
             selection: None,
             embedded: Vec::new(),
@@ -132,6 +132,12 @@ impl<W: World + WorldInventory> Rulebook<W> {
     /// Asks for a picture of the World after each step. One that equals the last is left out.
     pub fn snapshot(mut self, picture: impl Fn(&W) -> Option<Frame> + Send + Sync + 'static) -> Self {
         self.hooks.snapshot = Some(Box::new(picture));
+        self
+    }
+
+    /// Tells from a step's text whether it reads a table or doc string. One under any other step gets a warning.
+    pub fn takes_argument(mut self, is_taken: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+        self.hooks.takes_argument = Some(Box::new(is_taken));
         self
     }
 

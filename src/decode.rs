@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
 
 /// Text with no byte-order mark, and with `\n` line ends.
 pub struct Decoded<'a> {
@@ -44,4 +45,18 @@ pub fn with_line_feeds(mut text: Cow<'_, str>) -> Cow<'_, str> {
         text = text.trim_end_matches('\x1a').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
     }
     text
+}
+
+/// Without what pasting brings: invisible marks, typographic spaces, Unicode's own line ends and decomposed accents.
+pub fn tidied(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let plain = |character| match character {
+        '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' => None,
+        '\u{2028}' | '\u{2029}' => Some('\n'),
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' => Some(' '),
+        other => Some(other),
+    };
+    text.chars().filter_map(plain).nfc().collect()
 }

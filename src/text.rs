@@ -6,6 +6,7 @@ use std::{
     path::{MAIN_SEPARATOR, Path},
 };
 
+use foldhash::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
@@ -28,6 +29,25 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
+}
+
+/// A sign for a character that cannot be seen: `␣`, `⇥`, or its code as in `‹U+00A0›`.
+pub fn space_sign(character: char) -> Cow<'static, str> {
+    match character {
+        ' ' => "␣".into(),
+        '\t' => "⇥".into(),
+        other => format!("‹U+{:04X}›", u32::from(other)).into(),
+    }
+}
+
+/// The characters that a run of such signs stands for.
+pub fn spaces_of(signs: &str) -> String {
+    let character = |sign: &str| match sign {
+        "␣" => Some(' '),
+        "⇥" => Some('\t'),
+        _ => char::from_u32(u32::from_str_radix(sign.strip_prefix("‹U+")?.strip_suffix('›')?, 16).ok()?),
+    };
+    signs.split_inclusive(['␣', '⇥', '›']).filter_map(character).collect()
 }
 
 /// Every run of white space as one space, and none at the ends.
@@ -110,4 +130,28 @@ pub fn content_hash(bytes: &[u8]) -> String {
         _ = write!(hex, "{byte:02x}");
         hex
     })
+}
+
+/// Hands out each name once.
+#[derive(Default)]
+pub struct Unique {
+    taken: HashSet<String>,
+    repeats: HashMap<String, usize>,
+}
+
+impl Unique {
+    pub fn claim(&mut self, wanted: String, numbered: fn(&str, usize) -> String) -> String {
+        let mut name = wanted.clone();
+        while !self.taken.insert(name.clone()) {
+            let repeats = self.repeats.entry(wanted.clone()).or_default();
+            *repeats += 1;
+            name = numbered(&wanted, *repeats);
+        }
+        name
+    }
+
+    /// Numbers repeats as GitHub does.
+    pub fn anchor(&mut self, title: &str) -> String {
+        self.claim(slug(title), |anchor, nth| format!("{anchor}-{nth}"))
+    }
 }

@@ -44,7 +44,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut findings = problem::Findings::default();
     let Some(source) = file_text::read("f", bytes, &mut findings) else { return };
     let document = parser::parse("f", &source, &|sentence| sentence.contains("rolls"), &mut findings);
-    lint::lint("f", &source, &document, &mut findings);
+    lint::lint("f", &decode::tidied(&source), &document, &mut findings);
     if findings.errors.is_empty() && size::check_size([("f", &document)].into_iter()).is_ok() {
         expand::expand("f", "f", &document);
     }

@@ -2,16 +2,20 @@
 
 use std::{
     collections::{BTreeSet, HashSet},
+    fs,
     path::{Path, PathBuf},
 };
 
-use super::{PageChange, baseline};
+use super::{
+    PageChange, State,
+    baseline::{self, Listing},
+};
 use crate::{
     model::naming::IMAGES,
     page::images_in,
-    problem::Result,
+    problem::{AtPath, Error, Problem, Result},
     store::{
-        MARKDOWN, Output, Staged,
+        ApprovedLock, MARKDOWN, Output, Staged, other_spelling,
         ours::{self, Kind},
     },
     text,
@@ -20,8 +24,19 @@ use crate::{
 /// Writes and deletes pages under `approved`, taking images from `out`. Returns the images deleted.
 ///
 /// Everything is written aside first, so a failed write leaves every approved page as it was.
-pub fn accept(changes: &[&PageChange], approved: &Path, out: &Output) -> Result<Vec<PathBuf>> {
-    Staged::clear_leftovers(approved);
+pub fn accept(changes: &[&PageChange], approved: &Path, out: &Output, on_wait: &dyn Fn()) -> Result<Vec<PathBuf>> {
+    if changes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let lock = ApprovedLock::take(approved, on_wait)?;
+    let refusals =
+        changes.iter().filter_map(|change| ours::require_replaceable(&approved.join(&change.page), Kind::Page).err());
+    let refusals: Vec<Problem> = refusals.flat_map(|error| error.0).collect();
+    if !refusals.is_empty() {
+        return Err(Error(refusals));
+    }
+    Staged::clear_leftovers(approved, &lock);
+    let respelt = respell(approved, changes)?;
     let mut staged = Vec::new();
     for name in images_of(changes.iter().filter_map(|change| change.new.as_deref())) {
         // A partial run keeps scenarios whose images it did not draw.
@@ -29,19 +44,40 @@ pub fn accept(changes: &[&PageChange], approved: &Path, out: &Output) -> Result<
             staged.push(Staged::new(&approved.join(IMAGES).join(name), Kind::Attachment, &bytes)?);
         }
     }
-    for (page, text) in changes.iter().filter_map(|change| Some((&change.page, change.new.as_ref()?))) {
-        staged.push(Staged::new(&approved.join(page), Kind::Page, text.as_bytes())?);
+    for change in changes {
+        if let Some(text) = &change.new {
+            staged.push(Staged::new(&approved.join(&change.page), Kind::Page, text.as_bytes())?);
+        }
     }
-
-    // Where case is ignored, a page renamed only in case is the same file as its orphan.
-    let written: HashSet<String> =
-        changes.iter().filter(|change| change.new.is_some()).map(|change| text::folded(&change.page)).collect();
-    let orphans = changes.iter().filter(|change| change.new.is_none()).map(|change| &change.page);
-    let (early, late): (Vec<_>, Vec<_>) = orphans.partition(|page| written.contains(&text::folded(page)));
-    early.into_iter().try_for_each(|page| ours::remove(approved, &approved.join(page), Kind::Page).map(drop))?;
     staged.into_iter().try_for_each(Staged::commit)?;
-    late.into_iter().try_for_each(|page| ours::remove(approved, &approved.join(page), Kind::Page).map(drop))?;
+    for orphan in changes.iter().filter(|change| change.state() == State::Orphaned) {
+        if !respelt.contains(&text::folded(&orphan.page)) {
+            ours::remove(approved, &approved.join(&orphan.page), Kind::Page)?;
+        }
+    }
     remove_unused_images(images_of(changes.iter().filter_map(|change| change.old.as_deref())), approved)
+}
+
+/// Where case is ignored, a page renamed only in case is the same file as its orphan, and keeps the old spelling.
+/// This gives such files and folders the new one, and returns them folded.
+fn respell(approved: &Path, changes: &[&PageChange]) -> Result<HashSet<String>> {
+    let new_pages = changes.iter().filter(|change| change.state() == State::New);
+    let with_folders: BTreeSet<&Path> = new_pages.flat_map(|change| Path::new(&change.page).ancestors()).collect();
+    let mut respelt = HashSet::new();
+    for relative in with_folders.into_iter().filter(|path| path.file_name().is_some()) {
+        let path = approved.join(relative);
+        if !path.exists() {
+            continue;
+        }
+        respelt.insert(text::folded(&text::with_slashes(relative)));
+        if let Some(old) = other_spelling(&path) {
+            // Some disks take a direct rename for no change.
+            let between = old.with_added_extension("renamed");
+            ours::require_replaceable(&between, Kind::Page)?;
+            fs::rename(&old, &between).and_then(|()| fs::rename(&between, &path)).at_path(&old, "rename")?;
+        }
+    }
+    Ok(respelt)
 }
 
 fn images_of<'a>(pages: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
@@ -49,7 +85,7 @@ fn images_of<'a>(pages: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
 }
 
 fn remove_unused_images(mut candidates: BTreeSet<&str>, approved: &Path) -> Result<Vec<PathBuf>> {
-    let pages = if candidates.is_empty() { Vec::new() } else { baseline::markdown_files(approved)? };
+    let pages = if candidates.is_empty() { Vec::new() } else { Listing::of(approved)?.pages };
     for page in pages {
         let text = baseline::read(&approved.join(page))?.unwrap_or_default();
         for name in images_in(&text) {

@@ -20,9 +20,7 @@ pub fn changes(pages: &[PageChange]) -> Vec<Change<'_>> {
         pages.par_iter().map(|page| (page, damage(page))).partition(|(_, damage)| damage.is_some());
     let parsed: Vec<[Option<Page>; 2]> = sound
         .par_iter()
-        .map(|(page, _)| {
-            [&page.old, &page.new].map(|text| Page::parse(text.as_ref().filter(|_| !is_index(&page.page))?).ok())
-        })
+        .map(|(page, _)| page.sides().map(|text| Page::parse(text.filter(|_| !is_index(&page.page))?).ok()))
         .collect();
     let [old, new] = [0, 1].map(|side| {
         let pages =
@@ -54,9 +52,9 @@ pub fn changes(pages: &[PageChange]) -> Vec<Change<'_>> {
     let mut unexplained = Vec::new();
     for ((page, _), [was, now]) in sound.iter().zip(&parsed) {
         let was = was.as_ref().or_else(|| orphans.get(origins.get(&*page.page)?).copied());
-        let own = match (was, now, &page.old, &page.new) {
+        let own = match (was, now, page.sides()) {
             (Some(was), Some(now), ..) => page_changes(was, now),
-            (_, _, Some(was), Some(now)) => index_changes(was, now),
+            (_, _, [Some(was), Some(now)]) => index_changes(was, now),
             _ => Vec::new(),
         };
         let feature = now.as_ref().or(was).map_or("", |page| page.title);
@@ -97,10 +95,10 @@ fn damage(change: &PageChange) -> Option<Difference> {
 }
 
 fn fallback(change: &PageChange) -> String {
-    match (&change.old, &change.new) {
-        (None, _) => format!("The page {} is new.", change.page),
-        (_, None) => format!("The page {} is gone.", change.page),
-        (old, new) if old == new => format!("An approved image of {} is missing or altered.", change.page),
+    match change.sides() {
+        [None, _] => format!("The page {} is new.", change.page),
+        [_, None] => format!("The page {} is gone.", change.page),
+        [old, new] if old == new => format!("An approved image of {} is missing or altered.", change.page),
         _ => format!("The page {} differs in its layout or its lists.", change.page),
     }
 }

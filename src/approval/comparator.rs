@@ -9,9 +9,14 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{PageChange, baseline, git::Revision, merge};
+use super::{
+    Comparison, PageChange, State,
+    baseline::{self, Listing},
+    git::Revision,
+    merge, not_run,
+};
 use crate::{
-    model::{Feature, Suite, naming::IMAGES},
+    model::{Feature, Results, Status, Suite, naming::IMAGES},
     page::{self, Format, Page, images_in, is_index},
     problem::{Problem, Result},
     store::{
@@ -21,82 +26,184 @@ use crate::{
     text,
 };
 
+/// Compares the pages of a run with the approved ones.
 pub struct Comparator<'a> {
-    approved: &'a Path,
-    /// The images of the run that the approved folder lacks, or has with other content.
+    pub approved: &'a Path,
+    pub suite: &'a Suite,
+    pub results: &'a Results,
+    pub out: &'a Output,
+    /// The names of the images that the run stored.
+    pub images: &'a [String],
+}
+
+/// What is known of the approved folder before any page is compared.
+struct Approved {
+    /// The folder's own spelling is what counts, so that a disk that ignores case gives the same verdict.
+    spellings: HashSet<String>,
+    folded: HashSet<String>,
+    /// The images of the run that the folder lacks, or has with other content.
     wrong_images: HashSet<String>,
 }
 
-impl<'a> Comparator<'a> {
+impl Comparator<'_> {
     /// The pages that `approve` would write or delete, in the order of their paths.
-    pub fn against_run(approved: &'a Path, suite: &Suite, out: &Output, images: &[String]) -> Result<Vec<PageChange>> {
-        let wrong_images = images.par_iter().filter(|name| !has_image(approved, out, name)).cloned().collect();
-        let this = Self { approved, wrong_images };
-        let is_whole = suite.partial.is_none();
-        let features = suite.features.iter().map(|feature| (feature.markdown_page(), Some(feature)));
-        let indexes = suite.books.iter().filter(|_| is_whole).map(|book| (book.index_page(), None));
-        let pages: Vec<_> = features.chain(indexes).collect();
-        let compared: Vec<_> =
-            pages.par_iter().map(|(page, feature)| this.run_page(out, page, feature.filter(|_| !is_whole))).collect();
-        let mut changes: Vec<PageChange> = compared.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+    pub fn compare(&self) -> Result<Comparison> {
+        let listed = Listing::of(self.approved)?.pages;
+        let wrong_images = self.images.par_iter().filter(|name| !has_image(self.approved, self.out, name));
+        let approved = Approved {
+            spellings: listed.iter().map(|page| text::composed(page).into()).collect(),
+            folded: listed.iter().map(|page| text::folded(page)).collect(),
+            wrong_images: wrong_images.cloned().collect(),
+        };
+        let features = self.suite.features.par_iter().zip(&self.results.verdicts);
+        let compared = features.map(|(feature, verdicts)| {
+            self.feature_page(&approved, feature, verdicts.iter().any(|verdict| verdict.status == Status::NotRun))
+        });
+        let mut pages: Vec<_> =
+            compared.collect::<Vec<_>>().into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+        let mut absent_indexes = Vec::new();
+        if self.suite.partial.is_none() {
+            for book in &self.suite.books {
+                let page = book.index_page();
+                let old = self.approved_text(&approved, &page)?;
+                if self.results.of_book(book).all(|verdict| verdict.status != Status::NotRun) {
+                    pages.push(in_one_format(page.clone(), old, Some(self.run_text(&page)?)));
+                } else if let Some(new) = not_run::index(self, book)? {
+                    // The first release approved no index for such a run, and those approvals still pass.
+                    if old.is_some() { &mut pages } else { &mut absent_indexes }.push(in_one_format(
+                        page,
+                        old,
+                        Some(new),
+                    ));
+                }
+            }
+            pages.extend(self.orphans(listed)?);
+        }
+        let mut comparison = sorted_out(pages, &approved.wrong_images);
+        comparison.upgrades.extend(absent_indexes);
+        Ok(comparison)
+    }
 
-        let current: HashSet<&str> = pages.iter().map(|(page, _)| page.as_str()).collect();
-        for page in baseline::markdown_files(approved)? {
-            let path = approved.join(&page);
-            if is_whole && !current.contains(page.as_str()) && ours::is_ours(&path, Kind::Page)? {
-                changes.push(PageChange { page, old: baseline::read(&path)?, new: None });
+    fn orphans(&self, listed: Vec<String>) -> Result<Vec<PageChange>> {
+        let features = self.suite.features.iter().map(Feature::markdown_page);
+        let current: HashSet<String> = features.chain(self.suite.books.iter().map(|book| book.index_page())).collect();
+        let mut orphans = Vec::new();
+        for page in listed.into_iter().filter(|page| !current.contains(page)) {
+            // Some disks list a name with its accents decomposed, however it was written.
+            let (path, composed) = (self.approved.join(&page), text::composed(&page));
+            let is_current = current.contains(&*composed)
+                && same_file::is_same_file(&path, self.approved.join(&*composed)).unwrap_or(false);
+            if !is_current && ours::is_ours(&path, Kind::Page)? {
+                orphans.push(in_one_format(page, baseline::read(&path)?, None));
             }
         }
-        changes.sort_by(|a, b| (is_index(&a.page), &a.page).cmp(&(is_index(&b.page), &b.page)));
-        Ok(changes)
+        Ok(orphans)
     }
 
-    /// The pages that differ from a revision, and how many it has and the folder has.
-    pub fn against_revision(approved: &'a Path, revision: &Revision) -> Result<(Vec<PageChange>, [usize; 2])> {
-        let mut sides = BTreeMap::<String, [Option<String>; 2]>::new();
-        let old_pages: Vec<&str> =
-            revision.files.keys().map(String::as_str).filter(|path| path.ends_with(".md")).collect();
-        for (page, bytes) in old_pages.iter().zip(revision.read(&old_pages)?) {
-            sides.entry((*page).into()).or_default()[0] = Some(page::text_of(&approved.join(page), &bytes)?);
-        }
-        for page in baseline::markdown_files(approved)? {
-            let text = baseline::read(&approved.join(&page))?;
-            sides.entry(page).or_default()[1] = text;
-        }
-        sides.retain(|_, texts| texts.iter().flatten().any(|text| Format::of(text).is_some()));
-        let counts = [0, 1].map(|side| sides.values().filter(|texts| texts[side].is_some()).count());
-        let this = Self { approved, wrong_images: HashSet::new() };
-        Ok((sides.into_iter().filter_map(|(page, [old, new])| this.change(page, old, new)).collect(), counts))
+    fn approved_text(&self, approved: &Approved, page: &str) -> Result<Option<String>> {
+        if approved.has_other_spelling(page) { Ok(None) } else { baseline::read(&self.approved.join(page)) }
     }
 
-    /// `partial` is the page's feature, if only some of its scenarios may have run.
-    fn run_page(&self, out: &Output, page: &str, partial: Option<&Feature>) -> Result<Option<PageChange>> {
-        let (approved, current) = (self.approved.join(page), format!("{MARKDOWN}/{page}"));
+    fn run_text(&self, page: &str) -> Result<String> {
+        let path = format!("{MARKDOWN}/{page}");
+        page::text_of(&self.out.path(&path), &self.out.read(&path)?)
+    }
+
+    /// `None` if the page needs no closer look.
+    fn feature_page(&self, approved: &Approved, feature: &Feature, has_not_run: bool) -> Result<Option<PageChange>> {
+        let (page, path) = (feature.markdown_page(), self.approved.join(feature.markdown_page()));
         // Most pages are the same bytes, and need never be in memory.
-        if self.wrong_images.is_empty() && is_same_bytes(&approved, out, &current).unwrap_or(false) {
+        let is_same = approved.wrong_images.is_empty()
+            && !approved.has_other_spelling(&page)
+            && is_same_bytes(&path, self.out, &format!("{MARKDOWN}/{page}")).unwrap_or(false);
+        if is_same || feature.is_left_alone {
             return Ok(None);
         }
-        let old = baseline::read(&approved)?;
-        let mut new = page::text_of(&out.path(&current), &out.read(&current)?)?;
-        if let (Some(feature), Some(old)) = (partial, &old) {
-            new = match (Page::parse(old), Page::parse(&new)) {
-                (Ok(was), Ok(now)) => merge::merged(feature, &was, &now).unwrap_or_else(|| old.clone()),
-                (Err(damage), _) if !feature.left_out.is_empty() => {
-                    let cause = format!("a partial run cannot be fitted into this page: {}", damage.cause);
-                    let problem = Problem::new(cause, "Restore the page, or approve a full run.");
-                    return Err(problem.at(approved.display(), damage.line).into());
-                }
-                _ => new,
-            };
+        let (old, mut new) = (self.approved_text(approved, &page)?, self.run_text(&page)?);
+        let is_partial = has_not_run || self.suite.partial.is_some();
+        let was = match old.as_deref().filter(|_| is_partial).map(Page::parse) {
+            Some(Err(damage)) if has_not_run || !feature.left_out.is_empty() => {
+                let cause = format!("a partial run cannot be fitted into this page: {}", damage.cause);
+                let problem = Problem::new(cause, "Restore the page, or approve a full run.");
+                return Err(problem.at(path.display(), damage.line).into());
+            }
+            parsed => parsed.and_then(Result::ok),
+        };
+        if has_not_run {
+            let Some(recorded) = not_run::without_unrecorded(&new, was.as_ref()) else { return Ok(None) };
+            new = recorded;
         }
-        Ok(self.change(page.into(), old, Some(new)))
+        let mut change = in_one_format(page, old.clone(), Some(new));
+        if let (Some(was), [Some(old), Some(new)]) = (was, change.sides())
+            && let Ok(now) = Page::parse(new)
+        {
+            let fitted = if has_not_run {
+                not_run::with_approved(&now, &was)
+            } else {
+                merge::merged(feature, &was, &now).unwrap_or_else(|| old.into())
+            };
+            // A page that keeps scenarios of an older format stays in that format.
+            if fitted != new {
+                (change.new, change.older) = (Some(fitted), [None, None]);
+            }
+        }
+        Ok(Some(change))
     }
+}
 
-    /// `None` if the two are equal.
-    fn change(&self, page: String, old: Option<String>, new: Option<String>) -> Option<PageChange> {
-        let shows_wrong_image = |text: &String| images_in(text).any(|name| self.wrong_images.contains(name));
-        (old != new || new.as_ref().is_some_and(shows_wrong_image)).then_some(PageChange { page, old, new })
+impl Approved {
+    fn has_other_spelling(&self, page: &str) -> bool {
+        !self.spellings.contains(page) && self.folded.contains(&text::folded(page))
     }
+}
+
+/// Compares the approved pages with those of a revision. Also gives how many pages each side has.
+pub fn against_revision(approved: &Path, revision: &Revision) -> Result<(Comparison, [usize; 2])> {
+    let (mut sides, listing) = (BTreeMap::<String, [Option<String>; 2]>::new(), Listing::of(approved)?);
+    let old_pages: Vec<&str> = revision.files.keys().map(String::as_str).filter(|path| path.ends_with(".md")).collect();
+    for (page, bytes) in old_pages.iter().zip(revision.read(&old_pages)?) {
+        sides.entry((*page).into()).or_default()[0] = Some(page::text_of(&approved.join(page), &bytes)?);
+    }
+    for page in listing.pages.iter().filter(|page| !listing.is_linked(page)) {
+        sides.entry(page.clone()).or_default()[1] = baseline::read(&approved.join(page))?;
+    }
+    sides.retain(|_, texts| texts.iter().flatten().any(|text| Format::of(text).is_some()));
+    let counts = [0, 1].map(|side| sides.values().filter(|texts| texts[side].is_some()).count());
+    let pages = sides.into_iter().map(|(page, [old, new])| in_one_format(page, old, new)).collect();
+    Ok((sorted_out(pages, &HashSet::new()), counts))
+}
+
+/// Pages of different formats are compared on what the older one records.
+fn in_one_format(page: String, old: Option<String>, new: Option<String>) -> PageChange {
+    let older = match (&old, &new) {
+        (Some(old), Some(new)) => match (Format::of(old), Format::of(new)) {
+            (Some(Format::One), Some(Format::Two)) => [None, Some(page::as_format_1(new, old))],
+            (Some(Format::Two), Some(Format::One)) => [Some(page::as_format_1(old, new)), None],
+            _ => [None, None],
+        },
+        _ => [None, None],
+    };
+    PageChange { page, old, new, older }
+}
+
+fn sorted_out(mut pages: Vec<PageChange>, wrong_images: &HashSet<String>) -> Comparison {
+    pages.sort_by(|a, b| (is_index(&a.page), &a.page).cmp(&(is_index(&b.page), &b.page)));
+    let mut comparison = Comparison::default();
+    for page in pages {
+        let [old, new] = page.sides();
+        if old != new || new.is_some_and(|new| images_in(new).any(|name| wrong_images.contains(name))) {
+            comparison.changes.push(page);
+        } else if page.old != page.new {
+            comparison.upgrades.push(page);
+        }
+    }
+    // A scenario may have moved from a page of format 1 to a new one, and has not changed for that.
+    let has_format_1 =
+        comparison.changes.iter().any(|page| page.old.as_deref().and_then(Format::of) == Some(Format::One));
+    for page in comparison.changes.iter_mut().filter(|page| has_format_1 && page.state() == State::New) {
+        page.older[1] = page.new.as_deref().map(|new| page::as_format_1(new, ""));
+    }
+    comparison
 }
 
 fn has_image(approved: &Path, out: &Output, name: &str) -> bool {

@@ -12,9 +12,27 @@ use crate::{
     text::with_slashes,
 };
 
+/// A git hook inherits these. They describe the hook's own folder and command, and would mislead ours.
+const INHERITED: [&str; 8] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+];
+const SYMLINK_MODE: &str = "120000";
+
+fn inherited(variable: &'static str) -> Option<(&'static str, PathBuf)> {
+    Some((variable, std::path::absolute(std::env::var_os(variable)?).ok()?))
+}
+
 pub struct Revision {
     /// A folder in the repository, from which git is run.
     folder: PathBuf,
+    location: Vec<(&'static str, PathBuf)>,
     /// The object id of each file under the approved folder.
     pub files: BTreeMap<String, String>,
 }
@@ -25,9 +43,16 @@ impl Revision {
         let folder = absolute.ancestors().find(|folder| folder.is_dir()).unwrap_or(&absolute);
         let below = with_slashes(absolute.strip_prefix(folder).unwrap_or(&absolute));
         let prefix = if below.is_empty() { below } else { below + "/" };
-        let mut this = Self { folder: folder.into(), files: BTreeMap::new() };
+        let mut this = Self { folder: folder.into(), location: Vec::new(), files: BTreeMap::new() };
 
-        let is_shallow = this.git(&["rev-parse", "--is-shallow-repository"], b"")?;
+        let mut is_shallow = this.git(&["rev-parse", "--is-shallow-repository"], b"")?;
+        // Only these two say where the repository is when it is kept apart from its files.
+        if let (false, Some(repository), Some(files)) =
+            (is_shallow.status.success(), inherited("GIT_DIR"), inherited("GIT_WORK_TREE"))
+        {
+            this.location = vec![repository, files];
+            is_shallow = this.git(&["rev-parse", "--is-shallow-repository"], b"")?;
+        }
         if !is_shallow.status.success() {
             let cause =
                 format!("git cannot read a repository here: {}", String::from_utf8_lossy(&is_shallow.stderr).trim());
@@ -50,7 +75,8 @@ impl Revision {
             this.succeed(&["--literal-pathspecs", "ls-tree", "-r", "-z", &commit, "--", &format!("./{prefix}")], b"")?;
         for entry in String::from_utf8_lossy(&listing).split('\0') {
             if let Some((object, path)) = entry.split_once('\t')
-                && let (Some((_, id)), Some(path)) = (object.split_once(" blob "), path.strip_prefix(&prefix))
+                && let (Some((mode, id)), Some(path)) = (object.split_once(" blob "), path.strip_prefix(&prefix))
+                && mode != SYMLINK_MODE
             {
                 this.files.insert(path.into(), id.into());
             }
@@ -93,7 +119,11 @@ impl Revision {
     fn git(&self, arguments: &[&str], input: &[u8]) -> Result<Output> {
         let run = || -> io::Result<Output> {
             let mut command = Command::new("git");
+            for variable in INHERITED {
+                command.env_remove(variable);
+            }
             command
+                .envs(self.location.clone())
                 .current_dir(&self.folder)
                 .args(arguments)
                 .stdin(Stdio::piped())

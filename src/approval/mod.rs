@@ -7,13 +7,14 @@ mod comparator;
 mod difference;
 pub mod git;
 mod merge;
+mod not_run;
 mod pairing;
 mod review;
 pub mod unified;
 mod wording;
 
 pub use accept::accept;
-pub use comparator::Comparator;
+pub use comparator::{Comparator, against_revision};
 pub use review::{Change, Kind, Review};
 
 /// A page that differs from its approved copy.
@@ -25,6 +26,16 @@ pub struct PageChange {
     pub old: Option<String>,
     /// `None` for an orphan.
     pub new: Option<String>,
+    /// Each side as the older format records it, where the two are in different formats.
+    older: [Option<String>; 2],
+}
+
+/// How a set of pages stands to its approved copy.
+#[derive(Default)]
+pub struct Comparison {
+    pub changes: Vec<PageChange>,
+    /// Pages that record the same behaviour and so pass, but that `approve` would still write.
+    pub upgrades: Vec<PageChange>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +46,11 @@ pub enum State {
 }
 
 impl PageChange {
+    /// The old and the new text, in one format.
+    pub fn sides(&self) -> [Option<&str>; 2] {
+        [self.older[0].as_deref().or(self.old.as_deref()), self.older[1].as_deref().or(self.new.as_deref())]
+    }
+
     pub fn state(&self) -> State {
         match (&self.old, &self.new) {
             (None, _) => State::New,

@@ -8,7 +8,7 @@ const CONTEXT: usize = 3;
 
 /// The first lines of a unified diff, and whether there were more than `most`.
 pub fn diff(change: &PageChange, old_name: &str, new_name: &str, most: usize) -> (Vec<String>, bool) {
-    let [old, new] = [&change.old, &change.new].map(|text| text.as_deref().unwrap_or_default());
+    let [old, new] = change.sides().map(Option::unwrap_or_default);
     // Only a window from the first difference is compared, so a vast page costs no more than a small one.
     let shared = old.split_inclusive('\n').zip(new.split_inclusive('\n')).take_while(|(was, now)| was == now).count();
     let (start, window) = (shared.saturating_sub(CONTEXT), most * 25);

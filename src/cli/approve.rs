@@ -4,29 +4,30 @@ use std::{collections::BTreeSet, path::Path};
 
 use super::{Answer, print, terminal, with_run};
 use crate::{
-    approval::{self, PageChange, State, baseline},
-    driver::{Driver, IfNoSpecs, Run},
+    approval::{self, Comparison, PageChange, State, baseline::Listing},
+    driver::{Driver, Event, Purpose, Run},
     page::is_index,
-    problem::{Problem, Result},
+    problem::{Error, Problem, Result},
     store::{
         JUNIT, MARKDOWN,
         ours::{self, Kind},
         resolved,
     },
-    text::{counted, with_slashes},
+    text::{counted, folded, with_slashes},
 };
 
 pub fn run(driver: &Driver, pages: &[String], force: bool) -> Result<Answer> {
-    with_run(driver, &driver.clear_out(&[JUNIT])?, IfNoSpecs::Fail, |run| {
+    with_run(driver, &driver.clear_out(&[JUNIT])?, Purpose::Judge, |run| {
         let approved = &driver.config.approved;
-        let Some(changes) = approvable(driver, run)? else { return Ok(Answer::No) };
+        let Some(Comparison { mut changes, upgrades }) = approvable(driver, run)? else { return Ok(Answer::No) };
+        changes.extend(upgrades);
         let named = pages.iter().map(|name| page_named(run, &changes, approved, name)).collect::<Result<Vec<_>>>()?;
         let chosen: Vec<&PageChange> =
             changes.iter().filter(|change| named.is_empty() || named.contains(&change.page)).collect();
         if !force {
             refuse_sweeping_deletion(chosen.iter().copied(), &driver.config.features, approved)?;
         }
-        accept(run, &chosen, approved)?;
+        accept(driver, run, &chosen)?;
         terminal::say(&match chosen.len() {
             0 => format!(
                 "Nothing to approve: {} is up to date{}.",
@@ -40,14 +41,21 @@ pub fn run(driver: &Driver, pages: &[String], force: bool) -> Result<Answer> {
 }
 
 /// Reports the run. Returns its changes, or `None` if it failed and so may not be approved.
-pub fn approvable(driver: &Driver, run: &Run) -> Result<Option<Vec<PageChange>>> {
+pub fn approvable(driver: &Driver, run: &Run) -> Result<Option<Comparison>> {
     run.write_junit(&[])?;
     print::run(run, &run.failures());
     if !run.passed() {
         terminal::verdict(false, "Nothing was approved: only a run that passes can be.");
         return Ok(None);
     }
-    driver.changes(run).map(Some)
+    if !run.unreadable.is_empty() {
+        let refusal = Problem::new(
+            "nothing was approved, as no change in these attachments could ever be seen",
+            "Correct them, and run the suite again.",
+        );
+        return Err(Error(run.unreadable.iter().cloned().chain([refusal]).collect()));
+    }
+    driver.compare(run).map(Some)
 }
 
 /// Deleting every page, or any page for the sake of one file, usually means a wrong `--features`.
@@ -56,9 +64,12 @@ pub fn refuse_sweeping_deletion<'a>(
     features: &Path,
     approved: &Path,
 ) -> Result {
-    let orphans: BTreeSet<_> = changes
+    let (gone, written): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| change.new.is_none());
+    // A page renamed only in case is no sign of a wrong root.
+    let written: BTreeSet<String> = written.iter().map(|change| folded(&change.page)).collect();
+    let orphans: BTreeSet<_> = gone
         .into_iter()
-        .filter(|change| change.new.is_none() && !is_index(&change.page))
+        .filter(|change| !is_index(&change.page) && !written.contains(&folded(&change.page)))
         .map(|change| change.page.as_str())
         .collect();
     let is_kept = |page: &String| {
@@ -67,7 +78,7 @@ pub fn refuse_sweeping_deletion<'a>(
             && ours::is_ours(&approved.join(page), Kind::Page).unwrap_or(false)
     };
     let is_one_file = features.is_file();
-    if orphans.is_empty() || (!is_one_file && baseline::markdown_files(approved)?.iter().any(is_kept)) {
+    if orphans.is_empty() || (!is_one_file && Listing::of(approved)?.pages.iter().any(is_kept)) {
         return Ok(());
     }
     let pages: String = orphans.iter().take(50).flat_map(|page| ["\n  ", page]).collect();
@@ -81,8 +92,10 @@ pub fn refuse_sweeping_deletion<'a>(
     Err(Problem::new(cause, help).at(approved.display(), 0).into())
 }
 
-pub fn accept(run: &Run, changes: &[&PageChange], approved: &Path) -> Result {
-    let deleted_images = approval::accept(changes, approved, &run.out)?;
+pub fn accept(driver: &Driver, run: &Run, changes: &[&PageChange]) -> Result {
+    let approved = &driver.config.approved;
+    let deleted_images =
+        approval::accept(changes, approved, &run.out, &|| (driver.on_event)(Event::WaitingFor(approved)))?;
     for change in changes {
         let verb = match change.state() {
             State::New => "added",

@@ -103,6 +103,9 @@ pub struct RunArgs {
     /// Run only share I of N, counting from 1
     #[arg(long, value_name = "I/N", conflicts_with_all = ["results", "messages"])]
     pub shard: Option<Shard>,
+    /// Fail if a scenario of the suite has no result
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub whole: Option<bool>,
     /// How many threads to use [default: all cores]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
@@ -127,8 +130,8 @@ pub struct RunArgs {
 }
 
 impl Command {
-    pub fn config(&self, builder: Settings) -> Result<Config> {
-        let args = match self {
+    pub fn run_args(&self) -> RunArgs {
+        match self {
             Self::Build(run)
             | Self::Check(run)
             | Self::Approve { run, .. }
@@ -137,11 +140,17 @@ impl Command {
             Self::Diff { places, .. } | Self::Steps { places } => {
                 RunArgs { places: places.clone(), ..RunArgs::default() }
             }
-        };
+        }
+    }
+
+    pub fn config(&self, builder: Settings) -> Result<Config> {
+        let args = self.run_args();
         let RunArgs { places, tags, name, only, shard, jobs, timeout, single_file, repo_url, emit_messages, .. } = args;
         let Places { config, features, approved, out } = places;
         let results = Some([args.results, args.messages].concat()).filter(|files| !files.is_empty());
-        let flags = Settings { title: None, features, approved, out, results, tags, jobs, timeout, repo_url };
+        // A shard is no whole run. The file's `whole` is for the command that merges the shards.
+        let whole = args.whole.or((shard.is_some() && emit_messages.is_some()).then_some(false));
+        let flags = Settings { title: None, features, approved, out, results, tags, whole, jobs, timeout, repo_url };
         Ok(Config {
             name,
             only,
@@ -184,6 +193,9 @@ impl RunArgs {
         }
         if let Some(shard) = self.shard {
             add("shard", &shard.to_string());
+        }
+        if let Some(whole) = self.whole {
+            line += if whole { " --whole" } else { " --whole=false" };
         }
         line
     }

@@ -6,13 +6,13 @@ use super::{
     print, terminal, with_run,
 };
 use crate::{
-    driver::{Driver, IfNoSpecs},
+    driver::{Driver, Purpose},
     problem::Result,
     store::{HOME, JUNIT},
 };
 
 pub fn run(driver: &Driver) -> Result<Answer> {
-    with_run(driver, &driver.clear_out(&[JUNIT])?, IfNoSpecs::UseEmbedded, |run| {
+    with_run(driver, &driver.clear_out(&[JUNIT])?, Purpose::Build, |run| {
         run.write_junit(&[])?;
         let failures = run.failures();
         print::run(run, &failures);

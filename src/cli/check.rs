@@ -6,11 +6,12 @@ use super::{
     print, terminal, with_run,
 };
 use crate::{
-    approval::{PageChange, State},
+    approval::{Comparison, PageChange, State},
     driver::{
-        Driver, IfNoSpecs, Run,
+        Driver, Purpose, Run,
         review::{Other, Sides},
     },
+    page::Format,
     problem::{Problem, Result},
     report::summary::Summary,
     store::{JUNIT, REVIEW, SUMMARY},
@@ -25,14 +26,15 @@ const ALL_LINES: usize = 1000;
 pub fn run(driver: &Driver, accept: &str) -> Result<Answer> {
     let out = driver.clear_out(&[JUNIT, SUMMARY, REVIEW])?;
     let sides = Sides { approved: &driver.config.approved, other: Other::Run(&out) };
-    with_run(driver, &out, IfNoSpecs::Fail, |run| judge(driver, run, &sides, accept)).inspect_err(|error| {
+    with_run(driver, &out, Purpose::Judge, |run| judge(driver, run, &sides, accept)).inspect_err(|error| {
         let summary = Summary { headline: "The run could not be made", notes: &[], failures: &error.0, review: None };
         _ = sides.write(&out, &summary).and_then(|markdown| github::append_summary(&markdown));
     })
 }
 
 fn judge(driver: &Driver, run: &Run, sides: &Sides, accept: &str) -> Result<Answer> {
-    let (approved, changes, failures) = (sides.approved, driver.changes(run)?, run.failures());
+    let (approved, failures) = (sides.approved, run.failures());
+    let Comparison { changes, upgrades } = driver.compare(run)?;
     let review = sides.review(&changes);
     let verb = if changes.len() == 1 { "differs" } else { "differ" };
     let differing = format!("{} {verb} from {}", counted(changes.len(), "page"), approved.display());
@@ -40,6 +42,9 @@ fn judge(driver: &Driver, run: &Run, sides: &Sides, accept: &str) -> Result<Answ
     if !changes.is_empty() {
         notes.push(format!("The gate fails: {differing}."));
     }
+    let upgrade = print::in_format_1(&upgrades)
+        .map(|pages| format!("{pages} in format 1, which still passes. To add {}, run: {accept}", Format::GAIN));
+    notes.extend(upgrade.clone());
     let headline = match (failures.len(), changes.len()) {
         (0, 0) => "The run matches the approved pages".into(),
         (0, _) => review.headline(),
@@ -62,6 +67,9 @@ fn judge(driver: &Driver, run: &Run, sides: &Sides, accept: &str) -> Result<Answ
         terminal::say("");
     }
     print::run(run, &failures);
+    if let Some(line) = upgrade {
+        terminal::say(&line);
+    }
     if changes.is_empty() {
         terminal::verdict(run.passed(), &format!("Nothing differs from the approved pages in {}.", approved.display()));
     } else {

@@ -6,7 +6,7 @@ use super::{
     print, terminal,
 };
 use crate::{
-    approval::{Comparator, git::Revision},
+    approval::{self, Comparison, git::Revision},
     driver::{
         Driver,
         review::{Other, Sides},
@@ -21,7 +21,7 @@ pub fn run(driver: &Driver, base: &str) -> Result<Answer> {
     let (approved, folder) = (&driver.config.approved, driver.open_out()?);
     folder.withdraw_reports(&[SUMMARY, REVIEW])?;
     let (out, revision) = (Output::Folder(folder), Revision::open(approved, base)?);
-    let (pages, counts) = Comparator::against_revision(approved, &revision)?;
+    let (Comparison { changes: pages, upgrades }, counts) = approval::against_revision(approved, &revision)?;
     let sides = Sides { approved, other: Other::Revision(&revision) };
     let review = sides.review(&pages);
     let mut notes = vec![format!("The approved pages in {}, compared with {base}.", approved.display())];
@@ -31,6 +31,9 @@ pub fn run(driver: &Driver, base: &str) -> Result<Answer> {
         }
         [0, _] => notes.push("The base has no approved pages there, so every page is new.".into()),
         _ => {}
+    }
+    if let Some(pages) = print::in_format_1(&upgrades) {
+        notes.push(format!("{pages} in another format, with the same behaviour."));
     }
     let headline = if counts == [0, 0] { "Nothing to compare".into() } else { review.headline() };
     let summary = Summary { headline: &headline, notes: &notes, failures: &[], review: Some(&review) };

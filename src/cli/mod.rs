@@ -26,12 +26,13 @@ pub use test_target::{invocation, test};
 
 use self::args::{Cli, Command};
 use crate::{
-    driver::{Driver, IfNoSpecs, Run, Settings},
+    driver::{Driver, Purpose, Run, Settings},
     locked,
     problem::{Problem, Result},
+    report::{junit, messages::Emitter},
     run::{Cancel, System, panic_message},
     spec::tree::Embedded,
-    store::Output,
+    store::{JUNIT, Output},
 };
 
 /// What the builder was given.
@@ -100,7 +101,12 @@ fn dispatch(program: &Program, command: Command) -> Result<Answer> {
         let problem = |help| Problem::new(format!("the selection \"{expression}\" in `.tags` cannot be read"), help);
         settings.tags = Some(expression.parse().map_err(problem)?);
     }
-    let config = command.config(settings)?;
+    let config = command.config(settings).inspect_err(|error| {
+        // An earlier run's stream must not pass for this one's.
+        if let Some(path) = command.run_args().emit_messages {
+            _ = Emitter::errors(&path, &error.0);
+        }
+    })?;
     let printer = Mutex::new(events::Printer::default());
     let driver = &Driver {
         system: &program.system,
@@ -127,11 +133,21 @@ fn dispatch(program: &Program, command: Command) -> Result<Answer> {
 fn with_run(
     driver: &Driver,
     out: &Arc<Output>,
-    if_no_specs: IfNoSpecs,
+    purpose: Purpose,
     then: impl FnOnce(&Run) -> Result<Answer>,
 ) -> Result<Answer> {
-    let run = driver.run(out, if_no_specs)?;
-    then(&run).inspect_err(|error| driver.report_error(out, error))
+    let run = driver.run(out, purpose)?;
+    let answer = then(&run);
+    let failure = match &answer {
+        Ok(Answer::Yes) => None,
+        Ok(Answer::No) if run.passed() => Some("its pages are not the approved ones".into()),
+        Ok(Answer::No) => run.failures().first().map(ToString::to_string),
+        Err(error) => Some(error.to_string()),
+    };
+    let concluded = run.conclude(failure.as_deref());
+    answer
+        .and_then(|answer| concluded.map(|()| answer))
+        .inspect_err(|error| _ = out.write(JUNIT, &junit::errors(&error.0)))
 }
 
 /// Turns a bug of ours into an error that says so, in place of a panic trace.

@@ -65,6 +65,15 @@ pub fn review(review: &Review) {
     }
 }
 
+/// "2 pages are", if any of these changed only in their format.
+pub fn in_format_1(upgrades: &[PageChange]) -> Option<String> {
+    match upgrades.iter().filter(|page| page.old.is_some()).count() {
+        0 => None,
+        1 => Some("1 approved page is".into()),
+        count => Some(format!("{count} approved pages are")),
+    }
+}
+
 /// Prints at most `most` lines, and returns how many it did.
 pub fn diff(change: &PageChange, approved: &Path, out: &Output, most: usize) -> usize {
     let (old, new) = (approved.join(&change.page), out.path(MARKDOWN).join(&change.page));

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use super::{Answer, approve, print, terminal, with_run};
 use crate::{
+    approval::Comparison,
     driver::{
-        Driver, IfNoSpecs,
+        Driver, Purpose,
         review::{Other, Sides},
     },
     problem::Result,
@@ -22,9 +23,9 @@ enum Choice {
 }
 
 pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
-    with_run(driver, &driver.clear_out(&[JUNIT])?, IfNoSpecs::Fail, |run| {
+    with_run(driver, &driver.clear_out(&[JUNIT])?, Purpose::Judge, |run| {
         let approved = &driver.config.approved;
-        let Some(changes) = approve::approvable(driver, run)? else { return Ok(Answer::No) };
+        let Some(Comparison { changes, .. }) = approve::approvable(driver, run)? else { return Ok(Answer::No) };
         if !force {
             approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved)?;
         }
@@ -43,7 +44,7 @@ pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
             match ask() {
                 // Each page is written as it is accepted, so an interruption loses no decision.
                 Choice::Accept => {
-                    approve::accept(run, &[change], approved)?;
+                    approve::accept(driver, run, &[change])?;
                     accepted += 1;
                 }
                 Choice::Reject => {

@@ -7,7 +7,7 @@ use super::{
     terminal::{self, Severity},
 };
 use crate::{
-    driver::{Driver, IfNoSpecs},
+    driver::{Driver, Purpose},
     problem::{Problem, Result},
     run::Cancel,
     serve::{Server, Watch},
@@ -47,8 +47,9 @@ pub fn run(driver: &Driver, port: u16) -> Result<Answer> {
 fn rebuild(driver: &Driver) -> Result<Arc<Output>> {
     let books = Arc::new(Output::in_memory());
     let built = guarded(|| {
-        let run = driver.run(&books, IfNoSpecs::Fail)?;
+        let run = driver.run(&books, Purpose::Serve)?;
         print::run(&run, &run.failures());
+        run.conclude(run.failures().first().map(ToString::to_string).as_deref())?;
         run.write_junit(&[])
     });
     if built.is_err() && driver.cancel.is_requested() {

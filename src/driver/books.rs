@@ -99,7 +99,7 @@ impl Books {
 
     fn write_indexes(&self, report: &Report) -> Result {
         for (book, coverage) in self.suite.books.iter().zip(report.coverage) {
-            let index = page::index::write(&self.suite, book, report.results, coverage);
+            let index = page::index::write(&self.suite, book, report.results, coverage, page::index::NotRun::Listed);
             self.out.write(&format!("{MARKDOWN}/{}", book.index_page()), index.as_bytes())?;
         }
         Ok(())

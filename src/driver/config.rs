@@ -28,6 +28,8 @@ pub struct Config {
     pub results: Vec<PathBuf>,
     /// The standing selection: what the suite is.
     pub selection: Tags,
+    /// Whether a scenario with no result fails the run.
+    pub whole: bool,
     pub jobs: usize,
     pub timeout: Option<Duration>,
     pub repo_url: Option<String>,
@@ -52,6 +54,7 @@ pub struct Settings {
     pub out: Option<PathBuf>,
     pub results: Option<Vec<PathBuf>>,
     pub tags: Option<Tags>,
+    pub whole: Option<bool>,
     pub jobs: Option<NonZero<usize>>,
     pub timeout: Option<Timeout>,
     pub repo_url: Option<RepoUrl>,
@@ -77,6 +80,7 @@ impl Config {
                 .results
                 .unwrap_or_else(|| file.results.iter().flatten().map(|path| in_folder(path)).collect()),
             selection: builder.tags.or(file.tags).unwrap_or_default(),
+            whole: flags.whole.or(file.whole).unwrap_or(false),
             jobs: jobs.map_or(1, NonZero::get).min(MOST_JOBS),
             timeout: flags.timeout.or(builder.timeout).or(file.timeout).map(|timeout| timeout.0),
             repo_url: flags

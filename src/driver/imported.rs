@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use super::{
-    Driver, Event,
+    Driver,
     receiver::Receiver,
     run::{Outcomes, Prepared},
 };
 use crate::{
-    import::{self, Imported},
-    model::Hook,
+    import::{self, Delivered, Imported, Read},
     problem::{Findings, Problem, Result},
     spec::{select::Filter, tree::Tree},
 };
@@ -21,8 +20,8 @@ pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings
         return Err(Problem::new(cause, "Leave them out, or use a --config that has no results.").into());
     }
     let files = import::files_matching(&config.results)?;
-    let (suite, mut imported) = import::read(&files, tree, &config.selection, filter, findings)?;
-    let (definitions, vocabulary) = (std::mem::take(&mut imported.definitions), driver.system.vocabulary());
+    let Read { suite, results, definitions, doubts } = import::read(&files, tree, &config.selection, filter, findings)?;
+    let vocabulary = driver.system.vocabulary();
     let is_our_vocabulary =
         !definitions.is_empty() && vocabulary.patterns().all(|(pattern, _)| definitions.contains_key(pattern));
     let sentences = if is_our_vocabulary {
@@ -30,15 +29,12 @@ pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings
     } else {
         definitions.into_values().collect()
     };
-    Ok(Prepared { suite, sentences, emitter: None, outcomes: Box::new(imported) })
+    Ok(Prepared { suite, sentences, doubts, emitter: None, outcomes: Box::new(results) })
 }
 
 impl Outcomes for Imported {
-    fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Vec<Hook>> {
+    fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
         let accept = |id, outcome| receiver.accept(id, outcome);
-        let (run_hooks, warnings) =
-            self.hand_over(&receiver.suite, &receiver.books.attachments, &driver.cancel, &accept)?;
-        (driver.on_event)(Event::Warnings(&warnings));
-        Ok(run_hooks)
+        self.hand_over(&receiver.suite, &receiver.books.attachments, &driver.cancel, &accept)
     }
 }

@@ -1,6 +1,6 @@
 //! A run that plays the specs here.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
     Driver, Event,
@@ -8,11 +8,11 @@ use super::{
     run::{Outcomes, Prepared},
 };
 use crate::{
-    import::RunId,
-    model::Hook,
-    problem::{Findings, Result},
+    import::{Delivered, RunId},
+    model::Suite,
+    problem::{Findings, Problem, Result},
     report::messages::Emitter,
-    run::{Matcher, Plan},
+    run::{Matcher, Plan, Vocabulary},
     spec::{
         self, Source,
         select::{self, Filter},
@@ -32,14 +32,37 @@ pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings
     if let Some(shard) = config.shard {
         shard.apply(&mut suite);
     }
-    vocabulary.straighten_quotes(&mut suite);
+    vocabulary.forgive_typing(&mut suite);
+    suite.warnings.extend(unread_arguments(driver, &vocabulary, &suite));
     let emitter = match &config.emit_messages {
         Some(path) => Some(Emitter::start(path, &run_id(driver, filter, &sources), &sources, &suite, &vocabulary)?),
         None => None,
     };
     rayon::spawn(|| drop(sources));
     let sentences = vocabulary.sentences(&[&embedded, &suite]);
-    Ok(Prepared { suite, emitter, outcomes: Box::new(Matcher::new(vocabulary, sentences.clone())), sentences })
+    Ok(Prepared {
+        suite,
+        emitter,
+        doubts: Vec::new(),
+        outcomes: Box::new(Matcher::new(vocabulary, sentences.clone())),
+        sentences,
+    })
+}
+
+fn unread_arguments(driver: &Driver, vocabulary: &Vocabulary, suite: &Suite) -> BTreeSet<Problem> {
+    let mut warnings = BTreeSet::new();
+    for (id, scenario) in suite.scenarios().filter(|(_, scenario)| scenario.is_runnable()) {
+        for step in scenario.steps.iter().filter(|step| step.argument.is_some()) {
+            if !driver.system.takes_argument(&step.text) && vocabulary.is_known(&step.text) {
+                let argument = if step.table().is_empty() { "doc string" } else { "table" };
+                let cause =
+                    format!("this step takes no {argument}, so nothing in the one under it is played or checked");
+                let problem = Problem::new(cause, "Remove it, or move it under a step that reads it.");
+                warnings.insert(problem.at(&suite.features[id.feature].file, step.line));
+            }
+        }
+    }
+    warnings
 }
 
 fn run_id(driver: &Driver, filter: &Filter, sources: &[Source]) -> RunId {
@@ -54,7 +77,7 @@ fn run_id(driver: &Driver, filter: &Filter, sources: &[Source]) -> RunId {
 }
 
 impl Outcomes for Matcher {
-    fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Vec<Hook>> {
+    fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
         let (total, shared) = (receiver.suite.scenario_count(), Arc::clone(receiver));
         let plan = Plan {
             suite: Arc::clone(&receiver.suite),
@@ -66,6 +89,6 @@ impl Outcomes for Matcher {
         let progress = |done| (driver.on_event)(Event::Progress { done, total });
         let played = Arc::clone(driver.system).play_all(*self, plan, &progress);
         (driver.on_event)(Event::AllPlayed);
-        played.map(|()| Vec::new())
+        played.map(|()| Delivered::default())
     }
 }

@@ -17,7 +17,6 @@ use std::{path::Path, sync::Arc};
 
 pub use config::{Config, RepoUrl, Settings, Timeout};
 pub use run::Run;
-pub use specs::IfNoSpecs;
 
 use crate::{
     problem::Problem,
@@ -32,6 +31,15 @@ pub struct Driver<'a> {
     pub config: &'a Config,
     pub on_event: &'a (dyn Fn(Event) + Sync),
     pub cancel: Cancel,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Only this may fall back to the embedded specs.
+    Build,
+    Serve,
+    /// The run is to be checked or approved, so results that say nothing of the specs are refused.
+    Judge,
 }
 
 /// What is worth telling before a run is over.

@@ -1,31 +1,35 @@
 //! One run, from specs or results to books.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
-use super::{Driver, Event, IfNoSpecs, books::Books, imported, live, receiver::Receiver};
+use super::{Driver, Event, Purpose, books::Books, imported, live, receiver::Receiver};
 use crate::{
-    approval::{Comparator, PageChange},
-    model::{Coverage, Hook, Results, Sentence, Status, Suite},
+    approval::{Comparator, Comparison, baseline::Listing},
+    import::Delivered,
+    model::{Coverage, Results, Sentence, Status, Suite},
     problem::{Error, Findings, Problem, Result},
     report::{
         html::{self, Report},
         junit,
         messages::Emitter,
     },
-    store::{HOME, HTML, JUNIT, MARKDOWN, OutFolder, Output, resolved},
+    store::{HOME, HTML, JUNIT, MARKDOWN, OutFolder, Output, overlap, resolved},
+    text::counted,
 };
 
 /// A run that is ready to start. From here on, a live run and an imported one are alike.
 pub(super) struct Prepared {
     pub suite: Suite,
     pub sentences: Vec<Sentence>,
+    /// Why the run can be shown, but not judged.
+    pub doubts: Vec<Problem>,
     pub emitter: Option<Emitter>,
     pub outcomes: Box<dyn Outcomes>,
 }
 
 pub(super) trait Outcomes {
-    /// Gives the receiver one outcome for each scenario, unless cancelled. Returns the hooks around the run.
-    fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Vec<Hook>>;
+    /// Gives the receiver one outcome for each scenario, unless cancelled.
+    fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered>;
 }
 
 /// A finished run, whose books are in `out`.
@@ -35,73 +39,88 @@ pub struct Run {
     /// What fails the run besides its scenarios.
     pub faults: Vec<Problem>,
     pub out: Arc<Output>,
-    images: Vec<String>,
+    /// The attachments that a page should hold, but that cannot be read. Such a run is never approved.
+    pub unreadable: Vec<Problem>,
+    receiver: Arc<Receiver>,
 }
 
 impl Driver<'_> {
     /// Locks the output folder, until the result is dropped.
     pub fn open_out(&self) -> Result<OutFolder> {
         let (out, approved) = (&self.config.out, &self.config.approved);
-        for tree in [MARKDOWN, HTML].map(|tree| resolved(&out.join(tree))) {
-            if tree.starts_with(resolved(approved)) || resolved(approved).starts_with(&tree) {
-                let cause = format!(
-                    "the approved folder {} and the output folder {} overlap",
-                    approved.display(),
-                    out.display()
-                );
-                let help = "A run would overwrite what it is compared with. Keep --approved and --out apart.";
-                return Err(Problem::new(cause, help).into());
-            }
+        let trees = [MARKDOWN, HTML].map(|tree| resolved(&out.join(tree)));
+        let is_output = |place: &Path| trees.iter().any(|tree| overlap(tree, place));
+        let help = "A run would overwrite what it is compared with. Keep --approved and --out apart.";
+        if is_output(&resolved(approved)) {
+            let cause =
+                format!("the approved folder {} and the output folder {} overlap", approved.display(), out.display());
+            return Err(Problem::new(cause, help).into());
+        }
+        // A folder that cannot be listed fails the commands that need it.
+        if let Some((link, _)) =
+            Listing::of(approved).unwrap_or_default().links.iter().find(|(_, target)| is_output(target))
+        {
+            let cause = format!("this link makes the approved pages overlap the output folder {}", out.display());
+            return Err(Problem::new(cause, help).at(approved.join(link).display(), 0).into());
         }
         OutFolder::open(out, &|| (self.on_event)(Event::WaitingFor(out)))
     }
 
     /// The output folder, with no verdict of an earlier run in it, and with room for `reports`.
     pub fn clear_out(&self, reports: &[&str]) -> Result<Arc<Output>> {
-        let folder = self.open_out()?;
-        folder.withdraw_verdict()?;
-        folder.require_room_for(reports)?;
-        let out = Output::Folder(folder);
-        let detail = "It is still going, or it was stopped. Run it again to get the books.";
-        out.write(HOME, html::notice("This run did not finish", detail).as_bytes())?;
-        Ok(Arc::new(out))
+        let clear = || {
+            let folder = self.open_out()?;
+            folder.withdraw_verdict()?;
+            folder.require_room_for(reports)?;
+            let out = Output::Folder(folder);
+            let detail = "It is still going, or it was stopped. Run it again to get the books.";
+            out.write(HOME, html::notice("This run did not finish", detail).as_bytes())?;
+            Ok(Arc::new(out))
+        };
+        clear().inspect_err(|error| self.emit_error(error))
     }
 
     /// Makes the run, and writes its books to `out`. If it cannot be made, the home page and the reports say why.
-    pub fn run(&self, out: &Arc<Output>, if_no_specs: IfNoSpecs) -> Result<Run> {
-        self.try_run(out, if_no_specs).inspect_err(|error| {
+    pub fn run(&self, out: &Arc<Output>, purpose: Purpose) -> Result<Run> {
+        // These writes may fail as the run did, which changes nothing.
+        self.try_run(out, purpose).inspect_err(|error| {
             _ = out.write(HOME, html::notice("The run could not be made", &error.to_string()).as_bytes());
-            self.report_error(out, error);
+            _ = out.write(JUNIT, &junit::errors(&error.0));
+            self.emit_error(error);
         })
     }
 
-    /// Leaves no report that could pass for success. These writes may fail as the run did, which changes nothing.
-    pub fn report_error(&self, out: &Output, error: &Error) {
-        _ = out.write(JUNIT, &junit::errors(&error.0));
+    fn emit_error(&self, error: &Error) {
         if let Some(path) = &self.config.emit_messages {
             _ = Emitter::errors(path, &error.0);
         }
     }
 
-    fn try_run(&self, out: &Arc<Output>, if_no_specs: IfNoSpecs) -> Result<Run> {
+    fn try_run(&self, out: &Arc<Output>, purpose: Purpose) -> Result<Run> {
         let mut findings = Findings::default();
-        let tree = self.tree(if_no_specs, &mut findings)?;
+        let tree = self.tree(purpose, &mut findings)?;
         let prepare = if self.config.results.is_empty() { live::prepare } else { imported::prepare };
-        let Prepared { suite, sentences, emitter, outcomes } = prepare(self, &tree, &self.filter(&tree)?, findings)?;
+        let Prepared { mut suite, sentences, doubts, emitter, outcomes } =
+            prepare(self, &tree, &self.filter(&tree)?, findings)?;
+        if purpose == Purpose::Judge && !doubts.is_empty() {
+            return Err(Error(doubts));
+        }
+        suite.warnings.extend(doubts);
         (self.on_event)(Event::Warnings(&suite.warnings));
+        if self.config.whole {
+            suite.faults.append(&mut suite.without_result);
+        }
 
         let suite = Arc::new(suite);
         let books = Books::new(Arc::clone(&suite), Arc::clone(out), self.config)?;
         let receiver = Arc::new(Receiver::new(Arc::clone(&suite), books, emitter));
-        let run_hooks = outcomes.deliver(self, &receiver)?;
+        let Delivered { run_hooks, unreadable, mut warnings } = outcomes.deliver(self, &receiver)?;
         if self.cancel.is_requested() {
             return Err(Problem::new("the run was cancelled", "Run it again.").into());
         }
         let results = Results { verdicts: receiver.verdicts()?, run_hooks };
-        (self.on_event)(Event::Warnings(&retry_warnings(&suite, &results)));
-        if let Some(emitter) = &receiver.emitter {
-            emitter.finish(suite.faults.is_empty() && results.failures().next().is_none())?;
-        }
+        warnings.extend(retry_warnings(&suite, &results));
+        (self.on_event)(Event::Warnings(&warnings));
 
         let coverage: Vec<Coverage> = suite.books.iter().map(|book| Coverage::of(&suite, book)).collect();
         let mut faults = suite.faults.clone();
@@ -114,12 +133,13 @@ impl Driver<'_> {
             faults: &faults,
             sentences: &sentences,
         })?;
-        Ok(Run { suite, results, faults, out: Arc::clone(out), images: receiver.books.attachments.image_names() })
+        Ok(Run { suite, results, faults, out: Arc::clone(out), unreadable, receiver })
     }
 
     /// The pages that `approve` would write or delete.
-    pub fn changes(&self, run: &Run) -> Result<Vec<PageChange>> {
-        Comparator::against_run(&self.config.approved, &run.suite, &run.out, &run.images)
+    pub fn compare(&self, run: &Run) -> Result<Comparison> {
+        let (approved, images) = (&self.config.approved, &run.receiver.books.attachments.image_names());
+        Comparator { approved, suite: &run.suite, results: &run.results, out: &run.out, images }.compare()
     }
 }
 
@@ -150,7 +170,16 @@ impl Run {
                 "This is a partial run ({reason}): only its scenarios are judged, with no story or orphan check."
             ));
         }
+        if let not_run @ 1.. = self.results.tally().not_run {
+            let left_out = counted(not_run, "scenario");
+            notes.push(format!("This is a partial run (the imported run left out {left_out}): what was approved of those stays as it is."));
+        }
         notes
+    }
+
+    /// Ends the emitted stream, which must fail whenever the command does. `failure` says why.
+    pub fn conclude(&self, failure: Option<&str>) -> Result {
+        self.receiver.emitter.as_ref().map_or(Ok(()), |emitter| emitter.finish(failure))
     }
 
     /// `pages` has a problem for each page that fails the gate.

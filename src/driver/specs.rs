@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Driver, Event};
+use super::{Driver, Event, Purpose};
 use crate::{
     model::{Sentence, Suite, naming},
     problem::{Findings, Problem, Result},
@@ -11,25 +11,26 @@ use crate::{
         select::{self, Filter, Tags},
         tree::Tree,
     },
-    store::resolved,
+    store::{other_spelling, resolved},
     text,
 };
 
-/// What to do when the default features folder is not there.
-#[derive(Clone, Copy, PartialEq)]
-pub enum IfNoSpecs {
-    UseEmbedded,
-    Fail,
-}
-
 impl Driver<'_> {
-    pub(super) fn tree(&self, if_no_specs: IfNoSpecs, findings: &mut Findings) -> Result<Tree<'_>> {
+    pub(super) fn tree(&self, purpose: Purpose, findings: &mut Findings) -> Result<Tree<'_>> {
         let (config, root) = (self.config, &self.config.features);
-        let is_absent = !config.names_features && root.symlink_metadata().is_err();
+        let mut is_absent = !config.names_features && root.symlink_metadata().is_err();
+        if let Some(other) = other_spelling(root).filter(|_| !config.names_features) {
+            let cause =
+                format!("the specs are looked for in {}, and this name differs from that in case", root.display());
+            let problem = Problem::new(cause, format!("To use it on every disk, add --features {}", other.display()));
+            (self.on_event)(Event::Warnings(&[problem.at(other.display(), 0)]));
+            // The pages of an imported run must not depend on whether the disk ignores case.
+            is_absent |= !config.results.is_empty();
+        }
         if is_absent && !config.results.is_empty() {
             return Ok(Tree::empty(root));
         }
-        if is_absent && if_no_specs == IfNoSpecs::UseEmbedded && !self.embedded.is_empty() {
+        if is_absent && purpose == Purpose::Build && !self.embedded.is_empty() {
             (self.on_event)(Event::UsingEmbedded(root));
             return Ok(Tree::embedded(self.embedded));
         }

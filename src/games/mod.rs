@@ -13,3 +13,9 @@ mod world;
 
 pub use play::play;
 pub use world::GameWorld;
+
+/// Whether a step's sentence is one of those that read a table or a doc string.
+pub fn takes_argument(text: &str) -> bool {
+    let text = text.trim_end_matches(':');
+    ["these turns are played", "a planet game in teams"].contains(&text) || text.starts_with("the file of slot ")
+}

@@ -4,6 +4,8 @@ use std::{fmt, sync::Arc};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::decode;
+
 /// A name in any script, never blank, with its spacing tidied.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name(Arc<str>);
@@ -11,13 +13,14 @@ pub struct Name(Arc<str>);
 impl Name {
     /// `None` when the text is blank.
     pub fn new(text: &str) -> Option<Self> {
+        let text = decode::tidied(text);
         let words: Vec<&str> = text.split_whitespace().collect();
         (!words.is_empty()).then(|| Self(words.join(" ").into()))
     }
 
     /// Whether `text` is this name, ignoring case, spacing, and how accents and apostrophes were typed.
     pub fn answers_to(&self, text: &str) -> bool {
-        *self.0 == *text || folded(&self.0).eq(folded(text))
+        *self.0 == *text || folded(&self.0).eq(folded(&decode::tidied(text)))
     }
 
     pub fn as_str(&self) -> &str {

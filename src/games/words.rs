@@ -2,7 +2,16 @@
 
 use std::fmt::{Display, Write};
 
+use cucumber::gherkin::Step;
 use unicode_width::UnicodeWidthStr;
+
+use super::decode;
+
+/// A step's table, without the stray marks that pasting brings.
+pub fn table_of(step: &Step) -> Vec<Vec<String>> {
+    let rows = step.table().into_iter().flat_map(|table| &table.rows);
+    rows.map(|row| row.iter().map(|cell| decode::tidied(cell).trim().into()).collect()).collect()
+}
 
 /// Reads "Chet, Pat and Sue", with or without a comma before the "and".
 pub fn split_list(list: &str) -> Vec<&str> {

@@ -1,17 +1,20 @@
 //! Attachments wait on disk until their scenario is drawn, and then become frames or logs.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use serde::Deserialize;
+use serde_json::{Value, value::RawValue};
 
 use super::{FRAME_TYPE, FRAME_VERSION, VersionedFrame, wire};
 use crate::{
     Frame,
-    model::{Figure, StepResult, image_extension},
+    model::{Download, Figure, StepResult, image_extension},
     problem::{Problem, Result},
     store::{Attachments, Extent, Spool},
 };
 
 /// Longer text is offered as a download instead of being shown.
 const MOST_TEXT_BYTES: usize = 64 << 10;
+const LOG_TYPE: &str = "text/x.cucumber.log+plain";
 
 pub struct Attached {
     pub line: usize,
@@ -77,8 +80,10 @@ impl Attached {
             Err(reason) => reason,
         };
         result.frames.push(Frame::new(format!("{} cannot be shown.", self.caption())));
-        let problem =
-            Problem::new(format!("this attachment cannot be shown: {reason}"), "Correct the step that attaches it.");
+        let problem = Problem::new(
+            format!("this attachment cannot be shown, so its content is not compared: {reason}"),
+            "Correct the step that attaches it.",
+        );
         Ok(Some(problem.at(file, self.line)))
     }
 
@@ -95,7 +100,7 @@ impl Attached {
             .ok()
             .filter(|text| text.len() <= MOST_TEXT_BYTES && !text.contains('\0') && !text.starts_with("%PDF-"));
         match (self.media_type.as_str(), text.map(console::strip_ansi_codes)) {
-            ("text/x.cucumber.log+plain", Some(log)) => result.logs.push(log.into()),
+            (LOG_TYPE, Some(log)) => result.logs.push(log.into()),
             ("text/uri-list", Some(list)) => {
                 let links = list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
                 result.frames.extend(links.map(|url| {
@@ -103,7 +108,12 @@ impl Attached {
                 }));
             }
             (_, Some(text)) => result.frames.push(frame.transcript(text)),
-            (_, None) => result.frames.push(frame.figure(Figure::Download(store.add_download(&bytes)?))),
+            (media_type, None) => {
+                let content = (media_type != LOG_TYPE).then(|| (bytes.len(), crate::text::content_hash(&bytes)));
+                result
+                    .frames
+                    .push(frame.figure(Figure::Download(Download { name: store.add_download(&bytes)?, content })));
+            }
         }
         Ok(None)
     }
@@ -120,9 +130,32 @@ impl Attached {
 }
 
 fn frame(json: &[u8]) -> Result<Frame, String> {
-    let VersionedFrame::<Frame> { version, frame } = serde_json::from_slice(json).map_err(|error| error.to_string())?;
+    let read = serde_json::from_slice(json).or_else(|error| with_cells_as_text(json).ok_or(error));
+    let VersionedFrame::<Frame> { version, frame } = read.map_err(|error| error.to_string())?;
     if version != FRAME_VERSION {
         return Err(format!("it is a frame of version {version}, and this Rulebook reads version {FRAME_VERSION}"));
     }
     frame.flaw().map_or(Ok(frame), Err)
+}
+
+/// Reads a table whose cells may be numbers and booleans. Each keeps its spelling, so that no digit is lost.
+fn with_cells_as_text(json: &[u8]) -> Option<VersionedFrame<Frame>> {
+    #[derive(Deserialize)]
+    struct TableFrame {
+        figure: Table,
+    }
+    #[derive(Deserialize)]
+    struct Table {
+        rows: Vec<Vec<Box<RawValue>>>,
+    }
+    let as_text = |cell: &RawValue| match serde_json::from_str(cell.get()).ok()? {
+        Value::String(text) => Some(Value::from(text)),
+        Value::Number(_) | Value::Bool(_) => Some(Value::from(cell.get())),
+        _ => None,
+    };
+    let rows = serde_json::from_slice::<TableFrame>(json).ok()?.figure.rows;
+    let rows = rows.iter().map(|row| row.iter().map(|cell| as_text(cell)).collect::<Option<Value>>());
+    let mut frame: Value = serde_json::from_slice(json).ok()?;
+    *frame.pointer_mut("/figure/rows")? = rows.collect::<Option<Value>>()?;
+    serde_json::from_value(frame).ok()
 }

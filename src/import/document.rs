@@ -4,11 +4,11 @@ use foldhash::HashMap;
 
 use super::wire::{self, Node};
 use crate::{
+    decode,
     model::{Argument, DocString, Step, StepKind, Tag},
     spec::{
-        ast::{Block, Document, Examples, Group, Head, Row},
+        ast::{self, Block, Document, Examples, Group, Head, Role, Row},
         expand::expand,
-        file_text::tidied,
         select::Tags,
     },
 };
@@ -59,10 +59,18 @@ impl Converted {
         Group { head: head(node), background, scenarios }
     }
 
-    /// Its steps are left out: those of the pickles are what ran.
+    /// Its steps are shown only for a scenario that has no pickle, and are never played.
     fn block(&mut self, node: &Node) -> Block {
         self.steps.extend(node.steps.iter().map(|step| (step.id.clone(), (step.keyword.clone(), step.location.line))));
         let row = |row: &wire::Row| Row { cells: cells(row), line: row.location.line };
+        let step = |step: &wire::Step| ast::Step {
+            keyword: step.keyword.clone().into(),
+            role: Role::Any,
+            text: step.text.clone(),
+            table: step.data_table.iter().flat_map(|table| &table.rows).map(row).collect(),
+            doc_string: step.doc_string.as_deref().map(|doc| Box::new((step.location.line, doc_string(doc)))),
+            line: step.location.line,
+        };
         let examples = |node: &Node| {
             let rows = node.table_header.iter().flat_map(|header| [header].into_iter().chain(&node.table_body));
             Examples { head: head(node), rows: rows.map(row).collect() }
@@ -71,7 +79,7 @@ impl Converted {
         Block {
             head: head(node),
             has_outline_keyword,
-            steps: Vec::new(),
+            steps: node.steps.iter().map(step).collect(),
             examples: node.examples.iter().map(examples).collect(),
         }
     }
@@ -81,10 +89,7 @@ impl Converted {
         let (keyword, line) = self.steps.get(step.ast_node_ids.first()?)?;
         let argument = step.argument.as_ref().map(|argument| Argument {
             table: argument.data_table.iter().flat_map(|table| &table.rows).map(cells).collect(),
-            doc_string: argument.doc_string.as_ref().map(|doc| DocString {
-                media_type: doc.media_type.clone().unwrap_or_default(),
-                content: tidied(&doc.content),
-            }),
+            doc_string: argument.doc_string.as_ref().map(doc_string),
             doc_string_first: false,
         });
         let kind = match step.r#type.as_deref() {
@@ -105,7 +110,9 @@ impl Converted {
 }
 
 fn head(node: &Node) -> Head {
-    let text = |text: &wire::Text| tidied(text.as_deref().unwrap_or_default());
+    let text = |text: &wire::Text| {
+        decode::tidied(&decode::with_line_feeds(text.as_deref().unwrap_or_default().into())).into_owned()
+    };
     let tag = |tag: &wire::Tag| Tag { name: tag.name.replace(char::is_whitespace, "_"), line: tag.location.line };
     let keyword = if node.keyword.trim().is_empty() { "Untitled" } else { node.keyword.trim() }.replace('\n', " ");
     Head {
@@ -115,6 +122,11 @@ fn head(node: &Node) -> Head {
         tags: node.tags.iter().map(tag).collect(),
         line: node.location.line,
     }
+}
+
+fn doc_string(doc: &wire::DocString) -> DocString {
+    let content = decode::with_line_feeds(doc.content.as_str().into()).into();
+    DocString { media_type: doc.media_type.clone().unwrap_or_default(), content }
 }
 
 fn cells(row: &wire::Row) -> Vec<String> {

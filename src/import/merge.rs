@@ -1,4 +1,4 @@
-//! Takes a run from files of messages.
+//! Merges streams, and the specs on disk that they lack, into one suite.
 
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -6,17 +6,20 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{
-    attachment::Attached,
+    Imported,
     document::Converted,
+    on_disk::{self, Ran, Standing},
     run_id,
     stream::Stream,
     test_cases::{self, Recorded},
     uri,
+    verdict::{self, Activity},
+    wire,
 };
 use crate::{
-    model::{Feature, Hook, Outcome, ScenarioId, Sentence, Status, Step, StepKind, Suite},
+    model::{Feature, Sentence, Step, StepKind, Suite},
     problem::{Findings, Problem, Result},
-    run::{self, Cancel},
+    run,
     spec::{
         self, Source,
         books::{self, Origin},
@@ -24,29 +27,47 @@ use crate::{
         select::{self, Filter, Tags},
         tree::{Tree, reading_order},
     },
-    store::{Attachments, Spool},
+    store::Spool,
     text::counted,
 };
 
-/// A run's results, waiting to be drawn.
-pub struct Imported {
-    spool: Spool,
-    files: Vec<String>,
-    /// By feature file and scenario title: the stream that ran it, and its attempts.
-    runs: HashMap<(String, String), (usize, Vec<Recorded>)>,
-    run_hooks: Vec<(usize, Hook, Vec<Attached>)>,
+pub struct Read {
+    pub suite: Suite,
+    pub results: Imported,
     /// Each step definition's pattern, and how it is listed.
     pub definitions: BTreeMap<String, Sentence>,
+    /// Why these results can be shown, but say nothing about the specs on disk.
+    pub doubts: Vec<Problem>,
 }
 
-/// `tree` supplies the books' prose and catalogues.
-pub fn read(
-    files: &[PathBuf],
-    tree: &Tree,
-    selection: &Tags,
-    filter: &Filter,
-    mut findings: Findings,
-) -> Result<(Suite, Imported)> {
+struct Merger<'a> {
+    tree: &'a Tree<'a>,
+    selection: &'a Tags,
+    results: Imported,
+    /// By reading order.
+    files: BTreeMap<Key, File>,
+    definitions: BTreeMap<String, Sentence>,
+    faults: Vec<Problem>,
+    doubts: Vec<Problem>,
+    /// Sources that are not on disk, each with whether its URI names the features root.
+    absent: Vec<(Problem, bool)>,
+}
+
+type Key = (Vec<String>, String, String);
+
+struct File {
+    source: Source,
+    /// A file that holds only comments has none.
+    feature: Option<Feature>,
+    /// The stream that brought it, and the hash of its text there.
+    origin: Option<(usize, Option<String>)>,
+}
+
+/// A stream's pickles that have no scenario yet, by their URI and the nodes that they come from.
+type Pickles<'a> = HashMap<(&'a str, Vec<String>), (usize, &'a wire::Pickle)>;
+
+/// `tree` supplies the books' prose and catalogues, and says what the suite holds.
+pub fn read(files: &[PathBuf], tree: &Tree, selection: &Tags, filter: &Filter, mut findings: Findings) -> Result<Read> {
     let spool = Spool::new()?;
     let streams: Vec<_> = files.par_iter().map(|file| Stream::read(file, &spool)).collect();
     let streams = streams.into_iter().collect::<Result<Vec<_>>>()?;
@@ -54,143 +75,130 @@ pub fn read(
         &streams.iter().map(|stream| (stream.file.as_str(), stream.run_id.as_ref())).collect::<Vec<_>>(),
     )?;
     let is_filtered = streams.iter().any(|stream| stream.run_id.as_ref().is_some_and(|id| id.is_filtered));
-    let is_ours = streams.iter().all(|stream| stream.run_id.is_some());
+    let must_be_complete = !is_filtered && streams.iter().all(|stream| stream.run_id.is_some());
 
-    let files = streams.iter().map(|stream| stream.file.clone()).collect();
-    let mut imported =
-        Imported { spool, files, runs: HashMap::default(), run_hooks: Vec::new(), definitions: BTreeMap::new() };
-    let (mut sources, mut faults) = (BTreeMap::new(), Vec::new());
+    let names = streams.iter().map(|stream| stream.file.clone()).collect();
+    let results = Imported { spool, files: names, runs: HashMap::default(), run_hooks: Vec::new(), is_filtered };
+    let (files, definitions, faults, absent) = Default::default();
+    let mut merger =
+        Merger { tree, selection, results, files, definitions, faults, doubts: dry_runs(&streams), absent };
     for (index, stream) in streams.into_iter().enumerate() {
-        faults.extend(imported.absorb(index, stream, tree, selection, &mut sources)?);
+        merger.add_stream(index, stream)?;
     }
-    let (sources, features): (Vec<Source>, Vec<Option<Feature>>) = sources.into_values().unzip();
-    let mut suite = books::gather(tree, features.into_iter().flatten().collect(), Origin::Messages, &mut findings);
-    suite.warnings = findings.into_warnings()?;
-    let outlines =
-        sources.iter().filter(|_| !is_filtered).flat_map(|source| spec::outlines_without_rows(source, filter));
-    suite.faults = outlines.chain(faults).collect();
+    if must_be_complete {
+        merger.require_every_result()?;
+    }
+    merger.add_files_without_results(&mut findings);
 
-    let scenarios =
-        suite.features.iter().flat_map(|feature| feature.scenarios.iter().map(move |scenario| (feature, scenario)));
-    let missing: Vec<_> =
-        scenarios.filter(|(feature, scenario)| !imported.has_run(&feature.path, &scenario.title)).collect();
-    if let Some((feature, scenario)) = missing.first().filter(|_| is_ours && !is_filtered) {
-        let problem = Problem::new(
-            "the messages have no result for this scenario",
-            "The stream is incomplete or was edited. Run the suite again.",
-        );
-        return Err(problem.at(&feature.file, scenario.line).into());
+    let Merger { mut results, files, definitions, mut faults, doubts, .. } = merger;
+    let mut features = Vec::new();
+    for File { source, feature, origin } in files.into_values() {
+        if origin.is_some() && !is_filtered {
+            faults.extend(spec::outlines_without_rows(&source, filter));
+        }
+        features.extend(feature);
     }
-    let left_out = missing.iter().filter(|(_, scenario)| !scenario.is_pending()).count();
-    if is_filtered || left_out > 0 {
-        let reason = if is_filtered {
-            "filtered".into()
-        } else {
-            format!("the imported run left out {}", counted(left_out, "scenario"))
-        };
-        select::keep(&mut suite, &reason, |path, scenario| imported.has_run(path, &scenario.title));
-    }
-    filter.apply(&mut suite);
-    select::require_scenarios(&mut suite);
-    Ok((suite, imported))
+    let mut suite = books::gather(tree, features, Origin::Messages, &mut findings);
+    (suite.warnings, suite.faults) = (findings.into_warnings()?, faults);
+    narrow(&mut suite, &mut results, filter);
+    Ok(Read { suite, results, definitions, doubts })
 }
 
-/// By reading order. A file that holds only comments has no feature.
-type Sources = BTreeMap<(Vec<String>, String, String), (Source, Option<Feature>)>;
-
-impl Imported {
-    fn has_run(&self, path: &str, title: &str) -> bool {
-        self.runs.contains_key(&(path.into(), title.into()))
+/// Without a filter of ours, the scenarios that have no result stay in the suite, and are shown as not run.
+fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
+    let missing = suite
+        .scenarios()
+        .filter(|(id, it)| !it.is_pending() && !results.has_run(&suite.features[id.feature].path, &it.title));
+    let missing: Vec<_> = missing.map(|(id, _)| id).collect();
+    results.is_filtered |= !missing.is_empty();
+    if filter.is_set() && results.is_filtered {
+        let reason = format!("the imported run left out {}", counted(missing.len(), "scenario"));
+        select::keep(suite, &reason, |path, scenario| results.has_run(path, &scenario.title));
+    } else {
+        for id in missing {
+            suite.note_without_result(id);
+        }
     }
+    filter.apply(suite);
+    // A run that failed before its first scenario has said why.
+    if suite.faults.is_empty() && suite.scenario_count() > 0 && results.is_filtered && results.runs.is_empty() {
+        suite
+            .faults
+            .push(Problem::new("no scenario was selected by the runner", "Check the filters that it was given."));
+    } else if suite.faults.is_empty() || !results.runs.is_empty() {
+        select::require_scenarios(suite);
+    }
+}
 
-    /// Adds one stream, and returns what fails it besides its scenarios.
-    fn absorb(
-        &mut self,
-        index: usize,
-        mut stream: Stream,
-        tree: &Tree,
-        selection: &Tags,
-        sources: &mut Sources,
-    ) -> Result<Vec<Problem>> {
+fn dry_runs(streams: &[Stream]) -> Vec<Problem> {
+    let activities: Vec<Activity> = streams.iter().map(verdict::activity).collect();
+    let has_any_run = activities.contains(&Activity::Ran);
+    let is_idle =
+        |activity: Activity| activity == Activity::DryRun || (activity == Activity::AllSkipped && !has_any_run);
+    let idle = streams.iter().zip(activities).filter(|(_, activity)| is_idle(*activity));
+    let problem =
+        Problem::new("no step ran in these results: all were skipped", "Run the suite for real, not as a dry run.");
+    idle.map(|(stream, _)| problem.clone().at(&stream.file, 0)).collect()
+}
+
+impl Merger<'_> {
+    fn add_stream(&mut self, index: usize, mut stream: Stream) -> Result {
         let mut attempts = test_cases::attempts(&mut stream)?;
         let run_hooks = test_cases::run_hooks(&mut stream)?;
-        let faults = faults(&stream, &run_hooks, is_failure_explained(&stream, &attempts, selection));
-        self.run_hooks.extend(run_hooks.into_iter().map(|(hook, attachments)| (index, hook, attachments)));
+        let is_explained = verdict::is_failure_explained(&stream, &attempts, self.selection);
+        self.faults.extend(verdict::faults(&stream, &run_hooks, is_explained));
+        self.results.run_hooks.extend(run_hooks.into_iter().map(|(hook, attachments)| (index, hook, attachments)));
 
         let documents = std::mem::take(&mut stream.documents);
-        let files: Vec<String> =
-            documents.iter().map(|(_, document)| uri::file(document.uri.as_deref().unwrap_or_default())).collect();
-        let mut pickles: HashMap<_, _> = stream
-            .pickles
-            .values()
-            .map(|(line, pickle)| ((pickle.uri.as_str(), pickle.ast_node_ids.clone()), (*line, pickle)))
-            .collect();
-        let (mut examples, mut paths_here) = (HashMap::default(), HashMap::default());
-        for ((path, file), (line, document)) in
-            uri::paths_under(&tree.root, &files).into_iter().zip(files.iter()).zip(&documents)
-        {
-            if paths_here.insert(path.clone(), file).is_some_and(|other| other != file) {
-                return Err(stream.error(
-                    *line,
-                    format!("two sources would both be {path} under the features root"),
-                    "Point --features at a folder that holds both.",
-                ));
+        let uris: Vec<&str> =
+            documents.iter().map(|(_, document)| document.uri.as_deref().unwrap_or_default()).collect();
+        let files: Vec<String> = uris.iter().map(|uri| uri::file(uri)).collect();
+        let mut pickles: Pickles = HashMap::default();
+        for (line, pickle) in stream.pickles.values() {
+            pickles.insert((pickle.uri.as_str(), pickle.ast_node_ids.clone()), (*line, pickle));
+        }
+        let (mut examples, mut files_by_path) = (HashMap::default(), HashMap::default());
+        let paths = uri::paths_under(&self.tree.root, &files);
+        for (((path, file), uri), (line, document)) in paths.into_iter().zip(&files).zip(uris).zip(&documents) {
+            if files_by_path.insert(path.clone(), file).is_some_and(|other| other != file) {
+                let cause = format!("two sources would both be {path} under the features root");
+                return Err(stream.error(*line, cause, "Point --features at a folder that holds both."));
             }
             let mut converted = Converted::of(document.feature.as_ref());
             spec::check_size([(file.as_str(), &converted.document)].into_iter())?;
-            let uri = document.uri.as_deref().unwrap_or_default();
-            for origin in converted.select(selection) {
+            let text_hash = stream.sources.get(uri).map(String::as_str);
+            let ran = Ran {
+                path: &path,
+                file,
+                text_hash,
+                document: &converted.document,
+                may_be_tidied: stream.run_id.is_some(),
+            };
+            let standing = (!self.files.contains_key(&reading_order(&path)))
+                .then(|| on_disk::standing(self.tree, &ran, &stream.file));
+            match standing {
+                Some(Standing::Different(problem)) => self.doubts.push(problem),
+                Some(Standing::Absent) => {
+                    let cause = format!("this file is gone, but {} has results for it", stream.file);
+                    self.absent.push((on_disk::stale(file, cause), *file != path));
+                }
+                Some(Standing::Same) | None => {}
+            }
+            for origin in converted.select(self.selection) {
                 if let Some((_, pickle)) = pickles.remove(&(uri, origin)) {
                     attempts.remove(&pickle.id);
                 }
             }
-            let (_, feature) = sources.entry(reading_order(&path)).or_insert_with(|| {
-                let source = Source {
-                    path: path.clone(),
-                    file: file.clone(),
-                    text: String::new(),
-                    document: std::mem::take(&mut converted.document),
-                };
-                let feature = expand(&path, file, &source.document);
-                (source, feature)
-            });
-            let scenarios = feature.as_mut().map_or(&mut [][..], |feature| &mut feature.scenarios);
-            if scenarios.len() != converted.origins.len() {
-                return Err(stream.error(
-                    *line,
-                    format!("another stream has a different {path}"),
-                    "Merge only runs of the same specs.",
-                ));
-            }
-            let found: Vec<_> = std::mem::take(&mut converted.origins)
-                .into_iter()
-                .map(|origin| pickles.remove(&(uri, origin)))
-                .collect();
-            for (scenario, (line, pickle)) in
-                scenarios.iter_mut().zip(found).filter_map(|(scenario, pickle)| Some((scenario, pickle?)))
-            {
-                let steps = pickle.steps.iter().map(|step| {
-                    converted.step(step).ok_or_else(|| stream.dangling(line, "step", &step.ast_node_ids.join(", ")))
-                });
-                scenario.steps = steps.collect::<Result<_>>()?;
-                if stream.run_id.is_none() {
-                    examples
-                        .extend(pickle.steps.iter().map(|step| step.id.as_str()).zip(scenario.steps.iter().cloned()));
-                }
-                if let Some((other, _)) = attempts
-                    .remove(&pickle.id)
-                    .and_then(|run| self.runs.insert((path.clone(), scenario.title.clone()), (index, run)))
-                {
-                    return Err(stream.error(
-                        line,
-                        format!(
-                            "the scenario \"{}\" is repeated: it also ran in {}",
-                            scenario.title, self.files[other]
-                        ),
-                        "Name each run once.",
-                    ));
-                }
-            }
+            let source = Source {
+                path,
+                file: file.clone(),
+                text: String::new(),
+                document: std::mem::take(&mut converted.document),
+            };
+            let key = self.add_source(source, (index, text_hash), &stream, *line)?;
+            let found = std::mem::take(&mut converted.origins).into_iter().map(|origin| pickles.remove(&(uri, origin)));
+            let found: Vec<_> = found.collect();
+            self.add_pickles(key, found, &converted, (index, &stream), &mut attempts, &mut examples)?;
         }
         // Two pickles of one scenario would leave a result unjudged.
         let unplaced = pickles
@@ -204,7 +212,109 @@ impl Imported {
             ));
         }
         self.note_definitions(&stream, &examples);
-        Ok(faults)
+        Ok(())
+    }
+
+    /// Returns the file's key. Several streams may have a file, as long as it is the same one.
+    fn add_source(
+        &mut self,
+        source: Source,
+        (index, hash): (usize, Option<&str>),
+        stream: &Stream,
+        line: usize,
+    ) -> Result<Key> {
+        let key = reading_order(&source.path);
+        let Some(File { source: earlier, origin: Some((other, other_hash)), .. }) = self.files.get(&key) else {
+            let feature = expand(&source.path, &source.file, &source.document);
+            self.files.insert(key.clone(), File { source, feature, origin: Some((index, hash.map(str::to_owned))) });
+            return Ok(key);
+        };
+        let texts_differ = hash.zip(other_hash.as_deref()).is_some_and(|(one, other)| one != other);
+        if texts_differ || earlier.document != source.document {
+            let cause = format!("{} has a different {}", self.results.files[*other], source.path);
+            return Err(stream.error(
+                line,
+                cause,
+                "Merge only runs of the same specs, or give the files different names.",
+            ));
+        }
+        Ok(key)
+    }
+
+    /// `found` has the pickle, if any, of each scenario of the file.
+    fn add_pickles<'s>(
+        &mut self,
+        key: Key,
+        found: Vec<Option<(usize, &'s wire::Pickle)>>,
+        converted: &Converted,
+        (index, stream): (usize, &Stream),
+        attempts: &mut HashMap<String, Vec<Recorded>>,
+        examples: &mut HashMap<&'s str, Step>,
+    ) -> Result {
+        let Some(feature) = self.files.get_mut(&key).and_then(|file| file.feature.as_mut()) else { return Ok(()) };
+        for (scenario, pickle) in feature.scenarios.iter_mut().zip(found) {
+            let Some((line, pickle)) = pickle else { continue };
+            let steps = pickle.steps.iter().map(|step| {
+                converted.step(step).ok_or_else(|| stream.dangling(line, "step", &step.ast_node_ids.join(", ")))
+            });
+            scenario.steps = steps.collect::<Result<_>>()?;
+            if stream.run_id.is_none() {
+                examples.extend(pickle.steps.iter().map(|step| step.id.as_str()).zip(scenario.steps.iter().cloned()));
+            }
+            if let Some(run) = attempts.remove(&pickle.id)
+                && let Some((other, _)) =
+                    self.results.runs.insert((feature.path.clone(), scenario.title.clone()), (index, run))
+            {
+                let cause = format!(
+                    "the scenario \"{}\" is repeated: it also ran in {}",
+                    scenario.title, self.results.files[other]
+                );
+                return Err(stream.error(line, cause, "Name each run once."));
+            }
+        }
+        Ok(())
+    }
+
+    fn require_every_result(&self) -> Result {
+        for feature in self.files.values().filter_map(|file| file.feature.as_ref()) {
+            if let Some(scenario) = feature.scenarios.iter().find(|it| !self.results.has_run(&feature.path, &it.title))
+            {
+                let help = "The stream is incomplete or was edited. Run the suite again.";
+                let problem = Problem::new("the messages have no result for this scenario", help);
+                return Err(problem.at(&feature.file, scenario.line).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn add_files_without_results(&mut self, findings: &mut Findings) {
+        // The results may be of specs that live elsewhere, and the folder may hold only catalogues.
+        let is_any_here = self.absent.len() < self.files.len();
+        let gone = self.absent.drain(..).filter(|(_, names_root)| is_any_here || *names_root);
+        if !self.tree.features.is_empty() {
+            self.doubts.extend(gone.map(|(problem, _)| problem));
+        }
+        for entry in self
+            .tree
+            .features
+            .iter()
+            .filter(|entry| !self.files.contains_key(&reading_order(&entry.path)))
+            .collect::<Vec<_>>()
+        {
+            let (mut source, is_readable) = spec::read_leniently(self.tree, entry);
+            if is_readable {
+                self.selection.prune(&mut source.document);
+            }
+            let Some(mut feature) = expand(&source.path, &source.file, &source.document) else { continue };
+            feature.is_left_alone = !is_readable || feature.scenarios.is_empty();
+            self.results.is_filtered = true;
+            let problem = Problem::new(
+                "the results have nothing of this file, so it was not run",
+                "To fail on that, add --whole.",
+            );
+            findings.warnings.push(problem.at(&source.file, 0));
+            self.files.insert(reading_order(&source.path), File { source, feature: Some(feature), origin: None });
+        }
     }
 
     fn note_definitions(&mut self, stream: &Stream, examples: &HashMap<&str, Step>) {
@@ -229,103 +339,4 @@ impl Imported {
             });
         }
     }
-
-    /// Hands every outcome to `accept`. Returns the hooks around the run, and warnings.
-    pub fn hand_over(
-        mut self,
-        suite: &Suite,
-        store: &Attachments,
-        cancel: &Cancel,
-        accept: &(dyn Fn(ScenarioId, Outcome) + Sync),
-    ) -> Result<(Vec<Hook>, Vec<Problem>)> {
-        let mut jobs = Vec::new();
-        for (id, scenario) in suite.scenarios() {
-            let run = self.runs.remove(&(suite.features[id.feature].path.clone(), scenario.title.clone()));
-            // Other runners do not know @pending, and may have run the scenario.
-            jobs.push((id, scenario, if scenario.is_pending() { None } else { run }));
-        }
-        // Taken in order, so that only a few parts are in memory at a time.
-        let warnings: Vec<Vec<Problem>> = jobs
-            .into_iter()
-            .par_bridge()
-            .filter(|_| !cancel.is_requested())
-            .map(|(id, scenario, run)| {
-                let mut warnings = Vec::new();
-                let (stream, attempts) = run.unwrap_or_default();
-                let mut outcomes = attempts
-                    .into_iter()
-                    .map(|attempt| self.completed(stream, attempt, store, &mut warnings))
-                    .collect::<Result<Vec<_>>>()?;
-                let last = outcomes.pop().unwrap_or_else(|| Outcome::skipped(scenario));
-                accept(id, Outcome { retried: outcomes, ..last });
-                Ok(warnings)
-            })
-            .collect::<Result<_>>()?;
-        let mut warnings = warnings.concat();
-        let mut hooks = Vec::new();
-        for (stream, mut hook, attachments) in std::mem::take(&mut self.run_hooks) {
-            for attached in attachments {
-                warnings.extend(attached.add_to(&mut hook.result, &self.files[stream], &self.spool, store)?);
-            }
-            hooks.push(hook);
-        }
-        warnings.sort();
-        Ok((hooks, warnings))
-    }
-
-    fn completed(
-        &self,
-        stream: usize,
-        Recorded { mut outcome, attachments }: Recorded,
-        store: &Attachments,
-        warnings: &mut Vec<Problem>,
-    ) -> Result<Outcome> {
-        let mut results: Vec<_> = outcome.results_mut().collect();
-        for (position, attached) in attachments {
-            if let Some(result) = results.get_mut(position) {
-                warnings.extend(attached.add_to(result, &self.files[stream], &self.spool, store)?);
-            }
-        }
-        Ok(outcome)
-    }
-}
-
-/// Whether the scenarios account for a run that says it failed. One that is pending or outside the
-/// selection does, though it fails no gate, unless its failure may have kept others from running.
-fn is_failure_explained(stream: &Stream, attempts: &HashMap<String, Vec<Recorded>>, selection: &Tags) -> bool {
-    let is_pending = |pickle: &str| {
-        let mut tags = stream.pickles[pickle].1.tags.iter().map(|tag| tag.name.as_str());
-        !selection.admits(tags.clone()) || tags.any(|tag| tag == "@pending")
-    };
-    let results = attempts.iter().filter_map(|(pickle, attempts)| Some((is_pending(pickle), attempts.last()?)));
-    let any_fails = |pending| {
-        results
-            .clone()
-            .any(|(is_pending, last)| is_pending == pending && (last.fails() || last.outcome.steps.is_empty()))
-    };
-    let was_skipped = |last: &Recorded| last.outcome.steps.iter().all(|result| result.status == Status::Skipped);
-    let all_ran = attempts.len() >= stream.cases.len()
-        && !results.clone().any(|(is_pending, last)| !is_pending && was_skipped(last));
-    any_fails(false) || (any_fails(true) && all_ran)
-}
-
-fn faults(stream: &Stream, run_hooks: &[(Hook, Vec<Attached>)], is_explained: bool) -> Vec<Problem> {
-    let failed_hooks = run_hooks.iter().map(|(hook, _)| hook).filter(|hook| hook.result.status.fails());
-    let mut faults: Vec<_> = failed_hooks
-        .map(|hook| Problem::new(format!("the {} failed", hook.title()), &hook.result.message).at(&stream.file, 0))
-        .collect();
-    if let Some((line, finished)) = &stream.finished
-        && (finished.exception.is_some() || (finished.success == Some(false) && !is_explained && faults.is_empty()))
-    {
-        let reason = finished
-            .exception
-            .as_ref()
-            .and_then(|exception| exception.message.as_deref())
-            .or(finished.message.as_deref());
-        faults.push(
-            Problem::new("the run itself says that it failed", reason.unwrap_or("See that run's own output."))
-                .at(&stream.file, *line),
-        );
-    }
-    faults
 }

@@ -9,8 +9,9 @@ use std::{
 use encoding_rs::{Encoding, UTF_8};
 use foldhash::HashMap;
 
-use super::{RunId, attachment::Attached, uri, wire};
+use super::{RunId, attachment::Attached, on_disk, uri, wire};
 use crate::{
+    decode,
     problem::{AtPath, Error, Problem, Result},
     store::Spool,
 };
@@ -24,6 +25,8 @@ pub type At<T> = (usize, T);
 pub struct Stream {
     pub file: String,
     pub run_id: Option<RunId>,
+    /// The hash of each file's text, by its URI.
+    pub sources: HashMap<String, String>,
     pub documents: Vec<At<wire::Document>>,
     pub pickles: HashMap<String, At<wire::Pickle>>,
     pub definitions: Vec<wire::StepDefinition>,
@@ -124,6 +127,10 @@ impl Stream {
             self.run_id = started.id.as_deref().and_then(RunId::parse);
         }
         let mut is_repeat = false;
+        if let Some(wire::Source { uri, data: Some(data) }) = envelope.source {
+            let hash = on_disk::text_hash(&decode::utf8(data.as_bytes()).text);
+            is_repeat |= self.sources.insert(uri, hash.clone()).is_some_and(|other| other != hash);
+        }
         if let Some(pickle) = envelope.pickle {
             is_repeat |= self.pickles.insert(pickle.id.clone(), (line, pickle)).is_some();
         }
@@ -139,13 +146,6 @@ impl Stream {
         if let Some(started) = envelope.test_case_started {
             is_repeat |= self.attempt(line, started.id.clone()).started.replace((line, started)).is_some();
         }
-        if is_repeat {
-            return Err(self.error(
-                line,
-                "this message repeats an earlier one",
-                "Give each run a file of its own, and name them all after --messages.",
-            ));
-        }
         if let Some(step) = envelope.test_step_started {
             self.attempt(line, step.test_case_started_id);
         }
@@ -155,13 +155,25 @@ impl Stream {
                 .push((line, (step.test_step_id, step.test_step_result)));
         }
         if let Some(finished) = envelope.test_case_finished {
-            self.attempt(line, finished.test_case_started_id).will_be_retried = Some(finished.will_be_retried);
+            is_repeat |= self
+                .attempt(line, finished.test_case_started_id)
+                .will_be_retried
+                .replace(finished.will_be_retried)
+                .is_some();
         }
         if let Some(started) = envelope.test_run_hook_started {
-            self.run_hook(line, started.id.clone()).started.replace((line, started));
+            is_repeat |= self.run_hook(line, started.id.clone()).started.replace((line, started)).is_some();
         }
         if let Some(finished) = envelope.test_run_hook_finished {
-            self.run_hook(line, finished.test_run_hook_started_id).result = Some(finished.result);
+            is_repeat |=
+                self.run_hook(line, finished.test_run_hook_started_id).result.replace(finished.result).is_some();
+        }
+        if is_repeat {
+            return Err(self.error(
+                line,
+                "this message repeats an earlier one",
+                "Give each run a file of its own, and name them all after --results.",
+            ));
         }
         for mut attachment in envelope.attachment.into_iter().chain(envelope.external_attachment) {
             let owners = (attachment.test_case_started_id.take(), attachment.test_run_hook_started_id.take());

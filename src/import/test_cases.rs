@@ -1,6 +1,9 @@
 //! Joins a stream's results and attachments to the steps and hooks that they belong to.
 
+use std::sync::LazyLock;
+
 use foldhash::HashMap;
+use regex::Regex;
 
 use super::{
     attachment::Attached,
@@ -74,8 +77,12 @@ impl Recorded {
 fn record(stream: &Stream, (case_line, case): (usize, &wire::TestCase), mut attempt: Attempt) -> Result<Recorded> {
     let pickle = &stream.pickles[&case.pickle_id].1;
     let pickle_steps: HashMap<&str, usize> = pickle.steps.iter().map(|step| step.id.as_str()).zip(0..).collect();
-    let results: HashMap<&str, &wire::StepResult> =
-        attempt.results.iter().map(|(_, (id, result))| (id.as_str(), result)).collect();
+    let mut results = HashMap::default();
+    for (line, (id, result)) in &attempt.results {
+        if results.insert(id.as_str(), result).is_some() {
+            return Err(stream.incomplete(*line, format!("the step \"{id}\" already has a result in this attempt")));
+        }
+    }
     let (mut steps, mut hooks) = (vec![None; pickle.steps.len()], Vec::new());
     let (mut positions, mut steps_so_far) = (HashMap::default(), 0);
     for step in &case.test_steps {
@@ -83,10 +90,18 @@ fn record(stream: &Stream, (case_line, case): (usize, &wire::TestCase), mut atte
             stream.incomplete(attempt.first_line, format!("the step \"{}\" of this test case has no result", step.id))
         })?;
         let result = step_result(stream, result);
+        if positions.contains_key(step.id.as_str()) {
+            return Err(stream.incomplete(case_line, format!("this test case has the step \"{}\" twice", step.id)));
+        }
         if let Some(id) = step.pickle_step_id.as_deref().filter(|id| !id.is_empty()) {
             let index = *pickle_steps.get(id).ok_or_else(|| stream.dangling(case_line, "pickle step", id))?;
             positions.insert(step.id.as_str(), index);
-            (steps[index], steps_so_far) = (Some(result), steps_so_far + 1);
+            if steps[index].replace(result).is_some() {
+                return Err(
+                    stream.incomplete(case_line, format!("this test case has two results for the step \"{id}\""))
+                );
+            }
+            steps_so_far += 1;
         } else {
             positions.insert(step.id.as_str(), steps.len() + hooks.len());
             hooks.push(hook(stream, case_line, step.hook_id.as_deref().unwrap_or_default(), steps_so_far, result)?);
@@ -108,7 +123,7 @@ fn record(stream: &Stream, (case_line, case): (usize, &wire::TestCase), mut atte
     });
     Ok(Recorded {
         attachments: attachments.collect::<Result<_>>()?,
-        outcome: Outcome { steps, hooks, retried: Vec::new() },
+        outcome: Outcome { steps, hooks, ..Outcome::default() },
     })
 }
 
@@ -165,14 +180,20 @@ fn step_result(stream: &Stream, result: &wire::StepResult) -> StepResult {
         _ => Status::Failed,
     };
     let exception = result.exception.as_deref();
-    let told =
-        exception.and_then(|exception| exception.message.as_ref()).or(result.message.as_ref()).map_or("", |text| text);
+    let sources = [
+        exception.and_then(|it| it.message.as_ref()),
+        result.message.as_ref(),
+        exception.and_then(|it| it.r#type.as_ref()),
+    ];
+    let mut texts = sources.into_iter().flatten();
     if stream.run_id.is_some() || status == Status::Passed {
-        return StepResult::ended(status, told);
+        return StepResult::ended(status, texts.next().cloned().unwrap_or_default());
     }
-    // Other runners mix stack traces and paths into their messages. Those go to the log, which no Markdown page has.
-    let told = console::strip_ansi_codes(told);
-    let message = told.lines().filter(|line| !is_trace(line)).collect::<Vec<_>>().join("\n").trim().to_owned();
+    // Other runners mix stack traces into their messages. Those go to the log, which no Markdown page has.
+    let message = texts
+        .map(|text| without_trace(&console::strip_ansi_codes(text)))
+        .find(|text| !text.is_empty())
+        .unwrap_or_default();
     let trace = exception
         .and_then(|exception| exception.stack_trace.as_ref())
         .or(result.message.as_ref())
@@ -183,13 +204,48 @@ fn step_result(stream: &Stream, result: &wire::StepResult) -> StepResult {
     }
 }
 
-/// Whether a line names a place in some source, as in `at run (/app/steps.js:12:3)`.
-fn is_trace(line: &str) -> bool {
-    let names_a_line = |word: &str| {
-        word.split_once(':').is_some_and(|(path, rest)| {
-            path.contains('/') && path.contains('.') && rest.starts_with(|c: char| c.is_ascii_digit())
-        })
+/// A whole line that is a frame of a stack trace. A line that only mentions a path or a port is none.
+static FRAME: LazyLock<Regex> = LazyLock::new(|| {
+    let shapes = [
+        // JavaScript
+        r"\s+at (.*:\d+\)|.*:\d+:\d+|.* \((<anonymous>|native|index \d+)\))",
+        // The JVM and .NET
+        r"\s+at [^\s(]+\(.*\)( in .*:line \d+| ~?\[.*\])?",
+        r"\s*\.\.\. \d+ (more|common frames omitted)",
+        // Python
+        r#"\s+File ".*", line \d+.*"#,
+        // Ruby and Go
+        r"\s*(from )?([A-Za-z]:)?[^:]*\.(rb|feature):\d+(:in [`'].*)?",
+        r"\s+\S+\.go:\d+( \+0x[0-9a-f]+)?",
+    ];
+    Regex::new(&format!("^(?:{})$", shapes.join("|"))).expect("the pattern is valid")
+});
+
+fn without_trace(message: &str) -> String {
+    let is_reason = |(index, line): &(usize, &str)| {
+        (*index == 0 && !line.starts_with([' ', '\t'])) || !FRAME.is_match(line.trim_end())
     };
-    (line.starts_with(char::is_whitespace) && line.trim_start().starts_with("at "))
-        || line.split_whitespace().any(names_a_line)
+    let lines: Vec<&str> = message.lines().enumerate().filter(is_reason).map(|(_, line)| line).collect();
+    lines.join("\n").trim().into()
+}
+
+#[cfg(test)]
+#[test]
+fn only_the_frames_of_a_trace_are_taken_from_a_message() {
+    let reason = "got 503 from shop.test/v1/cart:8080\n  at least one of 31/12/2026.17:00 and w/h=1.5:1\n  at 10:30 it closed\nsee ./log.txt:7";
+    for frame in [
+        "    at World.<anonymous> (/ci/steps.js:3:36)",
+        "    at async file:///ci/steps.mjs:3:36",
+        "    at new Promise (<anonymous>)",
+        "\tat com.acme.Steps.pay(Steps.java:12)",
+        "\tat ✽.it pays(file:///ci/pay.feature:4)",
+        "\t... 31 more",
+        r"   at Acme.Steps.Pay() in C:\ci\Steps.cs:line 12",
+        "  File \"/ci/steps.py\", line 3, in pay",
+        r"C:\ci\my job\steps.rb:12:in `block'",
+        "features/pay.feature:4:in `it pays'",
+        "\t/ci/steps.go:12 +0x1d",
+    ] {
+        assert_eq!(without_trace(&format!("{reason}\n{frame}\n")), reason, "{frame}");
+    }
 }

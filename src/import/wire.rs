@@ -15,6 +15,7 @@ pub type Text = Option<String>;
 
 messages! {
     Envelope {
+        source: Option<Source>,
         gherkin_document: Option<Box<Document>>,
         parse_error: Option<ParseError>,
         pickle: Option<Pickle>,
@@ -33,6 +34,7 @@ messages! {
         external_attachment: Option<Attachment>,
     }
 
+    Source { uri: String, data: Text }
     Document { uri: Text, feature: Option<Node> }
     Node {
         id: String, location: Location, keyword: String, name: Text, description: Text, language: Text, tags: Vec<Tag>,
@@ -41,7 +43,10 @@ messages! {
     Child { rule: Option<Node>, background: Option<Node>, scenario: Option<Node> }
     Location { line: usize }
     Tag { name: String, location: Location }
-    Step { id: String, location: Location, keyword: String }
+    Step {
+        id: String, location: Location, keyword: String, text: String, data_table: Option<Table>,
+        doc_string: Option<Box<DocString>>,
+    }
     Row { id: String, location: Location, cells: Vec<Cell> }
     Cell { value: String }
     ParseError { source: SourceReference, message: String }
@@ -62,8 +67,8 @@ messages! {
     RunStarted { id: Text }
     CaseStarted { id: String, test_case_id: String, attempt: usize }
     StepEvent { test_case_started_id: String, test_step_id: String, test_step_result: StepResult }
-    StepResult { status: String, message: Text, exception: Option<Box<Exception>> }
-    Exception { message: Text, stack_trace: Text }
+    StepResult { status: String, message: Text, exception: Option<Box<Exception>>, duration: Option<Timestamp> }
+    Exception { r#type: Text, message: Text, stack_trace: Text }
     CaseFinished { test_case_started_id: String, will_be_retried: bool }
     RunHookStarted { id: String, hook_id: String, timestamp: Option<Timestamp> }
     RunHookFinished { test_run_hook_started_id: String, result: StepResult }

@@ -65,11 +65,19 @@ pub(crate) enum Figure {
     /// An image that has been written out, by its file name.
     #[serde(skip)]
     StoredImage(String),
-    /// An imported attachment that a page can only offer for download, by its file name.
+    /// An imported attachment that a page can only offer for download.
     #[serde(skip)]
-    Download(String),
+    Download(Download),
     #[serde(skip)]
     Link(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Download {
+    /// Its file in the site. Empty when it was read back from a page.
+    pub name: String,
+    /// Its size and checksum. `None` for a log, which is not compared.
+    pub content: Option<(usize, String)>,
 }
 
 impl Frame {

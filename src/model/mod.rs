@@ -9,7 +9,7 @@ mod suite;
 
 pub use board::{Board, Cell, Layout, Token, Tone};
 pub use frame::Frame;
-pub(crate) use frame::{COINS, DIE_FACES, Figure, IMAGE_TYPES, Mark, coin_glyph, die_glyph, image_extension};
+pub(crate) use frame::{COINS, DIE_FACES, Download, Figure, IMAGE_TYPES, Mark, coin_glyph, die_glyph, image_extension};
 pub(crate) use outcome::{Entry, Hook, HookKind, Outcome, Status, StepResult};
 pub(crate) use results::{Coverage, Failure, Results, Tally, Verdict};
 pub(crate) use suite::{

@@ -10,6 +10,8 @@ pub enum Status {
     Skipped,
     /// Tagged `@pending`, and so not run.
     Pending,
+    /// An imported run has no result for it.
+    NotRun,
     /// A step that says it is not written yet. Unlike the tag, this fails.
     Unfinished,
     Undefined,
@@ -18,11 +20,19 @@ pub enum Status {
 }
 
 impl Status {
-    pub const ALL: [Self; 7] =
-        [Self::Passed, Self::Skipped, Self::Pending, Self::Unfinished, Self::Undefined, Self::Ambiguous, Self::Failed];
+    pub const ALL: [Self; 8] = [
+        Self::Passed,
+        Self::Skipped,
+        Self::Pending,
+        Self::NotRun,
+        Self::Unfinished,
+        Self::Undefined,
+        Self::Ambiguous,
+        Self::Failed,
+    ];
 
     pub fn fails(self) -> bool {
-        self > Self::Pending
+        self > Self::NotRun
     }
 
     /// These words are part of the page format.
@@ -31,11 +41,22 @@ impl Status {
             Self::Passed => "passed",
             Self::Skipped => "skipped",
             Self::Pending => "pending",
+            Self::NotRun => "not run",
             Self::Unfinished => "pending step",
             Self::Undefined => "undefined",
             Self::Ambiguous => "ambiguous",
             Self::Failed => "failed",
         }
+    }
+
+    /// Whether the scenario's steps were never started, and so have no results of their own to show.
+    pub fn is_unplayed(self) -> bool {
+        matches!(self, Self::Pending | Self::NotRun)
+    }
+
+    /// Its class in the style sheet.
+    pub fn class(self) -> &'static str {
+        if self == Self::NotRun { Self::Skipped.word() } else { self.broadly().word() }
     }
 
     /// The status with every way of failing as one.
@@ -56,6 +77,11 @@ pub struct StepResult {
 }
 
 impl StepResult {
+    /// Whether it passed or was skipped, and left nothing to read.
+    pub fn shows_nothing(&self) -> bool {
+        !self.status.fails() && self.frames.is_empty() && self.logs.is_empty() && self.message.is_empty()
+    }
+
     pub fn ended(status: Status, message: impl Into<String>) -> Self {
         Self { status, message: message.into(), ..Self::default() }
     }
@@ -107,6 +133,8 @@ pub struct Outcome {
     pub hooks: Vec<Hook>,
     /// The earlier attempts at an imported scenario.
     pub retried: Vec<Outcome>,
+    /// Whether an imported run has no result for the scenario.
+    pub is_missing: bool,
 }
 
 /// One thing that a page shows of a scenario.
@@ -124,6 +152,9 @@ impl Outcome {
     }
 
     pub fn status(&self, scenario: &Scenario) -> Status {
+        if self.is_missing {
+            return Status::NotRun;
+        }
         let worst = self.steps.iter().map(|result| result.status).max();
         // Hooks are skipped along with their scenario, so only their failures count.
         let hook_failure = self.hooks.iter().map(|hook| hook.result.status).filter(|status| status.fails()).max();

@@ -70,11 +70,12 @@ pub struct Tally {
     pub failed: usize,
     pub pending: usize,
     pub skipped: usize,
+    pub not_run: usize,
 }
 
 impl Tally {
     pub fn total(&self) -> usize {
-        self.passed + self.failed + self.pending + self.skipped
+        self.passed + self.failed + self.pending + self.skipped + self.not_run
     }
 
     /// One failure fails the whole; otherwise one pass passes it. `None` for no scenarios.
@@ -84,8 +85,8 @@ impl Tally {
 
     /// The counts that are not zero, most telling first.
     pub fn parts(&self) -> impl Iterator<Item = (Status, usize)> + use<> {
-        let counts = [self.failed, self.passed, self.pending, self.skipped];
-        [Status::Failed, Status::Passed, Status::Pending, Status::Skipped]
+        let counts = [self.failed, self.passed, self.pending, self.skipped, self.not_run];
+        [Status::Failed, Status::Passed, Status::Pending, Status::Skipped, Status::NotRun]
             .into_iter()
             .zip(counts)
             .filter(|part| part.1 > 0)
@@ -106,6 +107,7 @@ impl FromIterator<Status> for Tally {
                 Status::Passed => &mut tally.passed,
                 Status::Pending => &mut tally.pending,
                 Status::Skipped => &mut tally.skipped,
+                Status::NotRun => &mut tally.not_run,
                 _ => &mut tally.failed,
             } += 1;
         }

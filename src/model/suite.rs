@@ -15,6 +15,8 @@ pub struct Suite {
     pub images: Vec<(String, Vec<u8>)>,
     /// Why only some scenarios were run, if so.
     pub partial: Option<String>,
+    /// Each scenario that has no result and is not pending, as `--whole` reports it.
+    pub without_result: Vec<Problem>,
     /// What fails the run besides its scenarios.
     pub faults: Vec<Problem>,
     pub warnings: Vec<Problem>,
@@ -45,6 +47,8 @@ pub struct Catalogue {
 #[derive(Debug)]
 pub struct Story {
     pub id: String,
+    /// As GitHub makes it from the heading "Story ID".
+    pub anchor: String,
     /// Safe inline Markdown, one for each column.
     pub cells: Vec<String>,
     pub line: usize,
@@ -69,6 +73,8 @@ pub struct Feature {
     pub scenarios: Vec<Scenario>,
     /// The line and title of each scenario that a partial run left out.
     pub left_out: Vec<(usize, String)>,
+    /// An imported run lacks it, and it has no scenario or cannot be read in full. Its approved page stays as it is.
+    pub is_left_alone: bool,
 }
 
 #[derive(Debug)]
@@ -166,6 +172,15 @@ impl Suite {
             let scenarios = of_feature.scenarios.iter().enumerate();
             scenarios.map(move |(scenario, found)| (ScenarioId { feature, scenario }, found))
         })
+    }
+
+    pub fn note_without_result(&mut self, id: ScenarioId) {
+        let scenario = self.scenario(id);
+        if !scenario.is_pending() {
+            let help = "The run must be whole: leave out the filter, or add the results that are missing.";
+            let problem = Problem::new(format!("\"{}\" did not run", scenario.title), help);
+            self.without_result.push(problem.at(&self.features[id.feature].file, scenario.line));
+        }
     }
 
     pub fn scenario_count(&self) -> usize {

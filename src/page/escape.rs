@@ -8,6 +8,10 @@ use crate::{
     text::{is_escaped, stand_in, visible},
 };
 
+pub const TAB: &str = "&#9;";
+/// How the reference for white space at the edge of a text starts. No other is written in hex.
+pub const EDGE: &str = "&#x";
+
 fn is_markup(character: char) -> bool {
     matches!(character, '\\' | '*' | '_' | '[' | ']' | '<' | '`' | '|' | '~' | '&' | '$')
 }
@@ -19,6 +23,11 @@ fn is_plain(text: &str) -> bool {
 /// Text within a line. It must not start the line.
 pub fn inline(out: &mut String, text: &str) {
     escape(out, text, |_, _| false);
+}
+
+/// Like [`inline`], and keeps the white space at its edges too.
+pub fn exact(out: &mut String, text: &str) {
+    with_edges(out, text, |_, _| false);
 }
 
 pub fn escaped(text: &str) -> String {
@@ -41,20 +50,35 @@ pub fn heading(out: &mut String, level: usize, title: &str) {
 
 /// A caption, whose first character must not be taken for a die.
 pub fn caption(out: &mut String, text: &str) {
-    escape(out, text, |offset, character| offset == 0 && DIE_FACES.contains(&character));
+    with_edges(out, text, |offset, character| offset == 0 && DIE_FACES.contains(&character));
 }
 
 /// Text on a board, where a few more characters have a meaning.
 pub fn board_text(out: &mut String, text: &str) {
-    let text = text.trim();
-    escape(out, text, |offset, character| {
+    with_edges(out, text, |offset, character| {
         "·→\n".contains(character)
             || COINS.contains(&character)
             || (offset == 0 && TONES.iter().any(|(_, square)| *square == character))
-            || (character == ')' && offset + 1 == text.len())
+            || (character == ')' && offset + 1 == text.trim().len())
     });
 }
 
+fn with_edges(out: &mut String, text: &str, needs_reference: impl Fn(usize, char) -> bool) {
+    let edge = |out: &mut String, spaces: &str| {
+        for space in spaces.replace("\r\n", "\n").chars() {
+            _ = write!(out, "{EDGE}{:X};", u32::from(space));
+        }
+    };
+    let (rest, middle) = (text.trim_start(), text.trim());
+    if middle.len() == text.len() {
+        return escape(out, text, needs_reference);
+    }
+    edge(out, &text[..text.len() - rest.len()]);
+    escape(out, middle, needs_reference);
+    edge(out, &rest[middle.len()..]);
+}
+
+/// Offsets count from the first character that is not white space.
 fn escape(out: &mut String, text: &str, needs_reference: impl Fn(usize, char) -> bool) {
     let text = text.trim();
     if is_plain(text) && !text.ends_with(')') {
@@ -65,7 +89,7 @@ fn escape(out: &mut String, text: &str, needs_reference: impl Fn(usize, char) ->
             _ if needs_reference(offset, character) => _ = write!(out, "&#{};", u32::from(character)),
             '\n' => out.push_str("<br>"),
             '\r' if text[offset + 1..].starts_with('\n') => {}
-            '\t' => out.push(' '),
+            '\t' => out.push_str(TAB),
             _ if is_markup(character) => out.extend(['\\', character]),
             _ => out.push(stand_in(character).unwrap_or(character)),
         }
@@ -81,7 +105,8 @@ pub fn unescaped(markdown: &str) -> String {
         rest = &rest[offset..];
         let reference = || {
             let (number, after) = rest.strip_prefix("&#")?.split_once(';')?;
-            Some((char::from_u32(number.parse().ok()?)?, after))
+            let number = number.strip_prefix('x').map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16));
+            Some((char::from_u32(number.ok()?)?, after))
         };
         let mut characters = rest.strip_prefix('\\').filter(|after| !after.is_empty()).unwrap_or(rest).chars();
         let literal = (characters.next().unwrap_or_default(), characters.as_str());

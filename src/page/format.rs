@@ -11,14 +11,18 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Format {
     One = 1,
+    Two = 2,
 }
 
 impl Format {
-    pub const CURRENT: Self = Self::One;
+    pub const CURRENT: Self = Self::Two;
+
+    /// What the current format records and format 1 does not.
+    pub const GAIN: &str = "tabs, outer spaces, data exactly as written, and the checksums of downloads";
 
     /// `None` for text that lacks our marker.
     pub fn of(page: &str) -> Option<Self> {
-        page_format(page).map(|_| Self::One)
+        page_format(page).map(|version| if version < 2 { Self::One } else { Self::Two })
     }
 
     /// The first line of a feature's page, or of an index.

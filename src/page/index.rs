@@ -10,16 +10,23 @@ use super::{
 use crate::{
     Frame,
     model::{Book, Catalogue, Coverage, Feature, Results, Status, Suite, Tally, naming},
-    text,
 };
 
 const ASSURANCE: &str = "*The examples in this book come from running the code, and are checked for non-regression.*";
 /// How a row of the story table starts.
 const STORY_LINE: &str = "| [";
 
-pub fn write(suite: &Suite, book: &Book, results: &Results, coverage: &Coverage) -> String {
+/// Whether to list the scenarios that an imported run has no result for. No approved page holds them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NotRun {
+    Listed,
+    LeftOut,
+}
+
+pub fn write(suite: &Suite, book: &Book, results: &Results, coverage: &Coverage, not_run: NotRun) -> String {
     let page = book.index_page();
     let link = |feature: &Feature| naming::url(&naming::relative(&page, &feature.markdown_page()));
+    let is_listed = |status: Status| status != Status::NotRun || not_run == NotRun::Listed;
     let mut out = Format::CURRENT.marker("index");
     escape::heading(&mut out, 1, &book.title);
     prose(&mut out, &book.opening);
@@ -36,6 +43,7 @@ pub fn write(suite: &Suite, book: &Book, results: &Results, coverage: &Coverage)
         prose(&mut out, &book.closing);
         for (story, claims) in catalogue.stories.iter().zip(&coverage.claims) {
             escape::heading(&mut out, 3, &format!("Story {}", story.id));
+            let claims: Vec<_> = claims.iter().copied().filter(|id| is_listed(results.verdict(*id).status)).collect();
             if !claims.is_empty() {
                 out.push('\n');
             }
@@ -48,18 +56,13 @@ pub fn write(suite: &Suite, book: &Book, results: &Results, coverage: &Coverage)
             }
         }
     }
-    if !book.features.is_empty() {
-        out += "\n## Features\n\n";
-    }
-    for &position in &book.features {
-        let feature = &suite.features[position];
-        entry(
-            &mut out,
-            results.verdicts[position].iter().collect::<Tally>().status(),
-            &feature.title,
-            &link(feature),
-            "",
-        );
+    let statuses =
+        book.features.iter().map(|&position| (position, results.verdicts[position].iter().collect::<Tally>().status()));
+    for (count, (position, status)) in statuses.filter(|(_, status)| status.is_none_or(is_listed)).enumerate() {
+        if count == 0 {
+            out += "\n## Features\n\n";
+        }
+        entry(&mut out, status, &suite.features[position].title, &link(&suite.features[position]), "");
     }
     out
 }
@@ -69,7 +72,7 @@ fn story_table(out: &mut String, catalogue: &Catalogue, results: &Results, cover
     let header = ["Story".into()].into_iter().chain(catalogue.columns.iter().cloned()).chain(["Result".into()]);
     table::write(out, "", &[header.collect()]);
     for (story, claims) in catalogue.stories.iter().zip(&coverage.claims) {
-        _ = write!(out, "{STORY_LINE}{}](#story-{}) |", escape::escaped(&story.id), text::slug(&story.id));
+        _ = write!(out, "{STORY_LINE}{}](#{}) |", escape::escaped(&story.id), story.anchor);
         for cell in &story.cells {
             _ = write!(out, " {} |", cell.replace('|', "\\|"));
         }

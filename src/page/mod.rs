@@ -6,6 +6,7 @@ pub mod escape;
 mod figure;
 mod format;
 pub mod index;
+mod older;
 mod read;
 mod sections;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod write;
 
 pub use figure::{Reader, file::images_in};
 pub use format::{Format, text_of};
+pub use older::as_format_1;
 pub use read::Recorded;
 pub use sections::{Page, Section, damage, title, unnumbered};
 pub use write::part;
@@ -30,6 +32,7 @@ fn icon(status: Status) -> &'static str {
         Status::Passed => "✅",
         Status::Skipped => "⏩",
         Status::Pending => "⏳",
+        Status::NotRun => "⚪",
         _ => "❌",
     }
 }

@@ -22,7 +22,7 @@ impl<'a> Section<'a> {
         let scenario = Scenario { name: title.clone(), title, tags, prose: prose.join("\n"), ..Scenario::default() };
         let mut recorded = Recorded { scenario, outcome: Outcome::default() };
         // A pending scenario's steps are not marked one by one.
-        let unmarked = if self.status == Some(Status::Pending) { Status::Skipped } else { Status::Passed };
+        let unmarked = if self.status.is_some_and(Status::is_unplayed) { Status::Skipped } else { Status::Passed };
         let mut group = String::new();
         for block in blocks(self.body) {
             if let Some(item) = block.strip_prefix("- ") {

@@ -1,5 +1,7 @@
 //! Cuts a feature's page into its rules and scenarios, without reading them further.
 
+use std::borrow::Cow;
+
 use super::{Format, icon};
 use crate::model::{Status, story_id};
 
@@ -107,6 +109,15 @@ impl<'a> Page<'a> {
 
     pub fn scenarios(&self) -> impl Iterator<Item = &Section<'a>> {
         self.sections.iter().filter(|section| section.status.is_some())
+    }
+
+    /// The page's text, with what `text_for` gives in the place of each section.
+    pub fn with_sections(&self, text_for: impl FnMut(&Section<'a>) -> Option<Cow<'a, str>>) -> String {
+        let mut page = self.head.to_owned();
+        for text in self.sections.iter().filter_map(text_for) {
+            page.extend(["\n\n", &text]);
+        }
+        page + "\n"
     }
 
     /// The lines that belong to no scenario, apart from the marker and the title.

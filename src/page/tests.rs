@@ -17,17 +17,18 @@ use crate::{
 };
 
 #[rustfmt::skip]
-const PIECES: [&str; 44] = [
+const PIECES: [&str; 49] = [
     "a", "名", " ", "\n", "|", "\\", "*", "**", "_", "`", "```", "~~", "[", "]", "(", ")", "(3)", "!", "#", "## ", "- ",
     "> ", "<br>", "<b>", "<!--2x2-->", "&#10;", "&amp;", "[x](javascript:y)", "<https://example.com>", " · ", " → ",
     "➁", "⚂", "✔", "✘", "🟥", "▸", "↪ ", "🔗 ", "|:-:", "---", ":", "$", "✅ passed",
+    "\t", "\u{a0}", "⟦␣⟧", "&#x20;", "📎 ",
 ];
 
-/// Trimmed and not empty, since a page keeps no outer spaces.
+/// Not blank, since a page takes that for no text.
 fn hostile() -> impl Strategy<Value = String> {
     vec(select(&PIECES[..]), 1..5)
-        .prop_map(|pieces| pieces.concat().trim().to_owned())
-        .prop_filter("blank", |text| !text.is_empty())
+        .prop_map(|pieces| pieces.concat())
+        .prop_filter("blank", |text| !text.trim().is_empty())
 }
 
 /// With its cells and tokens in the order in which they are read back.
@@ -50,16 +51,17 @@ fn any_board() -> impl Strategy<Value = Board> {
 
 fn any_frame() -> impl Strategy<Value = Frame> {
     let text = || prop_oneof![1 => Just(String::new()), 4 => hostile()];
-    let lines = |text: String| text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+    let lines = |text: String| text.trim_end_matches('\n').to_owned();
     let figure = prop_oneof![
         3 => any_board().prop_map(Figure::Board),
         1 => vec(vec(text(), 2), 1..3).prop_map(|rows| Figure::Table { rows }),
         1 => text().prop_map(move |text| Figure::Transcript { text: lines(text) }),
-        1 => hostile().prop_map(Figure::Link),
+        1 => hostile().prop_map(|link| Figure::Link(link.trim().into())),
     ];
     let mark = (any::<bool>(), text()).prop_map(|(ok, label)| Mark { ok, label });
-    (text(), text(), vec(1..=6_u8, 0..3), option::of(mark), option::of(figure))
-        .prop_map(|(group, caption, dice, mark, figure)| Frame { group, caption, dice, mark, figure })
+    (text(), text(), vec(1..=6_u8, 0..3), option::of(mark), option::of(figure)).prop_map(
+        |(group, caption, dice, mark, figure)| Frame { group: group.trim().into(), caption, dice, mark, figure },
+    )
 }
 
 const FEATURE: &str = "Feature: F

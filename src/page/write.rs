@@ -78,7 +78,7 @@ fn scenario(out: &mut String, writer: &mut Writer, scenario: &Scenario, outcome:
 
 /// Ends a list item. `true` if it took only one line.
 fn ending(out: &mut String, step: Option<&Step>, result: &StepResult, scenario_status: Status) -> bool {
-    if result.status != Status::Passed && scenario_status != Status::Pending {
+    if result.status != Status::Passed && !scenario_status.is_unplayed() {
         out.extend([STEP_STATUS, result.status.word(), "*"]);
     }
     out.push('\n');

@@ -37,7 +37,7 @@ pub fn step(out: &mut String, step: &Step, indent: &str) {
     if let Some(doc) = step.doc_string() {
         out.extend(["\n", indent, "  \"\"\"", &doc.media_type]);
         for line in doc.content.replace("\"\"\"", "\\\"\\\"\\\"").lines() {
-            out.extend(["\n", indent, "  ", line.trim_end()]);
+            out.extend(["\n", indent, "  ", line]);
         }
         out.extend(["\n", indent, "  \"\"\""]);
     }

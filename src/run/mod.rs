@@ -25,6 +25,9 @@ use crate::problem::Result;
 pub trait System: Send + Sync {
     fn vocabulary(&self) -> Vocabulary;
 
+    /// Whether a table or doc string under this step would be read, as far as is known.
+    fn takes_argument(&self, text: &str) -> bool;
+
     /// Plays every scenario of the plan. Now and then it tells `progress` how many are done.
     fn play_all(self: Arc<Self>, matcher: Matcher, plan: Plan, progress: &dyn Fn(usize)) -> Result;
 }
@@ -32,6 +35,10 @@ pub trait System: Send + Sync {
 impl<W: World + WorldInventory> System for Hooks<W> {
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary::of::<W>()
+    }
+
+    fn takes_argument(&self, text: &str) -> bool {
+        self.takes_argument.as_ref().is_none_or(|is_taken| is_taken(text))
     }
 
     fn play_all(self: Arc<Self>, matcher: Matcher, plan: Plan, progress: &dyn Fn(usize)) -> Result {

@@ -39,11 +39,20 @@ pub type AfterHook<W> = dyn for<'a> Fn(
 
 pub type Snapshot<W> = dyn Fn(&W) -> Option<Frame> + Send + Sync;
 
+pub type TakesArgument = dyn Fn(&str) -> bool + Send + Sync;
+
 /// What a suite adds to its World and steps.
 pub struct Hooks<W> {
     pub before: Option<Box<BeforeHook<W>>>,
     pub after: Option<Box<AfterHook<W>>>,
     pub snapshot: Option<Box<Snapshot<W>>>,
+    pub takes_argument: Option<Box<TakesArgument>>,
+}
+
+impl<W> Default for Hooks<W> {
+    fn default() -> Self {
+        Self { before: None, after: None, snapshot: None, takes_argument: None }
+    }
 }
 
 pub struct Player<W> {

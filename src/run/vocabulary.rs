@@ -10,7 +10,9 @@ use regex::Regex;
 
 use super::sentence;
 use crate::{
+    decode,
     model::{Sentence, Step, StepKind, Suite},
+    spec::line,
     text,
 };
 
@@ -79,15 +81,19 @@ impl Vocabulary {
         found
     }
 
-    /// Gives straight quotes to each step that matches a definition only with them.
-    pub fn straighten_quotes(&self, suite: &mut Suite) {
+    /// Mends each step that matches no definition as it was typed, and does with its quotes straightened or its
+    /// spaces plain. Its data is mended last, and only where the definition takes no other.
+    pub fn forgive_typing(&self, suite: &mut Suite) {
         let scenarios = suite.features.iter_mut().flat_map(|feature| &mut feature.scenarios);
         for step in scenarios.flat_map(|scenario| &mut scenario.steps) {
-            if !step.text.is_ascii() && step.text.chars().any(|c| text::straight_quote(c) != c) {
-                let straight = text::straight_quotes(&step.text);
-                if self.matching(step.kind, &step.text).is_empty() && !self.matching(step.kind, &straight).is_empty() {
-                    step.text = straight;
-                }
+            let mend = |words: &str| text::straight_quotes(&decode::tidied(words));
+            if (step.text.is_ascii() && !step.text.contains('`')) || !self.matching(step.kind, &step.text).is_empty() {
+                continue;
+            }
+            let wholly = line::evenly_spaced(&decode::tidied(&step.text)).into_owned();
+            let candidates = [line::around_data(&step.text, mend), wholly.clone(), mend(&wholly)];
+            if let Some(mended) = candidates.into_iter().find(|text| !self.matching(step.kind, text).is_empty()) {
+                step.text = mended;
             }
         }
     }

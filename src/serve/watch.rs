@@ -42,7 +42,8 @@ impl Watch {
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let is_input = |path: &PathBuf| {
                 watched.iter().any(|input| path == input || (path.starts_with(input) && !is_editors_own(path)))
-                    && !outputs.iter().any(|output| path.starts_with(output))
+                    && (path.extension().is_some_and(|it| it == "feature")
+                        || !outputs.iter().any(|output| path.starts_with(output)))
             };
             if event
                 .is_ok_and(|event| event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(is_input)))

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{file_text, prose, readme, tree::Tree};
 use crate::{
+    decode,
     model::{
         Book, Feature, Suite,
         naming::{self, IMAGES, Names},
@@ -64,7 +65,7 @@ fn read_books(tree: &Tree, findings: &mut Findings) -> BTreeMap<String, Book> {
         let file = entry.file();
         let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).unwrap_or_default();
         let Some(source) = file_text::read(&file, &bytes, findings) else { continue };
-        let book = readme::read(&file, &source, findings);
+        let book = readme::read(&file, &decode::tidied(&source), findings);
         if let Some(other) = books.insert(naming::folder_of(&entry.path).to_owned(), book) {
             findings
                 .errors

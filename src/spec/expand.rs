@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-
 use super::{
     ast::{self, Block, Document, Head, Role, Row},
     dialect::{Dialect, Section},
@@ -12,7 +10,7 @@ use super::{
 };
 use crate::{
     model::{Argument, DocString, Feature, Rule, Scenario, Step, StepKind, Tag},
-    text,
+    text::{self, Unique},
 };
 
 /// `None` for a file that holds only comments. Prose is still as its author wrote it.
@@ -180,28 +178,4 @@ fn unindented(description: &str) -> String {
     let shared = lines.clone().filter(|line| !line.is_empty()).map(line::indentation).min().unwrap_or(0);
     let lines: Vec<String> = lines.map(|line| line.chars().skip(shared).collect()).collect();
     lines.join("\n").trim_matches('\n').into()
-}
-
-/// Hands out each name once.
-#[derive(Default)]
-struct Unique {
-    taken: HashSet<String>,
-    repeats: HashMap<String, usize>,
-}
-
-impl Unique {
-    fn claim(&mut self, wanted: String, numbered: fn(&str, usize) -> String) -> String {
-        let mut name = wanted.clone();
-        while !self.taken.insert(name.clone()) {
-            let repeats = self.repeats.entry(wanted.clone()).or_default();
-            *repeats += 1;
-            name = numbered(&wanted, *repeats);
-        }
-        name
-    }
-
-    /// Numbers repeats as GitHub does.
-    fn anchor(&mut self, title: &str) -> String {
-        self.claim(text::slug(title), |slug, nth| format!("{slug}-{nth}"))
-    }
 }

@@ -5,12 +5,11 @@ use encoding_rs::WINDOWS_1252;
 use crate::{
     decode,
     problem::{Findings, Problem},
-    text,
 };
 
 const SAVE_AS_UTF8: &str = "Save it as plain text in UTF-8.";
 
-/// The tidied text, or `None` with an error in `findings`.
+/// The text, or `None` with an error in `findings`.
 pub fn read(file: &str, bytes: &[u8], findings: &mut Findings) -> Option<String> {
     let problem = |line: usize, cause: &str| Problem::new(cause, SAVE_AS_UTF8).at(file, line);
     if let Some(format) = foreign_format(bytes) {
@@ -32,7 +31,7 @@ pub fn read(file: &str, bytes: &[u8], findings: &mut Findings) -> Option<String>
         }
         findings.warnings.push(problem(line, "this file is not UTF-8, so it was read as Windows-1252"));
     }
-    Some(tidied(&decoded.text))
+    Some(decoded.text.into())
 }
 
 fn first_malformed_line(text: &str) -> usize {
@@ -49,20 +48,4 @@ fn foreign_format(bytes: &[u8]) -> Option<&'static str> {
         (b"\0\0\xfe\xff", "UTF-32"),
     ];
     signatures.into_iter().find(|(signature, _)| bytes.starts_with(signature)).map(|(_, format)| format)
-}
-
-/// With `\n` line ends, plain spaces and composed accents.
-pub fn tidied(text: &str) -> String {
-    let mut text = decode::with_line_feeds(text.into()).into_owned();
-    if text.is_ascii() {
-        return text;
-    }
-    // Pasting brings invisible marks, typographic spaces, and Unicode's own line ends.
-    text.retain(|character| !matches!(character, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}'));
-    let plain = |character| match character {
-        '\u{2028}' | '\u{2029}' => '\n',
-        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' => ' ',
-        other => other,
-    };
-    text::composed(&text.chars().map(plain).collect::<String>()).into_owned()
 }

@@ -1,8 +1,8 @@
 //! Takes single lines of Gherkin apart.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
-use crate::text;
+use crate::{decode, text};
 
 /// Without indentation, trailing space, or the direction marks that right-to-left editors add.
 pub fn trimmed(line: &str) -> &str {
@@ -35,6 +35,59 @@ pub fn evenly_spaced(line: &str) -> Cow<'_, str> {
         even.push(character);
     }
     even.into()
+}
+
+/// Where a step's data is: between each pair of quotes or backticks.
+pub fn data_ranges(line: &str) -> Vec<Range<usize>> {
+    let (mut ranges, mut from) = (Vec::new(), 0);
+    // A sign that nothing closes is looked for once, which keeps this linear.
+    let mut unclosed = Vec::new();
+    for (offset, character) in line.char_indices() {
+        let (sign, start) = (text::straight_quote(character), offset + character.len_utf8());
+        let is_apostrophe = sign == '\'' && line[..offset].ends_with(char::is_alphanumeric);
+        if offset < from || !"\"'`".contains(sign) || is_apostrophe || unclosed.contains(&sign) {
+            continue;
+        }
+        let rest = &line[start..];
+        let closes = |(end, found): &(usize, char)| {
+            let is_in_word = sign == '\'' && rest[end + found.len_utf8()..].starts_with(char::is_alphanumeric);
+            text::straight_quote(*found) == sign && !is_in_word
+        };
+        let mut candidates = rest.char_indices().filter(closes);
+        match candidates.clone().find(|(end, _)| !text::is_escaped(rest, *end)).or_else(|| candidates.next()) {
+            Some((end, closing)) => {
+                ranges.push(start..start + end);
+                from = start + end + closing.len_utf8();
+            }
+            None => unclosed.push(sign),
+        }
+    }
+    ranges
+}
+
+/// A step's line with `edit` applied to all but its data.
+pub fn around_data(line: &str, edit: impl Fn(&str) -> String) -> String {
+    let (mut edited, mut copied) = (String::new(), 0);
+    for range in data_ranges(line) {
+        edited += &edit(&line[copied..range.start]);
+        edited += &line[range.clone()];
+        copied = range.end;
+    }
+    edited + &edit(&line[copied..])
+}
+
+/// A step's line with its sentence tidied, and its data as written.
+pub fn tidied_around_data(line: &str) -> String {
+    let tidied = around_data(line, |words| {
+        let words = decode::tidied(words);
+        // The spaces next to a quote count, so they are kept from being trimmed.
+        text::one_line(&format!("|{words}|"))
+            .strip_prefix('|')
+            .and_then(|words| words.strip_suffix('|'))
+            .unwrap_or_default()
+            .into()
+    });
+    trimmed(&tidied).into()
 }
 
 /// The code in a `# language: fr` line.

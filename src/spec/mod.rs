@@ -7,7 +7,7 @@ pub mod expand;
 pub mod file_text;
 mod languages;
 mod limits;
-mod line;
+pub mod line;
 mod lint;
 mod near_miss;
 mod parser;
@@ -27,9 +27,10 @@ use self::{
     ast::Document,
     near_miss::IsKnown,
     select::{Filter, Tags},
-    tree::Tree,
+    tree::{Entry, Tree},
 };
 use crate::{
+    decode,
     model::Suite,
     problem::{Findings, Problem, Result},
 };
@@ -79,8 +80,26 @@ pub fn read(tree: &Tree, selection: &Tags, is_known: IsKnown, mut findings: Find
 fn read_source(path: &str, file: String, bytes: &[u8], is_known: IsKnown, findings: &mut Findings) -> Option<Source> {
     let text = file_text::read(&file, bytes, findings)?;
     let document = parser::parse(&file, &text, is_known, findings);
-    lint::lint(&file, &text, &document, findings);
+    lint::lint(&file, &decode::tidied(&text), &document, findings);
     Some(Source { path: path.into(), file, text, document })
+}
+
+/// Reads what it can of a file that is only to be listed. Also says whether that was all of it.
+pub fn read_leniently(tree: &Tree, entry: &Entry) -> (Source, bool) {
+    let mut findings = Findings::default();
+    let bytes = tree.read(&entry.location).ok();
+    let source = bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, &|_| false, &mut findings));
+    match source {
+        Some(source) if check_size([("", &source.document)].into_iter()).is_ok() => {
+            (source, findings.errors.is_empty())
+        }
+        _ => {
+            let head = ast::Head { name: entry.path.clone(), ..ast::Head::default() };
+            let document =
+                Document { groups: vec![ast::Group { head, ..ast::Group::default() }], ..Document::default() };
+            (Source { path: entry.path.clone(), file: entry.file(), text: String::new(), document }, false)
+        }
+    }
 }
 
 /// An Outline with no rows leaves no scenario to fail, so it fails the run itself.

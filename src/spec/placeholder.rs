@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::ast::Row;
+use crate::decode;
 
 /// The columns of one Examples table.
 pub struct Columns<'a> {
@@ -16,7 +17,7 @@ impl<'a> Columns<'a> {
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.positions.get(name).copied()
+        self.positions.get(name).or_else(|| self.positions.get(&*decode::tidied(name))).copied()
     }
 
     pub fn fill(&self, template: &str, row: &Row) -> String {

@@ -18,7 +18,7 @@ pub fn read(file: &str, source: &str, findings: &mut Findings) -> Book {
     let mut book =
         Book { file: file.into(), title: take_title(&mut lines[title.unwrap_or_default()]), ..Book::default() };
     let (mut opening, mut closing) = (Vec::new(), Vec::new());
-    let mut first_lines = HashMap::new();
+    let (mut first_lines, mut anchors) = (HashMap::new(), text::Unique::default());
     let story_column_at = |index: usize| story_column(&lines[index..]).filter(|_| !in_code[index]);
     let has_story_first = (0..lines.len()).any(|index| story_column_at(index) == Some(0));
     let mut index = 0;
@@ -67,7 +67,12 @@ pub fn read(file: &str, source: &str, findings: &mut Findings) -> Book {
                 cells = order.iter().map(|&column| cells[column].clone()).collect();
             }
             fit(&mut cells, catalogue.columns.len());
-            catalogue.stories.push(Story { id: id.into(), cells, line: number });
+            catalogue.stories.push(Story {
+                id: id.into(),
+                anchor: anchors.anchor(&format!("Story {id}")),
+                cells,
+                line: number,
+            });
         }
         index = end;
     }
@@ -108,8 +113,9 @@ struct Outline {
 }
 
 fn outline(lines: &[&str]) -> Outline {
-    // Prose shows HTML as text, and an indented README is no code block, so neither may hide a title or a fence.
-    let markdown: String = lines.iter().map(|line| line.trim_start().replace('<', "x") + "\n").collect();
+    // Only titles and fences are wanted, so no HTML, quote, list or indentation may take one in.
+    let markdown: String =
+        lines.iter().map(|line| line.trim_start().replace(['<', '>', '-', '*'], "x") + "\n").collect();
     let line_ends: Vec<usize> = markdown.match_indices('\n').map(|(offset, _)| offset).collect();
     let line_of = |offset: usize| line_ends.partition_point(|end| *end < offset);
     let mut outline = Outline { title: None, in_code: vec![false; lines.len()] };

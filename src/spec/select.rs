@@ -145,8 +145,14 @@ impl fmt::Display for Shard {
 /// Keeps the wanted scenarios and the features and books that hold them, and marks the run as partial.
 pub fn keep(suite: &mut Suite, reason: &str, mut is_wanted: impl FnMut(&str, &Scenario) -> bool) {
     suite.partial = Some(suite.partial.take().map_or(reason.into(), |earlier| format!("{earlier}, {reason}")));
+    let wanted: Vec<_> =
+        suite.scenarios().map(|(id, scenario)| (id, is_wanted(&suite.features[id.feature].path, scenario))).collect();
+    for (id, _) in wanted.iter().filter(|(_, is_wanted)| !is_wanted) {
+        suite.note_without_result(*id);
+    }
+    let mut wanted = wanted.into_iter().map(|(_, is_wanted)| is_wanted);
     for feature in &mut suite.features {
-        let unwanted = feature.scenarios.extract_if(.., |scenario| !is_wanted(&feature.path, scenario));
+        let unwanted = feature.scenarios.extract_if(.., |_| wanted.next() == Some(false));
         feature.left_out.extend(unwanted.map(|scenario| (scenario.line, scenario.title)));
     }
     suite.features.retain(|feature| !feature.scenarios.is_empty());

@@ -101,15 +101,23 @@ fn clean_file() -> impl Strategy<Value = String> {
         format!("{rule}  @tagé\n  Scenario: {text}\n    On {text}\n\n    More.\n{}{examples}", steps.concat())
     });
     (words(), prop::collection::vec(scenario, 1..4))
-        .prop_map(|(text, scenarios)| format!("Feature: {text}\n  On {text}\n\n{}", scenarios.concat()))
+        .prop_map(|(text, scenarios)| format!("Feature: Zoë {text}\n  On {text}\n\n{}", scenarios.concat()))
+}
+
+/// Edits what is no data in a line of a clean file, where tables and doc strings are indented furthest.
+fn around_data(line: &str, edit: fn(&str) -> String) -> String {
+    if line.starts_with("      ") || line.starts_with("\t\t\t") || line == "\n" {
+        return line.into();
+    }
+    line.split("\"a b\"").map(edit).collect::<Vec<_>>().join("\"a b\"")
 }
 
 /// In an order in which they can be combined.
 const FORMS: [fn(&str) -> String; 7] = [
     |text| text.replace("\n  @", "\n# a comment\n  @").replace("|\n", "|\n  # another\n"),
     |text| text.replace("  ", "\t"),
-    |text| text.replace('\n', "  \n"),
-    |text| text.replace(' ', "\u{a0}"),
+    |text| text.split_inclusive('\n').map(|line| around_data(line, |text| text.replace('\n', "  \n"))).collect(),
+    |text| text.split_inclusive('\n').map(|line| around_data(line, |text| text.replace(' ', "\u{a0}"))).collect(),
     |text| text.nfd().collect(),
     |text| text.trim_end().into(),
     |text| format!("\u{feff}{text}"),
@@ -127,7 +135,7 @@ proptest! {
         let bytes = [start.as_bytes(), text.as_bytes(), &noise].concat();
         let lines = bytes.split(|byte| b"\r\n".contains(byte)).count();
         let mut findings = Findings::default();
-        readme::read("README.md", &file_text::tidied(&text), &mut findings);
+        readme::read("README.md", &decode::tidied(&decode::with_line_feeds(text.as_str().into())), &mut findings);
         for problem in feature(&bytes).err().into_iter().flatten().chain(findings.errors) {
             prop_assert!((1..=lines + 1).contains(&problem.line) && !problem.help.is_empty(), "{problem}");
         }

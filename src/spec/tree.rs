@@ -12,6 +12,10 @@ use super::limits;
 use crate::{
     model::naming,
     problem::{AtPath, Findings, Problem, Result},
+    store::{
+        ours::{self, Kind},
+        resolved,
+    },
     text,
 };
 
@@ -54,7 +58,7 @@ impl<'a> Tree<'a> {
         tree.sorted()
     }
 
-    /// `root` is a folder or one file. The `outputs` are passed over if they lie inside it.
+    /// `root` is a folder or one file. Where `outputs` lie inside it, only the pages in them are passed over.
     pub fn on_disk(root: &Path, outputs: &[&Path], findings: &mut Findings) -> Result<Self> {
         let metadata = fs::metadata(root).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
@@ -69,12 +73,21 @@ impl<'a> Tree<'a> {
             return Ok(Self { features: vec![Entry { path, location: root.into() }], root: folder, ..Self::default() });
         }
         let mut tree = Self::empty(root);
-        let outputs: Vec<PathBuf> = outputs.iter().filter_map(|output| output.canonicalize().ok()).collect();
+        let outputs: Vec<PathBuf> = outputs.iter().map(|output| resolved(output)).collect();
+        let real_root = resolved(root);
+        let is_our_page = |path: &Path| {
+            let is_in = |output: &PathBuf| {
+                (output == &real_root || !real_root.starts_with(output)) && resolved(path).starts_with(output)
+            };
+            outputs.iter().any(is_in) && Kind::at(path).is_some_and(|kind| ours::is_ours(path, kind).unwrap_or(false))
+        };
         let is_passed_over = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            let is_foreign = name.starts_with('.') || name == "node_modules";
-            entry.file_type().is_dir()
-                && (is_foreign || entry.path().canonicalize().is_ok_and(|path| outputs.contains(&path)))
+            if entry.file_type().is_dir() {
+                name.starts_with('.') || name == "node_modules"
+            } else {
+                (name == "README.md" || name.contains(".feature.")) && is_our_page(entry.path())
+            }
         };
         let is_too_deep = |entry: &DirEntry| entry.file_type().is_dir() && entry.depth() > limits::FOLDER_DEPTH;
         let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();

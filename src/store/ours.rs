@@ -116,6 +116,7 @@ pub fn remove(root: &Path, path: &Path, kind: Kind) -> Result<bool> {
         return Ok(false);
     }
     fs::remove_file(path).at_path(path, "delete")?;
+    // This stops at the first that is not empty, or is a link.
     _ = path.ancestors().skip(1).take_while(|folder| *folder != root).try_for_each(fs::remove_dir);
     Ok(true)
 }

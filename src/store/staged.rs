@@ -8,7 +8,10 @@ use std::{
 
 use tempfile::TempPath;
 
-use super::ours::{self, Kind};
+use super::{
+    ApprovedLock,
+    ours::{self, Kind},
+};
 use crate::problem::{AtPath, Result};
 
 const PREFIX: &str = ".rulebook-";
@@ -35,10 +38,12 @@ impl Staged {
         Ok(Self { temporary: file.into_temp_path(), path: path.into() })
     }
 
-    /// Deletes what a killed run left staged under `folder`.
-    pub fn clear_leftovers(folder: &Path) {
+    /// Deletes what a killed run left staged under `folder`. The lock shows that it is no living run's.
+    pub fn clear_leftovers(folder: &Path, _: &ApprovedLock) {
         for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
-            if entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
+            let random = entry.file_name().to_str().and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
+            if random.is_some_and(|random| random.len() == 6 && random.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+            {
                 _ = fs::remove_file(entry.path());
             }
         }

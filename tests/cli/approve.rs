@@ -48,7 +48,7 @@ fn orphans_are_listed_and_deleting_every_page_needs_force() {
 #[test]
 fn only_the_named_pages_are_approved() {
     let project = two_changed_pages();
-    project.write("docs/rules/.rulebook-killed.tmp", "left by a killed run");
+    project.write("docs/rules/.rulebook-Killed.tmp", "left by a killed run");
     project.run("approve nothing.md").exits(2).says("b.md");
     project.run("approve docs/rules/a.md").exits(0);
     project.run("check").exits(1).says("changed  docs/rules/b.md").omits("changed  docs/rules/a.md");
@@ -95,9 +95,9 @@ fn a_failed_write_leaves_every_page_as_it_was() {
 #[test]
 fn a_page_of_a_newer_format_is_left_alone() {
     let project = Project::approved(&[("a.feature", ROLL)]);
-    project.edit("docs/rules/a.md", "format 1", "format 2");
+    project.edit("docs/rules/a.md", "format 2", "format 99");
     project.run("approve --force").exits(2).says("Upgrade Rulebook");
-    holds(&project.read("docs/rules/a.md"), "format 2");
+    holds(&project.read("docs/rules/a.md"), "format 99");
 }
 
 #[test]

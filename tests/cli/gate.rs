@@ -170,11 +170,3 @@ fn a_users_file_in_the_output_folder_is_safe() {
     project.run("build --out site").exits(0);
     assert_eq!(project.read("site/html/notes.html"), "mine");
 }
-
-#[test]
-fn pages_of_the_first_format_are_still_accepted() {
-    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pages-1");
-    let places =
-        ["--features".into(), format!("{fixture}/features"), "--approved".into(), format!("{fixture}/approved")];
-    Ran::of(Project::with(&[]).command().arg("check").args(places)).exits(0);
-}

@@ -5,13 +5,16 @@ mod books;
 mod changes;
 mod collisions;
 mod conformance;
+mod foreign;
 mod gate;
+mod gated;
 mod limits;
 mod messages;
 mod near_misses;
+mod not_run;
 mod ordinary_files;
+mod ownership;
 #[path = "../support/process.rs"]
-#[allow(dead_code, reason = "each target uses part of it")]
 mod process;
 mod project;
 mod pull_requests;

@@ -35,6 +35,12 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
 }
 
+/// Replaces text everywhere but in the data of [`FEATURE`].
+fn around_data(text: &str, from: &str, to: &str) -> Vec<u8> {
+    let data = ["Big Al", "a note on\n", "two lines\n", "| roll   |"];
+    data.into_iter().fold(text.replace(from, to), |text, data| text.replace(&data.replace(from, to), data)).into()
+}
+
 fn windows_1252(text: &str) -> Vec<u8> {
     encoding_rs::WINDOWS_1252.encode(text).0.into()
 }
@@ -81,10 +87,10 @@ fn line_ends_and_spaces_change_no_page() {
         ("ctrl-z", |text| format!("{text}\x1a").into()),
         ("outer-blank-lines", |text| format!("\n\n{text}\n\n").into()),
         ("tabs", |text| text.replace("  ", "\t").into()),
-        ("no-break-spaces", |text| text.replace(' ', "\u{a0}").into()),
-        ("thin-spaces", |text| text.replace(' ', "\u{2009}").into()),
-        ("trailing-spaces", |text| text.replace('\n', " \t \n").into()),
-        ("invisible-marks", |text| text.replace("oll", "o\u{ad}l\u{200b}l").into()),
+        ("no-break-spaces", |text| around_data(text, " ", "\u{a0}")),
+        ("thin-spaces", |text| around_data(text, " ", "\u{2009}")),
+        ("trailing-spaces", |text| around_data(text, "\n", " \t \n")),
+        ("invisible-marks", |text| around_data(text, "oll", "o\u{ad}l\u{200b}l")),
     ];
     same_pages(&forms, true);
 }

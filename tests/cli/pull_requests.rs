@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::project::{Project, ROLL, Ran, holds};
 
-fn git(project: &Project, arguments: &str) {
+pub fn git(project: &Project, arguments: &str) {
     let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
     Ran::of(Command::new("git").current_dir(project.path("")).args(identity).args(arguments.split(' '))).exits(0);
 }
@@ -34,6 +34,20 @@ fn diff_describes_what_was_approved_since_the_base() {
     holds(&project.read("target/rulebook/review.html"), "Scenarios edited");
     project.remove("docs");
     project.run("diff --base HEAD").exits(0).says("1 scenario removed");
+}
+
+#[test]
+fn diff_ignores_where_a_git_hook_says_the_repository_is() {
+    let project = repository();
+    let diff = |variables: &[(&str, &str)]| {
+        Ran::of(project.command().args(["diff", "--base", "HEAD"]).envs(variables.iter().copied()))
+            .exits(0)
+            .says("No changes");
+    };
+    diff(&[("GIT_DIR", project.path(".git").to_str().unwrap()), ("GIT_INDEX_FILE", ".git/index")]);
+    diff(&[("GIT_DIR", ".git"), ("GIT_WORK_TREE", "."), ("GIT_GLOB_PATHSPECS", "1")]);
+    std::fs::rename(project.path(".git"), project.path("kept-apart")).unwrap();
+    diff(&[("GIT_DIR", "kept-apart"), ("GIT_WORK_TREE", ".")]);
 }
 
 #[test]

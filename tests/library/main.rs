@@ -33,6 +33,7 @@ fn main() -> ExitCode {
     let trials = trials![
         frames_land_on_their_step_while_scenarios_overlap,
         verdicts_are_those_of_cucumbers_own_runner,
+        data_reaches_a_step_as_under_cucumbers_own_runner,
         every_scenario_has_one_result_at_any_number_of_jobs,
         a_builder_call_beats_the_file_and_a_flag_beats_both,
         a_second_run_on_one_folder_waits_for_the_first,
@@ -175,6 +176,23 @@ fn verdicts_are_those_of_cucumbers_own_runner() {
             .collect::<std::collections::BTreeSet<_>>()
     };
     assert_eq!((told(&ours).len(), told(&ours)), (11, told(&theirs)));
+}
+
+fn data_reaches_a_step_as_under_cucumbers_own_runner() {
+    let data = "1\u{a0}000  a\u{202f}b\tc\u{200b}d\u{ad}e\u{301}\u{2028}f \u{feff}g";
+    let steps = |gap: &str| {
+        format!(
+            "Scenario Outline: A\nThen{gap}it{gap}echoes \"{data}\"{gap}and{gap}'{data}'{gap}or `{data}`\n| {data} |\n\
+             And it echoes <cell>\n\"\"\"\n{data} \u{a0}\n\"\"\"\nExamples:\n| cell |\n| {data} |\n"
+        )
+    };
+    let echoes =
+        |text: String| text.lines().filter(|line| line.starts_with("Echo ")).map(str::to_owned).collect::<Vec<_>>();
+    let theirs = echoes(Project::with(&steps(" ")).run("stock", "", 0));
+    assert_eq!(theirs.concat().matches(r"1\u{a0}000  a").count(), 6, "{theirs:?}");
+    for gap in [" ", "\u{a0}", " \u{200b} "] {
+        assert_eq!(echoes(Project::with(&steps(gap)).run("main", "build", 0)), theirs, "{gap:?}");
+    }
 }
 
 fn every_scenario_has_one_result_at_any_number_of_jobs() {

@@ -144,6 +144,14 @@ fn add_listed(till: &mut Till, step: &Step) {
     till.total += cells.iter().chain(step.docstring()).map(|text| text.len() as u32).sum::<u32>();
 }
 
+#[then(regex = "^it echoes (.*)$")]
+fn echo(_: &mut Till, step: &Step, text: String) {
+    println!(
+        "Echo {:?}",
+        (text, step.table().map(|table| &table.rows), step.docstring().map(|text| text.trim_start()))
+    );
+}
+
 #[then("a die shows 7")]
 fn impossible_die(_: &mut Till) {
     Frame::new("Impossible").die(7).show();

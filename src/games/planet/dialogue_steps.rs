@@ -7,6 +7,7 @@ use cucumber::{gherkin::Step, given, then, when};
 
 use super::{engine::Refusal, saves::slot_number, table::PlanetTable};
 use crate::games::{
+    decode,
     dice::Dice,
     words::number,
     world::{GameWorld, StepResult, mismatch},
@@ -34,12 +35,12 @@ fn next_roll(world: &mut GameWorld, first: String, second: String) -> StepResult
 fn slot_reads(world: &mut GameWorld, step: &Step, slot: String) -> StepResult {
     let text = step.docstring().ok_or("Put the file's text under this step, between lines of \"\"\".")?;
     let path = world.table::<PlanetTable>()?.saves().path(slot_number(&slot)?);
-    fs::write(path, text.trim()).map_err(|cause| format!("The file cannot be written: {cause}."))
+    fs::write(path, decode::tidied(text).trim()).map_err(|cause| format!("The file cannot be written: {cause}."))
 }
 
 #[when(regex = r#"^the players type "(?<entries>.*)"$"#)]
 fn players_type(world: &mut GameWorld, entries: String) -> StepResult {
-    let entries = entries.replace("\" and \"", "\", \"");
+    let entries = decode::tidied(&entries).replace("\" and \"", "\", \"");
     world.table::<PlanetTable>()?.type_in(&entries.split("\", \"").collect::<Vec<_>>())
 }
 
@@ -78,7 +79,7 @@ fn does_not_say(world: &mut GameWorld, text: String) -> StepResult {
 
 /// Line breaks and column spacing do not count.
 fn check_said(table: &PlanetTable, text: &str, expected: bool) -> StepResult {
-    let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let plain = |text: &str| decode::tidied(text).split_whitespace().collect::<Vec<_>>().join(" ");
     if plain(table.said()).contains(&plain(text)) == expected {
         return Ok(());
     }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::games::{
     name::Name,
-    words::{join_list, number, split_list},
+    words::{join_list, number, split_list, table_of},
     world::{Attempt, GameWorld, StepResult},
 };
 
@@ -23,7 +23,8 @@ fn game_with(world: &mut GameWorld, players: String) -> StepResult {
 #[given(regex = r"^a planet game in teams:?$")]
 fn game_in_teams(world: &mut GameWorld, step: &Step) -> StepResult {
     const USAGE: &str = "Put a table under this step, with the columns team and members, and a row for each team.";
-    let (header, rows) = step.table().and_then(|table| table.rows.split_first()).ok_or(USAGE)?;
+    let table = table_of(step);
+    let (header, rows) = table.split_first().ok_or(USAGE)?;
     let column = |heading: &str| header.iter().position(|cell| cell.eq_ignore_ascii_case(heading)).ok_or(USAGE);
     let (team, members) = (column("team")?, column("members")?);
     let teams = rows.iter().map(|row| {

@@ -9,7 +9,7 @@ use super::{
     turn_table,
 };
 use crate::games::{
-    words::{number, split_list},
+    words::{number, split_list, table_of},
     world::{Attempt, GameWorld, StepResult},
 };
 
@@ -173,7 +173,7 @@ fn tries_to_answer(world: &mut GameWorld, name: String) -> StepResult {
 
 #[when(regex = r"^these turns are played:?$")]
 fn turns_are_played(world: &mut GameWorld, step: &Step) -> StepResult {
-    turn_table::play(world.table()?, step.table().map_or(&[], |table| &table.rows))
+    turn_table::play(world.table()?, &table_of(step))
 }
 
 #[when(regex = r"^a whole game is played with seed (?<number>[0-9]+)$")]

@@ -1,16 +1,30 @@
 //! Fixed-width text: transcripts and doc strings.
 
-use crate::{page::escape, text::visible};
+use crate::{
+    page::escape,
+    text::{self, visible},
+};
 
 pub const START: &str = "  ```";
+/// These enclose the signs for the white space at the end of a line.
+const OPEN: char = '⟦';
+const CLOSE: char = '⟧';
 
 /// A fenced block, indented so that nothing in it can be taken for the page's own structure.
 pub fn write(out: &mut String, language: &str, text: &str) {
     let fence = "`".repeat(escape::longest_backtick_run(text).max(2) + 1);
     let language = visible(language).replace(|c: char| c == '`' || c.is_whitespace(), "_");
     out.extend(["\n  ", &fence, &language, "\n"]);
-    for line in text.lines().map(str::trim_end) {
-        out.extend([if line.is_empty() { "" } else { "  " }, &visible(line), "\n"]);
+    for line in text.lines() {
+        let words = line.trim_end();
+        out.extend([if line.is_empty() { "" } else { "  " }, &visible(words)]);
+        // Editors and git hooks strip trailing white space, and a reviewer cannot see it.
+        if words.len() < line.len() || words.ends_with(CLOSE) {
+            out.push(OPEN);
+            out.extend(line[words.len()..].chars().map(text::space_sign));
+            out.push(CLOSE);
+        }
+        out.push('\n');
     }
     out.extend(["  ", &fence, "\n"]);
 }
@@ -19,5 +33,19 @@ pub fn write(out: &mut String, language: &str, text: &str) {
 pub fn read(block: &str) -> Option<(&str, String)> {
     let lines: Vec<&str> = block.lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).collect();
     let [opening, content @ .., _closing] = &lines[..] else { return None };
-    Some((opening.trim_start_matches('`'), content.join("\n")))
+    let restored = content.iter().map(|line| {
+        let (words, signs) = split_end(line);
+        format!("{words}{}", text::spaces_of(signs))
+    });
+    let mut text = restored.collect::<Vec<_>>().join("\n");
+    // The writer takes a final line end as the end of the last line, so a blank one needs its own.
+    if content.last() == Some(&"") {
+        text.push('\n');
+    }
+    Some((opening.trim_start_matches('`'), text))
+}
+
+/// A line of a block without the signs for its trailing white space, and those signs.
+pub fn split_end(line: &str) -> (&str, &str) {
+    line.strip_suffix(CLOSE).and_then(|line| line.rsplit_once(OPEN)).unwrap_or((line, ""))
 }

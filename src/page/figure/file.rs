@@ -1,20 +1,22 @@
-//! Figures that stand for something outside the page: images and links.
+//! Figures that stand for something outside the page: images, links and downloads.
 
 use std::fmt::Write;
 
 use crate::{
     model::{
-        Figure,
+        Download, Figure,
         naming::{self, IMAGES},
     },
     page::escape::{escaped, unescaped},
     spec::prose,
+    text::counted,
 };
 
 const IMAGE: &str = "![";
 const LINK: &str = "🔗 ";
+pub const DOWNLOAD: &str = "📎 ";
 /// How the line of each of these figures starts.
-pub const STARTS: [&str; 2] = [IMAGE, LINK];
+pub const STARTS: [&str; 3] = [IMAGE, LINK, DOWNLOAD];
 
 pub fn write_image(out: &mut String, page: &str, name: &str, caption: &str) {
     _ = writeln!(out, "\n{IMAGE}{}]({})", escaped(caption), naming::relative(page, &format!("{IMAGES}/{name}")));
@@ -26,7 +28,18 @@ pub fn write_link(out: &mut String, url: &str) {
     _ = if is_live { writeln!(out, "\n{LINK}<{url}>") } else { writeln!(out, "\n{LINK}{}", escaped(url)) };
 }
 
+pub fn write_download(out: &mut String, download: &Download) {
+    _ = match &download.content {
+        Some((size, checksum)) => writeln!(out, "\n{DOWNLOAD}{}, checksum `{checksum}`", counted(*size, "byte")),
+        None => writeln!(out, "\n{DOWNLOAD}not compared"),
+    };
+}
+
 pub fn read(text: &str) -> Option<Figure> {
+    if let Some(download) = text.strip_prefix(DOWNLOAD) {
+        let content = || Some((download.split(' ').next()?.parse().ok()?, download.split('`').nth(1)?.into()));
+        return Some(Figure::Download(Download { name: String::new(), content: content() }));
+    }
     if let Some(link) = text.strip_prefix(LINK) {
         let url = link.strip_prefix('<').and_then(|url| url.strip_suffix('>'));
         return Some(Figure::Link(url.map_or_else(|| unescaped(link), str::to_owned)));

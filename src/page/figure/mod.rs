@@ -46,7 +46,8 @@ impl<'a> Writer<'a> {
                 Some(Figure::Transcript { text }) => code::write(out, "text", text),
                 Some(Figure::StoredImage(name)) => file::write_image(out, self.page, name, &frame.caption),
                 Some(Figure::Link(url)) => file::write_link(out, url),
-                Some(Figure::Image { .. } | Figure::Download(_)) | None => {}
+                Some(Figure::Download(download)) => file::write_download(out, download),
+                Some(Figure::Image { .. }) | None => {}
             }
         }
     }
@@ -59,7 +60,11 @@ fn caption_line(out: &mut String, frame: &Frame) {
     }
     if let Some(mark) = &frame.mark {
         out.push_str(" **");
-        escape::inline(out, &format!("{} {}", mark.glyph(), mark.label));
+        if mark.label.trim().is_empty() {
+            out.push(mark.glyph());
+        } else {
+            escape::exact(out, &format!("{} {}", mark.glyph(), mark.label));
+        }
         out.push_str("**");
     }
     if !frame.caption.trim().is_empty() {
@@ -110,7 +115,8 @@ fn read_caption_line(line: &str) -> Frame {
         rest = after.trim_start();
     }
     if let Some((mark, after)) = escape::split_bold(rest) {
-        let label = unescaped(mark.strip_prefix(['✔', '✘']).unwrap_or(mark).trim());
+        let label = unescaped(mark.strip_prefix(['✔', '✘']).unwrap_or(mark));
+        let label = label.strip_prefix(' ').unwrap_or(&label).into();
         frame.mark = Some(Mark { ok: mark.starts_with('✔'), label });
         rest = after;
     }

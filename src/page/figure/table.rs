@@ -13,7 +13,7 @@ pub fn write(out: &mut String, indent: &str, rows: &[Vec<String>]) {
         out.extend([indent, "|"]);
         for column in 0..columns {
             out.push(' ');
-            escape::inline(out, row.get(column).map_or("", String::as_str));
+            escape::exact(out, row.get(column).map_or("", String::as_str));
             out.push_str(" |");
         }
         if index == 0 {

@@ -157,7 +157,7 @@ fn story_links<'a>(links: &Links, feature: &'a Feature, part: usize) -> HashMap<
         addresses.entry(tag.name.as_str()).or_insert_with(|| {
             let story =
                 story_id(&tag.name).and_then(|id| stories.iter().find(|story| story.id.eq_ignore_ascii_case(id)))?;
-            Some(links.to(Page::Book(feature.book), &super::links::story_anchor(&story.id)))
+            Some(links.to(Page::Book(feature.book), &super::links::story_anchor(story)))
         });
     }
     addresses

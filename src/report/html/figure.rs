@@ -3,13 +3,15 @@
 use std::fmt::Write;
 
 use super::{
+    NOT_COMPARED,
     board::Boards,
     text::{self, Html, Plain, Text},
 };
 use crate::{
     Frame, Token,
-    model::{Figure, die_glyph},
+    model::{Download, Figure, die_glyph},
     spec::prose,
+    text::counted,
 };
 
 pub struct FrameWriter<'a> {
@@ -64,8 +66,16 @@ impl FrameWriter<'_> {
             Some(Figure::StoredImage(name)) => {
                 _ = write!(out, r#"<img src="{}" alt="{}">"#, (self.address)(name), Plain(&frame.caption))
             }
-            Some(Figure::Download(name)) => {
-                _ = write!(out, r#"<a href="{}" download="{name}">Download</a>"#, (self.address)(name))
+            Some(Figure::Download(Download { name, content })) => {
+                if !name.is_empty() {
+                    _ = write!(out, r#"<a href="{}" download="{name}">Download</a> "#, (self.address)(name));
+                }
+                _ = match content {
+                    Some((size, checksum)) => {
+                        write!(out, "<small>{}, checksum {}</small>", counted(*size, "byte"), Plain(checksum))
+                    }
+                    None => write!(out, "<small>{NOT_COMPARED}</small>"),
+                };
             }
             Some(Figure::Link(url)) if prose::is_external(url) => {
                 _ = write!(out, r#"<a href="{0}">{0}</a>"#, Plain(url))

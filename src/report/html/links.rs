@@ -3,12 +3,9 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{Link, Site};
-use crate::{
-    model::{
-        Feature, IMAGE_TYPES, ScenarioId,
-        naming::{self, IMAGES, SITE},
-    },
-    text,
+use crate::model::{
+    Feature, IMAGE_TYPES, ScenarioId, Story,
+    naming::{self, IMAGES, SITE},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,11 +94,13 @@ impl<'a> Links<'a> {
                 let scenario = suite.features[feature].scenarios.iter().position(|scenario| scenario.anchor == anchor);
                 scenario.map(|scenario| self.to_scenario(ScenarioId { feature, scenario }, ""))
             }
-            Page::Book(book) => suite.books[book]
-                .stories()
-                .iter()
-                .any(|story| story_anchor(&story.id) == anchor)
-                .then(|| self.to(page, anchor)),
+            Page::Book(book) => {
+                let story = suite.books[book]
+                    .stories()
+                    .iter()
+                    .find(|story| story.anchor == anchor || story_anchor(story) == anchor);
+                story.map(|story| self.to(page, &story_anchor(story)))
+            }
             _ => None,
         };
         exact.or_else(|| Some(self.to(page, "")))
@@ -115,9 +114,13 @@ pub fn scenario_anchor(slug: &str) -> String {
     format!("s-{slug}")
 }
 
-pub fn story_anchor(id: &str) -> String {
-    // Dots stay, so that stories 1.1 and 11 have an anchor each.
-    format!("story-{}", id.split('.').map(text::slug).collect::<Vec<_>>().join("."))
+pub fn story_anchor(story: &Story) -> String {
+    // Only an id of letters, digits and these signs is its own anchor. Any other could be mistaken for it.
+    if story.id.chars().all(|c| c.is_alphanumeric() || ".-_".contains(c)) {
+        format!("story-{}", story.id.to_lowercase())
+    } else {
+        format!("{}~", story.anchor)
+    }
 }
 
 pub fn data_url(name: &str, bytes: &[u8]) -> String {

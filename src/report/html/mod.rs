@@ -19,6 +19,9 @@ pub use links::Page;
 use self::links::Links;
 use crate::model::{Coverage, Outcome, Results, Sentence, Suite, naming};
 
+/// Beside whatever the site shows and the approved pages do not hold.
+const NOT_COMPARED: &str = "Not compared with the approved pages";
+
 /// Gives the bytes of a stored image or download, by its file name.
 pub type Loader = Box<dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync>;
 

@@ -227,8 +227,8 @@ fn stories<'a>(links: &Links<'a>, report: &Report, index: usize) -> Vec<StoryVie
     stories
         .map(|(story, claims)| StoryView {
             id: &story.id,
-            anchor: links.id(&story_anchor(&story.id)),
-            href: links.to(Page::Book(index), &story_anchor(&story.id)),
+            anchor: links.id(&story_anchor(story)),
+            href: links.to(Page::Book(index), &story_anchor(story)),
             cells: story.cells.iter().map(cell).collect(),
             tally: report.results.tally_of(claims),
             decisions: claims.iter().filter(|id| suite.scenario(**id).has_tag("@decision")).count(),

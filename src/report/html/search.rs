@@ -58,7 +58,7 @@ pub fn index(site: &Site, report: &Report) -> String {
         for (story, claims) in book.stories().iter().zip(&report.coverage[position].claims) {
             let title = plain(&format!("Story {}: {}", story.id, story.cells.join(" ")));
             let (href, tags) = (
-                links.to(Page::Book(position), &story_anchor(&story.id)),
+                links.to(Page::Book(position), &story_anchor(story)),
                 vec![index.intern(format!("@story-{}", story.id))],
             );
             index.entries.push(Entry(

@@ -96,7 +96,7 @@ pub fn table(out: &mut String, rows: &[Vec<String>]) {
 pub fn preformatted(out: &mut String, text: &str) {
     out.push_str("<pre tabindex=\"0\">\n");
     for line in text.lines() {
-        _ = writeln!(out, "{}", Plain(line.trim_end()));
+        _ = writeln!(out, "{}", Plain(line));
     }
     out.push_str("</pre>");
 }

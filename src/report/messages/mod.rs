@@ -16,7 +16,7 @@ use self::{
     wire::{Envelope, Location, Product, SourceReference, Time},
 };
 use crate::{
-    import::{FRAME_TYPE, FRAME_VERSION, RunId, VersionedFrame},
+    import::{FRAME_TYPE, FRAME_VERSION, GATE_FAILED, RunId, VersionedFrame},
     locked,
     model::{Entry, Feature, HookKind, Outcome, Scenario, Status, StepResult, Suite},
     problem::{AtPath, Problem, Result},
@@ -123,7 +123,9 @@ impl Emitter {
             send(&mut out, &Envelope::ParseError { message: cause, source: reference(uri(file), *line) })
                 .at_path(path, "write")?;
         }
-        out.flush().at_path(path, "write")
+        let finished =
+            wire::RunFinished { message: Some("The run could not be made."), ..wire::RunFinished::default() };
+        send(&mut out, &Envelope::TestRunFinished(finished)).and_then(|()| out.flush()).at_path(path, "write")
     }
 
     /// `position` is that of the feature in its suite.
@@ -170,13 +172,19 @@ impl Emitter {
         )
     }
 
-    pub fn finish(&self, success: bool) -> Result {
+    /// `failure` says why the command fails, if it does.
+    pub fn finish(&self, failure: Option<&str>) -> Result {
+        let message = failure.map(|reason| format!("{GATE_FAILED}{reason}"));
         let file = &mut *locked(&self.file);
         for extent in locked(&self.parts).values() {
             file.write_all(&self.spool.get(*extent)?).at_path(&self.path, "write")?;
         }
-        let finished =
-            wire::RunFinished { success, timestamp: ZERO, test_run_started_id: Some(&self.run_id), message: None };
+        let finished = wire::RunFinished {
+            success: failure.is_none(),
+            timestamp: ZERO,
+            test_run_started_id: Some(&self.run_id),
+            message: message.as_deref(),
+        };
         send(file, &Envelope::TestRunFinished(finished)).and_then(|()| file.flush()).at_path(&self.path, "write")
     }
 }
@@ -199,7 +207,7 @@ fn test_step(out: &mut Vec<u8>, test_case_started_id: &str, test_step_id: &str, 
     }
     let status = match result.status {
         Status::Passed => "PASSED",
-        Status::Skipped | Status::Pending => "SKIPPED",
+        Status::Skipped | Status::Pending | Status::NotRun => "SKIPPED",
         Status::Unfinished => "PENDING",
         Status::Undefined => "UNDEFINED",
         Status::Ambiguous => "AMBIGUOUS",

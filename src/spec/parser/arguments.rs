@@ -1,7 +1,8 @@
 //! Tables and doc strings.
 
-use super::{Parser, Place};
+use super::{Parser, Place, UNICODE_LINE_ENDS};
 use crate::{
+    decode,
     model::DocString,
     problem::Problem,
     spec::{ast::Row, line},
@@ -16,7 +17,7 @@ impl Parser<'_> {
             return false;
         }
         if trimmed.starts_with('|') {
-            self.row(trimmed);
+            self.row();
             return true;
         }
         match line::doc_string_fence(trimmed).filter(|_| self.place == Place::Steps) {
@@ -29,9 +30,17 @@ impl Parser<'_> {
         true
     }
 
-    fn row(&mut self, text: &str) {
-        let (cells, left_over) = line::cells(text);
-        let (found, line) = (cells.len(), self.number);
+    fn row(&mut self) {
+        let line = self.number;
+        let written =
+            self.written_line(|whole, end| !whole[..end].trim_end().ends_with('|') && whole[end..].contains('|'));
+        let (mut cells, left_over) = line::cells(&written[written.find('|').unwrap_or(0)..]);
+        let left_over = decode::tidied(&left_over);
+        // The headings of Examples name placeholders, and are no data.
+        if self.place == Place::ExamplesProse {
+            cells = cells.iter().map(|name| decode::tidied(name).trim().into()).collect();
+        }
+        let (found, left_over) = (cells.len(), line::trimmed(&left_over));
         let rows = if self.place == Place::Steps {
             let step = self.last_step();
             if step.table.last().zip(step.doc_string.as_ref()).is_some_and(|(row, doc_string)| row.line < doc_string.0)
@@ -63,33 +72,40 @@ impl Parser<'_> {
     }
 
     /// An open doc string ends at the next one's start, and the errors that follow hide their cause.
-    pub(super) fn blame_doubtful_fence(&mut self, earlier_errors: usize) {
+    pub(super) fn blame_doubtful_fence(&mut self) {
         let Some(doubt) = self.doubtful_fence.take() else { return };
-        let has_consequences = self.findings.errors[earlier_errors..].iter().any(|error| error.line > doubt.line);
+        let has_consequences = self.findings.errors.iter().any(|error| error.line > doubt.line);
         if has_consequences { &mut self.findings.errors } else { &mut self.findings.warnings }.push(doubt);
     }
 
     fn doc_string(&mut self, fence: &'static str, media_type: &str, indentation: usize) {
         let opening = self.number;
         let escaped_fence: String = fence.chars().flat_map(|character| ['\\', character]).collect();
-        let mut content = Vec::new();
+        // If the opening line ends as usual, Unicode's line ends are data.
+        let keeps_line_ends = self.written[opening - 1].ends_with('\n');
+        let (mut content, mut is_mid_line) = (String::new(), false);
         while let Some(&source) = self.lines.get(self.number) {
             self.number += 1;
             let trimmed = line::trimmed(source);
             if line::doc_string_fence(trimmed).is_some_and(|(closing, _)| closing == fence) {
-                let doc_string = DocString { media_type: media_type.trim().into(), content: content.join("\n") };
+                content.pop();
+                let doc_string = DocString { media_type: media_type.trim().into(), content };
                 self.last_step().doc_string = Some(Box::new((opening, doc_string)));
                 return;
             }
             let own_indentation = line::indentation(source);
             let is_structure = || self.dialect.heading(trimmed).is_some() || self.dialect.step(trimmed).is_some();
-            if own_indentation < indentation && self.doubtful_fence.is_none() && is_structure() {
+            if !is_mid_line && own_indentation < indentation && self.doubtful_fence.is_none() && is_structure() {
                 let cause = format!("this doc string takes in line {}, which looks like Gherkin", self.number);
                 let help = format!("If it should end before that, close it with {fence}.");
                 self.doubtful_fence = Some(self.quoted(opening, Problem::new(cause, help)));
             }
-            let unindented: String = source.chars().skip(own_indentation.min(indentation)).collect();
-            content.push(unindented.replace(&escaped_fence, fence));
+            let written = self.written[self.number - 1];
+            let text = written.strip_suffix(|c| c == '\n' || UNICODE_LINE_ENDS.contains(&c)).unwrap_or(written);
+            let margin = if is_mid_line { 0 } else { line::indentation(text).min(indentation) };
+            content += &text.chars().skip(margin).collect::<String>().replace(&escaped_fence, fence);
+            is_mid_line = keeps_line_ends && written.ends_with(UNICODE_LINE_ENDS);
+            content += if is_mid_line { &written[text.len()..] } else { "\n" };
         }
         let opening = self.doubtful_fence.take().map_or(opening, |doubt| doubt.line);
         let cause = format!("the file ends inside the doc string that opens on line {opening}");

@@ -22,9 +22,28 @@ impl Parser<'_> {
             Some((role, keyword, text)) if matches!(self.place, Place::BlockProse | Place::Steps) => {
                 self.refuse_tags();
                 self.step(role, keyword, text);
+                self.restore_data();
                 true
             }
             _ => false,
+        }
+    }
+
+    /// Gives the last step the data that was written, in place of the tidied.
+    fn restore_data(&mut self) {
+        let written = self.written[self.number - 1];
+        if written.is_ascii() && !written.contains(['"', '\'', '`']) {
+            return;
+        }
+        // Indentation after the line end shows that it was meant as one.
+        let ends_in_data = |whole: &str, end: usize| {
+            line::data_ranges(whole)
+                .iter()
+                .any(|data| data.contains(&(end - 1)) && !whole[end..].starts_with(char::is_whitespace))
+        };
+        let written = line::tidied_around_data(&self.written_line(ends_in_data));
+        if let Some((_, _, text)) = self.dialect.step(&written) {
+            self.last_step().text = text.into();
         }
     }
 

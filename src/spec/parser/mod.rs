@@ -11,17 +11,37 @@ use super::{
     near_miss::IsKnown,
 };
 use crate::{
+    decode,
     model::Tag,
     problem::{Findings, Problem},
+    text,
 };
 
 /// How many lines of prose a look ahead crosses. Without a bound, reading would be quadratic.
 const LOOK_AHEAD: usize = 30;
 
+/// The line ends that pasting brings. In data they are characters like any other.
+const UNICODE_LINE_ENDS: [char; 2] = ['\u{2028}', '\u{2029}'];
+
 pub fn parse(file: &str, text: &str, is_known: IsKnown, findings: &mut Findings) -> Document {
+    let mut found = Findings::default();
+    let (mut document, was_saved_decomposed) = parse_as_written(file, text, is_known, &mut found);
+    // Accents that are decomposed even in the sentences are how the file was saved, not what its data is.
+    if was_saved_decomposed {
+        found = Findings::default();
+        (document, _) = parse_as_written(file, &text::composed(text), is_known, &mut found);
+    }
+    findings.absorb(found);
+    document
+}
+
+fn parse_as_written(file: &str, text: &str, is_known: IsKnown, findings: &mut Findings) -> (Document, bool) {
+    let tidied = decode::tidied(text);
     let mut parser = Parser {
         file,
-        lines: text.lines().collect(),
+        lines: tidied.lines().collect(),
+        written: text.split_inclusive(|c| c == '\n' || UNICODE_LINE_ENDS.contains(&c)).collect(),
+        has_decomposed_words: false,
         number: 0,
         dialect: Dialect::english(),
         is_known,
@@ -32,10 +52,9 @@ pub fn parse(file: &str, text: &str, is_known: IsKnown, findings: &mut Findings)
         blank_lines: 0,
         doubtful_fence: None,
     };
-    let earlier_errors = parser.findings.errors.len();
-    parser.read_all(earlier_errors);
-    parser.blame_doubtful_fence(earlier_errors);
-    Document { language: parser.dialect.code.into(), groups: parser.groups }
+    parser.read_all();
+    parser.blame_doubtful_fence();
+    (Document { language: parser.dialect.code.into(), groups: parser.groups }, parser.has_decomposed_words)
 }
 
 /// What the lines so far leave open.
@@ -53,7 +72,11 @@ enum Place {
 
 struct Parser<'a> {
     file: &'a str,
+    /// Tidied, for finding keywords.
     lines: Vec<&'a str>,
+    /// The same lines as they were written, with their line ends, for taking data.
+    written: Vec<&'a str>,
+    has_decomposed_words: bool,
     /// The number of the line being read, which is also the index of the next.
     number: usize,
     dialect: &'static Dialect,
@@ -69,11 +92,11 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn read_all(&mut self, earlier_errors: usize) {
+    fn read_all(&mut self) {
         while let Some(&source) = self.lines.get(self.number) {
             self.number += 1;
             self.read_line(source);
-            if self.findings.errors.len() - earlier_errors >= limits::ERRORS_IN_A_FILE {
+            if self.findings.errors.len() >= limits::ERRORS_IN_A_FILE {
                 return self.error("too many errors to read on", "Correct those above, and run again.");
             }
         }
@@ -92,12 +115,35 @@ impl<'a> Parser<'a> {
             return self.comment(trimmed);
         }
         if !self.read_argument(source, trimmed) {
+            let written = self.written[self.number - 1];
+            if text::composed(written) != written {
+                let words = line::data_ranges(written).into_iter().rev().fold(written.to_owned(), |mut words, data| {
+                    words.drain(data);
+                    words
+                });
+                self.has_decomposed_words |= text::composed(&words) != words;
+            }
             let text = line::evenly_spaced(trimmed);
             if !self.read_keyword_line(&text) {
                 self.read_other(source, &text);
             }
         }
         self.blank_lines = 0;
+    }
+
+    /// The line being read, as written. It runs on over Unicode's line ends, if they are inside its data.
+    fn written_line(&mut self, ends_in_data: impl Fn(&str, usize) -> bool) -> String {
+        let ahead = &self.written[self.number - 1..];
+        let pieces = ahead.iter().take(LOOK_AHEAD).take_while(|piece| piece.ends_with(UNICODE_LINE_ENDS)).count() + 1;
+        let (whole, mut length) = (ahead[..pieces.min(ahead.len())].concat(), ahead[0].len());
+        for piece in &ahead[1..pieces.min(ahead.len())] {
+            if !ends_in_data(&whole, length) {
+                break;
+            }
+            length += piece.len();
+            self.number += 1;
+        }
+        whole[..length].into()
     }
 
     fn comment(&mut self, comment: &str) {

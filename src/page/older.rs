@@ -1,0 +1,136 @@
+//! What an earlier format would have recorded of a page, so that pages approved in it keep passing.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{
+    Format, Page, Reader, Recorded, Section,
+    escape::{EDGE, TAB, unescaped},
+    figure::{code, file::DOWNLOAD},
+    index,
+};
+use crate::{
+    decode,
+    model::{Figure, Frame},
+    spec::line,
+    text::{self, is_escaped},
+};
+
+/// The caption that format 1 has for a table with numbers in it, which was not read then.
+const UNREAD_FRAME: &str = "(application/vnd.rulebook.frame+json) cannot be shown.";
+
+/// A page of the current format, without all that format 1 did not record.
+///
+/// Format 1 tidied the data of a live run but not that of an imported one, so `approved` settles which it was.
+pub fn as_format_1(page: &str, approved: &str) -> String {
+    let mut lines = page.split_inclusive('\n');
+    let is_index = lines.next() == Some(&Format::CURRENT.marker("index"));
+    let mut older = Format::One.marker(if is_index { "index" } else { "page" });
+    let mut tidier = Tidier { approved, approved_lines: None, has_tidied_data: false };
+    let mut fence = None;
+    for line in lines.map(|line| line.trim_end_matches('\n')) {
+        let line: Cow<str> = match fence {
+            Some(opening) if line == opening => {
+                fence = None;
+                line.into()
+            }
+            Some(_) => code::split_end(line).0.trim_end().into(),
+            None if line.starts_with(code::START) && (!is_index || line.ends_with("`text")) => {
+                fence = Some(&line[..line.rfind('`').unwrap_or(0) + 1]);
+                line.into()
+            }
+            None if line.starts_with(DOWNLOAD) && !is_index => {
+                older.pop();
+                continue;
+            }
+            None if line.starts_with('>') => line.into(),
+            None if is_index => with_shared_anchor(without_spaces(line)),
+            None => without_spaces(line),
+        };
+        older.extend([&tidier.as_approved(line), "\n"]);
+    }
+    if approved.contains(UNREAD_FRAME) { with_unread_frames(older, approved) } else { older }
+}
+
+/// Format 1 has a space for a tab, and nothing for the white space at the edge of a text.
+fn without_spaces(line: &str) -> Cow<'_, str> {
+    if !line.contains("&#") {
+        return line.into();
+    }
+    let (mut plain, mut copied) = (String::new(), 0);
+    for (start, _) in line.match_indices("&#").filter(|(start, _)| !is_escaped(line, *start)) {
+        let reference = line[start..].split_inclusive(';').next().unwrap_or_default();
+        if start >= copied && (reference == TAB || reference.starts_with(EDGE)) {
+            plain.extend([&line[copied..start], if reference == TAB { " " } else { "" }]);
+            copied = start + reference.len();
+        }
+    }
+    (plain + &line[copied..]).into()
+}
+
+/// In format 1, stories such as 1.1 and 11 link to one anchor.
+fn with_shared_anchor(line: Cow<'_, str>) -> Cow<'_, str> {
+    let parts = index::story_of(&line).zip(line.split_once("](#story-"));
+    match parts.and_then(|(id, (before, after))| Some((id, before, after.split_once(')')?.1))) {
+        Some((id, before, rest)) => format!("{before}](#story-{}){rest}", text::slug(&unescaped(id))).into(),
+        None => line,
+    }
+}
+
+struct Tidier<'a> {
+    approved: &'a str,
+    approved_lines: Option<HashSet<&'a str>>,
+    /// Whether this scenario's steps were given tidied data, which its frames may then repeat.
+    has_tidied_data: bool,
+}
+
+impl Tidier<'_> {
+    fn as_approved<'l>(&mut self, line: Cow<'l, str>) -> Cow<'l, str> {
+        let is_frame = line.starts_with(['▸', '|', '↪', '!']);
+        self.has_tidied_data &= !line.starts_with("✅ ");
+        if (is_frame && !self.has_tidied_data) || (line.is_ascii() && !line.trim_start().contains("  ")) {
+            return line;
+        }
+        let approved = self.approved_lines.get_or_insert_with(|| self.approved.lines().collect());
+        if approved.contains(&*line) {
+            return line;
+        }
+        let tidied = decode::tidied(&line).trim_end().to_owned();
+        let spaced = line::evenly_spaced(&tidied).into_owned();
+        let may_be_spaced = line.starts_with("- ") || self.has_tidied_data;
+        let spellings = [Some(tidied), may_be_spaced.then_some(spaced)].into_iter().flatten();
+        let mut candidates = spellings.flat_map(|spelling| [text::straight_quotes(&spelling), spelling]);
+        let found = candidates.find(|candidate| approved.contains(candidate.as_str()));
+        self.has_tidied_data |= found.is_some();
+        found.map_or(line, Cow::from)
+    }
+}
+
+/// Gives a scenario its approved text, if it differs only by tables that could not be read when it was approved.
+fn with_unread_frames(page: String, approved: &str) -> String {
+    let (Ok(old), Ok(new)) = (Page::parse(approved), Page::parse(&page)) else { return page };
+    let with_unread = old.scenarios().filter(|section| section.text.contains(UNREAD_FRAME));
+    let with_unread: HashMap<&str, &Section> = with_unread.map(|section| (section.title, section)).collect();
+    new.with_sections(|section| match with_unread.get(section.title) {
+        Some(old) if is_same_but_for_unread(old, section) => Some(old.text.into()),
+        _ => Some(section.text.into()),
+    })
+}
+
+fn is_same_but_for_unread(old: &Section, new: &Section) -> bool {
+    let frames = |section: &Section| -> Vec<Frame> {
+        let Recorded { scenario, outcome } = section.read(&mut Reader::default());
+        outcome.in_order(&scenario).into_iter().flat_map(|(_, result)| result.frames.clone()).collect()
+    };
+    let items = |section: &Section<'_>| -> Vec<String> {
+        section.body.lines().filter(|line| line.starts_with('>') || line.starts_with("- ")).map(str::to_owned).collect()
+    };
+    let (was, now) = (frames(old), frames(new));
+    let fits = |(was, now): (&Frame, &Frame)| {
+        was == now || (was.caption.ends_with(UNREAD_FRAME) && matches!(now.figure, Some(Figure::Table { .. })))
+    };
+    (old.status, old.tags, old.steps_key(), items(old)) == (new.status, new.tags, new.steps_key(), items(new))
+        && was.len() == now.len()
+        && was.iter().zip(&now).all(fits)
+}
