@@ -24,7 +24,7 @@ mkdir tests
 cp "$checkout/Cargo.lock" .
 cp -r "$checkout/examples/bank/features" .
 sed '/^fn main/,$d' "$checkout/examples/bank/main.rs" > tests/rules.rs
-echo 'fn main() -> ExitCode { Rulebook::<Bank>::new().snapshot(statement).test() }' >> tests/rules.rs
+echo 'fn main() -> ExitCode { Rulebook::<Bank>::new().snapshot(statement).explore(moves, facts).test() }' >> tests/rules.rs
 
 # Runs a command that must fail, and say $1.
 fails_with() {

@@ -10,10 +10,10 @@ use cucumber::{
 };
 
 use crate::{
-    Frame,
+    Fact, Frame, Move,
     cli::{self, ExtraCommand, Program},
     driver::{Settings, Timeout},
-    run::Hooks,
+    run::{Hooks, Offers},
     spec::tree::Embedded,
 };
 
@@ -132,6 +132,19 @@ impl<W: World + WorldInventory> Rulebook<W> {
     /// Asks for a picture of the World after each step. One that equals the last is left out.
     pub fn snapshot(mut self, picture: impl Fn(&W) -> Option<Frame> + Send + Sync + 'static) -> Self {
         self.hooks.snapshot = Some(Box::new(picture));
+        self
+    }
+
+    /// Lets scenarios explore the World, with "every case is tried:" and "100 random walks of 40 moves are taken".
+    ///
+    /// `moves` gives the steps worth trying now, and `facts` the Thens that hold now. Both must follow from the
+    /// World alone, and be empty for a World that is not yet set up. Each play gets a new World, with the hooks.
+    pub fn explore(
+        mut self,
+        moves: impl Fn(&W) -> Vec<Move> + Send + Sync + 'static,
+        facts: impl Fn(&W) -> Vec<Fact> + Send + Sync + 'static,
+    ) -> Self {
+        self.hooks.offers = Some(Offers { moves: Box::new(moves), facts: Box::new(facts) });
         self
     }
 

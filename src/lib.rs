@@ -22,7 +22,8 @@
 //! }
 //! ```
 //!
-//! [`Rulebook`] sets up the run, and [`Frame`] is what a step adds to the books.
+//! [`Rulebook`] sets up the run, and [`Frame`] is what a step adds to the books. A World that offers
+//! its [`Move`]s and [`Fact`]s can also be [explored](Rulebook::explore).
 
 // `tests/layers.rs` says which of these may use which.
 mod approval;
@@ -30,6 +31,7 @@ mod builder;
 mod cli;
 mod decode;
 mod driver;
+mod explore;
 mod import;
 mod model;
 mod page;
@@ -44,7 +46,7 @@ mod text;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use builder::Rulebook;
-pub use model::{Board, Cell, Frame, Layout, Token, Tone};
+pub use model::{Board, Cell, Fact, Frame, Layout, Move, Token, Tone};
 
 /// Steps panic to fail, so a poisoned lock is no sign of damage here.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

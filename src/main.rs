@@ -15,6 +15,7 @@ static SPECS: Dir = include_dir!("$CARGO_MANIFEST_DIR/features");
 
 fn main() -> ExitCode {
     Rulebook::<games::GameWorld>::new()
+        .explore(games::exploring::moves, games::exploring::facts)
         .takes_argument(games::takes_argument)
         .embedded(files(&SPECS))
         .command("init", init::ABOUT, init::run)

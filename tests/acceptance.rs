@@ -5,5 +5,8 @@
 mod games;
 
 fn main() -> std::process::ExitCode {
-    rulebook::Rulebook::<games::GameWorld>::new().out("target/acceptance").test()
+    rulebook::Rulebook::<games::GameWorld>::new()
+        .explore(games::exploring::moves, games::exploring::facts)
+        .out("target/acceptance")
+        .test()
 }

@@ -1,6 +1,6 @@
 //! `cargo bench`: Rulebook beside its peers, and against itself at ten times the size.
 //!
-//! Name parts to run only those: `cargo bench --bench speed -- peers shipped changed serve growth huge`.
+//! Name parts to run only those: `cargo bench --bench speed -- peers shipped explored changed serve growth huge`.
 //! `huge` runs only when it is named, and `earlier` only when `RULEBOOK_EARLIER` names another build of the binary.
 
 mod bare;
@@ -34,6 +34,7 @@ fn main() {
     let parts = [
         ("peers", peers as fn(&Path)),
         ("shipped", shipped),
+        ("explored", explored),
         ("earlier", earlier),
         ("changed", changed),
         ("serve", serve),
@@ -117,7 +118,34 @@ fn shipped_project(root: &Path) -> PathBuf {
 }
 
 fn shipped(root: &Path) {
-    println!("check of the shipped books {}", check(&shipped_project(root), "check", 0, RUNS));
+    let project = shipped_project(root);
+    let cost = check(&project, "check", 0, RUNS);
+    println!("check of the shipped books {cost}, with {} explored moves", explored_moves(&project));
+    println!("the same without them      {}", check(&project, "check --tags not(@explore)", 0, RUNS));
+}
+
+/// As the approved pages count them: each case and each move of a walk, and nothing that was replayed.
+fn explored_moves(project: &Path) -> usize {
+    let pages = walkdir::WalkDir::new(project.join("docs/rules")).into_iter().flatten();
+    let text: String = pages.filter_map(|page| fs::read_to_string(page.path()).ok()).collect();
+    let counts = text.lines().filter_map(|line| line.strip_prefix("▸ Tried: ").or(line.strip_prefix("▸ Walked: ")));
+    counts.filter_map(|rest| rest.split(' ').next()?.parse::<usize>().ok()).sum()
+}
+
+fn explored(root: &Path) {
+    tenfold("Walks", SIZE, "check", |walks| {
+        let project = root.join(format!("walks-{walks}"));
+        let feature = format!(
+            "Feature: Walks\nScenario: Walks\nGiven a trivia game with Chet, Pat and Sue\n\
+             Then {walks} random walks of 30 moves are taken\n"
+        );
+        fs::create_dir_all(project.join("features"))
+            .and_then(|()| fs::write(project.join("features/walks.feature"), feature))
+            .expect("the suite is written");
+        once(&mut rulebook(&project, "approve"), 0);
+        println!("{walks} walks have {} moves", explored_moves(&project));
+        project
+    });
 }
 
 /// Streamed, because a child's peak memory is counted from this process's own.

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use cucumber::{World, given, then, when};
-use rulebook::{Frame, Rulebook};
+use rulebook::{Fact, Frame, Move, Rulebook};
 
 /// The system under test.
 #[derive(Debug, Default)]
@@ -59,6 +59,28 @@ fn balance_is(bank: &mut Bank, expected: i64) -> Result<(), String> {
     if found == expected { Ok(()) } else { Err(format!("Expected a balance of {expected}, but found {found}.")) }
 }
 
+#[then(expr = "the overdraft is {int}")]
+fn overdraft_is(bank: &mut Bank, expected: i64) -> Result<(), String> {
+    let found = bank.account.overdraft;
+    if found == expected { Ok(()) } else { Err(format!("Expected an overdraft of {expected}, but found {found}.")) }
+}
+
+/// What to explore: a usual amount, all that is available, and one more.
+fn moves(Bank { account }: &Bank) -> Vec<Move> {
+    let available = account.balance + account.overdraft;
+    let overdrafts = [50, 200].map(|limit| Move::given("overdraft", format!("an overdraft of {limit}")));
+    let amounts = [50, available, available + 1]
+        .map(|amount| Move::when("withdrawals", format!("the customer asks for {amount}")));
+    overdrafts.into_iter().chain(amounts).collect()
+}
+
+fn facts(Bank { account }: &Bank) -> Vec<Fact> {
+    vec![
+        Fact::new("balance", format!("the balance is {}", account.balance)),
+        Fact::new("overdraft", format!("the overdraft is {}", account.overdraft)),
+    ]
+}
+
 fn statement(bank: &Bank) -> Option<Frame> {
     let header = ["Entry", "Amount", "Balance"].map(String::from);
     let rows = bank
@@ -75,5 +97,6 @@ fn main() -> ExitCode {
         .approved("examples/bank/rules")
         .out("target/bank")
         .snapshot(statement)
+        .explore(moves, facts)
         .main()
 }

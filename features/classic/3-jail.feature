@@ -21,6 +21,10 @@ Feature: Jail
       Given Chet starts on place 3
       And Chet starts in the penalty box
 
+    Scenario: An even roll gives no way out
+      When Chet rolls a 4
+      Then Chet cannot get out of jail yet
+
     Scenario: After a 2, an incorrect answer changes nothing
       When Chet rolls a 2
       Then Chet is asked a Rock question

@@ -30,6 +30,11 @@ Feature: Starting a game
       Then the game says "a game is for 2 to 4 players"
       And the game does not say "First name"
 
+    Scenario: A game with five players never begins
+      Given a planet game with Ann and Ben
+      When someone tries to begin a planet game with Ann, Ben, Cleo, Dev and Eve
+      Then it is refused because a game is for 2 to 4 players or teams
+
     Scenario: Four people play, and nobody else does
       Given the planet start screen
       When the players type "N", "4", "Ann", "Ben", "Cleo" and "Dev"
@@ -101,6 +106,12 @@ Feature: Starting a game
 
   @story-P28
   Rule: Nothing carries over between games
+
+    Scenario: A new game has no laps and no titles, and its cards are in order
+      Given a planet game with Ann and Ben
+      Then Ann has completed 0 laps
+      And the titles belong to nobody
+      And the next chance card is Research Grant
 
     Scenario: The winner of one game starts the next like anyone else
       Given a planet game with Ann and Ben

@@ -58,3 +58,21 @@ Feature: Trading
     Scenario: Decision: points alone are not a trade
       When Ann tries to offer 100 points to Ben for nothing
       Then it is refused because a trade needs at least one square
+
+    Scenario: Nobody trades with themselves
+      When Ann tries to offer Bottle Bank to Ann for nothing
+      Then it is refused because a trade needs another player
+
+  Rule: An offer is answered before anything else happens
+
+    Scenario: Nobody quits while an offer is waiting
+      When Ann offers Bottle Bank to Ben for Wind Farm
+      And Ben tries to quit the game
+      Then it is refused because an offer is waiting for an answer
+      And the game waits for Ben to answer an offer of Bottle Bank for Wind Farm
+
+    Scenario: A square may be a gift
+      When Ann offers Bottle Bank to Ben for nothing
+      And Ben tries to accept the trade
+      Then it is not refused
+      And Ben looks after Bottle Bank and Wind Farm

@@ -17,6 +17,23 @@ Feature: Turn order
       | Sue    | 3    | correct   |
     Then it is Chet's turn
 
+  Scenario: All six players get their turn
+    When Al joins the game
+    And Bertha joins the game
+    And Joe joins the game
+    And these turns are played:
+      | player | roll | answer    |
+      | Chet   | 1    | correct   |
+      | Pat    | 2    | correct   |
+      | Sue    | 3    | correct   |
+      | Al     | 4    | correct   |
+      | Bertha | 5    | correct   |
+      | Joe    | 6    | incorrect |
+    Then Joe is in the penalty box after 0 even rolls
+    And Joe came from place 6
+    And nobody is asked a question
+    And it is Chet's turn
+
   Scenario: A player who leaves and comes back goes last
     When Chet leaves the game
     And Chet joins the game

@@ -81,6 +81,8 @@ fn page_change<'a>(page: &'a PageChange, feature: &str, kind: Kind, difference: 
         difference,
         old: None,
         new: None,
+        is_explored: false,
+        draft: None,
     }
 }
 
@@ -115,6 +117,8 @@ fn scenario_changes<'a>(old: &[Entry<'a>], new: &[Entry<'a>], partners: &[Option
             difference,
             old,
             new,
+            is_explored: false,
+            draft: None,
         })
     };
     let stayed: Vec<(usize, usize)> = partners

@@ -16,7 +16,7 @@ use super::{
     merge, not_run,
 };
 use crate::{
-    model::{Feature, Results, Status, Suite, naming::IMAGES},
+    model::{Absence, Feature, Results, Status, Suite, naming::IMAGES},
     page::{self, Format, Page, images_in, is_index},
     problem::{Problem, Result},
     store::{
@@ -57,11 +57,15 @@ impl Comparator<'_> {
         };
         let features = self.suite.features.par_iter().zip(&self.results.verdicts);
         let compared = features.map(|(feature, verdicts)| {
-            self.feature_page(&approved, feature, verdicts.iter().any(|verdict| verdict.status == Status::NotRun))
+            self.feature_page(
+                &approved,
+                feature,
+                feature.absence.is_some() || verdicts.iter().any(|verdict| verdict.status == Status::NotRun),
+            )
         });
         let mut pages: Vec<_> =
             compared.collect::<Vec<_>>().into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
-        let mut absent_indexes = Vec::new();
+        let mut unkept_indexes = Vec::new();
         if self.suite.partial.is_none() {
             for book in &self.suite.books {
                 let page = book.index_page();
@@ -69,18 +73,19 @@ impl Comparator<'_> {
                 if self.results.of_book(book).all(|verdict| verdict.status != Status::NotRun) {
                     pages.push(in_one_format(page.clone(), old, Some(self.run_text(&page)?)));
                 } else if let Some(new) = not_run::index(self, book)? {
-                    // The first release approved no index for such a run, and those approvals still pass.
-                    if old.is_some() { &mut pages } else { &mut absent_indexes }.push(in_one_format(
-                        page,
-                        old,
-                        Some(new),
-                    ));
+                    // The first release neither compared nor approved the index of such a run, and its approvals still pass.
+                    if old.as_deref().is_some_and(|old| Format::of(old) != Some(Format::One)) {
+                        &mut pages
+                    } else {
+                        &mut unkept_indexes
+                    }
+                    .push(in_one_format(page, old, Some(new)));
                 }
             }
             pages.extend(self.orphans(listed)?);
         }
         let mut comparison = sorted_out(pages, &approved.wrong_images);
-        comparison.upgrades.extend(absent_indexes);
+        comparison.upgrades.extend(unkept_indexes);
         Ok(comparison)
     }
 
@@ -116,7 +121,7 @@ impl Comparator<'_> {
         let is_same = approved.wrong_images.is_empty()
             && !approved.has_other_spelling(&page)
             && is_same_bytes(&path, self.out, &format!("{MARKDOWN}/{page}")).unwrap_or(false);
-        if is_same || feature.is_left_alone {
+        if is_same || feature.absence == Some(Absence::Unreadable) {
             return Ok(None);
         }
         let (old, mut new) = (self.approved_text(approved, &page)?, self.run_text(&page)?);
@@ -130,18 +135,14 @@ impl Comparator<'_> {
             parsed => parsed.and_then(Result::ok),
         };
         if has_not_run {
-            let Some(recorded) = not_run::without_unrecorded(&new, was.as_ref()) else { return Ok(None) };
+            let Some(recorded) = not_run::with_approved(&new, was.as_ref()) else { return Ok(None) };
             new = recorded;
         }
         let mut change = in_one_format(page, old.clone(), Some(new));
-        if let (Some(was), [Some(old), Some(new)]) = (was, change.sides())
+        if let (Some(was), [Some(old), Some(new)]) = (was.filter(|_| !has_not_run), change.sides())
             && let Ok(now) = Page::parse(new)
         {
-            let fitted = if has_not_run {
-                not_run::with_approved(&now, &was)
-            } else {
-                merge::merged(feature, &was, &now).unwrap_or_else(|| old.into())
-            };
+            let fitted = merge::merged(feature, &was, &now).unwrap_or_else(|| old.into());
             // A page that keeps scenarios of an older format stays in that format.
             if fitted != new {
                 (change.new, change.older) = (Some(fitted), [None, None]);

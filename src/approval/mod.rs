@@ -5,6 +5,7 @@ pub mod baseline;
 mod classify;
 mod comparator;
 mod difference;
+mod explored;
 pub mod git;
 mod merge;
 mod not_run;
@@ -15,6 +16,7 @@ mod wording;
 
 pub use accept::accept;
 pub use comparator::{Comparator, against_revision};
+pub use explored::Drafter;
 pub use review::{Change, Kind, Review};
 
 /// A page that differs from its approved copy.

@@ -4,34 +4,39 @@ use foldhash::HashMap;
 
 use super::{Comparator, baseline};
 use crate::{
-    model::{Book, Coverage, Results, Status},
-    page::{self, Page, Section, escape::unescaped, index::NotRun},
+    model::{Absence, Book, Coverage, Results, Status},
+    page::{self, Page, Section, escape::unescaped, index::NotRun, unnumbered},
     problem::Result,
 };
 
-fn by_title<'p, 'a>(page: &'p Page<'a>) -> HashMap<&'a str, &'p Section<'a>> {
-    page.scenarios().map(|section| (section.title, section)).collect()
-}
-
-/// The page without the scenarios that neither ran nor were ever approved. `None` if it needs no page at all.
-pub fn without_unrecorded(page: &str, approved: Option<&Page>) -> Option<String> {
-    let (page, recorded) = (Page::parse(page).ok()?, approved.map(by_title).unwrap_or_default());
-    let is_kept = |section: &Section| section.status != Some(Status::NotRun) || recorded.contains_key(section.title);
-    let is_needed = approved.is_some() || page.scenarios().any(is_kept);
-    is_needed.then(|| page.with_sections(|section| is_kept(section).then(|| section.text.into())))
-}
-
-/// The page with the approved text of each scenario that did not run.
-pub fn with_approved(page: &Page, approved: &Page) -> String {
-    let recorded = by_title(approved);
-    page.with_sections(|section| match recorded.get(section.title) {
-        Some(old) if section.status == Some(Status::NotRun) => {
-            // Its heading's level follows its rule, which may have come or gone.
-            let heading = section.text.lines().next().unwrap_or_default();
-            Some(format!("{heading}{}", &old.text[old.text.find('\n').unwrap_or(0)..]).into())
+/// The page with the approved text of each scenario that did not run, and without those that have none.
+/// `None` if it needs no page at all.
+pub fn with_approved(page: &str, approved: Option<&Page>) -> Option<String> {
+    let (page, old) = (Page::parse(page).ok()?, approved.iter().flat_map(|page| page.scenarios()));
+    let by_title: HashMap<&str, &Section> = old.clone().map(|section| (section.title, section)).collect();
+    // Namesakes are numbered, so deleting one gives its title to the next.
+    let by_steps: HashMap<_, &Section> =
+        old.map(|section| ((unnumbered(section.title), section.steps_key()), section)).collect();
+    let mut has_scenario = false;
+    let fitted = page.with_sections(|section| {
+        if section.status != Some(Status::NotRun) {
+            has_scenario |= section.status.is_some();
+            return Some(section.text.into());
         }
-        _ => Some(section.text.into()),
-    })
+        let steps = section.steps_key();
+        let same_title = by_title.get(section.title);
+        let old = same_title
+            .filter(|old| old.steps_key() == steps)
+            .or(by_steps.get(&(unnumbered(section.title), steps)))
+            .or(same_title)?;
+        if section.tag_names().any(|tag| tag == "@pending") {
+            return Some(section.with_status(Status::Pending).into());
+        }
+        // Its heading follows the specs: its number or its rule may have changed.
+        let heading = section.text.lines().next().unwrap_or_default();
+        Some(format!("{heading}{}", &old.text[old.text.find('\n').unwrap_or(0)..]).into())
+    });
+    (approved.is_some() || has_scenario).then_some(fitted)
 }
 
 /// A book's index, with the approved result of each scenario that did not run. `None` if its legend did not.
@@ -50,10 +55,13 @@ pub fn index(run: &Comparator, book: &Book) -> Result<Option<String>> {
         for (scenario, verdict) in
             feature.scenarios.iter().zip(verdicts).filter(|(_, verdict)| verdict.status == Status::NotRun)
         {
-            if scenario.has_tag("@legend") || feature.is_left_alone {
+            if scenario.has_tag("@legend") || feature.absence == Some(Absence::Unreadable) {
                 return Ok(None);
             }
-            verdict.status = recorded.get(&scenario.title).copied().unwrap_or(Status::NotRun);
+            verdict.status = match recorded.get(&scenario.title) {
+                Some(_) if scenario.is_pending() => Status::Pending,
+                status => status.copied().unwrap_or(Status::NotRun),
+            };
         }
     }
     Ok(Some(page::index::write(run.suite, book, &results, &Coverage::of(run.suite, book), NotRun::LeftOut)))

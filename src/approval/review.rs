@@ -1,9 +1,12 @@
 //! The diff by meaning, as a reviewer gets it: changes by kind, and alike ones together.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
-use super::{PageChange, classify, difference::Difference};
+use super::{Drafter, PageChange, classify, difference::Difference, explored};
 use crate::{
+    explore::Draft,
     model::Status,
     page::{Section, escape::unescaped},
     text::{counted, shortened},
@@ -33,6 +36,10 @@ pub struct Change<'a> {
     /// The scenario before and after. Both are `None` for a change to a page's own text.
     pub old: Option<Section<'a>>,
     pub new: Option<Section<'a>>,
+    /// Whether an exploration found it, whose own pictures are tables and checksums.
+    pub is_explored: bool,
+    /// The shortest scenario that shows it.
+    pub draft: Option<Arc<Draft>>,
 }
 
 /// Changes by kind, with those that changed in the same way together.
@@ -91,17 +98,25 @@ impl Change<'_> {
 
 impl<'a> Review<'a> {
     /// `books` has the title of the book that holds each page.
-    pub fn of(pages: &'a [PageChange], books: &HashMap<&str, String>) -> Self {
-        let changes = classify::changes(pages);
-        let (mut groups, mut positions) = (Vec::<Vec<Change>>::new(), HashMap::default());
-        for mut change in changes {
+    pub fn of(pages: &'a [PageChange], books: &HashMap<&str, String>, drafter: Option<&Drafter>) -> Self {
+        let mut changes = classify::changes(pages);
+        for change in &mut changes {
             change.book.clone_from(&books[change.page]);
+        }
+        let mut explored = explored::take(&mut changes, drafter);
+        let (mut groups, mut positions) = (Vec::<Vec<Change>>::new(), HashMap::default());
+        for change in changes {
             let position = *positions.entry((change.kind, change.difference.pattern.clone())).or_insert(groups.len());
             groups.resize_with(groups.len().max(position + 1), Vec::new);
             groups[position].push(change);
         }
         groups.sort_by_key(|group| (group[0].kind, std::cmp::Reverse(group.len())));
-        Self { groups }
+        explored.append(&mut groups);
+        Self { groups: explored }
+    }
+
+    pub fn drafts(&self) -> Vec<&Draft> {
+        self.groups.iter().flatten().filter_map(|change| change.draft.as_deref()).collect()
     }
 
     pub fn of_page(&self, page: &str) -> Self {

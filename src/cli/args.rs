@@ -64,6 +64,8 @@ pub enum Command {
         #[command(flatten)]
         run: RunArgs,
     },
+    /// List what the system does that no written scenario shows, and draft a scenario for each
+    Explore(RunArgs),
     /// List the sentences that scenarios can use, each with an example
     Steps {
         #[command(flatten)]
@@ -134,6 +136,7 @@ impl Command {
         match self {
             Self::Build(run)
             | Self::Check(run)
+            | Self::Explore(run)
             | Self::Approve { run, .. }
             | Self::Review { run, .. }
             | Self::Serve { run, .. } => run.clone(),

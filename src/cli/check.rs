@@ -6,7 +6,7 @@ use super::{
     print, terminal, with_run,
 };
 use crate::{
-    approval::{Comparison, PageChange, State},
+    approval::{Comparison, Drafter, PageChange, State},
     driver::{
         Driver, Purpose, Run,
         review::{Other, Sides},
@@ -35,7 +35,10 @@ pub fn run(driver: &Driver, accept: &str) -> Result<Answer> {
 fn judge(driver: &Driver, run: &Run, sides: &Sides, accept: &str) -> Result<Answer> {
     let (approved, failures) = (sides.approved, run.failures());
     let Comparison { changes, upgrades } = driver.compare(run)?;
-    let review = sides.review(&changes);
+    let replayer = if changes.is_empty() { None } else { driver.replayer(&run.suite)? };
+    let drafter = replayer.as_deref().map(|replayer| Drafter { suite: &run.suite, replayer });
+    let review = sides.review(&changes, drafter.as_ref());
+    let drafts = driver.write_drafts(&run.out, &review.drafts())?;
     let verb = if changes.len() == 1 { "differs" } else { "differ" };
     let differing = format!("{} {verb} from {}", counted(changes.len(), "page"), approved.display());
     let mut notes = run.notes();
@@ -63,6 +66,9 @@ fn judge(driver: &Driver, run: &Run, sides: &Sides, accept: &str) -> Result<Answ
 
     print_pages(run, &changes, sides);
     print::review(&review);
+    for draft in drafts {
+        terminal::say(&format!("Drafted {}", draft.display()));
+    }
     if !changes.is_empty() {
         terminal::say("");
     }

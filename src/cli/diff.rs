@@ -6,11 +6,12 @@ use super::{
     print, terminal,
 };
 use crate::{
-    approval::{self, Comparison, git::Revision},
+    approval::{self, Comparison, Drafter, git::Revision},
     driver::{
         Driver,
         review::{Other, Sides},
     },
+    model::Suite,
     problem::Result,
     report::summary::Summary,
     store::{Output, REVIEW, SUMMARY},
@@ -23,7 +24,10 @@ pub fn run(driver: &Driver, base: &str) -> Result<Answer> {
     let (out, revision) = (Output::Folder(folder), Revision::open(approved, base)?);
     let (Comparison { changes: pages, upgrades }, counts) = approval::against_revision(approved, &revision)?;
     let sides = Sides { approved, other: Other::Revision(&revision) };
-    let review = sides.review(&pages);
+    // The specs only lend their explorations and line numbers, so a diff does not fail on them.
+    let suite = if pages.is_empty() { Suite::default() } else { driver.suite_if_readable() };
+    let replayer = driver.replayer(&suite)?;
+    let review = sides.review(&pages, replayer.as_deref().map(|replayer| Drafter { suite: &suite, replayer }).as_ref());
     let mut notes = vec![format!("The approved pages in {}, compared with {base}.", approved.display())];
     match counts {
         [0, 0] => {
@@ -44,7 +48,7 @@ pub fn run(driver: &Driver, base: &str) -> Result<Answer> {
     terminal::bold(&format!("\n{headline} ({} changed).", counted(pages.len(), "page")));
     terminal::say(&format!("See {} and {}", out.path(REVIEW).display(), out.path(SUMMARY).display()));
     if github::is_active() {
-        github::annotate(Level::Notice, &github::changes(&review, &driver.suite_if_readable(), approved));
+        github::annotate(Level::Notice, &github::changes(&review, &suite, approved));
     }
     Ok(Answer::Yes)
 }

@@ -6,6 +6,7 @@ mod build;
 mod check;
 mod diff;
 mod events;
+mod explore;
 mod github;
 mod print;
 mod review;
@@ -26,11 +27,11 @@ pub use test_target::{invocation, test};
 
 use self::args::{Cli, Command};
 use crate::{
-    driver::{Driver, Purpose, Run, Settings},
+    driver::{Driver, Purpose, Run, Settings, System},
     locked,
     problem::{Problem, Result},
     report::{junit, messages::Emitter},
-    run::{Cancel, System, panic_message},
+    run::{Cancel, panic_message},
     spec::tree::Embedded,
     store::{JUNIT, Output},
 };
@@ -114,8 +115,9 @@ fn dispatch(program: &Program, command: Command) -> Result<Answer> {
         config: &config,
         on_event: &|event| locked(&printer).print(event),
         cancel: Cancel::default(),
+        explored: None,
     };
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(config.jobs).build();
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(config.jobs).stack_size(8 << 20).build();
     let threads =
         threads.map_err(|error| Problem::new(format!("cannot start threads: {error}"), "Try a smaller --jobs."))?;
     threads.install(|| match command {
@@ -125,6 +127,7 @@ fn dispatch(program: &Program, command: Command) -> Result<Answer> {
         Command::Review { force, .. } => review::run(driver, force),
         Command::Diff { base, .. } => diff::run(driver, &base),
         Command::Serve { port, .. } => serve::run(driver, port),
+        Command::Explore(_) => explore::run(driver),
         Command::Steps { .. } => steps::run(driver),
     })
 }

@@ -29,7 +29,7 @@ pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
         if !force {
             approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved)?;
         }
-        let review = Sides { approved, other: Other::Run(&run.out) }.review(&changes);
+        let review = Sides { approved, other: Other::Run(&run.out) }.review(&changes, None);
         let (mut accepted, mut rejected) = (0, 0);
         for (index, change) in changes.iter().enumerate() {
             terminal::bold(&format!(

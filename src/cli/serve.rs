@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     driver::{Driver, Purpose},
+    explore::Memory,
     problem::{Problem, Result},
     run::Cancel,
     serve::{Server, Watch},
@@ -20,6 +21,8 @@ pub fn run(driver: &Driver, port: u16) -> Result<Answer> {
         let help = "Run from the project's folder, or name the specs with --features PATH.";
         return Err(Problem::new("there are no specs here to serve", help).at(config.features.display(), 0).into());
     }
+    let explored = Arc::<Memory>::default();
+    let driver = &Driver { cancel: Cancel::default(), explored: Some(&explored), ..*driver };
     let mut watch = Watch::start(config)?;
     let server = Server::start(port)?;
     if port != 0 && server.address.port() != port {
@@ -28,17 +31,23 @@ pub fn run(driver: &Driver, port: u16) -> Result<Answer> {
     server.rebuild(|| rebuild(driver));
     terminal::bold(&format!("Serving the books at http://{}/", server.address));
     terminal::say("Save a spec to rebuild them. Press Ctrl-C to stop.");
-    while let Some(cancel) = watch.next_save() {
-        server.rebuild(|| {
-            // A run that a newer save has outdated starts again, but only once, so that saves cannot starve it.
-            rebuild(&Driver { cancel: cancel.clone(), ..*driver }).or_else(|error| {
-                if cancel.is_requested() && watch.next_save().is_some() {
-                    rebuild(&Driver { cancel: Cancel::default(), ..*driver })
-                } else {
-                    Err(error)
-                }
-            })
-        });
+    while let Some(mut cancel) = watch.next_save() {
+        // A run that a newer save has outdated starts again, but only once, so that saves cannot starve it.
+        let restarting = || match rebuild(&Driver { cancel: cancel.clone(), ..*driver }) {
+            Err(_) if cancel.is_requested() => {
+                cancel = watch.next_save().unwrap_or_default();
+                rebuild(driver)
+            }
+            built => built,
+        };
+        // A save never waits for exploring. A new exploration is made while the books without it are served.
+        let ((), has_new_exploration) = explored.postponing(|| server.rebuild(restarting));
+        if has_new_exploration {
+            let quiet = Driver { cancel, on_event: &|_| {}, ..*driver };
+            if guarded(|| quiet.run(&Arc::new(Output::in_memory()), Purpose::Serve).map(drop)).is_ok() {
+                explored.postponing(|| server.rebuild(|| rebuild(driver)));
+            }
+        }
     }
     Ok(Answer::Yes)
 }

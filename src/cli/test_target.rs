@@ -28,7 +28,9 @@ pub fn test(mut program: Program) -> ExitCode {
     program.invocation = format!("cargo test --test {target} -- {COMMANDS_FOLLOW}");
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
     let is_command = |word: &OsString| {
-        ["build", "check", "approve", "review", "diff", "serve", "steps", "help"].iter().any(|command| word == command)
+        ["build", "check", "approve", "review", "diff", "serve", "explore", "steps", "help"]
+            .iter()
+            .any(|command| word == command)
     };
     match &arguments[..] {
         [first, command, ..] if first == COMMANDS_FOLLOW && is_command(command) => {

@@ -25,7 +25,7 @@ pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings
     let is_our_vocabulary =
         !definitions.is_empty() && vocabulary.patterns().all(|(pattern, _)| definitions.contains_key(pattern));
     let sentences = if is_our_vocabulary {
-        vocabulary.sentences(&[&driver.embedded_suite(), &suite])
+        driver.vocabulary(&vocabulary, &[&driver.embedded_suite(), &suite])
     } else {
         definitions.into_values().collect()
     };

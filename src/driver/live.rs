@@ -39,7 +39,7 @@ pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings
         None => None,
     };
     rayon::spawn(|| drop(sources));
-    let sentences = vocabulary.sentences(&[&embedded, &suite]);
+    let sentences = driver.vocabulary(&vocabulary, &[&embedded, &suite]);
     Ok(Prepared {
         suite,
         emitter,
@@ -73,6 +73,8 @@ fn run_id(driver: &Driver, filter: &Filter, sources: &[Source]) -> RunId {
         specs: text::content_hash(format!("{hashes}{filter:?}{:?}", driver.config.selection).as_bytes()),
         shard: driver.config.shard,
         is_filtered: filter.is_set(),
+        has_selection: driver.config.selection.is_set(),
+        is_as_written: true,
     }
 }
 
@@ -87,7 +89,7 @@ impl Outcomes for Matcher {
             deliver: Box::new(move |id, outcome| shared.accept(id, outcome)),
         };
         let progress = |done| (driver.on_event)(Event::Progress { done, total });
-        let played = Arc::clone(driver.system).play_all(*self, plan, &progress);
+        let played = Arc::clone(driver.system).play_all(driver, *self, plan, &progress);
         (driver.on_event)(Event::AllPlayed);
         played.map(|()| Delivered::default())
     }

@@ -3,6 +3,7 @@
 mod books;
 mod config;
 mod config_file;
+mod drafts;
 mod imported;
 mod live;
 mod parts;
@@ -10,6 +11,7 @@ mod receiver;
 pub mod review;
 mod run;
 mod specs;
+mod system;
 #[cfg(test)]
 mod tests;
 
@@ -17,12 +19,9 @@ use std::{path::Path, sync::Arc};
 
 pub use config::{Config, RepoUrl, Settings, Timeout};
 pub use run::Run;
+pub use system::System;
 
-use crate::{
-    problem::Problem,
-    run::{Cancel, System},
-    spec::tree::Embedded,
-};
+use crate::{explore::Memory, problem::Problem, run::Cancel, spec::tree::Embedded};
 
 pub struct Driver<'a> {
     pub system: &'a Arc<dyn System>,
@@ -31,6 +30,8 @@ pub struct Driver<'a> {
     pub config: &'a Config,
     pub on_event: &'a (dyn Fn(Event) + Sync),
     pub cancel: Cancel,
+    /// Keeps explorations from one run to the next.
+    pub explored: Option<&'a Arc<Memory>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

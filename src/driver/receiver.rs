@@ -7,8 +7,9 @@ use std::{
 
 use super::{books::Books, parts::Parts};
 use crate::{
+    explore::{self, Instruction},
     locked,
-    model::{Feature, Outcome, ScenarioId, Suite, Verdict},
+    model::{Feature, Frame, Outcome, Scenario, ScenarioId, Suite, Verdict},
     problem::{Error, Problem, Result},
     report::messages::Emitter,
 };
@@ -51,7 +52,13 @@ impl Receiver {
         }
         self.books.add_part(position, part, &mut outcomes)?;
         let scenarios = feature.scenarios[feature.part(part)].iter();
-        let verdicts = scenarios.zip(&outcomes).map(|(scenario, outcome)| Verdict::of(scenario, outcome)).collect();
+        let verdicts = scenarios
+            .zip(&outcomes)
+            .map(|(scenario, outcome)| Verdict {
+                explored: explored(scenario, outcome),
+                ..Verdict::of(scenario, outcome)
+            })
+            .collect();
         locked(&self.verdicts).insert((position, part), verdicts);
         Ok(())
     }
@@ -78,4 +85,11 @@ impl Receiver {
         }
         Ok(all)
     }
+}
+
+fn explored(scenario: &Scenario, outcome: &Outcome) -> Vec<Vec<Frame>> {
+    let steps = scenario.steps.iter().zip(&outcome.steps);
+    let exploring =
+        steps.filter(|(step, result)| Instruction::of(step).is_some() && explore::is_exploration(&result.frames));
+    exploring.map(|(_, result)| result.frames.clone()).collect()
 }

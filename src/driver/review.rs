@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use foldhash::HashMap;
 
 use crate::{
-    approval::{PageChange, Review, baseline, git::Revision},
+    approval::{Drafter, PageChange, Review, baseline, git::Revision},
     model::naming::{self, IMAGES},
     page::{self, escape::unescaped},
     problem::Result,
@@ -25,7 +25,7 @@ pub enum Other<'a> {
 }
 
 impl Sides<'_> {
-    pub fn review<'c>(&self, changes: &'c [PageChange]) -> Review<'c> {
+    pub fn review<'c>(&self, changes: &'c [PageChange], drafter: Option<&Drafter>) -> Review<'c> {
         let mut titles = HashMap::default();
         let mut book_of = |page: &'c str| {
             let mut folders = page.rmatch_indices('/').map(|(slash, _)| &page[..=slash]).chain([""]);
@@ -33,7 +33,7 @@ impl Sides<'_> {
                 folders.find_map(|folder| titles.entry(folder).or_insert_with(|| self.book_title(folder)).clone());
             title.unwrap_or_else(|| naming::folder_of(page).trim_end_matches('/').into())
         };
-        Review::of(changes, &changes.iter().map(|change| (&*change.page, book_of(&change.page))).collect())
+        Review::of(changes, &changes.iter().map(|change| (&*change.page, book_of(&change.page))).collect(), drafter)
     }
 
     fn book_title(&self, folder: &str) -> Option<String> {

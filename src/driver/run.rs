@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use super::{Driver, Event, Purpose, books::Books, imported, live, receiver::Receiver};
 use crate::{
     approval::{Comparator, Comparison, baseline::Listing},
-    import::Delivered,
+    import::{Delivered, GATE_FAILED},
     model::{Coverage, Results, Sentence, Status, Suite},
     problem::{Error, Findings, Problem, Result},
     report::{
@@ -41,6 +41,7 @@ pub struct Run {
     pub out: Arc<Output>,
     /// The attachments that a page should hold, but that cannot be read. Such a run is never approved.
     pub unreadable: Vec<Problem>,
+    has_faulty_specs: bool,
     receiver: Arc<Receiver>,
 }
 
@@ -91,7 +92,8 @@ impl Driver<'_> {
     }
 
     fn emit_error(&self, error: &Error) {
-        if let Some(path) = &self.config.emit_messages {
+        // An imported run emits nothing, and the file may be its input.
+        if let Some(path) = self.config.emit_messages.as_ref().filter(|_| self.config.results.is_empty()) {
             _ = Emitter::errors(path, &error.0);
         }
     }
@@ -107,6 +109,7 @@ impl Driver<'_> {
         }
         suite.warnings.extend(doubts);
         (self.on_event)(Event::Warnings(&suite.warnings));
+        let has_faulty_specs = !suite.faults.is_empty();
         if self.config.whole {
             suite.faults.append(&mut suite.without_result);
         }
@@ -133,7 +136,7 @@ impl Driver<'_> {
             faults: &faults,
             sentences: &sentences,
         })?;
-        Ok(Run { suite, results, faults, out: Arc::clone(out), unreadable, receiver })
+        Ok(Run { suite, results, faults, out: Arc::clone(out), unreadable, has_faulty_specs, receiver })
     }
 
     /// The pages that `approve` would write or delete.
@@ -179,7 +182,10 @@ impl Run {
 
     /// Ends the emitted stream, which must fail whenever the command does. `failure` says why.
     pub fn conclude(&self, failure: Option<&str>) -> Result {
-        self.receiver.emitter.as_ref().map_or(Ok(()), |emitter| emitter.finish(failure))
+        let Some(emitter) = &self.receiver.emitter else { return Ok(()) };
+        // Whoever reads the stream may have other filters, and so could not find a fault of the specs again.
+        let prefix = if self.has_faulty_specs { "" } else { GATE_FAILED };
+        emitter.finish(failure.map(|reason| format!("{prefix}{reason}")).as_deref())
     }
 
     /// `pages` has a problem for each page that fails the gate.

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use super::{Driver, Event, Purpose};
 use crate::{
+    explore,
     model::{Sentence, Suite, naming},
     problem::{Findings, Problem, Result},
+    run::Vocabulary,
     spec::{
         self,
         select::{self, Filter, Tags},
@@ -61,13 +63,13 @@ impl Driver<'_> {
 
     /// The specs that ship with the program, as a source of examples.
     pub(super) fn embedded_suite(&self) -> Suite {
-        readable_suite(&Tree::embedded(self.embedded))
+        readable_suite(&Tree::embedded(self.embedded), &Tags::default())
     }
 
     /// The specs on disk, for a command that only borrows from them and so does not fail on them.
     pub fn suite_if_readable(&self) -> Suite {
         let tree = Tree::on_disk(&self.config.features, &[], &mut Findings::default());
-        tree.map(|tree| readable_suite(&tree)).unwrap_or_default()
+        tree.map(|tree| readable_suite(&tree, &self.config.selection)).unwrap_or_default()
     }
 
     /// The sentences that scenarios can use. The list is most wanted while a spec is broken.
@@ -75,10 +77,19 @@ impl Driver<'_> {
         if self.config.names_features {
             Tree::on_disk(&self.config.features, &[], &mut Findings::default())?;
         }
-        Ok(self.system.vocabulary().sentences(&[&self.embedded_suite(), &self.suite_if_readable()]))
+        Ok(self.vocabulary(&self.system.vocabulary(), &[&self.embedded_suite(), &self.suite_if_readable()]))
+    }
+
+    /// The World's sentences, with examples from `suites`, and the explorer's if it explores.
+    pub(super) fn vocabulary(&self, vocabulary: &Vocabulary, suites: &[&Suite]) -> Vec<Sentence> {
+        let mut sentences = vocabulary.sentences(suites);
+        if self.system.explores() {
+            sentences.extend(explore::sentences());
+        }
+        sentences
     }
 }
 
-fn readable_suite(tree: &Tree) -> Suite {
-    spec::read(tree, &Tags::default(), &|_| false, Findings::default()).map(|(suite, _)| suite).unwrap_or_default()
+fn readable_suite(tree: &Tree, selection: &Tags) -> Suite {
+    spec::read(tree, selection, &|_| false, Findings::default()).map(|(suite, _)| suite).unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 #[path = "../decode.rs"]
 mod decode;
 mod dice;
+pub mod exploring;
 mod name;
 mod planet;
 mod play;

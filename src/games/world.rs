@@ -2,7 +2,7 @@
 
 use std::{any::Any, fmt::Debug};
 
-use rulebook::Frame;
+use rulebook::{Frame, Move};
 
 use super::name::Name;
 
@@ -17,6 +17,10 @@ pub trait Table: Any + Debug {
     fn winners(&self) -> Vec<Name>;
     /// How things stand now, to go with a failed Then.
     fn picture(&self, caption: &str) -> Frame;
+    /// The steps worth exploring now.
+    fn moves(&self) -> Vec<Move>;
+    /// The game's own Thens that hold now, by topic.
+    fn facts(&self) -> Vec<(&'static str, String)>;
 }
 
 /// What came of the last "tries to".
@@ -31,17 +35,37 @@ pub enum Attempt {
 pub struct GameWorld {
     table: Option<Box<dyn Table>>,
     pub(super) attempt: Option<Attempt>,
+    /// Whether a move has been made since that attempt.
+    has_moved_on: bool,
 }
 
 const NO_GAME: &str = "No game has been set up. Begin with a step such as \"Given a trivia game with Chet and Pat\".";
 
 impl GameWorld {
     pub(super) fn open(&mut self, table: impl Table) {
-        *self = Self { table: Some(Box::new(table)), attempt: None };
+        *self = Self { table: Some(Box::new(table)), ..Self::default() };
     }
 
     pub(super) fn any_table(&self) -> StepResult<&dyn Table> {
         self.table.as_deref().ok_or_else(|| NO_GAME.into())
+    }
+
+    /// The table, for a move that must be allowed.
+    pub(super) fn move_at<T: Table>(&mut self) -> StepResult<&mut T> {
+        self.has_moved_on = true;
+        self.table()
+    }
+
+    pub(super) fn note(&mut self, attempt: Attempt) {
+        (self.attempt, self.has_moved_on) = (Some(attempt), false);
+    }
+
+    /// Why the very last move was refused, if it was.
+    pub(super) fn fresh_refusal(&self) -> Option<&str> {
+        match &self.attempt {
+            Some(Attempt::Refused(reason)) if !self.has_moved_on => Some(reason),
+            _ => None,
+        }
     }
 
     pub(super) fn table<T: Table>(&mut self) -> StepResult<&mut T> {

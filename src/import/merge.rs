@@ -17,7 +17,7 @@ use super::{
     wire,
 };
 use crate::{
-    model::{Feature, Sentence, Step, StepKind, Suite},
+    model::{Absence, Feature, Sentence, Step, StepKind, Suite},
     problem::{Findings, Problem, Result},
     run,
     spec::{
@@ -75,15 +75,25 @@ pub fn read(files: &[PathBuf], tree: &Tree, selection: &Tags, filter: &Filter, m
         &streams.iter().map(|stream| (stream.file.as_str(), stream.run_id.as_ref())).collect::<Vec<_>>(),
     )?;
     let is_filtered = streams.iter().any(|stream| stream.run_id.as_ref().is_some_and(|id| id.is_filtered));
-    let must_be_complete = !is_filtered && streams.iter().all(|stream| stream.run_id.is_some());
+    let must_be_complete =
+        !is_filtered && streams.iter().all(|stream| stream.run_id.as_ref().is_some_and(|id| !id.has_selection));
 
+    let activities: Vec<Activity> = streams.iter().map(|stream| Activity::of(stream, selection)).collect();
     let names = streams.iter().map(|stream| stream.file.clone()).collect();
     let results = Imported { spool, files: names, runs: HashMap::default(), run_hooks: Vec::new(), is_filtered };
     let (files, definitions, faults, absent) = Default::default();
-    let mut merger =
-        Merger { tree, selection, results, files, definitions, faults, doubts: dry_runs(&streams), absent };
+    let mut merger = Merger {
+        tree,
+        selection,
+        results,
+        files,
+        definitions,
+        faults,
+        doubts: dry_runs(&streams, &activities),
+        absent,
+    };
     for (index, stream) in streams.into_iter().enumerate() {
-        merger.add_stream(index, stream)?;
+        merger.add_stream(index, stream, &activities[index])?;
     }
     if must_be_complete {
         merger.require_every_result()?;
@@ -111,6 +121,12 @@ fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
         .filter(|(id, it)| !it.is_pending() && !results.has_run(&suite.features[id.feature].path, &it.title));
     let missing: Vec<_> = missing.map(|(id, _)| id).collect();
     results.is_filtered |= !missing.is_empty();
+    let has_none = !missing.is_empty() && missing.len() == suite.scenarios().filter(|(_, it)| !it.is_pending()).count();
+    for feature in suite.features.iter().filter(|feature| feature.absence == Some(Absence::Unreadable)) {
+        let problem =
+            Problem::new("this file did not run, and cannot be read in full", "Correct it, and run the suite again.");
+        suite.without_result.push(problem.at(&feature.file, 0));
+    }
     if filter.is_set() && results.is_filtered {
         let reason = format!("the imported run left out {}", counted(missing.len(), "scenario"));
         select::keep(suite, &reason, |path, scenario| results.has_run(path, &scenario.title));
@@ -121,7 +137,10 @@ fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
     }
     filter.apply(suite);
     // A run that failed before its first scenario has said why.
-    if suite.faults.is_empty() && suite.scenario_count() > 0 && results.is_filtered && results.runs.is_empty() {
+    if suite.faults.is_empty()
+        && suite.scenario_count() > 0
+        && (has_none || results.runs.is_empty() && results.is_filtered)
+    {
         suite
             .faults
             .push(Problem::new("no scenario was selected by the runner", "Check the filters that it was given."));
@@ -130,22 +149,19 @@ fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
     }
 }
 
-fn dry_runs(streams: &[Stream]) -> Vec<Problem> {
-    let activities: Vec<Activity> = streams.iter().map(verdict::activity).collect();
-    let has_any_run = activities.contains(&Activity::Ran);
-    let is_idle =
-        |activity: Activity| activity == Activity::DryRun || (activity == Activity::AllSkipped && !has_any_run);
-    let idle = streams.iter().zip(activities).filter(|(_, activity)| is_idle(*activity));
+fn dry_runs(streams: &[Stream], activities: &[Activity]) -> Vec<Problem> {
+    let has_real_run = activities.iter().any(Activity::has_outcome);
+    let dry = streams.iter().zip(activities).filter(|(_, activity)| activity.is_dry(has_real_run));
     let problem =
         Problem::new("no step ran in these results: all were skipped", "Run the suite for real, not as a dry run.");
-    idle.map(|(stream, _)| problem.clone().at(&stream.file, 0)).collect()
+    dry.map(|(stream, _)| problem.clone().at(&stream.file, 0)).collect()
 }
 
 impl Merger<'_> {
-    fn add_stream(&mut self, index: usize, mut stream: Stream) -> Result {
+    fn add_stream(&mut self, index: usize, mut stream: Stream, activity: &Activity) -> Result {
         let mut attempts = test_cases::attempts(&mut stream)?;
         let run_hooks = test_cases::run_hooks(&mut stream)?;
-        let is_explained = verdict::is_failure_explained(&stream, &attempts, self.selection);
+        let is_explained = activity.explains_failure(&stream);
         self.faults.extend(verdict::faults(&stream, &run_hooks, is_explained));
         self.results.run_hooks.extend(run_hooks.into_iter().map(|(hook, attachments)| (index, hook, attachments)));
 
@@ -172,7 +188,7 @@ impl Merger<'_> {
                 file,
                 text_hash,
                 document: &converted.document,
-                may_be_tidied: stream.run_id.is_some(),
+                may_be_tidied: stream.run_id.as_ref().is_some_and(|id| !id.is_as_written),
             };
             let standing = (!self.files.contains_key(&reading_order(&path)))
                 .then(|| on_disk::standing(self.tree, &ran, &stream.file));
@@ -194,6 +210,7 @@ impl Merger<'_> {
                 file: file.clone(),
                 text: String::new(),
                 document: std::mem::take(&mut converted.document),
+                whole_document: None,
             };
             let key = self.add_source(source, (index, text_hash), &stream, *line)?;
             let found = std::mem::take(&mut converted.origins).into_iter().map(|origin| pickles.remove(&(uri, origin)));
@@ -306,7 +323,7 @@ impl Merger<'_> {
                 self.selection.prune(&mut source.document);
             }
             let Some(mut feature) = expand(&source.path, &source.file, &source.document) else { continue };
-            feature.is_left_alone = !is_readable || feature.scenarios.is_empty();
+            feature.absence = Some(if is_readable { Absence::Whole } else { Absence::Unreadable });
             self.results.is_filtered = true;
             let problem = Problem::new(
                 "the results have nothing of this file, so it was not run",

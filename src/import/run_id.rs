@@ -13,13 +13,22 @@ pub struct RunId {
     pub specs: String,
     pub shard: Option<Shard>,
     pub is_filtered: bool,
+    /// Whether a standing selection left scenarios of its documents out.
+    pub has_selection: bool,
+    /// The first release tidied the text of its sources.
+    pub is_as_written: bool,
 }
 
 const PREFIX: &str = "rulebook-1;specs=";
 
 impl fmt::Display for RunId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{PREFIX}{}{}", self.specs, if self.is_filtered { ";filtered" } else { "" })?;
+        write!(out, "{PREFIX}{}", self.specs)?;
+        let flags =
+            [(self.is_filtered, "filtered"), (self.has_selection, "selected"), (self.is_as_written, "as-written")];
+        for (_, flag) in flags.into_iter().filter(|(is_set, _)| *is_set) {
+            write!(out, ";{flag}")?;
+        }
         self.shard.map_or(Ok(()), |shard| write!(out, ";shard={shard}"))
     }
 }
@@ -28,7 +37,13 @@ impl RunId {
     pub fn parse(id: &str) -> Option<Self> {
         let fields: Vec<&str> = id.strip_prefix(PREFIX)?.split(';').collect();
         let shard = fields.iter().find_map(|field| field.strip_prefix("shard=")?.parse().ok());
-        Some(Self { specs: fields[0].into(), shard, is_filtered: fields.contains(&"filtered") })
+        Some(Self {
+            specs: fields[0].into(),
+            shard,
+            is_filtered: fields.contains(&"filtered"),
+            has_selection: fields.contains(&"selected"),
+            is_as_written: fields.contains(&"as-written"),
+        })
     }
 }
 

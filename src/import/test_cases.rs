@@ -208,14 +208,14 @@ fn step_result(stream: &Stream, result: &wire::StepResult) -> StepResult {
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = [
         // JavaScript
-        r"\s+at (.*:\d+\)|.*:\d+:\d+|.* \((<anonymous>|native|index \d+)\))",
+        r"\s+at (.*[A-Za-z>]:\d+:\d+\)?|.* \((<anonymous>|native|index \d+)\))",
         // The JVM and .NET
-        r"\s+at [^\s(]+\(.*\)( in .*:line \d+| ~?\[.*\])?",
+        r"\s+at ([^\s(]+\(.*\)( in .*:line \d+| ~?\[.*\])?|.*\.feature:\d+\))",
         r"\s*\.\.\. \d+ (more|common frames omitted)",
         // Python
         r#"\s+File ".*", line \d+.*"#,
         // Ruby and Go
-        r"\s*(from )?([A-Za-z]:)?[^:]*\.(rb|feature):\d+(:in [`'].*)?",
+        r"\s*(from )?(\S+\.(rb|feature):\d+|.*\.(rb|feature):\d+:in [`'].*)",
         r"\s+\S+\.go:\d+( \+0x[0-9a-f]+)?",
     ];
     Regex::new(&format!("^(?:{})$", shapes.join("|"))).expect("the pattern is valid")
@@ -232,7 +232,7 @@ fn without_trace(message: &str) -> String {
 #[cfg(test)]
 #[test]
 fn only_the_frames_of_a_trace_are_taken_from_a_message() {
-    let reason = "got 503 from shop.test/v1/cart:8080\n  at least one of 31/12/2026.17:00 and w/h=1.5:1\n  at 10:30 it closed\nsee ./log.txt:7";
+    let reason = "got 503 from shop.test/v1/cart:8080\n  at least one of 31/12/2026.17:00 and w/h=1.5:1\n  at 10:30 it closed\n  at 10:30:15\n  at the gate (shop.test:8080)\nsee app.rb:7";
     for frame in [
         "    at World.<anonymous> (/ci/steps.js:3:36)",
         "    at async file:///ci/steps.mjs:3:36",

@@ -1,78 +1,93 @@
 //! What a stream says of its run as a whole, beyond each scenario's result.
 
-use foldhash::HashMap;
-
-use super::{GATE_FAILED, attachment::Attached, stream::Stream, test_cases::Recorded, wire::Timestamp};
-use crate::{
-    model::{Hook, Status},
-    problem::Problem,
-    spec::select::Tags,
+use super::{
+    GATE_FAILED,
+    attachment::Attached,
+    stream::{Attempt, Stream},
+    wire::{self, Timestamp},
 };
+use crate::{model::Hook, problem::Problem, spec::select::Tags};
 
-/// Whether a stream's steps were run.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Activity {
-    Ran,
-    /// It has no scenario that could have.
-    Empty,
-    /// Some code ran, and chose to skip every scenario.
-    AllSkipped,
-    DryRun,
+/// What came of a stream's attempts. Only those at scenarios that the gate judges count, but for `others_failed`.
+#[derive(Default)]
+pub struct Activity {
+    steps_ran: bool,
+    failed: bool,
+    /// Attempts in which no code ran, as in a dry run or after a failure that stopped the run.
+    idle: usize,
+    /// Attempts in which some code chose to skip every step.
+    skipped: usize,
+    /// Whether a scenario failed that is pending, or outside the standing selection.
+    others_failed: bool,
+    all_started: bool,
 }
 
-pub fn activity(stream: &Stream) -> Activity {
-    let results = || stream.attempts.values().flat_map(|attempt| &attempt.results).map(|(_, (_, result))| result);
-    let steps: foldhash::HashSet<&str> = stream
-        .cases
-        .values()
-        .filter(|(_, case)| {
-            stream.pickles.get(&case.pickle_id).is_some_and(|(_, it)| it.tags.iter().all(|tag| tag.name != "@pending"))
-        })
-        .flat_map(|(_, case)| &case.test_steps)
-        .filter(|step| step.pickle_step_id.as_ref().is_some_and(|id| !id.is_empty()))
-        .map(|step| step.id.as_str())
-        .collect();
-    let mut of_steps = stream
-        .attempts
-        .values()
-        .flat_map(|attempt| &attempt.results)
-        .filter(|(_, (id, _))| steps.contains(id.as_str()));
-    let has_failed = results().any(|result| !["PASSED", "SKIPPED"].contains(&result.status.as_str()));
-    if steps.is_empty() {
-        Activity::Empty
-    } else if has_failed || of_steps.any(|(_, (_, result))| result.status != "SKIPPED") || results().next().is_none() {
-        Activity::Ran
-    } else if results()
-        .any(|it| it.status == "PASSED" || it.message.is_some() || Timestamp::order(it.duration.as_ref()) > (0, 0))
-    {
-        Activity::AllSkipped
-    } else {
-        Activity::DryRun
+impl Activity {
+    pub fn of(stream: &Stream, selection: &Tags) -> Self {
+        let (mut activity, mut started) = (Self::default(), foldhash::HashSet::default());
+        for attempt in stream.attempts.values().filter(|attempt| attempt.will_be_retried != Some(true)) {
+            let case = attempt.started.as_ref().and_then(|(_, started)| stream.cases.get(&started.test_case_id));
+            let Some((case, (_, pickle))) =
+                case.and_then(|(_, case)| Some((case, stream.pickles.get(&case.pickle_id)?)))
+            else {
+                continue;
+            };
+            started.insert(&case.id);
+            let mut tags = pickle.tags.iter().map(|tag| tag.name.as_str());
+            let fails = pickle.steps.is_empty()
+                || results(attempt).any(|result| !["PASSED", "SKIPPED"].contains(&result.status.as_str()));
+            if !selection.admits(tags.clone()) || tags.any(|tag| tag == "@pending") {
+                activity.others_failed |= fails;
+            } else {
+                activity.add(attempt, case, fails);
+            }
+        }
+        Self { all_started: started.len() >= stream.cases.len(), ..activity }
+    }
+
+    fn add(&mut self, attempt: &Attempt, case: &wire::TestCase, fails: bool) {
+        let is_hook = |id: &String| {
+            case.test_steps
+                .iter()
+                .any(|step| step.id == *id && step.pickle_step_id.as_ref().is_none_or(String::is_empty))
+        };
+        let has_run = |result: &wire::StepResult| {
+            result.status == "PASSED" || result.message.is_some() || Timestamp::order(result.duration.as_ref()) > (0, 0)
+        };
+        if fails {
+            self.failed = true;
+        } else if attempt.results.iter().any(|(_, (id, result))| result.status == "PASSED" && !is_hook(id)) {
+            self.steps_ran = true;
+        } else if results(attempt).any(has_run) {
+            self.skipped += 1;
+        } else {
+            self.idle += 1;
+        }
+    }
+
+    pub fn has_outcome(&self) -> bool {
+        self.steps_ran || self.failed
+    }
+
+    /// Whether the stream says nothing of the system. Beside a real run, one that chose to skip does.
+    pub fn is_dry(&self, beside_a_real_run: bool) -> bool {
+        !self.has_outcome()
+            && if beside_a_real_run { self.idle > 0 && self.skipped == 0 } else { self.idle + self.skipped > 0 }
+    }
+
+    /// Whether the scenarios account for a run that says it failed. One that the gate does not judge does,
+    /// unless its failure may have kept others from running.
+    pub fn explains_failure(&self, stream: &Stream) -> bool {
+        // Our own streams also fail for what is judged again here: the stories, and the approved pages.
+        let message = stream.finished.as_ref().and_then(|(_, finished)| finished.message.as_deref());
+        let is_judged_again =
+            stream.run_id.is_some() && message.is_some_and(|message| message.starts_with(GATE_FAILED));
+        is_judged_again || self.failed || (self.others_failed && self.all_started && self.idle == 0)
     }
 }
 
-/// Whether the scenarios account for a run that says it failed. One that is pending or outside the
-/// selection does, though it fails no gate, unless its failure may have kept others from running.
-pub fn is_failure_explained(stream: &Stream, attempts: &HashMap<String, Vec<Recorded>>, selection: &Tags) -> bool {
-    // Our own streams also fail for what is judged again here: the stories, and the approved pages.
-    let message = stream.finished.as_ref().and_then(|(_, finished)| finished.message.as_deref());
-    if stream.run_id.is_some() && message.is_some_and(|message| message.starts_with(GATE_FAILED)) {
-        return true;
-    }
-    let is_pending = |pickle: &str| {
-        let mut tags = stream.pickles[pickle].1.tags.iter().map(|tag| tag.name.as_str());
-        !selection.admits(tags.clone()) || tags.any(|tag| tag == "@pending")
-    };
-    let results = attempts.iter().filter_map(|(pickle, attempts)| Some((is_pending(pickle), attempts.last()?)));
-    let any_fails = |pending| {
-        results
-            .clone()
-            .any(|(is_pending, last)| is_pending == pending && (last.fails() || last.outcome.steps.is_empty()))
-    };
-    let was_skipped = |last: &Recorded| last.outcome.steps.iter().all(|result| result.status == Status::Skipped);
-    let all_ran = attempts.len() >= stream.cases.len()
-        && !results.clone().any(|(is_pending, last)| !is_pending && was_skipped(last));
-    any_fails(false) || (any_fails(true) && all_ran)
+fn results(attempt: &Attempt) -> impl Iterator<Item = &wire::StepResult> {
+    attempt.results.iter().map(|(_, (_, result))| result)
 }
 
 pub fn faults(stream: &Stream, run_hooks: &[(Hook, Vec<Attached>)], is_explained: bool) -> Vec<Problem> {

@@ -3,6 +3,7 @@
 mod board;
 mod frame;
 pub(crate) mod naming;
+mod offer;
 mod outcome;
 mod results;
 mod suite;
@@ -10,9 +11,10 @@ mod suite;
 pub use board::{Board, Cell, Layout, Token, Tone};
 pub use frame::Frame;
 pub(crate) use frame::{COINS, DIE_FACES, Download, Figure, IMAGE_TYPES, Mark, coin_glyph, die_glyph, image_extension};
+pub use offer::{Fact, Move};
 pub(crate) use outcome::{Entry, Hook, HookKind, Outcome, Status, StepResult};
 pub(crate) use results::{Coverage, Failure, Results, Tally, Verdict};
 pub(crate) use suite::{
-    Argument, Book, Catalogue, DocString, Feature, Rule, Scenario, ScenarioId, Sentence, Step, StepKind, Story, Suite,
-    Tag, story_id,
+    Absence, Argument, Book, Catalogue, DocString, Feature, Rule, Scenario, ScenarioId, Sentence, Step, StepKind,
+    Story, Suite, Tag, story_id,
 };

@@ -19,6 +19,8 @@ pub struct Verdict {
     pub failure: Option<Box<Failure>>,
     /// The frames of a `@legend` scenario, which its book's index repeats.
     pub legend: Vec<Frame>,
+    /// The frames of each exploring step, for its book's "Every case" page.
+    pub explored: Vec<Vec<Frame>>,
     pub retries: usize,
 }
 
@@ -38,6 +40,7 @@ impl Verdict {
             status,
             failure: status.fails().then(|| Box::new(Failure::of(scenario, outcome))),
             legend: if scenario.has_tag("@legend") { frames.cloned().collect() } else { Vec::new() },
+            explored: Vec::new(),
             retries: outcome.retried.len(),
         }
     }

@@ -73,8 +73,15 @@ pub struct Feature {
     pub scenarios: Vec<Scenario>,
     /// The line and title of each scenario that a partial run left out.
     pub left_out: Vec<(usize, String)>,
-    /// An imported run lacks it, and it has no scenario or cannot be read in full. Its approved page stays as it is.
-    pub is_left_alone: bool,
+    /// Set if it is on disk, and an imported run has nothing of it.
+    pub absence: Option<Absence>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Absence {
+    Whole,
+    /// Nor can it be read in full, so its approved page stays as it is.
+    Unreadable,
 }
 
 #[derive(Debug)]
@@ -246,6 +253,11 @@ impl Scenario {
 }
 
 impl Step {
+    /// A step that no file holds.
+    pub fn new(kind: StepKind, text: String) -> Self {
+        Self { keyword: kind.keyword().into(), kind, text, argument: None, line: 0, from_background: false }
+    }
+
     pub fn sentence(&self) -> String {
         format!("{}{}", self.keyword, self.text)
     }
@@ -261,11 +273,16 @@ impl Step {
 
 impl StepKind {
     pub fn word(self) -> &'static str {
+        self.keyword().trim_end()
+    }
+
+    /// In English, with the space after it.
+    pub fn keyword(self) -> &'static str {
         match self {
-            Self::Given => "Given",
-            Self::When => "When",
-            Self::Then => "Then",
-            Self::Any => "*",
+            Self::Given => "Given ",
+            Self::When => "When ",
+            Self::Then => "Then ",
+            Self::Any => "* ",
         }
     }
 }

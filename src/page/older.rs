@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::{
     Format, Page, Reader, Recorded, Section,
     escape::{EDGE, TAB, unescaped},
-    figure::{code, file::DOWNLOAD},
+    figure::{FRAME, code, file::DOWNLOAD},
     index,
 };
 use crate::{
@@ -27,7 +27,7 @@ pub fn as_format_1(page: &str, approved: &str) -> String {
     let mut lines = page.split_inclusive('\n');
     let is_index = lines.next() == Some(&Format::CURRENT.marker("index"));
     let mut older = Format::One.marker(if is_index { "index" } else { "page" });
-    let mut tidier = Tidier { approved, approved_lines: None, has_tidied_data: false };
+    let mut tidier = Tidier { approved, approved_lines: None, in_frames: false, has_tidied_data: false };
     let mut fence = None;
     for line in lines.map(|line| line.trim_end_matches('\n')) {
         let line: Cow<str> = match fence {
@@ -81,15 +81,16 @@ fn with_shared_anchor(line: Cow<'_, str>) -> Cow<'_, str> {
 struct Tidier<'a> {
     approved: &'a str,
     approved_lines: Option<HashSet<&'a str>>,
+    in_frames: bool,
     /// Whether this scenario's steps were given tidied data, which its frames may then repeat.
     has_tidied_data: bool,
 }
 
 impl Tidier<'_> {
     fn as_approved<'l>(&mut self, line: Cow<'l, str>) -> Cow<'l, str> {
-        let is_frame = line.starts_with(['▸', '|', '↪', '!']);
+        self.in_frames = line.starts_with(FRAME) || (self.in_frames && !line.starts_with(['-', '#']));
         self.has_tidied_data &= !line.starts_with("✅ ");
-        if (is_frame && !self.has_tidied_data) || (line.is_ascii() && !line.trim_start().contains("  ")) {
+        if (self.in_frames && !self.has_tidied_data) || (line.is_ascii() && !line.trim_start().contains("  ")) {
             return line;
         }
         let approved = self.approved_lines.get_or_insert_with(|| self.approved.lines().collect());
@@ -100,7 +101,10 @@ impl Tidier<'_> {
         let spaced = line::evenly_spaced(&tidied).into_owned();
         let may_be_spaced = line.starts_with("- ") || self.has_tidied_data;
         let spellings = [Some(tidied), may_be_spaced.then_some(spaced)].into_iter().flatten();
-        let mut candidates = spellings.flat_map(|spelling| [text::straight_quotes(&spelling), spelling]);
+        // Only the quotes of a step's own text were ever straightened.
+        let mut candidates = spellings
+            .flat_map(|spelling| [may_be_spaced.then(|| text::straight_quotes(&spelling)), Some(spelling)])
+            .flatten();
         let found = candidates.find(|candidate| approved.contains(candidate.as_str()));
         self.has_tidied_data |= found.is_some();
         found.map_or(line, Cow::from)

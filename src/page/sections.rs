@@ -107,7 +107,7 @@ impl<'a> Page<'a> {
         })
     }
 
-    pub fn scenarios(&self) -> impl Iterator<Item = &Section<'a>> {
+    pub fn scenarios(&self) -> impl Iterator<Item = &Section<'a>> + Clone {
         self.sections.iter().filter(|section| section.status.is_some())
     }
 
@@ -142,6 +142,12 @@ fn result_line(line: &str) -> Option<(Status, &str)> {
 impl<'a> Section<'a> {
     pub fn tag_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.tags.split_whitespace().map(|tag| tag.trim_matches('`')).filter(|tag| !tag.is_empty())
+    }
+
+    /// Its text with another result.
+    pub fn with_status(&self, status: Status) -> String {
+        let line = |status: Status| format!("\n{} {}", icon(status), status.word());
+        self.text.replacen(&self.status.map(line).unwrap_or_default(), &line(status), 1)
     }
 
     pub fn stories(&self) -> Vec<String> {

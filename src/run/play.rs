@@ -17,12 +17,13 @@ use cucumber::{
 use futures::FutureExt;
 
 use super::{
-    frames, gherkin,
+    frames,
+    gherkin::{self, HookArguments},
     matcher::{Match, Matcher},
     record::{GivenUp, Phase, Record},
     vocabulary,
 };
-use crate::model::{self, Frame, Outcome, Status, Step, StepResult};
+use crate::model::{self, Fact, Frame, Move, Outcome, Status, Step, StepResult};
 
 pub type BeforeHook<W> =
     dyn for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> LocalBoxFuture<'a, ()> + Send + Sync;
@@ -39,6 +40,8 @@ pub type AfterHook<W> = dyn for<'a> Fn(
 
 pub type Snapshot<W> = dyn Fn(&W) -> Option<Frame> + Send + Sync;
 
+pub type List<W, T> = dyn Fn(&W) -> Vec<T> + Send + Sync;
+
 pub type TakesArgument = dyn Fn(&str) -> bool + Send + Sync;
 
 /// What a suite adds to its World and steps.
@@ -47,11 +50,18 @@ pub struct Hooks<W> {
     pub after: Option<Box<AfterHook<W>>>,
     pub snapshot: Option<Box<Snapshot<W>>>,
     pub takes_argument: Option<Box<TakesArgument>>,
+    pub offers: Option<Offers<W>>,
+}
+
+/// How a World tells the explorer what to try, and what holds.
+pub struct Offers<W> {
+    pub moves: Box<List<W, Move>>,
+    pub facts: Box<List<W, Fact>>,
 }
 
 impl<W> Default for Hooks<W> {
     fn default() -> Self {
-        Self { before: None, after: None, snapshot: None, takes_argument: None }
+        Self { before: None, after: None, snapshot: None, takes_argument: None, offers: None }
     }
 }
 
@@ -80,30 +90,38 @@ impl<W: World + WorldInventory> Player<W> {
         }
     }
 
+    pub fn offers(&self) -> Option<&Offers<W>> {
+        self.hooks.offers.as_ref()
+    }
+
+    pub fn defines(&self, step: &Step) -> bool {
+        matches!(*self.matcher.find(step.kind, &step.text), Match::Found { .. })
+    }
+
     /// Makes a World, and plays the hooks and steps on it. `record` lets another thread see how far it got.
+    ///
+    /// `instead` may give a step's result in the place of its definition.
     pub async fn play_scenario(
         &self,
         feature: &model::Feature,
         scenario: &model::Scenario,
         record: &Record,
+        instead: impl AsyncFn(&Step) -> Option<StepResult>,
     ) -> Result<Outcome, GivenUp> {
-        let has_hooks = self.hooks.before.is_some() || self.hooks.after.is_some();
-        let for_hooks = has_hooks.then(|| gherkin::HookArguments::new(feature, scenario));
-        let mut world = None;
-
-        let set_up = async {
-            let made = W::new().await.unwrap_or_else(|error| panic!("The World cannot be made: {error}"));
-            let world = world.insert(made);
-            if let (Some(before), Some(arguments)) = (&self.hooks.before, &for_hooks) {
-                before(&arguments.feature, arguments.rule(), arguments.scenario(), world).await;
-            }
+        let (for_hooks, mut world) = (self.hook_arguments(feature, scenario), None);
+        let opened = async {
+            let result;
+            (world, result) = self.open(for_hooks.as_ref()).await;
+            result
         };
-        let mut ending = record.keep(Phase::Before, self.call(set_up)).await?;
-
+        let mut ending = record.keep(Phase::Before, opened).await?;
         let mut last_snapshot = None;
         for (index, step) in scenario.steps.iter().enumerate() {
             let (ScenarioFinished::StepPassed, Some(world)) = (&ending, &mut world) else { break };
             let played = async {
+                if let Some(result) = instead(step).await {
+                    return result;
+                }
                 let mut result = self.play_step(world, step).await;
                 if matches!(result.status, Status::Passed | Status::Failed) {
                     self.add_snapshot(world, &mut result, &mut last_snapshot).await;
@@ -112,16 +130,43 @@ impl<W: World + WorldInventory> Player<W> {
             };
             ending = record.keep(Phase::Step(index), played).await?;
         }
+        record.keep(Phase::After, self.close(world, for_hooks.as_ref(), &ending)).await?;
+        record.finish()
+    }
 
-        let tear_down = async {
-            // Dropped in here, so that a panic in the World's `Drop` fails the scenario.
-            let mut world = world;
-            if let (Some(after), Some(arguments)) = (&self.hooks.after, &for_hooks) {
-                after(&arguments.feature, arguments.rule(), arguments.scenario(), &ending, world.as_mut()).await;
+    /// `None` if there is no hook to take them.
+    pub fn hook_arguments(&self, feature: &model::Feature, scenario: &model::Scenario) -> Option<HookArguments> {
+        (self.hooks.before.is_some() || self.hooks.after.is_some()).then(|| HookArguments::new(feature, scenario))
+    }
+
+    /// Makes a World, and runs the before hook on it.
+    pub async fn open(&self, for_hooks: Option<&HookArguments>) -> (Option<W>, StepResult) {
+        let mut world = None;
+        let set_up = async {
+            let made = W::new().await.unwrap_or_else(|error| panic!("The World cannot be made: {error}"));
+            let world = world.insert(made);
+            if let (Some(before), Some(arguments)) = (&self.hooks.before, for_hooks) {
+                before(&arguments.feature, arguments.rule(), arguments.scenario(), world).await;
             }
         };
-        record.keep(Phase::After, self.call(tear_down)).await?;
-        record.finish()
+        let result = self.call(set_up).await;
+        (world, result)
+    }
+
+    /// Runs the after hook, and drops the World. A panic in either fails.
+    pub async fn close(
+        &self,
+        world: Option<W>,
+        for_hooks: Option<&HookArguments>,
+        ending: &ScenarioFinished,
+    ) -> StepResult {
+        let tear_down = async {
+            let mut world = world;
+            if let (Some(after), Some(arguments)) = (&self.hooks.after, for_hooks) {
+                after(&arguments.feature, arguments.rule(), arguments.scenario(), ending, world.as_mut()).await;
+            }
+        };
+        self.call(tear_down).await
     }
 
     async fn add_snapshot(&self, world: &W, result: &mut StepResult, last: &mut Option<Frame>) {
@@ -174,7 +219,7 @@ pub fn ending(phase: Phase, result: &StepResult) -> ScenarioFinished {
     let message = || Arc::new(result.message.clone());
     match (result.status, phase) {
         (Status::Passed, _) => ScenarioFinished::StepPassed,
-        (Status::Undefined, _) => ScenarioFinished::StepSkipped,
+        (Status::Undefined | Status::Skipped, _) => ScenarioFinished::StepSkipped,
         (_, Phase::Before) => ScenarioFinished::BeforeHookFailed(message()),
         _ => ScenarioFinished::StepFailed(None, None, StepError::Panic(message())),
     }

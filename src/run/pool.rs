@@ -14,16 +14,12 @@ use std::{
     time::Duration,
 };
 
-use cucumber::{World, codegen::WorldInventory};
 use futures::{StreamExt, future, stream::FuturesUnordered};
 
-use super::{
-    play::Player,
-    record::{GivenUp, Record},
-};
+use super::record::{GivenUp, Record};
 use crate::{
     locked,
-    model::{Outcome, ScenarioId, Suite},
+    model::{Feature, Outcome, Scenario, ScenarioId, Suite},
     problem::{Problem, Result},
 };
 
@@ -57,8 +53,13 @@ impl Cancel {
     }
 }
 
-struct Pool<W> {
-    player: Player<W>,
+/// What the pool's threads call for each scenario.
+pub trait Plays: Send + Sync + 'static {
+    async fn play(&self, feature: &Feature, scenario: &Scenario, record: &Record) -> Result<Outcome, GivenUp>;
+}
+
+struct Pool<P> {
+    player: P,
     plan: Plan,
     runtime: tokio::runtime::Handle,
     queue: Mutex<VecDeque<ScenarioId>>,
@@ -68,13 +69,21 @@ struct Pool<W> {
 /// The scenario that a thread started last.
 type Current = Mutex<Option<(ScenarioId, Arc<Record>)>>;
 
-pub fn run<W: World + WorldInventory>(player: Player<W>, plan: Plan, progress: &dyn Fn(usize)) -> Result {
-    let cannot_start = |error| Problem::new(format!("cannot start a thread: {error}"), "Try a smaller --jobs.");
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(plan.jobs.min(OVERLAP))
+fn cannot_start(error: io::Error) -> Problem {
+    Problem::new(format!("cannot start a thread: {error}"), "Try a smaller --jobs.")
+}
+
+/// The runtime that steps run in.
+pub fn runtime(jobs: usize) -> Result<tokio::runtime::Runtime> {
+    Ok(tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(jobs.min(OVERLAP))
         .enable_all()
         .build()
-        .map_err(cannot_start)?;
+        .map_err(cannot_start)?)
+}
+
+pub fn play_all(player: impl Plays, plan: Plan, progress: &dyn Fn(usize)) -> Result {
+    let runtime = runtime(plan.jobs)?;
     let (queue, done) = Default::default();
     let pool = Arc::new(Pool { player, plan, runtime: runtime.handle().clone(), queue, done });
 
@@ -93,7 +102,7 @@ pub fn run<W: World + WorldInventory>(player: Player<W>, plan: Plan, progress: &
     Ok(result.map_err(cannot_start)?)
 }
 
-impl<W: World + WorldInventory> Pool<W> {
+impl<P: Plays> Pool<P> {
     fn play(self: &Arc<Self>, queue: VecDeque<ScenarioId>, threads: usize, progress: &dyn Fn(usize)) -> io::Result<()> {
         // A clock is fair to a step only if no other scenario can block its thread.
         let is_one_by_one = threads == 1 || self.plan.timeout.is_some();
@@ -156,7 +165,7 @@ impl<W: World + WorldInventory> Pool<W> {
         let (feature, scenario) = (&self.plan.suite.features[id.feature], self.plan.suite.scenario(id));
         let record = Arc::new(Record::new(scenario));
         *locked(current) = Some((id, Arc::clone(&record)));
-        let outcome = self.player.play_scenario(feature, scenario, &record).await?;
+        let outcome = self.player.play(feature, scenario, &record).await?;
         self.deliver(id, outcome);
         Ok(())
     }

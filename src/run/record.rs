@@ -49,6 +49,13 @@ impl Record {
         Ok(ending)
     }
 
+    /// For a step that plays others, each of which has the whole timeout.
+    pub fn restart_clock(&self) {
+        if let Some(SoFar { running: Some((_, start)), .. }) = &mut *locked(&self.0) {
+            *start = Instant::now();
+        }
+    }
+
     pub fn finish(&self) -> Result<Outcome, GivenUp> {
         Ok(locked(&self.0).take().ok_or(GivenUp)?.outcome)
     }

@@ -40,7 +40,7 @@ pub(super) fn registered<W: WorldInventory>()
 }
 
 impl Vocabulary {
-    pub(super) fn of<W: WorldInventory>() -> Self {
+    pub fn of<W: WorldInventory>() -> Self {
         let lazy: Vec<_> = registered::<W>().map(|(kind, (location, regex, _))| (kind, location, regex)).collect();
         let compile = |(index, (kind, location, regex)): (usize, (StepKind, Location, LazyRegex))| {
             let regex = regex();

@@ -13,7 +13,7 @@ use crate::{
     import, locked,
     problem::{Problem, Result},
     run::Cancel,
-    store::resolved,
+    store::{DRAFTS, HTML, JUNIT, MARKDOWN, REVIEW, SUMMARY, resolved},
 };
 
 /// An editor's save is several events in a row.
@@ -34,14 +34,17 @@ impl Watch {
             resolved(&Path::new(".").join(fixed.unwrap_or(path)))
         };
         let inputs: Vec<PathBuf> = config.results.iter().chain([&config.features]).map(fixed_part).collect();
-        let outputs = config.emit_messages.iter().chain([&config.out, &config.approved]);
-        let outputs: Vec<PathBuf> = outputs.map(|path| resolved(path)).collect();
+        let ours = [MARKDOWN, HTML, DRAFTS, JUNIT, SUMMARY, REVIEW].map(|name| config.out.join(name));
+        let outputs = config.emit_messages.iter().chain(&ours).chain([&config.approved]);
+        let (out, outputs) = (resolved(&config.out), outputs.map(|path| resolved(path)).collect::<Vec<_>>());
         let (saved, saves) = mpsc::channel();
         let on_save = Arc::<Mutex<Cancel>>::default();
         let (watched, cancel) = (inputs.clone(), Arc::clone(&on_save));
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let is_input = |path: &PathBuf| {
-                watched.iter().any(|input| path == input || (path.starts_with(input) && !is_editors_own(path)))
+                watched
+                    .iter()
+                    .any(|input| path == input || (path.starts_with(input) && *path != out && !is_editors_own(path)))
                     && (path.extension().is_some_and(|it| it == "feature")
                         || !outputs.iter().any(|output| path.starts_with(output)))
             };
@@ -84,8 +87,10 @@ fn cannot_watch(error: notify::Error) -> Problem {
     Problem::new(format!("cannot watch the specs: {error}"), "Raise the system's limit on watched files, or use build.")
 }
 
-/// Editors write swap files and backups while one types, and the page should hold still meanwhile.
+/// Editors write swap files and backups while one types, as we do while we write. The page should hold still meanwhile.
 fn is_editors_own(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with(".#") || ["~", "#", ".swp", ".swx"].iter().any(|end| name.ends_with(end))
+    name.starts_with(".#")
+        || name.starts_with(".rulebook-")
+        || ["~", "#", ".swp", ".swx"].iter().any(|end| name.ends_with(end))
 }

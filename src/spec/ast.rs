@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::model::{DocString, Tag};
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
     pub language: String,
     /// The Feature, then each Rule. Empty for a file that holds only comments.
@@ -12,14 +12,14 @@ pub struct Document {
 }
 
 /// What a Feature and a Rule have in common.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Group {
     pub head: Head,
     pub background: Option<Block>,
     pub scenarios: Vec<Block>,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Head {
     pub keyword: Cow<'static, str>,
     pub name: String,
@@ -30,7 +30,7 @@ pub struct Head {
 }
 
 /// A Background, Scenario or Outline.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Block {
     pub head: Head,
     pub has_outline_keyword: bool,
@@ -38,14 +38,14 @@ pub struct Block {
     pub examples: Vec<Examples>,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Examples {
     pub head: Head,
     /// The first is the header.
     pub rows: Vec<Row>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub cells: Vec<String>,
     pub line: usize,
@@ -60,7 +60,7 @@ pub enum Role {
     Any,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub keyword: Cow<'static, str>,
     pub role: Role,

@@ -42,7 +42,10 @@ pub struct Source {
     /// As errors name it.
     pub file: String,
     pub text: String,
+    /// Without what the standing selection leaves out.
     pub document: Document,
+    /// With it, if there is a selection.
+    pub whole_document: Option<Document>,
 }
 
 /// Reads every feature file and README of `tree`, or reports all that is wrong with them.
@@ -61,6 +64,7 @@ pub fn read(tree: &Tree, selection: &Tags, is_known: IsKnown, mut findings: Find
         if let Some(mut source) = source
             && found.errors.is_empty()
         {
+            source.whole_document = selection.is_set().then(|| source.document.clone());
             selection.prune(&mut source.document);
             sources.push(source);
         }
@@ -81,7 +85,7 @@ fn read_source(path: &str, file: String, bytes: &[u8], is_known: IsKnown, findin
     let text = file_text::read(&file, bytes, findings)?;
     let document = parser::parse(&file, &text, is_known, findings);
     lint::lint(&file, &decode::tidied(&text), &document, findings);
-    Some(Source { path: path.into(), file, text, document })
+    Some(Source { path: path.into(), file, text, document, whole_document: None })
 }
 
 /// Reads what it can of a file that is only to be listed. Also says whether that was all of it.
@@ -97,7 +101,16 @@ pub fn read_leniently(tree: &Tree, entry: &Entry) -> (Source, bool) {
             let head = ast::Head { name: entry.path.clone(), ..ast::Head::default() };
             let document =
                 Document { groups: vec![ast::Group { head, ..ast::Group::default() }], ..Document::default() };
-            (Source { path: entry.path.clone(), file: entry.file(), text: String::new(), document }, false)
+            (
+                Source {
+                    path: entry.path.clone(),
+                    file: entry.file(),
+                    text: String::new(),
+                    document,
+                    whole_document: None,
+                },
+                false,
+            )
         }
     }
 }

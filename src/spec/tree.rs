@@ -58,7 +58,7 @@ impl<'a> Tree<'a> {
         tree.sorted()
     }
 
-    /// `root` is a folder or one file. Where `outputs` lie inside it, only the pages in them are passed over.
+    /// `root` is a folder or one file. Where `outputs` lie inside it, only our pages and drafts in them are passed over.
     pub fn on_disk(root: &Path, outputs: &[&Path], findings: &mut Findings) -> Result<Self> {
         let metadata = fs::metadata(root).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
@@ -86,7 +86,8 @@ impl<'a> Tree<'a> {
             if entry.file_type().is_dir() {
                 name.starts_with('.') || name == "node_modules"
             } else {
-                (name == "README.md" || name.contains(".feature.")) && is_our_page(entry.path())
+                (name == "README.md" || name.contains(".feature.") || Kind::at(entry.path()) == Some(Kind::Draft))
+                    && is_our_page(entry.path())
             }
         };
         let is_too_deep = |entry: &DirEntry| entry.file_type().is_dir() && entry.depth() > limits::FOLDER_DEPTH;

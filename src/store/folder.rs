@@ -92,6 +92,7 @@ impl OutFolder {
         match relative {
             JUNIT => Kind::Junit,
             SUMMARY => Kind::Summary,
+            REVIEW => Kind::Html,
             _ => Kind::at(&self.path(relative)).expect("a run writes only files of its own kinds"),
         }
     }

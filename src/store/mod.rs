@@ -22,6 +22,7 @@ pub use staged::Staged;
 /// The folders and reports under `--out`.
 pub const MARKDOWN: &str = "markdown";
 pub const HTML: &str = "html";
+pub const DRAFTS: &str = "drafts";
 pub const HOME: &str = "html/index.html";
 pub const JUNIT: &str = "junit.xml";
 pub const SUMMARY: &str = "summary.md";

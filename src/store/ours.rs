@@ -21,6 +21,8 @@ pub const HTML_MARK: &str = r#"<meta name="generator" content="Rulebook">"#;
 pub const ASSET_MARK: &str = "/* Rulebook */";
 pub const SUMMARY_MARK: &str = "## Rulebook: ";
 
+const DRAFT_MARK: &str = "# Drafted by Rulebook";
+
 /// How the style sheet and the scripts began before they had a mark.
 const UNMARKED_ASSETS: [&str; 3] =
     [":root{color-scheme:light dark;--paper:", "(() => {\n\"use strict\";\n", "self.rulebookIndex="];
@@ -35,6 +37,7 @@ pub enum Kind {
     Junit,
     Summary,
     Messages,
+    Draft,
 }
 
 impl Kind {
@@ -45,6 +48,7 @@ impl Kind {
         }
         match path.extension()?.to_str()? {
             "md" => Some(Self::Page),
+            "feature" if path.parent()?.ends_with(super::DRAFTS) => Some(Self::Draft),
             "html" => Some(Self::Html),
             "css" | "js" if path.parent()?.ends_with(naming::SITE) => Some(Self::Asset),
             _ => None,
@@ -63,10 +67,32 @@ impl Kind {
             // Its name is the hash of what belongs there.
             Self::Attachment => true,
             Self::Junit => start.contains(r#"<testsuites name="rulebook" "#),
-            Self::Summary => start.starts_with(SUMMARY_MARK),
+            // A person could write that heading, but not what follows it.
+            Self::Summary => {
+                let is_ours = |note: &str| {
+                    let tally = note.trim_start_matches(|c: char| c.is_ascii_digit());
+                    ["The approved pages in ", "### Failures ("].iter().any(|start| note.starts_with(start))
+                        || [" scenario: ", " scenarios: ", " scenarios."].iter().any(|start| tally.starts_with(start))
+                };
+                start.starts_with(SUMMARY_MARK) && start.lines().nth(2).is_some_and(is_ours)
+            }
+            // Its mark holds a checksum, so a draft that somebody has edited is theirs.
+            Self::Draft if start.starts_with(DRAFT_MARK) => {
+                let bytes = fs::read(path)?;
+                let text = decode::utf8(&bytes).text;
+                text.split_once('\n').is_some_and(|(_, feature)| with_draft_mark(feature) == text)
+            }
+            Self::Draft => false,
             Self::Messages => first_line.starts_with(r#"{"meta":"#) && first_line.contains(r#"{"name":"rulebook","#),
         })
     }
+}
+
+pub fn with_draft_mark(feature: &str) -> String {
+    format!(
+        "{DRAFT_MARK} ({}). To keep it, edit it or move it.\n{feature}",
+        &text::content_hash(feature.as_bytes())[..8]
+    )
 }
 
 /// The format version of a page, if it carries our marker. A merge conflict may have pushed it down a line.

@@ -5,10 +5,10 @@ import { test } from "node:test";
 import axe from "axe-core";
 import { open, search } from "./browser.js";
 import { Project, SHIPPED_SPECS } from "./project.js";
-import { CROWD, THREE_TURNS, TROUBLED_BOOK } from "./specs.js";
+import { CROWD, EXPLORATION, THREE_TURNS, TROUBLED_BOOK } from "./specs.js";
 
 const project = new Project({ "turns.feature": THREE_TURNS }).run(["approve"]);
-const changed = { ...TROUBLED_BOOK, "crowd.feature": CROWD, "turns.feature": THREE_TURNS.replace("| 4 ", "| 5 ") };
+const changed = { ...TROUBLED_BOOK, "crowd.feature": CROWD, "explored/cases.feature": EXPLORATION, "turns.feature": THREE_TURNS.replace("| 4 ", "| 5 ") };
 Object.entries(changed).forEach(([path, text]) => project.write(path, text));
 for (const path of ["classic", "planet/06-developing.feature"]) {
   cpSync(join(SHIPPED_SPECS, path), project.spec(path), { recursive: true });
@@ -24,6 +24,7 @@ const PAGES = {
   "failing feature": project.url("game/moves.html"),
   "animated feature": project.url("game/moves.html?view=animated"),
   crowd: project.url("crowd.html"),
+  "every case": project.url("explored/index~cases.html"),
   coverage: project.url("_rulebook/coverage.html"),
   transcripts: project.url("planet/06-developing.html"),
   steps: project.url("_rulebook/steps.html"),

@@ -68,3 +68,13 @@ export const CROWD = `Feature: A crowd
     And Александра starts with 3 gold coins
     When ${LONG_NAMES[0]} rolls a 2
 `;
+
+export const EXPLORATION = `Feature: Exploring
+  Scenario: Coins
+    Given a trivia game with Chet and Pat
+    Then every case is tried, 2 moves deep:
+      | facts  | player 1's coins, the question |
+      | set-up | player 1's coins               |
+      | moves  | player 1's moves               |
+    And 3 random walks of 10 moves are taken
+`;

@@ -64,7 +64,8 @@ fn only_build_falls_back_to_the_embedded_specs() {
     for command in ["check", "approve", "build --features tests/features"] {
         project.run(command).exits(2).says("no such folder");
     }
-    project.run("").exits(0).says("embedded specs");
+    // The acceptance test plays the explorations, which are slow in a debug build.
+    project.run("--tags not(@explore)").exits(0).says("embedded specs");
     assert!(project.path("target/rulebook/html/trivia/index.html").exists());
 }
 

@@ -205,3 +205,14 @@ fn format_1_still_catches_what_it_recorded() {
         check(&project).exits(1).omits("📎");
     }
 }
+
+#[test]
+fn format_1_forgives_no_respelling_in_a_picture_whose_steps_had_none() {
+    let (project, attaching) = (Project::with(&[]), |text: &str| [passed("A").attaching("text/plain", text)]);
+    project.has_run(&[("a", &attaching("\"1 000\""))]).run("approve").exits(0);
+    project.edit("docs/rules/a.md", "format 2", "format 1");
+    project.run("check").exits(0);
+    for respelt in ["“1 000”", "\"1\u{a0}000\""] {
+        project.has_run(&[("a", &attaching(respelt))]).run("check").exits(1);
+    }
+}

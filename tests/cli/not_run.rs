@@ -81,6 +81,8 @@ fn a_file_that_has_no_results_and_cannot_be_read_keeps_its_page() {
     project.has_run(&[("pay", &[passed("Card"), passed("Cash").tagged("@story-1"), passed("Gift")])]);
     project.write("features/refund.feature", "@story-2\nFeature: Shop\nscenario: Refund\nThen x\nstray\n");
     project.run("approve").exits(0).says("Nothing to approve");
+    project.write("features/extra.feature", b"PK\x03\x04");
+    project.run("build --whole").exits(1).says("extra.feature: this file did not run");
 }
 
 #[test]
@@ -214,4 +216,57 @@ fn a_folder_that_differs_in_case_is_suggested_and_not_read() {
     project.write_messages("run.ndjson", &messages(&[("a", &[passed("A")])]));
     project.run("build --results run.ndjson").exits(0).says("--features Features");
     project.run("build --results run.ndjson --features Features").exits(1).says("story 1 has no scenario");
+}
+
+#[test]
+fn what_the_gate_does_not_judge_neither_hides_a_dry_run_nor_fails_a_real_one() {
+    let project = Project::with(&[]);
+    let run = |cases: &[crate::foreign::Case], command: &str| {
+        let mut run = messages(&[("a", cases)]);
+        *run.last_mut().unwrap() =
+            json!({"testRunFinished": {"success": cases.iter().all(|case| case.title != "Broken")}});
+        project.has_run(&[("a", cases)]).write_messages("run.ndjson", &run);
+        project.write("rulebook.toml", "results = ['run.ndjson']\ntags = 'not @wip'");
+        project.run(command)
+    };
+    let unfinished = |title| passed(title).tagged("@wip").ended(json!({"status": "UNDEFINED"}));
+    run(&[passed("A").ended(json!({"status": "SKIPPED"})), unfinished("B")], "approve").exits(2).says("no step ran");
+    run(&[passed("A").left_out(), passed("B").tagged("@pending")], "build").exits(1).says("no scenario was selected");
+    let skips = passed("Skips").ended(json!({"status": "SKIPPED", "duration": {"seconds": 1}}));
+    run(&[unfinished("Broken"), skips, passed("C")], "approve").exits(0);
+}
+
+#[test]
+fn a_file_that_the_runner_did_not_load_still_loses_what_it_no_longer_holds() {
+    let namesake = |step: &str| crate::foreign::Case { step: step.into(), ..passed("Twin") };
+    for (now, words) in [
+        (vec![], "2 scenarios removed"),
+        (vec![namesake("first").tagged("@pending"), namesake("second")], "Now pending"),
+        (vec![namesake("second")], "1 scenario removed"),
+    ] {
+        let project = Project::with(&[]);
+        project
+            .has_run(&[("a", &[passed("A")]), ("b", &[namesake("first"), namesake("second")])])
+            .run("approve")
+            .exits(0);
+        project.has_run(&[("a", &[passed("A")])]).write("features/b.feature", source(&now));
+        project.run("check").exits(1);
+        holds(&project.read("target/rulebook/summary.md"), words);
+        project.run("approve").exits(0);
+        assert_eq!(project.read("docs/rules/b.md").contains("second"), !now.is_empty());
+    }
+}
+
+#[test]
+fn a_stream_of_ours_keeps_what_its_selection_left_out_and_why_its_specs_failed() {
+    let project = Project::with(&[("a.feature", &format!("{ROLL}@slow\nScenario: Slow\nThen nonsense\n"))]);
+    project.write("fast.toml", "tags = 'not @slow'");
+    project.run("approve --config fast.toml --emit-messages run.ndjson").exits(0);
+    project.run("check --whole --results run.ndjson").exits(1).says("\"Slow\" did not run");
+    project.write(
+        "features/a.feature",
+        format!("{ROLL}Scenario Outline: A roll with no rows\nThen nobody has won\nExamples:\n| a |\n"),
+    );
+    project.run("build --name roll --emit-messages run.ndjson").exits(1);
+    project.run("build --results run.ndjson").exits(1).says("has no rows");
 }

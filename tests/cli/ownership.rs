@@ -45,6 +45,9 @@ fn a_users_file_beside_ours_outlives_every_command() {
         files.iter().for_each(|file| project.write(&format!("{folder}/{file}"), "mine"));
     }
     project.write("docs/rules/.rulebook-my-notes.tmp", "mine");
+    project.write("_images/summary.md", "## Rulebook: my notes\n\nMine.\n");
+    project.run("build --out _images").exits(0);
+    holds(&project.read("_images/summary.md"), "Mine.");
     for command in ["build", "approve", "build --single-file"] {
         project.run(&format!("{command} --out site")).exits(0);
     }

@@ -1,5 +1,6 @@
 //! The library, with a World that is no game. The tests run this same program as the suite under test.
 
+mod exploring;
 #[path = "../support/process.rs"]
 mod process;
 mod stock_runner;
@@ -20,6 +21,7 @@ const ENTRY: &str = "RULEBOOK_SUITE_ENTRY";
 fn main() -> ExitCode {
     match env::var(ENTRY).as_deref() {
         Ok("main") => return suite::rulebook().main(),
+        Ok("exploring") => return exploring::main(),
         Ok("stock") => return stock_runner::main(),
         Ok("configured") => {
             return suite::rulebook().out("built").jobs(1).tags("not @wip").timeout(Duration::from_secs(3600)).main();
@@ -28,7 +30,7 @@ fn main() -> ExitCode {
         Err(_) => {}
     }
     macro_rules! trials {
-        ($($test:ident),* $(,)?) => { vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) })),*] };
+        ($($test:path),* $(,)?) => { vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) })),*] };
     }
     let trials = trials![
         frames_land_on_their_step_while_scenarios_overlap,
@@ -44,6 +46,16 @@ fn main() -> ExitCode {
         a_hanging_step_fails_by_name_and_the_rest_run,
         a_killed_run_leaves_no_pass,
         as_a_test_target_it_lists_filters_and_gates,
+        exploring::a_special_case_is_told_in_words_and_drafted,
+        exploring::one_rule_is_one_entry_however_many_cases_it_touches,
+        exploring::a_change_that_only_a_walk_meets_is_drafted_too,
+        exploring::diff_tells_an_explored_change_as_check_does,
+        exploring::an_edited_draft_is_kept,
+        exploring::pages_are_the_same_however_the_run_is_made,
+        exploring::a_failure_on_the_way_comes_with_its_shortest_play,
+        exploring::an_exploration_that_proves_nothing_fails,
+        exploring::a_limit_is_stated_on_the_page,
+        exploring::explore_drafts_what_no_scenario_shows,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

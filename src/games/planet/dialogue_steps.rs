@@ -15,8 +15,8 @@ use crate::games::{
 
 #[given("the planet start screen")]
 fn start_screen(world: &mut GameWorld) -> StepResult {
-    let mut table = PlanetTable::new(None)?;
-    table.restart();
+    let mut table = PlanetTable::new(None);
+    table.restart()?;
     world.open(table);
     Ok(())
 }
@@ -34,14 +34,14 @@ fn next_roll(world: &mut GameWorld, first: String, second: String) -> StepResult
 #[given(regex = r"^the file of slot (?<number>[0-9]+) reads:?$")]
 fn slot_reads(world: &mut GameWorld, step: &Step, slot: String) -> StepResult {
     let text = step.docstring().ok_or("Put the file's text under this step, between lines of \"\"\".")?;
-    let path = world.table::<PlanetTable>()?.saves().path(slot_number(&slot)?);
+    let path = world.table::<PlanetTable>()?.saves()?.path(slot_number(&slot)?);
     fs::write(path, decode::tidied(text).trim()).map_err(|cause| format!("The file cannot be written: {cause}."))
 }
 
 #[when(regex = r#"^the players type "(?<entries>.*)"$"#)]
 fn players_type(world: &mut GameWorld, entries: String) -> StepResult {
     let entries = decode::tidied(&entries).replace("\" and \"", "\", \"");
-    world.table::<PlanetTable>()?.type_in(&entries.split("\", \"").collect::<Vec<_>>())
+    world.move_at::<PlanetTable>()?.type_in(&entries.split("\", \"").collect::<Vec<_>>())
 }
 
 #[when(regex = r"^nobody types for (?<number>[0-9]+) seconds?$")]
@@ -63,8 +63,7 @@ fn come_back_earlier(world: &mut GameWorld, days: String) -> StepResult {
 fn restart(world: &mut GameWorld, days: i64) -> StepResult {
     let table = world.table::<PlanetTable>()?;
     table.now = table.now.checked_add_signed(TimeDelta::days(days)).ok_or("The calendar does not go that far.")?;
-    table.restart();
-    Ok(())
+    table.restart()
 }
 
 #[then(regex = r#"^the game says "(?<text>.+)"$"#)]
@@ -96,7 +95,7 @@ fn has_ended(world: &mut GameWorld) -> StepResult {
 #[then(regex = r"^slot (?<number>[0-9]+) has no file$")]
 fn slot_has_no_file(world: &mut GameWorld, slot: String) -> StepResult {
     let table = world.table::<PlanetTable>()?;
-    if table.saves().path(slot_number(&slot)?).exists() {
+    if table.saves()?.path(slot_number(&slot)?).exists() {
         return mismatch(table, &format!("slot {slot} has no file"), "it has one");
     }
     Ok(())

@@ -4,6 +4,7 @@ mod captions;
 mod dialogue;
 mod dialogue_steps;
 mod engine;
+mod exploring;
 mod facts;
 mod phrases;
 mod pictures;

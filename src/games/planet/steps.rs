@@ -41,7 +41,7 @@ fn name(text: &str) -> StepResult<Name> {
 /// The deck is in the order of the legend until a step says otherwise.
 fn open(world: &mut GameWorld, players: Vec<Player>) -> StepResult {
     let game = Game::new(Position::opening(players, Card::all().collect()));
-    world.open(PlanetTable::new(Some(game.map_err(|refusal| format!("The game cannot begin because {refusal}."))?))?);
+    world.open(PlanetTable::new(Some(game.map_err(|refusal| format!("The game cannot begin because {refusal}."))?)));
     Ok(())
 }
 
@@ -129,20 +129,21 @@ fn cannot(name: &str, action: &Move, refusal: &Refusal) -> String {
 
 /// A plain When: a refusal fails the step.
 fn must(world: &mut GameWorld, name: &str, action: &Move) -> StepResult {
-    world.table::<PlanetTable>()?.play(name, action)?.map_err(|refusal| cannot(name, action, &refusal))
+    world.move_at::<PlanetTable>()?.play(name, action)?.map_err(|refusal| cannot(name, action, &refusal))
 }
 
 /// A "tries to": a refusal is shown, and kept for a Then.
 fn tries(world: &mut GameWorld, name: &str, action: &Move) -> StepResult {
     let table = world.table::<PlanetTable>()?;
-    world.attempt = Some(match table.play(name, action)? {
+    let outcome = match table.play(name, action)? {
         Ok(()) => Attempt::Allowed,
         Err(refusal) => {
             let frame = Frame::new(cannot(name, action, &refusal)).mark(false, "Refused");
             frame.group(turn_heading(table.position()?.turn)).show();
             Attempt::Refused(refusal.to_string())
         }
-    });
+    };
+    world.note(outcome);
     Ok(())
 }
 
@@ -232,9 +233,48 @@ fn tries_to_offer(world: &mut GameWorld, name: String, offered: String, partner:
     tries(world, &name, &action)
 }
 
+#[when(regex = r"^(?<player>.+) tries to (?<move>do nothing|accept the trade|decline|quit the game)$")]
+fn tries_to(world: &mut GameWorld, name: String, deed: String) -> StepResult {
+    let action = match deed.as_str() {
+        "do nothing" => Move::Nothing,
+        "accept the trade" => Move::Accept,
+        "decline" => Move::Decline,
+        _ => Move::Quit,
+    };
+    tries(world, &name, &action)
+}
+
+/// The players are named, or are "teams of 2 and 3".
+#[when(regex = r"^someone tries to begin a planet game with (?<players>.+)$")]
+fn tries_to_begin(world: &mut GameWorld, players: String) -> StepResult {
+    let named = |text: &str| new_name(text, &[]);
+    let players: Result<Vec<Player>, Refusal> = match players.strip_prefix("teams of ") {
+        None => split_list(&players).into_iter().map(|text| named(text).map(Player::new)).collect(),
+        Some(sizes) => {
+            let sizes = split_list(sizes).into_iter().map(number::<u8>).collect::<StepResult<Vec<_>>>()?;
+            let team = |(size, letter): (u8, char)| {
+                let members = (1..=size).map(|member| named(&format!("{letter}{member}"))).collect::<Result<_, _>>()?;
+                Ok(Player { members, ..Player::new(named(&format!("Team {letter}"))?) })
+            };
+            sizes.into_iter().zip('A'..).map(team).collect()
+        }
+    };
+    match players.and_then(|players| Game::new(Position::opening(players, Card::all().collect()))) {
+        Ok(game) => {
+            world.open(PlanetTable::new(Some(game)));
+            world.note(Attempt::Allowed);
+        }
+        Err(refusal) => {
+            Frame::new(format!("The game cannot begin, because {refusal}.")).mark(false, "Refused").show();
+            world.note(Attempt::Refused(refusal.to_string()));
+        }
+    }
+    Ok(())
+}
+
 #[when(regex = r"^a whole planet game is played with seed (?<number>[0-9]+)$")]
 fn whole_game(world: &mut GameWorld, seed: String) -> StepResult {
-    world.table::<PlanetTable>()?.play_out(number(&seed)?)
+    world.move_at::<PlanetTable>()?.play_out(number(&seed)?)
 }
 
 #[when("the planet legend is drawn")]

@@ -1,6 +1,9 @@
 //! A scenario's game of Save the Planet: it draws each move, and each exchange at the prompts.
 
-use std::{path::MAIN_SEPARATOR, time::Duration};
+use std::{
+    path::{MAIN_SEPARATOR, PathBuf},
+    time::Duration,
+};
 
 use chrono::DateTime;
 use rulebook::Frame;
@@ -10,7 +13,7 @@ use super::{
     captions,
     dialogue::{PlanetDialogue, Sitting},
     engine::{Event, Game, Move, Position, Refusal, Seat},
-    pictures, reports,
+    exploring, pictures, reports,
     saves::Saves,
     strategy::Strategy,
 };
@@ -33,7 +36,8 @@ const NOT_BEGUN: &str = "No game has begun: the start screen is still showing.";
 #[derive(Debug)]
 pub struct PlanetTable {
     dialogue: PlanetDialogue,
-    folder: TempDir,
+    /// Made when the prompts are first used, since exploring sets up many thousands of games that never save.
+    folder: Option<TempDir>,
     pub now: Time,
     /// All that the last step's move or entries brought, for "the game says".
     said: String,
@@ -42,19 +46,21 @@ pub struct PlanetTable {
 
 impl PlanetTable {
     /// Seated at `game`, or else at the start screen.
-    pub fn new(game: Option<Game>) -> StepResult<Self> {
-        let folder = TempDir::new().map_err(|cause| format!("A temporary save folder cannot be made: {cause}."))?;
-        let saves = Saves::new(folder.path().into());
+    pub fn new(game: Option<Game>) -> Self {
+        let saves = Saves::new(PathBuf::new());
         let dialogue = match game {
             Some(game) => PlanetDialogue::playing(saves, Sitting::new(game, Dice::seeded(SEED))),
             None => PlanetDialogue::new(saves, SEED),
         };
         let now = DateTime::from_timestamp(CLOCK_START, 0).unwrap_or_default().fixed_offset();
-        Ok(Self { dialogue, folder, now, said: String::new(), board_shown: false })
+        Self { dialogue, folder: None, now, said: String::new(), board_shown: false }
     }
 
-    pub fn saves(&self) -> Saves {
-        Saves::new(self.folder.path().into())
+    pub fn saves(&mut self) -> StepResult<Saves> {
+        let made = self.folder.take().map_or_else(TempDir::new, Ok);
+        let folder =
+            self.folder.insert(made.map_err(|cause| format!("A temporary save folder cannot be made: {cause}."))?);
+        Ok(Saves::new(folder.path().into()))
     }
 
     pub fn said(&self) -> &str {
@@ -169,9 +175,10 @@ impl PlanetTable {
     }
 
     /// Starts the program again, with the same save folder.
-    pub fn restart(&mut self) {
-        self.dialogue = PlanetDialogue::new(self.saves(), SEED);
+    pub fn restart(&mut self) -> StepResult {
+        self.dialogue = PlanetDialogue::new(self.saves()?, SEED);
         self.show_screen("The game opens.", String::new());
+        Ok(())
     }
 
     pub fn idle(&mut self, time: Duration) {
@@ -180,6 +187,8 @@ impl PlanetTable {
     }
 
     pub fn type_in(&mut self, entries: &[&str]) -> StepResult {
+        let saves = self.saves()?;
+        self.dialogue.keep_saves_in(saves);
         let (mut screen, mut first_prompt) = (String::new(), None);
         for entry in entries {
             let prompt = self.prompt().ok_or_else(|| format!("\"{entry}\" cannot be typed: the program has ended."))?;
@@ -211,11 +220,11 @@ impl PlanetTable {
     }
 
     fn lines(&self, output: Output) -> String {
-        let folder = format!("{}{MAIN_SEPARATOR}", self.folder.path().display());
         match output {
             Output::Heading(text) => format!("\n{text}\n"),
             Output::Line(text) | Output::Problem(text) => {
-                wrapped(&text.replace(&folder, "saves/"), TRANSCRIPT_WIDTH) + "\n"
+                let folder = self.folder.as_ref().map(|folder| format!("{}{MAIN_SEPARATOR}", folder.path().display()));
+                wrapped(&folder.map_or(text.clone(), |folder| text.replace(&folder, "saves/")), TRANSCRIPT_WIDTH) + "\n"
             }
             Output::Table(rows) => aligned(&rows, TRANSCRIPT_WIDTH).join("\n") + "\n",
             Output::Roll(_) => "(the dice tumble for a moment)\n".into(),
@@ -245,6 +254,14 @@ impl Table for PlanetTable {
     fn winners(&self) -> Vec<Name> {
         let Ok(game) = self.game() else { return Vec::new() };
         game.winners().iter().map(|seat| game.position().name(*seat).clone()).collect()
+    }
+
+    fn moves(&self) -> Vec<rulebook::Move> {
+        self.game().map(|game| exploring::offered(game, self.board_shown)).unwrap_or_default()
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        self.game().map(exploring::facts).unwrap_or_default()
     }
 
     fn picture(&self, caption: &str) -> Frame {

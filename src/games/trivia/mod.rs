@@ -3,6 +3,7 @@
 mod captions;
 mod dialogue;
 mod engine;
+mod exploring;
 mod facts;
 mod pictures;
 #[cfg(test)]

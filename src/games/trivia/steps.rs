@@ -44,26 +44,22 @@ fn seat_players(world: &mut GameWorld, rules: Rules, players: &str) -> StepResul
 
 #[given(regex = r"^(?<player>.+) starts on place (?<number>-?[0-9]+)$")]
 fn starts_on(world: &mut GameWorld, name: String, place: String) -> StepResult {
-    must(world.table()?, &name, start_on(&name, &place)?)
+    must(world.move_at()?, &name, Action::StartOn(number(&place)?))
 }
 
 #[given(regex = r"^(?<player>.+) starts with (?<number>[0-9]+) gold coins?$")]
 fn starts_with(world: &mut GameWorld, name: String, coins: String) -> StepResult {
-    must(world.table()?, &name, Action::Start(Start::WithCoins(number(&coins)?)))
+    must(world.move_at()?, &name, Action::Start(Start::WithCoins(number(&coins)?)))
 }
 
 #[given(regex = r"^(?<player>.+) starts in (?:the penalty box|jail)$")]
 fn starts_penalised(world: &mut GameWorld, name: String) -> StepResult {
-    must(world.table()?, &name, Action::Start(Start::Penalised))
-}
-
-fn start_on(name: &str, place: &str) -> StepResult<Action> {
-    let place = Place::new(number(place)?).map_err(|reason| cannot(name, "start there", &reason))?;
-    Ok(Action::Start(Start::On(place)))
+    must(world.move_at()?, &name, Action::Start(Start::Penalised))
 }
 
 #[derive(Clone, Copy)]
 pub enum Action {
+    StartOn(i64),
     Start(Start),
     Join,
     Leave,
@@ -74,6 +70,10 @@ pub enum Action {
 /// The inner error is the engine's refusal; the outer one is a name that is not in the game.
 fn attempt(table: &mut TriviaTable, name: &str, action: Action) -> StepResult<Result<(), Refusal>> {
     Ok(match action {
+        Action::StartOn(place) => {
+            let seat = table.seat(name)?;
+            Place::new(place).and_then(|place| table.game.arrange(seat, Start::On(place)))
+        }
         Action::Start(start) => table.game.arrange(table.seat(name)?, start),
         Action::Join => table.join(name),
         Action::Leave => table.leave(table.seat(name)?),
@@ -85,7 +85,8 @@ fn attempt(table: &mut TriviaTable, name: &str, action: Action) -> StepResult<Re
 impl Action {
     fn refused(self, name: &str, reason: &Refusal) -> String {
         match self {
-            Self::Start(_) => cannot(name, "start like that", reason),
+            Self::StartOn(_) if *reason == Refusal::NoSuchPlace => cannot(name, "start there", reason),
+            Self::StartOn(_) | Self::Start(_) => cannot(name, "start like that", reason),
             Self::Join => cannot(name, "join", reason),
             Self::Leave => cannot(name, "leave", reason),
             Self::Roll(face) => cannot(name, &format!("roll a {face}"), reason),
@@ -106,44 +107,45 @@ pub fn must(table: &mut TriviaTable, name: &str, action: Action) -> StepResult {
 /// A "tries to": a refusal is shown, and kept for a Then.
 fn tries(world: &mut GameWorld, name: &str, action: Action) -> StepResult {
     let table = world.table::<TriviaTable>()?;
-    world.attempt = Some(match attempt(table, name, action)? {
+    let outcome = match attempt(table, name, action)? {
         Ok(()) => Attempt::Allowed,
         Err(reason) => {
             table.remark(action.refused(name, &reason));
             Attempt::Refused(reason.to_string())
         }
-    });
+    };
+    world.note(outcome);
     Ok(())
 }
 
 #[when(regex = r"^(?<player>.+) joins the game$")]
 fn joins(world: &mut GameWorld, name: String) -> StepResult {
-    must(world.table()?, &name, Action::Join)
+    must(world.move_at()?, &name, Action::Join)
 }
 
 #[when(regex = r"^(?<player>.+) leaves the game$")]
 fn leaves(world: &mut GameWorld, name: String) -> StepResult {
-    must(world.table()?, &name, Action::Leave)
+    must(world.move_at()?, &name, Action::Leave)
 }
 
 #[when(regex = r"^(?<player>.+) rolls an? (?<number>-?[0-9]+)$")]
 fn rolls(world: &mut GameWorld, name: String, face: String) -> StepResult {
-    must(world.table()?, &name, Action::Roll(number(&face)?))
+    must(world.move_at()?, &name, Action::Roll(number(&face)?))
 }
 
 #[when(regex = r"^(?<player>.+) answers correctly$")]
 fn answers_correctly(world: &mut GameWorld, name: String) -> StepResult {
-    must(world.table()?, &name, Action::Answer(true))
+    must(world.move_at()?, &name, Action::Answer(true))
 }
 
 #[when(regex = r"^(?<player>.+) answers incorrectly$")]
 fn answers_incorrectly(world: &mut GameWorld, name: String) -> StepResult {
-    must(world.table()?, &name, Action::Answer(false))
+    must(world.move_at()?, &name, Action::Answer(false))
 }
 
 #[when(regex = r"^(?<player>.+) tries to start on place (?<number>-?[0-9]+)$")]
 fn tries_to_start_on(world: &mut GameWorld, name: String, place: String) -> StepResult {
-    tries(world, &name, start_on(&name, &place)?)
+    tries(world, &name, Action::StartOn(number(&place)?))
 }
 
 #[when(regex = r"^(?<player>.+) tries to start with (?<number>[0-9]+) gold coins?$")]
@@ -173,12 +175,12 @@ fn tries_to_answer(world: &mut GameWorld, name: String) -> StepResult {
 
 #[when(regex = r"^these turns are played:?$")]
 fn turns_are_played(world: &mut GameWorld, step: &Step) -> StepResult {
-    turn_table::play(world.table()?, &table_of(step))
+    turn_table::play(world.move_at()?, &table_of(step))
 }
 
 #[when(regex = r"^a whole game is played with seed (?<number>[0-9]+)$")]
 fn whole_game(world: &mut GameWorld, seed: String) -> StepResult {
-    world.table::<TriviaTable>()?.play_out(number(&seed)?)
+    world.move_at::<TriviaTable>()?.play_out(number(&seed)?)
 }
 
 #[when("the trivia legend is drawn")]

@@ -1,11 +1,11 @@
 //! A game of Trivia that draws each action as it is played.
 
-use rulebook::Frame;
+use rulebook::{Frame, Move};
 
 use super::{
     captions,
     engine::{Event, Game, Player, Refusal, Roll, Rules},
-    pictures,
+    exploring, pictures,
 };
 use crate::games::{
     dice::Dice,
@@ -141,6 +141,14 @@ impl Table for TriviaTable {
 
     fn winners(&self) -> Vec<Name> {
         self.game.winner().map(|player| player.name.clone()).into_iter().collect()
+    }
+
+    fn moves(&self) -> Vec<Move> {
+        exploring::moves(&self.game)
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        exploring::facts(&self.game)
     }
 
     fn picture(&self, caption: &str) -> Frame {

@@ -18,6 +18,8 @@ const MODULES: [&str; 6] = [
 pub static SCRIPT: LazyLock<String> = LazyLock::new(|| bundle(&MODULES));
 pub static RELOAD_SCRIPT: LazyLock<String> =
     LazyLock::new(|| bundle(&[include_str!("../../../templates/script/reload.js")]));
+pub static CASES_SCRIPT: LazyLock<String> =
+    LazyLock::new(|| bundle(&[MODULES[0], include_str!("../../../templates/script/cases.js")]));
 pub static STYLE: LazyLock<String> = LazyLock::new(|| style_sheet(include_str!("../../../templates/style/site.css")));
 pub static REVIEW_STYLE: LazyLock<String> =
     LazyLock::new(|| style_sheet(include_str!("../../../templates/style/review.css")));

@@ -8,7 +8,7 @@ use super::{
     text::{self, Html, Plain, Text},
 };
 use crate::{
-    Frame, Token,
+    Frame, Token, explore,
     model::{Download, Figure, die_glyph},
     spec::prose,
     text::counted,
@@ -23,8 +23,16 @@ pub struct FrameWriter<'a> {
 impl FrameWriter<'_> {
     pub fn strip(&mut self, frames: &[&Frame]) -> Html {
         let mut out = String::with_capacity(frames.len() * 640);
+        // An exploration's tables and checksums are long, and are for looking things up in.
+        let is_explored = frames.first().is_some_and(|first| explore::is_exploration(std::slice::from_ref(first)));
         for frame in frames {
-            self.frame(&mut out, frame, &Text(&frame.caption), |_| false);
+            if is_explored && frame.figure.is_some() {
+                _ = write!(out, r#"<details class="line"><summary>{}</summary>"#, Text(&frame.caption));
+                self.frame(&mut out, frame, &"", |_| false);
+                out.push_str("</details>");
+            } else {
+                self.frame(&mut out, frame, &Text(&frame.caption), |_| false);
+            }
         }
         Html(out)
     }

@@ -14,6 +14,8 @@ pub enum Page {
     Book(usize),
     /// A feature, and which part of it.
     Feature(usize, usize),
+    /// A book's "Every case" page.
+    Cases(usize),
     Coverage,
     Steps,
 }
@@ -138,6 +140,8 @@ fn path(site: &Site, page: Page) -> String {
         Page::Book(book) => format!("{}index.html", site.suite.books[book].folder),
         Page::Feature(feature, 0) => format!("{}.html", site.suite.features[feature].page),
         Page::Feature(feature, part) => format!("{}~p{}.html", site.suite.features[feature].page, part + 1),
+        // No feature's page has a `~` before a word.
+        Page::Cases(book) => format!("{}index~cases.html", site.suite.books[book].folder),
         Page::Coverage => format!("{SITE}/coverage.html"),
         Page::Steps => format!("{SITE}/steps.html"),
     }

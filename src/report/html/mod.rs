@@ -2,6 +2,7 @@
 
 mod assets;
 mod board;
+mod cases;
 mod feature;
 mod figure;
 mod links;

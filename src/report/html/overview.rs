@@ -5,6 +5,7 @@ use askama::Template;
 use super::{
     Content, Link, Page, Report, Site,
     board::Boards,
+    cases,
     figure::FrameWriter,
     links::{FAILURE, Links, story_anchor},
     text::{self, Html, Plain, Text},
@@ -54,6 +55,8 @@ struct BookView<'a> {
     opening: Html,
     closing: Html,
     legend: Html,
+    /// The address of its "Every case" page, if it has one.
+    cases: Option<String>,
     stories: Vec<StoryView<'a>>,
     features: Vec<(Link, Tally)>,
 }
@@ -95,6 +98,9 @@ pub fn contents(site: &Site, report: &Report) -> Vec<Content> {
     let others = (0..books.len()).filter(|book| Some(*book) != root_book);
     let mut contents = vec![overview(&Links::new(site, Page::Home), report, root_book, true)];
     contents.extend(others.map(|book| overview(&Links::new(site, Page::Book(book)), report, Some(book), false)));
+
+    let explored = (0..books.len()).filter(|&book| cases::has_page(report.results, &books[book]));
+    contents.extend(explored.map(|book| cases::content(&Links::new(site, Page::Cases(book)), report, book)));
 
     let links = Links::new(site, Page::Coverage);
     let catalogued = (0..books.len()).filter(|&book| books[book].catalogue.is_some());
@@ -198,6 +204,7 @@ fn book_view<'a>(links: &Links<'a>, report: &Report, writer: &mut FrameWriter, i
         opening: text::prose(links, &book.opening, 1),
         closing: text::prose(links, &book.closing, 1),
         legend: writer.strip(&legend),
+        cases: cases::has_page(report.results, book).then(|| links.to(Page::Cases(index), "")),
         stories: stories(links, report, index),
         features: book.features.iter().map(feature).collect(),
     }

@@ -15,6 +15,7 @@ use super::{
 use crate::{
     Frame, Token,
     approval::{Change, Kind},
+    explore::Draft,
     model::Entry,
     page::{Reader, Recorded},
     report::{gherkin, summary::Summary},
@@ -23,6 +24,7 @@ use crate::{
 /// Past these, changes are listed without pictures, so that the page opens at once.
 const MOST_DRAWN: usize = 200;
 const MOST_FRAMES: usize = 150;
+const MOST_FRAMES_OF_A_DRAFT: usize = 3;
 
 #[derive(Template)]
 #[template(path = "review.html", whitespace = "suppress")]
@@ -36,6 +38,13 @@ struct ReviewPage<'a> {
 struct ChangeView<'a> {
     change: &'a Change<'a>,
     drawing: Option<Drawing>,
+    draft: Option<DraftView>,
+}
+
+struct DraftView {
+    gherkin: String,
+    /// The last pictures, which end with the move that changed.
+    pictures: Vec<Html>,
 }
 
 struct Drawing {
@@ -73,7 +82,7 @@ impl Stretch {
 }
 
 /// `load` gives the bytes of an image of either side.
-pub fn page(summary: &Summary, load: &dyn Fn(&str) -> Option<Vec<u8>>) -> String {
+pub fn page<'a>(summary: &'a Summary, load: &dyn Fn(&str) -> Option<Vec<u8>>) -> String {
     let mut writer =
         FrameWriter { boards: Boards::default(), address: &|name| data_url(name, &load(name).unwrap_or_default()) };
     let groups = summary.review.map_or(&[][..], |review| &review.groups);
@@ -83,8 +92,9 @@ pub fn page(summary: &Summary, load: &dyn Fn(&str) -> Option<Vec<u8>>) -> String
         .last()
         .unwrap_or(1);
     let mut budget = 0..MOST_DRAWN;
-    let mut view = |(rank, change)| ChangeView {
+    let mut view = |(rank, change): (usize, &'a Change)| ChangeView {
         change,
+        draft: change.draft.as_deref().map(|draft| draft_view(&mut writer, draft)),
         drawing: (rank < share && budget.next().is_some()).then(|| drawing(&mut writer, change)).flatten(),
     };
     let kinds = summary.review.iter().flat_map(|review| review.kinds());
@@ -97,7 +107,7 @@ pub fn page(summary: &Summary, load: &dyn Fn(&str) -> Option<Vec<u8>>) -> String
 }
 
 fn drawing(writer: &mut FrameWriter, change: &Change) -> Option<Drawing> {
-    if matches!(change.kind, Kind::Stories | Kind::Moved | Kind::Wording | Kind::Unreadable) {
+    if change.is_explored || matches!(change.kind, Kind::Stories | Kind::Moved | Kind::Wording | Kind::Unreadable) {
         return None;
     }
     let [old, new] = [change.old, change.new]
@@ -123,6 +133,15 @@ fn drawing(writer: &mut FrameWriter, change: &Change) -> Option<Drawing> {
     let failure = new.outcome.in_order(&new.scenario).into_iter().find(|(_, result)| !result.message.is_empty());
     let failure = failure.map(|(entry, result)| format!("Fails at: {}\n{}", entry.title(), result.message));
     Some(Drawing { steps: steps.collect(), failure, stretches: stretches.collect(), is_cut: shown.len() < pairs.len() })
+}
+
+fn draft_view(writer: &mut FrameWriter, draft: &Draft) -> DraftView {
+    let frames: Vec<&Frame> = draft.outcome.steps.iter().flat_map(|result| &result.frames).collect();
+    let pictures = frames[frames.len().saturating_sub(MOST_FRAMES_OF_A_DRAFT)..].iter().map(|frame| {
+        let [_, picture] = row(writer, None, Some(frame));
+        picture
+    });
+    DraftView { gherkin: gherkin::scenario(&draft.scenario), pictures: pictures.collect() }
 }
 
 fn step_lines(recorded: &Recorded) -> Vec<String> {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::{
-    Page, Report, Site,
+    Page, Report, Site, cases,
     links::{FAILURE, Links, scenario_anchor, story_anchor},
 };
 use crate::{
@@ -55,6 +55,18 @@ pub fn index(site: &Site, report: &Report) -> String {
             Vec::new(),
             texts,
         ));
+        if cases::has_page(report.results, book) {
+            let texts = vec![index.intern("Pick a situation and a move, and read what happens.")];
+            index.entries.push(Entry(
+                "Page",
+                "Every case".into(),
+                links.to(Page::Cases(position), ""),
+                place,
+                "",
+                Vec::new(),
+                texts,
+            ));
+        }
         for (story, claims) in book.stories().iter().zip(&report.coverage[position].claims) {
             let title = plain(&format!("Story {}: {}", story.id, story.cells.join(" ")));
             let (href, tags) = (
@@ -117,7 +129,5 @@ pub fn index(site: &Site, report: &Report) -> String {
             ));
         }
     }
-    // Inside a <script>, any "<" could end it.
-    let json = serde_json::to_string(&index).unwrap_or_default().replace('<', "\\u003c");
-    format!("{ASSET_MARK}self.rulebookIndex={};\n", crate::text::visible(&json))
+    format!("{ASSET_MARK}self.rulebookIndex={};\n", super::text::script_json(&index))
 }

@@ -157,3 +157,8 @@ pub fn inline_prose(links: &Links, markdown: &str) -> Html {
     let html = prose(links, &format!("x {markdown}"), 1).0;
     Html(html.trim_end().trim_start_matches("<p>x").trim_end_matches("</p>").trim_start().into())
 }
+
+/// JSON that can stand inside a `<script>`, where any "<" could end it.
+pub fn script_json(value: &impl serde::Serialize) -> String {
+    crate::text::visible(&serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")).into_owned()
+}

@@ -16,7 +16,7 @@ use self::{
     wire::{Envelope, Location, Product, SourceReference, Time},
 };
 use crate::{
-    import::{FRAME_TYPE, FRAME_VERSION, GATE_FAILED, RunId, VersionedFrame},
+    import::{FRAME_TYPE, FRAME_VERSION, RunId, VersionedFrame},
     locked,
     model::{Entry, Feature, HookKind, Outcome, Scenario, Status, StepResult, Suite},
     problem::{AtPath, Problem, Result},
@@ -48,6 +48,9 @@ fn send(out: &mut impl Write, message: &Envelope) -> io::Result<()> {
 }
 
 fn create(path: &Path) -> Result<BufWriter<File>> {
+    if path.extension().is_some_and(|extension| extension == "feature" || extension == "md") && path.exists() {
+        return Err(ours::in_the_way(path, Kind::Messages));
+    }
     // A pipe or a device holds nothing to lose.
     if path.is_file() {
         ours::require_replaceable(&resolved(path), Kind::Messages)
@@ -97,7 +100,14 @@ impl Emitter {
         for source in sources {
             let uri = uri(&source.file);
             send(out, &Envelope::Source { uri, data: &source.text, media_type: "text/x.cucumber.gherkin+plain" })?;
-            send(out, &Envelope::GherkinDocument(document::document(self.ids[&source.path], uri, &source.document)))?;
+            send(
+                out,
+                &Envelope::GherkinDocument(document::document(
+                    self.ids[&source.path],
+                    uri,
+                    source.whole_document.as_ref().unwrap_or(&source.document),
+                )),
+            )?;
         }
         for feature in &suite.features {
             let (ids, uri) = (self.ids[&feature.path], uri(&feature.file));
@@ -174,7 +184,6 @@ impl Emitter {
 
     /// `failure` says why the command fails, if it does.
     pub fn finish(&self, failure: Option<&str>) -> Result {
-        let message = failure.map(|reason| format!("{GATE_FAILED}{reason}"));
         let file = &mut *locked(&self.file);
         for extent in locked(&self.parts).values() {
             file.write_all(&self.spool.get(*extent)?).at_path(&self.path, "write")?;
@@ -183,7 +192,7 @@ impl Emitter {
             success: failure.is_none(),
             timestamp: ZERO,
             test_run_started_id: Some(&self.run_id),
-            message: message.as_deref(),
+            message: failure,
         };
         send(file, &Envelope::TestRunFinished(finished)).and_then(|()| file.flush()).at_path(&self.path, "write")
     }

@@ -115,17 +115,15 @@ impl<'a> Parser<'a> {
             return self.comment(trimmed);
         }
         if !self.read_argument(source, trimmed) {
-            let written = self.written[self.number - 1];
-            if text::composed(written) != written {
-                let words = line::data_ranges(written).into_iter().rev().fold(written.to_owned(), |mut words, data| {
-                    words.drain(data);
-                    words
-                });
-                self.has_decomposed_words |= text::composed(&words) != words;
-            }
+            let first = self.number - 1;
             let text = line::evenly_spaced(trimmed);
             if !self.read_keyword_line(&text) {
                 self.read_other(source, &text);
+            }
+            if !self.written[first].is_ascii() {
+                let written = self.written[first..self.number].concat();
+                self.has_decomposed_words |=
+                    line::around_data(&written, |words| text::composed(words).into()) != written;
             }
         }
         self.blank_lines = 0;

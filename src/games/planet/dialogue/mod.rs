@@ -82,6 +82,10 @@ impl PlanetDialogue {
         Self { stage, desk: Desk { saves, output: Vec::new(), closed: false }, idle: Duration::ZERO }
     }
 
+    pub(super) fn keep_saves_in(&mut self, saves: Saves) {
+        self.desk.saves = saves;
+    }
+
     pub(super) fn sitting(&self) -> Option<&Sitting> {
         match &self.stage {
             Stage::Lobby(_) => None,

@@ -86,6 +86,16 @@ pub enum Refusal {
     OffTheRing,
 }
 
+impl Penalty {
+    pub fn even_rolls(self) -> u8 {
+        self.even_rolls
+    }
+
+    pub fn may_leave(self) -> bool {
+        self.may_leave
+    }
+}
+
 impl Player {
     fn earn_coin(&mut self) -> Event {
         self.coins += 1;

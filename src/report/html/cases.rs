@@ -1,0 +1,104 @@
+//! A book's "Every case" page: its explorations as tables, with a script that looks a case up.
+
+use askama::Template;
+use serde::Serialize;
+
+use super::{
+    Content, Link, Page, Report,
+    assets::CASES_SCRIPT,
+    links::Links,
+    text::{self, Html, Text},
+};
+use crate::{
+    explore::table::{CaseTable, Numbered},
+    model::{Book, Figure, Frame, Results, ScenarioId},
+};
+
+#[derive(Template)]
+#[template(path = "cases.html", whitespace = "suppress")]
+struct CasesPage<'a> {
+    links: &'a Links<'a>,
+    book: Link,
+    case_count: usize,
+    tables: Vec<TableView<'a>>,
+    /// The explorations that only walk, each with how far.
+    walks: Vec<(Link, &'a str)>,
+}
+
+struct TableView<'a> {
+    source: Link,
+    prose: Html,
+    extent: &'a str,
+    data: Html,
+    parts: Vec<(&'a str, Html)>,
+}
+
+/// The shape that `templates/script/cases.js` reads.
+#[derive(Serialize)]
+struct Data<'a> {
+    columns: &'a [String],
+    values: Vec<Vec<&'a str>>,
+    effects: Vec<&'a str>,
+    /// The number of a value for each column and for the move, and then those of the case's effects.
+    cases: Vec<Vec<usize>>,
+}
+
+pub fn has_page(results: &Results, book: &Book) -> bool {
+    results.of_book(book).any(|verdict| !verdict.explored.is_empty())
+}
+
+pub fn content(links: &Links, report: &Report, position: usize) -> Content {
+    let suite = &links.site.suite;
+    let book = &suite.books[position];
+    let mut page = CasesPage {
+        links,
+        book: links.link(Page::Book(position), &book.title),
+        case_count: 0,
+        tables: Vec::new(),
+        walks: Vec::new(),
+    };
+    for &feature in &book.features {
+        for (scenario, verdict) in report.results.verdicts[feature].iter().enumerate() {
+            let id = ScenarioId { feature, scenario };
+            for frames in &verdict.explored {
+                let source = Link { href: links.to_scenario(id, ""), label: suite.scenario(id).title.clone() };
+                let Some(table) = CaseTable::read(frames) else {
+                    page.walks.push((source, frames[0].caption.split_inclusive(". ").next().unwrap_or_default()));
+                    continue;
+                };
+                page.case_count += table.cases.len();
+                let prose = Html(Text(&crate::spec::prose::plain(&suite.scenario(id).prose)).to_string());
+                page.tables.push(TableView {
+                    source,
+                    prose,
+                    extent: &frames[0].caption,
+                    data: data(&table),
+                    parts: frames.iter().filter_map(part).collect(),
+                });
+            }
+        }
+    }
+    Content { path: links.here.clone(), title: format!("Every case · {}", book.title), body: page.to_string() }
+}
+
+fn part(frame: &Frame) -> Option<(&str, Html)> {
+    let Some(Figure::Table { rows }) = &frame.figure else { return None };
+    let mut html = String::new();
+    text::table(&mut html, rows);
+    Some((&frame.caption, Html(html)))
+}
+
+fn data(table: &CaseTable) -> Html {
+    let Numbered { values, mut cases } = Numbered::of(&table.cases.iter().collect::<Vec<_>>());
+    let (mut effects, mut numbers) = (Vec::new(), foldhash::HashMap::default());
+    for (case, cells) in table.cases.iter().zip(&mut cases) {
+        for effect in case.effects.values() {
+            cells.push(*numbers.entry(effect).or_insert_with(|| {
+                effects.push(effect.as_str());
+                effects.len() - 1
+            }));
+        }
+    }
+    cases.sort_unstable();
+    Html(text::script_json(&Data { columns: &table.columns, values, effects, cases }))
+}
