@@ -4,20 +4,24 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{
-    Change, Kind, PageChange,
-    difference::{self, Difference, quoted},
+    Change, Finding, Images, Kind, PageChange,
+    differences::{
+        image::LFS_ADVICE,
+        scenario::{added, compare},
+    },
+    formatter,
     pairing::{self, Entry},
-    wording::{differing_middle, index_changes, reworded},
+    quote::contrasted,
+    wording::{index_changes, reworded},
 };
-use crate::{
-    model::{Scenario, Status, Step},
-    page::{self, Format, Page, Reader, Section, escape::unescaped, is_index, unnumbered},
-};
+use crate::page::{self, Format, Page, Reader, escape::unescaped, images_in, is_index};
 
 /// Each change's `book` is left for the caller.
-pub fn changes(pages: &[PageChange]) -> Vec<Change<'_>> {
-    let (damaged, sound): (Vec<_>, Vec<_>) =
-        pages.par_iter().map(|page| (page, damage(page))).partition(|(_, damage)| damage.is_some());
+pub fn changes<'a>(pages: &'a [PageChange], images: &Images) -> Vec<Change<'a>> {
+    let (damaged, sound): (Vec<_>, Vec<_>) = pages
+        .par_iter()
+        .map(|page| (page, damage(page).or_else(|| only_reformatted(page))))
+        .partition(|(_, damage)| damage.is_some());
     let parsed: Vec<[Option<Page>; 2]> = sound
         .par_iter()
         .map(|(page, _)| page.sides().map(|text| Page::parse(text.filter(|_| !is_index(&page.page))?).ok()))
@@ -33,7 +37,7 @@ pub fn changes(pages: &[PageChange]) -> Vec<Change<'_>> {
             .collect::<Vec<_>>()
     });
     let partners = pairing::pair(&old, &new);
-    let mut changes = scenario_changes(&old, &new, &partners);
+    let mut changes = scenario_changes(&old, &new, &partners, images);
 
     // A renamed file's own text is compared with that of the page that its scenarios came from.
     let moves = new.iter().zip(&partners).filter_map(|(now, partner)| Some((now.page, old[(*partner)?].page)));
@@ -58,68 +62,71 @@ pub fn changes(pages: &[PageChange]) -> Vec<Change<'_>> {
             _ => Vec::new(),
         };
         let feature = now.as_ref().or(was).map_or("", |page| page.title);
-        if own.is_empty() && !explained.contains(&*page.page) {
-            unexplained.push(page_change(page, feature, Kind::Wording, Difference::plain(fallback(page))));
+        let is_reformatted = page.old.as_deref().is_some_and(formatter::has_padded_tables) && !is_index(&page.page);
+        if is_reformatted {
+            changes.push(page_change(page, feature, vec![Finding::new(Kind::Reformatted, formatter::ADVICE)]));
+        } else if own.is_empty() && !explained.contains(&*page.page) {
+            unexplained.push(page_change(page, feature, vec![fallback(page, images)]));
         }
-        changes.extend(own.into_iter().map(|(kind, difference)| page_change(page, feature, kind, difference)));
+        changes.extend(
+            own.chunk_by(|a, b| a.kind == b.kind).map(|findings| page_change(page, feature, findings.to_vec())),
+        );
     }
-    changes.extend(
-        damaged.into_iter().filter_map(|(page, damage)| Some(page_change(page, "", Kind::Unreadable, damage?))),
-    );
+    changes.extend(damaged.into_iter().map(|(page, damage)| page_change(page, "", Vec::from_iter(damage))));
     // An index follows its book's scenarios, so it is worth a line only when nothing else changed.
     let is_quiet = changes.is_empty();
     changes.extend(unexplained.into_iter().filter(|change| is_quiet || !is_index(change.page)));
     changes
 }
 
-fn page_change<'a>(page: &'a PageChange, feature: &str, kind: Kind, difference: Difference) -> Change<'a> {
-    Change {
-        kind,
-        page: &page.page,
-        book: String::new(),
-        feature: unescaped(feature),
-        difference,
-        old: None,
-        new: None,
-        is_explored: false,
-        draft: None,
-    }
+fn page_change<'a>(page: &'a PageChange, feature: &str, findings: Vec<Finding>) -> Change<'a> {
+    let change = Change::new(&page.page, unescaped(feature), findings);
+    Change { names_its_page: change.kind == Kind::Reformatted, ..change }
 }
 
-fn damage(change: &PageChange) -> Option<Difference> {
+fn only_reformatted(change: &PageChange) -> Option<Finding> {
+    let [Some(old), Some(new)] = change.sides() else { return None };
+    (old != new && formatter::shows_the_same(old, new)).then(|| Finding::new(Kind::Reformatted, formatter::ADVICE))
+}
+
+fn damage(change: &PageChange) -> Option<Finding> {
     let damage = [&change.old, &change.new].into_iter().flatten().find_map(|text| page::damage(text))?;
     let advice = if change.old.as_deref().is_some_and(|old| Format::of(old).is_none()) {
         "Move it away"
     } else {
         "Restore it, or approve it again"
     };
-    Some(Difference::plain(format!("{}:{} cannot be compared: {}. {advice}.", change.page, damage.line, damage.cause)))
+    Some(Finding::new(
+        Kind::Unreadable,
+        format!("{}:{} cannot be compared: {}. {advice}.", change.page, damage.line, damage.cause),
+    ))
 }
 
-fn fallback(change: &PageChange) -> String {
-    match change.sides() {
-        [None, _] => format!("The page {} is new.", change.page),
-        [_, None] => format!("The page {} is gone.", change.page),
-        [old, new] if old == new => format!("An approved image of {} is missing or altered.", change.page),
-        _ => format!("The page {} differs in its layout or its lists.", change.page),
-    }
+fn fallback(change: &PageChange, images: &Images) -> Finding {
+    let (kind, words) = match change.sides() {
+        [None, _] => (Kind::Wording, format!("The page {} is new.", change.page)),
+        [_, None] => (Kind::Wording, format!("The page {} is gone.", change.page)),
+        [Some(old), new] if Some(old) == new && images_in(old).any(|name| images.has_pointer(name)) => {
+            (Kind::Unreadable, format!("An approved image {LFS_ADVICE}"))
+        }
+        [old, new] if old == new => {
+            (Kind::Unreadable, format!("An approved image of {} is missing or altered.", change.page))
+        }
+        _ => (Kind::Wording, format!("The page {} differs in its layout or its lists.", change.page)),
+    };
+    Finding::new(kind, words)
 }
 
-fn scenario_changes<'a>(old: &[Entry<'a>], new: &[Entry<'a>], partners: &[Option<usize>]) -> Vec<Change<'a>> {
-    let change = |kind, difference, was: Option<&Entry<'a>>, now: Option<&Entry<'a>>| {
-        let entry = now.or(was)?;
+fn scenario_changes<'a>(
+    old: &[Entry<'a>],
+    new: &[Entry<'a>],
+    partners: &[Option<usize>],
+    images: &Images,
+) -> Vec<Change<'a>> {
+    let change = |(findings, consequences): (Vec<Finding>, usize), was: Option<&Entry<'a>>, now: Option<&Entry<'a>>| {
+        let entry = now.or(was).filter(|_| !findings.is_empty())?;
         let [old, new] = [was, now].map(|entry| entry.map(|entry| entry.section));
-        Some(Change {
-            kind,
-            page: entry.page,
-            book: String::new(),
-            feature: unescaped(entry.feature),
-            difference,
-            old,
-            new,
-            is_explored: false,
-            draft: None,
-        })
+        Some(Change { old, new, consequences, ..Change::new(entry.page, unescaped(entry.feature), findings) })
     };
     let stayed: Vec<(usize, usize)> = partners
         .iter()
@@ -133,9 +140,9 @@ fn scenario_changes<'a>(old: &[Entry<'a>], new: &[Entry<'a>], partners: &[Option
 
     let continued: HashSet<usize> = partners.iter().flatten().copied().collect();
     // An Outline's prose stands on its first row, so it comes and goes with a row added or removed there.
-    let added = new.iter().zip(partners).filter(|(_, partner)| partner.is_none()).map(|(entry, _)| entry);
+    let fresh = new.iter().zip(partners).filter(|(_, partner)| partner.is_none()).map(|(entry, _)| entry);
     let unpaired =
-        added.chain(old.iter().enumerate().filter(|(index, _)| !continued.contains(index)).map(|(_, entry)| entry));
+        fresh.chain(old.iter().enumerate().filter(|(index, _)| !continued.contains(index)).map(|(_, entry)| entry));
     let carried: HashSet<&str> = unpaired.flat_map(|entry| entry.section.prose()).collect();
 
     let mut changes: Vec<Change> = new
@@ -144,134 +151,28 @@ fn scenario_changes<'a>(old: &[Entry<'a>], new: &[Entry<'a>], partners: &[Option
         .enumerate()
         .map_init(Reader::default, |reader, (index, (now, partner))| {
             let was = partner.map(|partner| &old[partner]);
-            let (kind, difference) = match was {
-                Some(was) => classify(reader, was, now, displaced.contains(&index), &carried)?,
-                None if now.section.status == Some(Status::Passed) => (Kind::Added, Difference::plain("Added.")),
-                None => {
-                    (Kind::Added, Difference::plain(format!("Added, with the result {}.", now.section.status?.word())))
-                }
+            let found = match was {
+                Some(was) => compare(reader, was, now, displaced.contains(&index), &carried, images),
+                None => (added(reader, &now.section), 0),
             };
-            change(kind, difference, was, Some(now))
+            change(found, was, Some(now))
         })
         .flatten()
         .collect();
 
     let removed = old.iter().enumerate().filter(|(index, _)| !continued.contains(index));
+    changes.extend(
+        removed.filter_map(|(_, was)| change((vec![Finding::new(Kind::Removed, "Removed.")], 0), Some(was), None)),
+    );
     changes
-        .extend(removed.filter_map(|(_, was)| change(Kind::Removed, Difference::plain("Removed."), Some(was), None)));
-    changes
 }
 
-/// The weightiest change gives the kind, and the others go with it as details.
-fn classify(
-    reader: &mut Reader,
-    was: &Entry,
-    now: &Entry,
-    is_displaced: bool,
-    carried: &HashSet<&str>,
-) -> Option<(Kind, Difference)> {
-    let (old_status, new_status) = was.section.status.zip(now.section.status)?;
-    let is_edited = was.steps != now.steps;
-    let [old, new] = if was.section.text == now.section.text {
-        Default::default()
-    } else {
-        [was, now].map(|entry| entry.section.read(reader))
-    };
-    let pending = match (old_status == Status::Pending, new_status == Status::Pending) {
-        (true, false) => Some(Difference::plain(format!("No longer pending: the result is {}.", new_status.word()))),
-        (false, true) => Some(Difference::plain("Now pending, so it no longer runs.")),
-        _ => None,
-    };
-    let outcome = if pending.is_none() { difference::in_outcome((&old, old_status), (&new, new_status)) } else { None };
-    let [old_prose, new_prose] =
-        [was, now].map(|entry| entry.section.prose().filter(|line| !carried.contains(line)).collect::<Vec<_>>());
-    let keyword =
-        old.scenario.steps.iter().zip(&new.scenario.steps).find(|(was, now)| !is_edited && was.keyword != now.keyword);
-    let found = [
-        (Kind::Edited, is_edited.then(|| edited_steps(&old.scenario, &new.scenario))),
-        (Kind::Edited, pending),
-        (Kind::Behaviour, outcome),
-        (Kind::Edited, retagged(&was.section, &now.section)),
-        (Kind::Moved, movement(was, now, is_displaced).map(Difference::plain)),
-        (Kind::Wording, reworded(&old_prose, &new_prose)),
-        (
-            Kind::Wording,
-            keyword.map(|(was, now)| {
-                Difference::plain(format!("Now {}; was {}.", quoted(&now.sentence()), quoted(&was.sentence())))
-            }),
-        ),
-    ];
-    let mut found = found.into_iter().filter_map(|(kind, difference)| Some((kind, difference?)));
-    let (kind, mut first) = found.next()?;
-    for (kind, other) in found {
-        // An edit that changed an outcome must not hide in a group of edits that changed none.
-        if kind <= Kind::Edited {
-            first.pattern += &other.pattern;
-        }
-        first.others.push(if kind == Kind::Behaviour {
-            format!("Outcome: {}", other.sentence)
-        } else {
-            other.sentence
-        });
-    }
-    Some((kind, first))
-}
-
-fn movement(was: &Entry, now: &Entry, is_displaced: bool) -> Option<String> {
-    let mut sentences = Vec::new();
-    if unnumbered(was.section.title) != unnumbered(now.section.title) {
-        sentences.push(format!("Renamed from {}.", quoted(&unescaped(was.section.title))));
-    }
-    if was.page != now.page {
-        sentences.push(format!("Moved from {} to {}.", was.page, now.page));
-    } else if was.section.rule != now.section.rule {
-        let under = |rule: &str| if rule.is_empty() { "no rule".into() } else { quoted(&unescaped(rule)) };
-        sentences.push(format!("Now under {}; was under {}.", under(now.section.rule), under(was.section.rule)));
-    } else if is_displaced {
-        sentences.push("Moved within its page.".into());
-    }
-    (!sentences.is_empty()).then(|| sentences.join(" "))
-}
-
-fn argument_lines(step: &Step) -> Vec<String> {
-    let rows = step.table().iter().map(|row| format!("| {} |", row.join(" | ")));
-    let doc_string = step.doc_string().map(|doc| format!("```{}\n{}", doc.media_type, doc.content)).unwrap_or_default();
-    rows.chain(doc_string.lines().map(str::to_owned)).collect()
-}
-
-fn edited_steps(old: &Scenario, new: &Scenario) -> Difference {
-    let is_same = |was: &Step, now: &Step| (&was.text, &was.argument) == (&now.text, &now.argument);
-    Difference::plain(match differing_middle(&old.steps, &new.steps, is_same) {
-        ([was, ..], [now, ..]) if was.text == now.text => {
-            let [old_lines, new_lines] = [was, now].map(argument_lines);
-            let (old_lines, new_lines) = differing_middle(&old_lines, &new_lines, |a, b| a == b);
-            let [was_line, now_line] =
-                [old_lines, new_lines].map(|lines| lines.first().map_or("nothing".into(), |line| quoted(line)));
-            format!("Under {}: now {now_line}; was {was_line}.", quoted(&now.sentence()))
-        }
-        ([was, ..], [now, ..]) => format!("Now {}; was {}.", quoted(&now.sentence()), quoted(&was.sentence())),
-        ([was, ..], []) => format!("The step {} is gone.", quoted(&was.sentence())),
-        ([], [now, ..]) => format!("The step {} is new.", quoted(&now.sentence())),
-        ([], []) => "Its steps changed.".into(),
-    })
-}
-
-fn retagged(was: &Section, now: &Section) -> Option<Difference> {
-    let only_on = |section: &Section, other: &Section, label: &str| {
-        let tags: Vec<&str> = section
-            .tag_names()
-            .filter(|tag| *tag != "@pending" && other.tag_names().all(|other| other != *tag))
-            .collect();
-        (!tags.is_empty()).then(|| format!("{label} {}.", crate::text::shortened(&tags.join(" "), 200)))
-    };
-    let sentences: Vec<String> =
-        only_on(now, was, "Now tagged").into_iter().chain(only_on(was, now, "No longer tagged")).collect();
-    (!sentences.is_empty()).then(|| Difference::plain(sentences.join(" ")))
-}
-
-fn page_changes(was: &Page, now: &Page) -> Vec<(Kind, Difference)> {
-    let renamed = (was.title != now.title)
-        .then(|| Difference::plain(format!("The feature was renamed from {}.", quoted(&unescaped(was.title)))));
-    let wording = reworded(&was.wording(), &now.wording());
-    renamed.map(|found| (Kind::Moved, found)).into_iter().chain(wording.map(|found| (Kind::Wording, found))).collect()
+fn page_changes(was: &Page, now: &Page) -> Vec<Finding> {
+    let [old_title, new_title] = [was, now].map(|page| unescaped(page.title));
+    let renamed = contrasted(&old_title, &new_title, |_, was| format!("The feature was renamed from {was}."));
+    renamed
+        .into_iter()
+        .map(|finding| finding.of_kind(Kind::Moved))
+        .chain(reworded(&was.wording(), &now.wording()))
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Change, Kind, difference::Difference};
+use super::{Change, Finding, Kind};
 use crate::{
     explore::{
         Draft, Instruction, Replay, Replayer, TRIED, WALKED,
@@ -57,10 +57,14 @@ struct WalkChange<'a> {
 /// Takes the explorations out of `changes`, and returns their findings, with those of one rule together.
 pub fn take<'a>(changes: &mut Vec<Change<'a>>, drafter: Option<&Drafter>) -> Vec<Vec<Change<'a>>> {
     let mut by_book = std::collections::BTreeMap::<String, Found>::new();
-    changes.retain(|change| {
+    changes.retain_mut(|change| {
         let Some([old, new]) = both_sides(change) else { return true };
-        let is_told = by_book.entry(change.book.clone()).or_default().add(change, &old, &new, drafter);
-        !is_told || !change.difference.others.is_empty()
+        if by_book.entry(change.book.clone()).or_default().add(change, &old, &new, drafter) {
+            change.findings.retain(|finding| finding.kind != Kind::Behaviour);
+            change.kind = change.findings.iter().map(|finding| finding.kind).min().unwrap_or(change.kind);
+            change.consequences = 0;
+        }
+        !change.findings.is_empty()
     });
     // Books may share an engine, and then one change of rule shows in each.
     let entries = by_book.into_values().flat_map(|found| found.entries(drafter)).collect();
@@ -71,8 +75,10 @@ fn both_sides(change: &Change) -> Option<[Recorded; 2]> {
     let sections = [change.old?, change.new?];
     let may_explore =
         change.kind == Kind::Behaviour && [TRIED, WALKED].iter().any(|start| sections[1].body.contains(start));
-    (may_explore && sections.iter().all(|section| section.status == Some(Status::Passed)))
-        .then(|| sections.map(|section| section.read(&mut Reader::default())))
+    (may_explore
+        && sections[0].steps_key() == sections[1].steps_key()
+        && sections.iter().all(|section| section.status == Some(Status::Passed)))
+    .then(|| sections.map(|section| section.read(&mut Reader::default())))
 }
 
 impl<'a> Found<'a> {
@@ -147,7 +153,7 @@ impl<'a> Found<'a> {
             entry.sort_by_key(|change| {
                 (
                     change.draft.as_ref().map_or(usize::MAX, |draft| draft.scenario.steps.len()),
-                    change.difference.sentence.len(),
+                    change.findings[0].words.len(),
                 )
             });
             entry[1..].iter_mut().for_each(|change| change.draft = None);
@@ -157,13 +163,14 @@ impl<'a> Found<'a> {
         let reach = self.reach.into_iter().map(|(change, _)| change);
         match entries.first_mut() {
             Some((first, _)) => {
-                let others = &mut first[0].difference.others;
+                let mut others = Vec::new();
                 if count > 0 {
                     others.push(format!("In this book, {} also went differently.", counted(count, "random walk")));
                 }
                 if reached > 0 {
                     others.push(format!("Other cases now arise in {}.", counted(reached, "more table")));
                 }
+                first[0].findings.extend(others.into_iter().map(Finding::behaviour));
                 first.extend(walk);
             }
             None => {
@@ -226,6 +233,6 @@ fn moves_of(draft: &Draft) -> impl Iterator<Item = &Step> {
 }
 
 fn found<'a>(change: &Change<'a>, sentence: &str, others: Vec<String>, draft: Option<Draft>) -> Change<'a> {
-    let difference = Difference { others, ..Difference::plain(sentence) };
-    Change { difference, draft: draft.map(Arc::new), is_explored: true, ..change.clone() }
+    let findings = [sentence.into()].into_iter().chain(others).map(Finding::behaviour).collect();
+    Change { findings, consequences: 0, draft: draft.map(Arc::new), is_explored: true, ..change.clone() }
 }

@@ -2,11 +2,15 @@
 
 use std::{borrow::Cow, collections::BTreeMap};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::{
     model::Feature,
-    page::{Page, Section, escape::escaped, unnumbered},
+    page::{
+        Page, Section,
+        escape::{escaped, unescaped},
+        unnumbered,
+    },
 };
 
 /// The approved page with the run's scenarios in it, or `None` if those are already as approved.
@@ -27,24 +31,24 @@ pub fn merged(feature: &Feature, old: &Page, new: &Page) -> Option<String> {
     let mut sections: Vec<(usize, Cow<str>)> =
         run_lines.iter().zip(&new.sections).map(|(line, section)| (*line, section.text.into())).collect();
     let ran: HashMap<&str, &Section> = new.scenarios().map(|section| (section.title, section)).collect();
-    let key = |title: &str| title.replace("\\#", "#");
     let mut lines: HashMap<String, usize> =
-        feature.left_out.iter().map(|(line, title)| (escaped(title), *line)).collect();
+        feature.left_out.iter().map(|(line, title)| (unescaped(&escaped(title)), *line)).collect();
+    let approved_titles: HashSet<String> = approved.keys().map(|title| unescaped(title)).collect();
     // A new scenario above one of the same name takes its title, and the old one gets a number.
     let mut renumbered: HashMap<String, (usize, String)> = lines
         .iter()
-        .filter(|(title, _)| !approved.contains_key(title.as_str()))
-        .map(|(title, line)| (*line, title.clone()))
+        .filter(|(title, _)| !approved_titles.contains(*title))
+        .map(|(title, line)| (*line, escaped(title)))
         .collect::<BTreeMap<_, _>>()
         .into_iter()
         .map(|(line, title)| (unnumbered(&title).to_owned(), (line, title)))
         .collect();
-    lines.extend(new.sections.iter().zip(&run_lines).map(|(section, line)| (key(section.title), *line)));
+    lines.extend(new.sections.iter().zip(&run_lines).map(|(section, line)| (unescaped(section.title), *line)));
 
     let (mut line, mut lost_rule) = (0, None);
     for section in &old.sections {
         // What has left the specs stays where it was, until a full run is approved.
-        let in_specs = lines.get(&key(section.title)).copied();
+        let in_specs = lines.get(&unescaped(section.title)).copied();
         line = in_specs.unwrap_or(line);
         match ran.get(section.title) {
             _ if section.status.is_none() => lost_rule = in_specs.is_none().then_some(section.text),

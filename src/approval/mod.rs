@@ -1,22 +1,30 @@
 //! Comparing pages with their approved copies, describing what changed, and accepting it.
 
 mod accept;
+pub mod align;
 pub mod baseline;
 mod classify;
 mod comparator;
-mod difference;
+pub mod differences;
 mod explored;
+mod finding;
+mod formatter;
 pub mod git;
+mod grouping;
 mod merge;
 mod not_run;
 mod pairing;
+pub mod quote;
 mod review;
+mod similarity;
 pub mod unified;
 mod wording;
 
 pub use accept::accept;
 pub use comparator::{Comparator, against_revision};
+pub use differences::image::Images;
 pub use explored::Drafter;
+pub use finding::Finding;
 pub use review::{Change, Kind, Review};
 
 /// A page that differs from its approved copy.

@@ -13,22 +13,17 @@ use crate::{
 /// `None` if it needs no page at all.
 pub fn with_approved(page: &str, approved: Option<&Page>) -> Option<String> {
     let (page, old) = (Page::parse(page).ok()?, approved.iter().flat_map(|page| page.scenarios()));
-    let by_title: HashMap<&str, &Section> = old.clone().map(|section| (section.title, section)).collect();
+    let by_title: HashMap<String, &Section> = old.clone().map(|section| (unescaped(section.title), section)).collect();
     // Namesakes are numbered, so deleting one gives its title to the next.
-    let by_steps: HashMap<_, &Section> =
-        old.map(|section| ((unnumbered(section.title), section.steps_key()), section)).collect();
+    let by_steps: HashMap<_, &Section> = old.map(|section| (identity(section), section)).collect();
     let mut has_scenario = false;
     let fitted = page.with_sections(|section| {
         if section.status != Some(Status::NotRun) {
             has_scenario |= section.status.is_some();
             return Some(section.text.into());
         }
-        let steps = section.steps_key();
-        let same_title = by_title.get(section.title);
-        let old = same_title
-            .filter(|old| old.steps_key() == steps)
-            .or(by_steps.get(&(unnumbered(section.title), steps)))
-            .or(same_title)?;
+        let (own, same_title) = (identity(section), by_title.get(&unescaped(section.title)));
+        let old = same_title.filter(|old| identity(old) == own).or(by_steps.get(&own)).or(same_title)?;
         if section.tag_names().any(|tag| tag == "@pending") {
             return Some(section.with_status(Status::Pending).into());
         }
@@ -37,6 +32,11 @@ pub fn with_approved(page: &str, approved: Option<&Page>) -> Option<String> {
         Some(format!("{heading}{}", &old.text[old.text.find('\n').unwrap_or(0)..]).into())
     });
     (approved.is_some() || has_scenario).then_some(fitted)
+}
+
+/// Its title and steps, which formats escape differently.
+fn identity(section: &Section) -> Vec<String> {
+    [unnumbered(section.title)].into_iter().chain(section.steps_key()).map(unescaped).collect()
 }
 
 /// A book's index, with the approved result of each scenario that did not run. `None` if its legend did not.

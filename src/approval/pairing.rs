@@ -4,6 +4,7 @@ use std::{collections::VecDeque, hash::Hash};
 
 use foldhash::HashMap;
 
+use super::similarity;
 use crate::page::{Section, unnumbered};
 
 /// A scenario on one side of the comparison.
@@ -26,7 +27,15 @@ pub fn pair(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
     pairing.by(|entry| has_steps(entry).then_some(&entry.steps));
     pairing.by(|entry| Some((entry.feature, entry.section.title)));
     // An Outline's row is titled by its values, so editing one changes its title too.
-    pairing.by(|entry| Some((entry.page, entry.section.title.strip_suffix(')')?.split_once(" (")?.0)));
+    for find in [similarity::alike, similarity::in_place] {
+        if pairing.partners.contains(&None) && pairing.is_taken.contains(&false) {
+            for (now, was) in find(old, new, &pairing.is_taken, &pairing.partners) {
+                if pairing.partners[now].is_none() && !pairing.is_taken[was] {
+                    (pairing.partners[now], pairing.is_taken[was]) = (Some(was), true);
+                }
+            }
+        }
+    }
     pairing.partners
 }
 

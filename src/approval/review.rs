@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Drafter, PageChange, classify, difference::Difference, explored};
+use super::{Drafter, Finding, Images, PageChange, classify, explored, grouping};
 use crate::{
     explore::Draft,
     model::Status,
@@ -12,11 +12,14 @@ use crate::{
     text::{counted, shortened},
 };
 
+const LONGEST_REPEATED_PLACE: usize = 20;
+
 /// In the order in which a reviewer should see them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Behaviour,
     Unreadable,
+    Reformatted,
     Edited,
     Added,
     Removed,
@@ -32,7 +35,12 @@ pub struct Change<'a> {
     pub book: String,
     /// Empty for a change to a book's index.
     pub feature: String,
-    pub difference: Difference,
+    /// Never empty. They are in the order in which they are told, a failure first.
+    pub findings: Vec<Finding>,
+    /// How many more pictures differ, only as a consequence of those.
+    pub consequences: usize,
+    /// Whether it is known by its page's path, as there may be no title to read.
+    pub names_its_page: bool,
     /// The scenario before and after. Both are `None` for a change to a page's own text.
     pub old: Option<Section<'a>>,
     pub new: Option<Section<'a>>,
@@ -52,6 +60,7 @@ impl Kind {
         match self {
             Self::Behaviour => "Behaviour changed",
             Self::Unreadable => "Unreadable pages",
+            Self::Reformatted => "Rewritten by a formatter",
             Self::Edited => "Scenarios edited",
             Self::Added => "Scenarios added",
             Self::Removed => "Scenarios removed",
@@ -62,7 +71,24 @@ impl Kind {
     }
 }
 
-impl Change<'_> {
+impl<'a> Change<'a> {
+    /// Its weightiest finding gives its kind.
+    pub(super) fn new(page: &'a str, feature: String, findings: Vec<Finding>) -> Self {
+        Self {
+            kind: findings.iter().map(|finding| finding.kind).min().unwrap_or(Kind::Wording),
+            page,
+            book: String::new(),
+            feature,
+            findings,
+            consequences: 0,
+            names_its_page: false,
+            old: None,
+            new: None,
+            is_explored: false,
+            draft: None,
+        }
+    }
+
     pub fn scenario(&self) -> Option<String> {
         self.new.or(self.old).map(|section| unescaped(section.title))
     }
@@ -73,16 +99,41 @@ impl Change<'_> {
             || (self.kind == Kind::Added && self.new.is_some_and(|new| new.status == Some(Status::Passed)))
     }
 
-    /// What there is to say of this change, beyond the sentence of the first in its group.
-    pub fn remarks(&self, first: &Self) -> impl Iterator<Item = &String> + use<'_> {
-        Some(&self.difference.sentence)
-            .filter(|own| **own != first.difference.sentence)
-            .into_iter()
-            .chain(&self.difference.others)
+    /// Up to `most` findings, in their order, and a sentence that counts whatever else there is.
+    pub fn told(&self, most: usize) -> (Vec<Finding>, Option<String>) {
+        let mut chosen: Vec<usize> = (0..self.findings.len()).collect();
+        chosen.sort_by_key(|&index| self.findings[index].rank);
+        chosen.truncate(most);
+        chosen.sort_unstable();
+        let left_out = Some(self.findings.len() - chosen.len()).filter(|count| *count > 0);
+        let counts = [
+            left_out.map(|count| format!("{} left out here.", counted(count, "more difference"))),
+            (self.consequences > 0)
+                .then(|| format!("This carries on into {}.", counted(self.consequences, "more picture"))),
+        ];
+        let rest = counts.into_iter().flatten().reduce(|all, next| format!("{all} {next}"));
+        let mut told: Vec<Finding> = chosen.iter().map(|&index| self.findings[index].clone()).collect();
+        for (finding, &before) in told.iter_mut().skip(1).zip(&chosen) {
+            if finding.place.len() > LONGEST_REPEATED_PLACE && finding.place == self.findings[before].place {
+                finding.place = "Also there".into();
+            }
+        }
+        (told, rest)
+    }
+
+    /// Whether the sentences of `first` say all that there is to say of this change too.
+    pub fn repeats(&self, first: &Self) -> bool {
+        let parts = |change: &'_ Self| {
+            change.findings.iter().map(|it| (it.place.clone(), it.path.clone(), it.words.clone())).collect::<Vec<_>>()
+        };
+        self.consequences == first.consequences && parts(self) == parts(first)
     }
 
     /// "Book › Feature › Scenario (story 20)".
     pub fn subject(&self) -> String {
+        if self.names_its_page {
+            return self.page.into();
+        }
         let names = [self.book.clone(), self.feature.clone()]
             .into_iter()
             .chain(self.scenario())
@@ -98,20 +149,18 @@ impl Change<'_> {
 
 impl<'a> Review<'a> {
     /// `books` has the title of the book that holds each page.
-    pub fn of(pages: &'a [PageChange], books: &HashMap<&str, String>, drafter: Option<&Drafter>) -> Self {
-        let mut changes = classify::changes(pages);
+    pub fn of(
+        pages: &'a [PageChange],
+        books: &HashMap<&str, String>,
+        drafter: Option<&Drafter>,
+        images: &Images,
+    ) -> Self {
+        let mut changes = classify::changes(pages, images);
         for change in &mut changes {
             change.book.clone_from(&books[change.page]);
         }
         let mut explored = explored::take(&mut changes, drafter);
-        let (mut groups, mut positions) = (Vec::<Vec<Change>>::new(), HashMap::default());
-        for change in changes {
-            let position = *positions.entry((change.kind, change.difference.pattern.clone())).or_insert(groups.len());
-            groups.resize_with(groups.len().max(position + 1), Vec::new);
-            groups[position].push(change);
-        }
-        groups.sort_by_key(|group| (group[0].kind, std::cmp::Reverse(group.len())));
-        explored.append(&mut groups);
+        explored.append(&mut grouping::groups(changes));
         Self { groups: explored }
     }
 
@@ -136,6 +185,7 @@ impl<'a> Review<'a> {
         let parts = self.kinds().map(|(kind, count, _)| match kind {
             Kind::Behaviour => format!("Behaviour changed in {}", counted(count, "scenario")),
             Kind::Unreadable => counted(count, "unreadable page"),
+            Kind::Reformatted => format!("{} rewritten by a formatter", counted(count, "page")),
             Kind::Edited => format!("{} edited", counted(count, "scenario")),
             Kind::Added => format!("{} added", counted(count, "scenario")),
             Kind::Removed => format!("{} removed", counted(count, "scenario")),

@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 
 use super::{
-    Kind,
-    difference::{Difference, quoted},
+    Finding, Kind, align, formatter,
+    quote::{contrasted, quoted},
 };
 use crate::{
     page::{escape::unescaped, images_in, index},
@@ -12,7 +12,7 @@ use crate::{
     text::shortened,
 };
 
-pub fn index_changes(old: &str, new: &str) -> Vec<(Kind, Difference)> {
+pub fn index_changes(old: &str, new: &str) -> Vec<Finding> {
     let [old, new] = [old, new].map(index::wording);
     let [old_stories, new_stories]: [HashSet<&str>; 2] =
         [&old, &new].map(|lines| lines.iter().filter_map(|line| index::story_of(line)).collect());
@@ -31,39 +31,53 @@ pub fn index_changes(old: &str, new: &str) -> Vec<(Kind, Difference)> {
             }
         }
         if !ids.is_empty() {
-            changes.push((Kind::Stories, Difference::plain(format!("{label}: {}.", shortened(&ids.join(", "), 300)))));
+            let named =
+                |ids: &[String]| Finding::new(Kind::Stories, format!("{label}: {}.", shortened(&ids.join(", "), 1000)));
+            changes.extend(ids.chunks(30).map(named));
         }
     }
-    changes.extend(reworded(&kept[0], &kept[1]).map(|found| (Kind::Wording, found)));
+    changes.extend(reworded(&kept[0], &kept[1]));
     changes
 }
 
-/// Both lists without the start and the end that they share.
-pub fn differing_middle<'l, T>(old: &'l [T], new: &'l [T], is_same: impl Fn(&T, &T) -> bool) -> (&'l [T], &'l [T]) {
-    let start = old.iter().zip(new).take_while(|(was, now)| is_same(was, now)).count();
-    let (old, new) = (&old[start..], &new[start..]);
-    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(was, now)| is_same(was, now)).count();
-    (&old[..old.len() - end], &new[..new.len() - end])
+/// A finding for each paragraph, list item or row that differs.
+pub fn reworded(old: &[&str], new: &[&str]) -> Vec<Finding> {
+    if old == new || formatter::shows_the_same(&old.join("\n"), &new.join("\n")) {
+        return Vec::new();
+    }
+    let [old, new] = [old, new].map(paragraphs);
+    let mut findings = Vec::new();
+    for [was, now] in align::texts(&old, &new) {
+        let [was, now] = [was.map_or("", |was| &old[was]), now.map_or("", |now| &new[now])];
+        let [was_words, now_words] = [was, now].map(prose::plain);
+        let told = |words: String| Finding::new(Kind::Wording, words);
+        match (was_words.is_empty(), now_words.is_empty()) {
+            _ if was == now || formatter::shows_the_same(was, now) => {}
+            _ if was_words == now_words && !images_in(was).eq(images_in(now)) => {
+                findings.push(told("An image in the text changed.".into()))
+            }
+            _ if was_words == now_words => {
+                let words =
+                    |now: &str, was: &str| format!("The text is laid out or linked differently: now {now}; was {was}.");
+                findings.extend(contrasted(was, now, words));
+            }
+            (true, _) => findings.push(told(format!("New text: {}.", quoted(&now_words)))),
+            (_, true) => findings.push(told(format!("Text removed: {}.", quoted(&was_words)))),
+            _ => findings.extend(contrasted(&was_words, &now_words, |now, was| format!("Now {now}; was {was}."))),
+        }
+    }
+    findings.into_iter().map(|finding| finding.of_kind(Kind::Wording)).collect()
 }
 
-pub fn reworded(old: &[&str], new: &[&str]) -> Option<Difference> {
-    let (old, new) = differing_middle(old, new, |a, b| a == b);
-    if old.is_empty() && new.is_empty() {
-        return None;
-    }
-    let [was, now] = [old, new].map(|lines| prose::plain(&lines.join("\n")));
-    let [was_words, now_words] = [&was, &now].map(|text| text.split(' ').collect::<Vec<_>>());
-    // A long paragraph is quoted from just before its first change.
-    let start = was_words.iter().zip(&now_words).take_while(|(a, b)| a == b).count().saturating_sub(12);
-    let [was_part, now_part] = [was_words, now_words]
-        .map(|words| quoted(&format!("{}{}", if start > 0 { "…" } else { "" }, words[start..].join(" "))));
-    Some(Difference::plain(match (was.is_empty(), now.is_empty()) {
-        _ if was == now && !images_in(&old.concat()).eq(images_in(&new.concat())) => {
-            "An image in the text changed.".into()
-        }
-        _ if was == now => "The text is laid out or linked differently.".into(),
-        (true, _) => format!("New text: {now_part}."),
-        (_, true) => format!("Text removed: {was_part}."),
-        _ => format!("Now {now_part}; was {was_part}."),
-    }))
+/// Lines are joined where they only wrap.
+fn paragraphs(lines: &[&str]) -> Vec<String> {
+    let content = |line: &&str| line.trim_start_matches(['>', ' ']).to_owned();
+    let stands_alone = |line: &&str| content(line).is_empty() || content(line).starts_with(['|', '#', '`', '▸']);
+    let wraps = |a: &&str, b: &&str| {
+        !stands_alone(a)
+            && !stands_alone(b)
+            && a.starts_with('>') == b.starts_with('>')
+            && !content(b).starts_with(['-', '*'])
+    };
+    lines.chunk_by(wraps).map(|lines| lines.join("\n")).collect()
 }

@@ -28,7 +28,13 @@ pub enum Command {
     /// Run the specs and write the books
     Build(RunArgs),
     /// Build, then compare the pages with the approved ones: the CI gate
-    Check(RunArgs),
+    Check {
+        /// Also print every change and failure, and the unified diff of the pages
+        #[arg(long)]
+        diff: bool,
+        #[command(flatten)]
+        run: RunArgs,
+    },
     /// Make the current pages the approved ones
     Approve {
         /// Approve only these pages, such as trivia/17-coins.md
@@ -135,7 +141,7 @@ impl Command {
     pub fn run_args(&self) -> RunArgs {
         match self {
             Self::Build(run)
-            | Self::Check(run)
+            | Self::Check { run, .. }
             | Self::Explore(run)
             | Self::Approve { run, .. }
             | Self::Review { run, .. }

@@ -6,7 +6,7 @@ use super::{
     print, terminal, with_run,
 };
 use crate::{
-    approval::{Comparison, Drafter, PageChange, State},
+    approval::{Comparison, Drafter, Images, Kind, PageChange, State},
     driver::{
         Driver, Purpose, Run,
         review::{Other, Sides},
@@ -14,30 +14,37 @@ use crate::{
     page::Format,
     problem::{Problem, Result},
     report::summary::Summary,
-    store::{JUNIT, REVIEW, SUMMARY},
+    store::{DRAFTS, JUNIT, REVIEW, SUMMARY},
     text::counted,
 };
 
 /// The most lines of diff for one page, and for all.
 const PAGE_LINES: usize = 200;
 const ALL_LINES: usize = 1000;
+const PAGES_ON_A_SCREEN: usize = 4;
+const FAILURES_ON_A_SCREEN: usize = 2;
 
-/// `accept` is the command line that would approve this run.
-pub fn run(driver: &Driver, accept: &str) -> Result<Answer> {
+/// `accept` is the command line that would approve this run. Unless `in_full`, the changes are told on one screen.
+pub fn run(driver: &Driver, accept: &str, in_full: bool) -> Result<Answer> {
     let out = driver.clear_out(&[JUNIT, SUMMARY, REVIEW])?;
     let sides = Sides { approved: &driver.config.approved, other: Other::Run(&out) };
-    with_run(driver, &out, Purpose::Judge, |run| judge(driver, run, &sides, accept)).inspect_err(|error| {
-        let summary = Summary { headline: "The run could not be made", notes: &[], failures: &error.0, review: None };
-        _ = sides.write(&out, &summary).and_then(|markdown| github::append_summary(&markdown));
-    })
+    let copies = |name: &str| sides.copies(name);
+    let images = Images::new(&copies);
+    with_run(driver, &out, Purpose::Judge, |run| judge(driver, run, &sides, &images, accept, in_full)).inspect_err(
+        |error| {
+            let summary =
+                Summary { headline: "The run could not be made", notes: &[], failures: &error.0, review: None };
+            _ = sides.write(&out, &summary, &images).and_then(|markdown| github::append_summary(&markdown));
+        },
+    )
 }
 
-fn judge(driver: &Driver, run: &Run, sides: &Sides, accept: &str) -> Result<Answer> {
+fn judge(driver: &Driver, run: &Run, sides: &Sides, images: &Images, accept: &str, in_full: bool) -> Result<Answer> {
     let (approved, failures) = (sides.approved, run.failures());
     let Comparison { changes, upgrades } = driver.compare(run)?;
     let replayer = if changes.is_empty() { None } else { driver.replayer(&run.suite)? };
     let drafter = replayer.as_deref().map(|replayer| Drafter { suite: &run.suite, replayer });
-    let review = sides.review(&changes, drafter.as_ref());
+    let review = sides.review(&changes, drafter.as_ref(), images);
     let drafts = driver.write_drafts(&run.out, &review.drafts())?;
     let verb = if changes.len() == 1 { "differs" } else { "differ" };
     let differing = format!("{} {verb} from {}", counted(changes.len(), "page"), approved.display());
@@ -60,19 +67,39 @@ fn judge(driver: &Driver, run: &Run, sides: &Sides, accept: &str) -> Result<Answ
             .at(approved.join(&change.page).display(), 0)
     };
     let pages: Vec<Problem> = changes.iter().map(page_problem).collect();
-    let (markdown, junit_written) = rayon::join(|| sides.write(&run.out, &summary), || run.write_junit(&pages));
+    let (markdown, junit_written) = rayon::join(|| sides.write(&run.out, &summary, images), || run.write_junit(&pages));
     junit_written?;
     github::append_summary(&markdown?)?;
 
-    print_pages(run, &changes, sides);
-    print::review(&review);
-    for draft in drafts {
-        terminal::say(&format!("Drafted {}", draft.display()));
+    if in_full {
+        print_diffs(run, &changes, sides);
     }
+    let lines = if in_full {
+        ALL_LINES
+    } else if failures.is_empty() {
+        print::SCREEN
+    } else {
+        print::SCREEN / 2
+    };
+    print::review(&review, lines);
     if !changes.is_empty() {
         terminal::say("");
     }
-    print::run(run, &failures);
+    print_pages(&changes, sides, if in_full { PAGE_LINES } else { PAGES_ON_A_SCREEN });
+    match &drafts[..] {
+        [] => {}
+        [draft] => terminal::say(&format!("Drafted {}", draft.display())),
+        _ => terminal::say(&format!(
+            "Drafted {} in {}",
+            counted(drafts.len(), "scenario"),
+            run.out.path(DRAFTS).display()
+        )),
+    }
+    // Failures that come with changed behaviour are among the changes above.
+    let is_told = !in_full
+        && review.groups.first().is_some_and(|group| group[0].kind == Kind::Behaviour)
+        && run.faults.is_empty();
+    print::run_with(run, &failures, if is_told { FAILURES_ON_A_SCREEN } else { print::MOST_FAILURES });
     if let Some(line) = upgrade {
         terminal::say(&line);
     }
@@ -89,7 +116,7 @@ fn judge(driver: &Driver, run: &Run, sides: &Sides, accept: &str) -> Result<Answ
     Ok(Answer::of(run.passed() && changes.is_empty()))
 }
 
-fn print_pages(run: &Run, changes: &[PageChange], sides: &Sides) {
+fn print_diffs(run: &Run, changes: &[PageChange], sides: &Sides) {
     let mut printed = 0;
     // A new or orphaned page's diff is the whole page, which tells less than its name.
     for change in changes.iter().filter(|change| change.state() == State::Changed) {
@@ -97,13 +124,13 @@ fn print_pages(run: &Run, changes: &[PageChange], sides: &Sides) {
             printed += print::diff(change, sides.approved, &run.out, PAGE_LINES);
         }
     }
-    if printed > 0 {
-        terminal::say("");
-    }
-    for change in changes.iter().take(PAGE_LINES) {
+}
+
+fn print_pages(changes: &[PageChange], sides: &Sides, most: usize) {
+    for change in changes.iter().take(most) {
         terminal::say(&format!("{:>8}  {}", change.state().word(), sides.approved.join(&change.page).display()));
     }
-    if changes.len() > PAGE_LINES {
-        terminal::say(&format!("… and {}", counted(changes.len() - PAGE_LINES, "more page")));
+    if changes.len() > most {
+        terminal::say(&format!("… and {}", counted(changes.len() - most, "more page")));
     }
 }

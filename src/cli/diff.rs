@@ -6,7 +6,7 @@ use super::{
     print, terminal,
 };
 use crate::{
-    approval::{self, Comparison, Drafter, git::Revision},
+    approval::{self, Comparison, Drafter, Images, git::Revision},
     driver::{
         Driver,
         review::{Other, Sides},
@@ -27,7 +27,10 @@ pub fn run(driver: &Driver, base: &str) -> Result<Answer> {
     // The specs only lend their explorations and line numbers, so a diff does not fail on them.
     let suite = if pages.is_empty() { Suite::default() } else { driver.suite_if_readable() };
     let replayer = driver.replayer(&suite)?;
-    let review = sides.review(&pages, replayer.as_deref().map(|replayer| Drafter { suite: &suite, replayer }).as_ref());
+    let copies = |name: &str| sides.copies(name);
+    let images = Images::new(&copies);
+    let review =
+        sides.review(&pages, replayer.as_deref().map(|replayer| Drafter { suite: &suite, replayer }).as_ref(), &images);
     let mut notes = vec![format!("The approved pages in {}, compared with {base}.", approved.display())];
     match counts {
         [0, 0] => {
@@ -41,10 +44,10 @@ pub fn run(driver: &Driver, base: &str) -> Result<Answer> {
     }
     let headline = if counts == [0, 0] { "Nothing to compare".into() } else { review.headline() };
     let summary = Summary { headline: &headline, notes: &notes, failures: &[], review: Some(&review) };
-    github::append_summary(&sides.write(&out, &summary)?)?;
+    github::append_summary(&sides.write(&out, &summary, &images)?)?;
 
     terminal::say(&notes.join("\n"));
-    print::review(&review);
+    print::review(&review, 2 * print::SCREEN);
     terminal::bold(&format!("\n{headline} ({} changed).", counted(pages.len(), "page")));
     terminal::say(&format!("See {} and {}", out.path(REVIEW).display(), out.path(SUMMARY).display()));
     if github::is_active() {

@@ -83,8 +83,10 @@ pub fn changes(review: &Review, suite: &Suite, approved: &Path) -> Vec<Problem> 
     let mut changes: Vec<_> = firsts.chain(review.groups.iter().flat_map(|group| &group[1..])).collect();
     changes.sort_by_key(|change| change.kind != Kind::Behaviour);
     let annotation = |change: &Change| {
-        let cause = format!("{}: {}", change.kind.heading(), change.difference.sentence);
-        let problem = Problem::new(cause, [&[change.subject()], &change.difference.others[..]].concat().join("\n"));
+        let (told, rest) = change.told(5);
+        let others = [change.subject()].into_iter().chain(told[1..].iter().map(ToString::to_string)).chain(rest);
+        let problem =
+            Problem::new(format!("{}: {}", change.kind.heading(), told[0]), others.collect::<Vec<_>>().join("\n"));
         let Some(feature) = suite.features.iter().find(|feature| feature.markdown_page() == change.page) else {
             return problem.at(approved.join(change.page).display(), 1);
         };

@@ -122,7 +122,7 @@ fn dispatch(program: &Program, command: Command) -> Result<Answer> {
         threads.map_err(|error| Problem::new(format!("cannot start threads: {error}"), "Try a smaller --jobs."))?;
     threads.install(|| match command {
         Command::Build(_) => build::run(driver),
-        Command::Check(args) => check::run(driver, &args.command_line(&program.invocation, "approve")),
+        Command::Check { run, diff } => check::run(driver, &run.command_line(&program.invocation, "approve"), diff),
         Command::Approve { pages, force, .. } => approve::run(driver, &pages, force),
         Command::Review { force, .. } => review::run(driver, force),
         Command::Diff { base, .. } => diff::run(driver, &base),

@@ -4,29 +4,31 @@ use std::path::Path;
 
 use super::terminal;
 use crate::{
-    approval::{PageChange, Review, unified},
+    approval::{Change, PageChange, Review, unified},
     driver::Run,
     problem::Problem,
     store::{MARKDOWN, Output},
     text::counted,
 };
 
-const MOST_FAILURES: usize = 100;
-const MOST_GROUPS: usize = 30;
-const MOST_IN_A_GROUP: usize = 10;
+pub const MOST_FAILURES: usize = 100;
+/// How many lines of changes leave room for the verdict on one screen.
+pub const SCREEN: usize = 24;
 
 pub fn run(run: &Run, failures: &[Problem]) {
-    for failure in failures.iter().take(MOST_FAILURES) {
+    run_with(run, failures, MOST_FAILURES);
+}
+
+/// Prints at most `most` of the failures.
+pub fn run_with(run: &Run, failures: &[Problem], most: usize) {
+    for failure in failures.iter().take(most) {
         let text = failure.to_string();
         let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
         terminal::verdict(false, &format!("✘ {first}"));
         terminal::say(&format!("{rest}\n"));
     }
-    if failures.len() > MOST_FAILURES {
-        terminal::say(&format!(
-            "… and {}. junit.xml has them all.\n",
-            counted(failures.len() - MOST_FAILURES, "more failure")
-        ));
+    if failures.len() > most {
+        terminal::say(&format!("… and {}. junit.xml has them all.\n", counted(failures.len() - most, "more failure")));
     }
     let notes = run.notes();
     let others = if run.faults.is_empty() {
@@ -40,29 +42,43 @@ pub fn run(run: &Run, failures: &[Problem]) {
     }
 }
 
-pub fn review(review: &Review) {
+/// Tells the changes in about `lines` lines. Every kind is counted, and so is whatever has no room.
+pub fn review(review: &Review, lines: usize) {
+    // Every group is worth more than a long account of one.
+    let fits = |(findings, members): &(usize, usize)| {
+        review.groups.iter().take(lines).map(|group| group_lines(group, *findings, *members).len()).sum::<usize>()
+            <= lines
+    };
+    let (findings, members) = [(50, 10), (12, 3), (12, 1), (6, 1), (3, 1)].into_iter().find(fits).unwrap_or((2, 1));
+    let mut room = lines;
     for (kind, count, groups) in review.kinds() {
         terminal::bold(&format!("\n{} ({count})", kind.heading()));
-        for group in groups.iter().take(MOST_GROUPS) {
-            let first = &group[0].difference;
-            terminal::say(&format!("  {}", first.sentence));
-            for (label, detail) in &first.details {
-                terminal::say(&format!("    {label}: {detail}"));
-            }
-            for change in group.iter().take(MOST_IN_A_GROUP) {
-                terminal::say(&format!("    in {}", change.subject()));
-                for remark in change.remarks(&group[0]) {
-                    terminal::say(&format!("       {remark}"));
-                }
-            }
-            if group.len() > MOST_IN_A_GROUP {
-                terminal::say(&format!("    and {} more like it", group.len() - MOST_IN_A_GROUP));
-            }
+        let mut told = 0;
+        for group in groups {
+            let text = group_lines(group, findings, members);
+            let Some(left) = room.checked_sub(text.len()) else { break };
+            text.iter().for_each(|line| terminal::say(line));
+            (room, told) = (left, told + group.len());
         }
-        if groups.len() > MOST_GROUPS {
-            terminal::say(&format!("  and {} more", groups[MOST_GROUPS..].iter().map(Vec::len).sum::<usize>()));
+        if told > 0 && told < count {
+            terminal::say(&format!("  … and {} more, which review.html tells.", count - told));
         }
     }
+}
+
+fn group_lines(group: &[Change], findings: usize, members: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (index, change) in group.iter().take(members).enumerate() {
+        if !change.needs_no_sentence() && (index == 0 || !change.repeats(&group[index - 1])) {
+            let (told, rest) = change.told(findings);
+            lines.extend(told.iter().map(ToString::to_string).chain(rest).map(|sentence| format!("  {sentence}")));
+        }
+        lines.push(format!("    {}{}", if change.needs_no_sentence() { "" } else { "in " }, change.subject()));
+    }
+    if let (Some(last), more @ 1..) = (lines.last_mut(), group.len().saturating_sub(members)) {
+        *last += &format!(", and {more} more{}", if group[0].needs_no_sentence() { "" } else { " like it" });
+    }
+    lines
 }
 
 /// "2 pages are", if any of these changed only in their format.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{Answer, approve, print, terminal, with_run};
 use crate::{
-    approval::Comparison,
+    approval::{Comparison, Images},
     driver::{
         Driver, Purpose,
         review::{Other, Sides},
@@ -29,7 +29,8 @@ pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
         if !force {
             approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved)?;
         }
-        let review = Sides { approved, other: Other::Run(&run.out) }.review(&changes, None);
+        let sides = Sides { approved, other: Other::Run(&run.out) };
+        let review = sides.review(&changes, None, &Images::new(&|name| sides.copies(name)));
         let (mut accepted, mut rejected) = (0, 0);
         for (index, change) in changes.iter().enumerate() {
             terminal::bold(&format!(
@@ -40,7 +41,7 @@ pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
                 change.state().word()
             ));
             print::diff(change, approved, &run.out, DIFF_LINES);
-            print::review(&review.of_page(&change.page));
+            print::review(&review.of_page(&change.page), DIFF_LINES);
             match ask() {
                 // Each page is written as it is accepted, so an interruption loses no decision.
                 Choice::Accept => {

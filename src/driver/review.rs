@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use foldhash::HashMap;
 
 use crate::{
-    approval::{Drafter, PageChange, Review, baseline, git::Revision},
+    approval::{Drafter, Images, PageChange, Review, baseline, git::Revision},
     model::naming::{self, IMAGES},
     page::{self, escape::unescaped},
     problem::Result,
@@ -25,7 +25,7 @@ pub enum Other<'a> {
 }
 
 impl Sides<'_> {
-    pub fn review<'c>(&self, changes: &'c [PageChange], drafter: Option<&Drafter>) -> Review<'c> {
+    pub fn review<'c>(&self, changes: &'c [PageChange], drafter: Option<&Drafter>, images: &Images) -> Review<'c> {
         let mut titles = HashMap::default();
         let mut book_of = |page: &'c str| {
             let mut folders = page.rmatch_indices('/').map(|(slash, _)| &page[..=slash]).chain([""]);
@@ -33,7 +33,12 @@ impl Sides<'_> {
                 folders.find_map(|folder| titles.entry(folder).or_insert_with(|| self.book_title(folder)).clone());
             title.unwrap_or_else(|| naming::folder_of(page).trim_end_matches('/').into())
         };
-        Review::of(changes, &changes.iter().map(|change| (&*change.page, book_of(&change.page))).collect(), drafter)
+        Review::of(
+            changes,
+            &changes.iter().map(|change| (&*change.page, book_of(&change.page))).collect(),
+            drafter,
+            images,
+        )
     }
 
     fn book_title(&self, folder: &str) -> Option<String> {
@@ -55,14 +60,16 @@ impl Sides<'_> {
         }
     }
 
+    /// Each side's copy of a stored image.
+    pub fn copies(&self, name: &str) -> Vec<Vec<u8>> {
+        let path = format!("{IMAGES}/{name}");
+        self.other_file(&path).into_iter().chain(fs::read(self.approved.join(path)).ok()).collect()
+    }
+
     /// Writes both files, and returns the summary's Markdown.
-    pub fn write(&self, out: &Output, summary: &Summary) -> Result<String> {
-        let image = |name: &str| {
-            let path = format!("{IMAGES}/{name}");
-            self.other_file(&path).or_else(|| fs::read(self.approved.join(path)).ok())
-        };
+    pub fn write(&self, out: &Output, summary: &Summary, images: &Images) -> Result<String> {
         let markdown = summary.markdown();
-        out.write(REVIEW, html::review::page(summary, &image).as_bytes())?;
+        out.write(REVIEW, html::review::page(summary, images).as_bytes())?;
         out.write(SUMMARY, markdown.as_bytes())?;
         Ok(markdown)
     }

@@ -145,7 +145,7 @@ fn checksum(seed: u64, facts: &[Fact], frames: &[Frame]) -> u64 {
         }
         sum = match &frame.figure {
             Some(Figure::Table { rows }) => rows.iter().flatten().fold(sum, |sum, cell| hash(cell.as_bytes(), sum)),
-            Some(Figure::Transcript { text }) => hash(text.as_bytes(), sum),
+            Some(Figure::Transcript { text } | Figure::Json { text }) => hash(text.as_bytes(), sum),
             _ => sum,
         };
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, value::RawValue};
 use super::{FRAME_TYPE, FRAME_VERSION, VersionedFrame, wire};
 use crate::{
     Frame,
-    model::{Download, Figure, StepResult, image_extension},
+    model::{Download, Figure, StepResult, image_extension, json},
     problem::{Problem, Result},
     store::{Attachments, Extent, Spool},
 };
@@ -107,7 +107,11 @@ impl Attached {
                     Frame::new(if self.name.is_empty() { "Link" } else { &self.name }).figure(Figure::Link(url.into()))
                 }));
             }
-            (_, Some(text)) => result.frames.push(frame.transcript(text)),
+            (media_type, Some(text)) => {
+                let is_json = media_type.ends_with("/json") || media_type.ends_with("+json");
+                let figure = is_json.then(|| json::laid_out(&text)).flatten().map(|text| Figure::Json { text });
+                result.frames.push(frame.figure(figure.unwrap_or_else(|| Figure::Transcript { text: text.into() })));
+            }
             (media_type, None) => {
                 let content = (media_type != LOG_TYPE).then(|| (bytes.len(), crate::text::content_hash(&bytes)));
                 result
@@ -130,7 +134,8 @@ impl Attached {
 }
 
 fn frame(json: &[u8]) -> Result<Frame, String> {
-    let read = serde_json::from_slice(json).or_else(|error| with_cells_as_text(json).ok_or(error));
+    let read = serde_json::from_slice(json)
+        .or_else(|error| with_cells_as_text(json).or_else(|| with_value_as_text(json)).ok_or(error));
     let VersionedFrame::<Frame> { version, frame } = read.map_err(|error| error.to_string())?;
     if version != FRAME_VERSION {
         return Err(format!("it is a frame of version {version}, and this Rulebook reads version {FRAME_VERSION}"));
@@ -157,5 +162,22 @@ fn with_cells_as_text(json: &[u8]) -> Option<VersionedFrame<Frame>> {
     let rows = rows.iter().map(|row| row.iter().map(|cell| as_text(cell)).collect::<Option<Value>>());
     let mut frame: Value = serde_json::from_slice(json).ok()?;
     *frame.pointer_mut("/figure/rows")? = rows.collect::<Option<Value>>()?;
+    serde_json::from_value(frame).ok()
+}
+
+/// Reads a JSON figure that holds its `value` itself. It keeps its spelling too.
+fn with_value_as_text(json: &[u8]) -> Option<VersionedFrame<Frame>> {
+    #[derive(Deserialize)]
+    struct JsonFrame {
+        figure: Json,
+    }
+    #[derive(Deserialize)]
+    struct Json {
+        value: Box<RawValue>,
+    }
+    let value = serde_json::from_slice::<JsonFrame>(json).ok()?.figure.value;
+    let mut frame: Value = serde_json::from_slice(json).ok()?;
+    let figure = frame.get_mut("figure").filter(|figure| figure["type"] == "json")?;
+    figure["text"] = value.get().into();
     serde_json::from_value(frame).ok()
 }

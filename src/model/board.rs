@@ -272,3 +272,9 @@ impl Board {
         })
     }
 }
+
+impl Tone {
+    pub(crate) fn word(self) -> String {
+        serde_json::to_value(self).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
+    }
+}

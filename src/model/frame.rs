@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Board;
+use super::{Board, json};
 
 /// One picture in a book: a caption, with any dice, a mark and a figure.
 ///
@@ -18,7 +18,7 @@ use super::Board;
 /// ```
 ///
 /// All text is shown as it is: Markdown and HTML in it have no effect. A frame holds one figure,
-/// so the last of `board`, `table`, `transcript` and `image` wins.
+/// so the last of `board`, `table`, `transcript`, `json` and `image` wins.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use = "a frame reaches the book only through `show`"]
 pub struct Frame {
@@ -55,6 +55,11 @@ pub(crate) enum Figure {
         rows: Vec<Vec<String>>,
     },
     Transcript {
+        text: String,
+    },
+    /// Always laid out.
+    Json {
+        #[serde(deserialize_with = "json::deserialize")]
         text: String,
     },
     Image {
@@ -122,6 +127,18 @@ impl Frame {
         self.figure(Figure::Transcript { text: text.into() })
     }
 
+    /// Shows JSON, laid out. The review tells its changes by path, as in "`lines[3].price` is 999; was 10".
+    ///
+    /// A string that holds a JSON object or array is taken as that JSON, with its keys in their order. Any other
+    /// value gets its keys sorted, so that a `HashMap` gives the same page each time.
+    pub fn json(self, value: impl Serialize) -> Self {
+        let text = match serde_json::to_value(value) {
+            Ok(serde_json::Value::String(text)) if text.trim_start().starts_with(['{', '[']) => json::laid_out(&text),
+            value => value.ok().and_then(|value| json::laid_out(&value.to_string())),
+        };
+        self.figure(Figure::Json { text: text.unwrap_or_default() })
+    }
+
     /// Shows an image of type `image/png`, `image/jpeg`, `image/gif`, `image/webp` or `image/svg+xml`.
     pub fn image(self, media_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
         self.figure(Figure::Image { media_type: media_type.into(), data: data.into() })
@@ -146,6 +163,7 @@ impl Frame {
         }
         match self.figure.as_ref()? {
             Figure::Board(board) => board.flaw(),
+            Figure::Json { text } if text.is_empty() => Some("its value is not JSON, or is over 64 levels deep".into()),
             Figure::Image { media_type, .. } if image_extension(media_type).is_none() => {
                 Some(format!("\"{media_type}\" is not PNG, JPEG, GIF, WebP or SVG"))
             }

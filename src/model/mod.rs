@@ -2,6 +2,7 @@
 
 mod board;
 mod frame;
+pub(crate) mod json;
 pub(crate) mod naming;
 mod offer;
 mod outcome;

@@ -128,7 +128,7 @@ pub enum StepKind {
     Any,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     /// With the space after it, in the languages that have one.
     pub keyword: Cow<'static, str>,

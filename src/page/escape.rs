@@ -1,8 +1,8 @@
 //! Keeps users' text as text in Markdown, and gets it back.
 
-use std::fmt::Write;
+use std::{fmt::Write, ops::Range};
 
-use super::figure::TONES;
+use super::{figure::TONES, shield};
 use crate::{
     model::{COINS, DIE_FACES},
     text::{is_escaped, stand_in, visible},
@@ -33,6 +33,22 @@ pub fn exact(out: &mut String, text: &str) {
 pub fn escaped(text: &str) -> String {
     let mut out = String::new();
     inline(&mut out, text);
+    out
+}
+
+/// The text of a link, which cannot hold another.
+pub fn link_text(text: &str) -> String {
+    let (mut out, text) = (String::new(), text.trim());
+    let mut shielded = shield::find(text);
+    shielded.retain(|(_, signs)| signs[0] != '<');
+    around(&mut out, text, shielded, |_, _| false);
+    out
+}
+
+/// With backslashes alone, and no word shielded.
+pub fn plainly_escaped(text: &str) -> String {
+    let mut out = String::new();
+    around(&mut out, text.trim(), Vec::new(), |_, _| false);
     out
 }
 
@@ -81,11 +97,27 @@ fn with_edges(out: &mut String, text: &str, needs_reference: impl Fn(usize, char
 /// Offsets count from the first character that is not white space.
 fn escape(out: &mut String, text: &str, needs_reference: impl Fn(usize, char) -> bool) {
     let text = text.trim();
-    if is_plain(text) && !text.ends_with(')') {
+    around(out, text, shield::find(text), needs_reference);
+}
+
+/// Escapes all but the `shielded` words, which go between their signs as they are.
+fn around(
+    out: &mut String,
+    text: &str,
+    shielded: Vec<(Range<usize>, [char; 2])>,
+    needs_reference: impl Fn(usize, char) -> bool,
+) {
+    if shielded.is_empty() && is_plain(text) && !text.ends_with(')') {
         return out.push_str(text);
     }
+    let (mut shielded, mut written) = (shielded.into_iter().peekable(), 0);
     for (offset, character) in text.char_indices() {
+        if let Some((word, [open, close])) = shielded.next_if(|(word, _)| word.start == offset) {
+            _ = write!(out, "{open}{}{close}", &text[word.clone()]);
+            written = word.end;
+        }
         match character {
+            _ if offset < written => {}
             _ if needs_reference(offset, character) => _ = write!(out, "&#{};", u32::from(character)),
             '\n' => out.push_str("<br>"),
             '\r' if text[offset + 1..].starts_with('\n') => {}
@@ -100,9 +132,13 @@ fn escape(out: &mut String, text: &str, needs_reference: impl Fn(usize, char) ->
 pub fn unescaped(markdown: &str) -> String {
     let mut text = String::with_capacity(markdown.len());
     let mut rest = markdown;
-    while let Some(offset) = rest.find(['\\', '&', '<']) {
+    while let Some(offset) = rest.find(['\\', '&', '<', '`']) {
         text += &rest[..offset];
         rest = &rest[offset..];
+        if let Some((word, after)) = shield::split(rest) {
+            (text, rest) = (text + word, after);
+            continue;
+        }
         let reference = || {
             let (number, after) = rest.strip_prefix("&#")?.split_once(';')?;
             let number = number.strip_prefix('x').map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16));

@@ -72,7 +72,7 @@ fn story_table(out: &mut String, catalogue: &Catalogue, results: &Results, cover
     let header = ["Story".into()].into_iter().chain(catalogue.columns.iter().cloned()).chain(["Result".into()]);
     table::write(out, "", &[header.collect()]);
     for (story, claims) in catalogue.stories.iter().zip(&coverage.claims) {
-        _ = write!(out, "{STORY_LINE}{}](#{}) |", escape::escaped(&story.id), story.anchor);
+        _ = write!(out, "{STORY_LINE}{}](#{}) |", escape::link_text(&story.id), story.anchor);
         for cell in &story.cells {
             _ = write!(out, " {} |", cell.replace('|', "\\|"));
         }
@@ -90,7 +90,7 @@ fn entry(out: &mut String, status: Option<Status>, title: &str, page: &str, anch
         out.extend([icon(status), " "]);
     }
     out.push('[');
-    escape::inline(out, title);
+    out.push_str(&escape::link_text(title));
     out.extend(["](", page, if anchor.is_empty() { "" } else { "#" }, anchor, ")"]);
     if let Some(status) = status.filter(|status| *status != Status::Passed) {
         out.extend([" — ", status.word()]);

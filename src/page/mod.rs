@@ -9,6 +9,7 @@ pub mod index;
 mod older;
 mod read;
 mod sections;
+mod shield;
 #[cfg(test)]
 mod tests;
 mod write;

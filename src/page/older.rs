@@ -1,6 +1,6 @@
 //! What an earlier format would have recorded of a page, so that pages approved in it keep passing.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::VecDeque};
 
 use foldhash::{HashMap, HashSet};
 
@@ -8,11 +8,11 @@ use super::{
     Format, Page, Reader, Recorded, Section,
     escape::{EDGE, TAB, unescaped},
     figure::{FRAME, code, file::DOWNLOAD},
-    index,
+    index, shield,
 };
 use crate::{
     decode,
-    model::{Figure, Frame},
+    model::{Figure, Frame, json},
     spec::line,
     text::{self, is_escaped},
 };
@@ -24,12 +24,11 @@ const UNREAD_FRAME: &str = "(application/vnd.rulebook.frame+json) cannot be show
 ///
 /// Format 1 tidied the data of a live run but not that of an imported one, so `approved` settles which it was.
 pub fn as_format_1(page: &str, approved: &str) -> String {
-    let mut lines = page.split_inclusive('\n');
-    let is_index = lines.next() == Some(&Format::CURRENT.marker("index"));
+    let is_index = page.starts_with(&Format::CURRENT.marker("index"));
     let mut older = Format::One.marker(if is_index { "index" } else { "page" });
     let mut tidier = Tidier { approved, approved_lines: None, in_frames: false, has_tidied_data: false };
-    let mut fence = None;
-    for line in lines.map(|line| line.trim_end_matches('\n')) {
+    let (mut fence, page) = (None, with_json_as_text(&page[page.find('\n').map_or(0, |end| end + 1)..], approved));
+    for line in page.lines() {
         let line: Cow<str> = match fence {
             Some(opening) if line == opening => {
                 fence = None;
@@ -45,12 +44,41 @@ pub fn as_format_1(page: &str, approved: &str) -> String {
                 continue;
             }
             None if line.starts_with('>') => line.into(),
-            None if is_index => with_shared_anchor(without_spaces(line)),
-            None => without_spaces(line),
+            None if is_index => with_shared_anchor(without_spaces(&tidier.unshielded(line))).into_owned().into(),
+            None if line.starts_with(['`', '✅', '⏳', '⏩', '❌', '⚪', '🔗']) => line.into(),
+            None => without_spaces(&tidier.unshielded(line)).into_owned().into(),
         };
         older.extend([&tidier.as_approved(line), "\n"]);
     }
     if approved.contains(UNREAD_FRAME) { with_unread_frames(older, approved) } else { older }
+}
+
+/// Format 1 has attached JSON as it came. That is taken from the approved page, if it is laid out the same.
+fn with_json_as_text<'a>(page: &'a str, approved: &str) -> Cow<'a, str> {
+    if !page.contains("```json\n") {
+        return page.into();
+    }
+    let as_json = |block: &'_ str| {
+        let mut written = String::new();
+        code::write(&mut written, "json", &json::laid_out(&code::read(block).filter(|read| read.0 == "text")?.1)?);
+        Some(written.trim_matches('\n').to_owned())
+    };
+    let mut spellings = HashMap::<String, VecDeque<&str>>::default();
+    for (block, json) in
+        code::of_frames(approved).filter_map(|block| Some((&approved[block.clone()], as_json(&approved[block])?)))
+    {
+        spellings.entry(json).or_default().push_back(block);
+    }
+    let (mut older, mut copied) = (String::new(), 0);
+    for block in code::of_frames(page) {
+        if let Some(known) = spellings.get_mut(&page[block.clone()]).filter(|known| !known.is_empty()) {
+            // The last one stays, for a page that now shows it more often.
+            let spelling = if known.len() > 1 { known.pop_front() } else { known.front().copied() };
+            older.extend([&page[copied..block.start], spelling.unwrap_or_default()]);
+            copied = block.end;
+        }
+    }
+    (older + &page[copied..]).into()
 }
 
 /// Format 1 has a space for a tab, and nothing for the white space at the edge of a text.
@@ -87,6 +115,18 @@ struct Tidier<'a> {
 }
 
 impl Tidier<'_> {
+    /// A line that the author wrote, with code spans of their own, is approved as it stands.
+    fn unshielded<'l>(&mut self, line: &'l str) -> Cow<'l, str> {
+        match shield::removed(line) {
+            Cow::Owned(plain)
+                if !self.approved_lines.get_or_insert_with(|| self.approved.lines().collect()).contains(line) =>
+            {
+                plain.into()
+            }
+            _ => line.into(),
+        }
+    }
+
     fn as_approved<'l>(&mut self, line: Cow<'l, str>) -> Cow<'l, str> {
         self.in_frames = line.starts_with(FRAME) || (self.in_frames && !line.starts_with(['-', '#']));
         self.has_tidied_data &= !line.starts_with("✅ ");

@@ -17,11 +17,12 @@ use crate::{
 };
 
 #[rustfmt::skip]
-const PIECES: [&str; 49] = [
+const PIECES: [&str; 55] = [
     "a", "名", " ", "\n", "|", "\\", "*", "**", "_", "`", "```", "~~", "[", "]", "(", ")", "(3)", "!", "#", "## ", "- ",
     "> ", "<br>", "<b>", "<!--2x2-->", "&#10;", "&amp;", "[x](javascript:y)", "<https://example.com>", " · ", " → ",
     "➁", "⚂", "✔", "✘", "🟥", "▸", "↪ ", "🔗 ", "|:-:", "---", ":", "$", "✅ passed",
     "\t", "\u{a0}", "⟦␣⟧", "&#x20;", "📎 ",
+    "https://a.test/x_y?b[]=(1)&c=", "www.a.test", "@ann", "#12", ":tada:", ";",
 ];
 
 /// Not blank, since a page takes that for no text.
@@ -56,6 +57,7 @@ fn any_frame() -> impl Strategy<Value = Frame> {
         3 => any_board().prop_map(Figure::Board),
         1 => vec(vec(text(), 2), 1..3).prop_map(|rows| Figure::Table { rows }),
         1 => text().prop_map(move |text| Figure::Transcript { text: lines(text) }),
+        1 => hostile().prop_map(|text| Frame::new("").json([text]).figure.unwrap()),
         1 => hostile().prop_map(|link| Figure::Link(link.trim().into())),
     ];
     let mark = (any::<bool>(), text()).prop_map(|(ok, label)| Mark { ok, label });
@@ -118,6 +120,8 @@ proptest! {
         for event in Parser::new_ext(text.split_once('\n').unwrap().1, prose::OPTIONS) {
             match event {
                 Event::InlineHtml(html) if ["<br>", "<!--1x2-->"].contains(&&*html) => {}
+                Event::Code(word) if ["@ann", "#1", ":", "www.a.test"].iter().any(|start| word.starts_with(start)) => {}
+                Event::Start(Tag::Link { dest_url, .. }) if dest_url.starts_with("https://") => {}
                 Event::Code(_) if code > 0 => code -= 1,
                 Event::Start(Tag::Emphasis) if emphasis > 0 => emphasis -= 1,
                 Event::Start(Tag::BlockQuote(None)) if quotes > 0 => quotes -= 1,

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::{
-    approval::{Change, Kind, Review},
-    page::escape::escaped,
+    approval::{Change, Finding, Kind, Review},
+    page::escape::{self, escaped},
     problem::Problem,
     store::ours::SUMMARY_MARK,
     text::{counted, shortened},
@@ -13,6 +13,25 @@ use crate::{
 /// GitHub takes 65,536 characters. Counting bytes is safe, and the rest is room for a workflow's own lines.
 const BUDGET: usize = 64_000;
 const MOST_FAILURES: usize = 15;
+/// A longer list of scenarios is folded.
+const MOST_UNFOLDED: usize = 5;
+
+/// How much of each group is told.
+#[derive(Clone, Copy)]
+struct Most {
+    /// Scenarios of which the group's sentences say all.
+    repeats: usize,
+    /// Scenarios with sentences of their own.
+    others: usize,
+    findings: usize,
+}
+
+/// As room runs out, repeats go first, and whole groups last.
+#[rustfmt::skip]
+const ATTEMPTS: [(usize, usize, usize); 12] = [
+    (2000, 2000, 100), (100, 2000, 100), (3, 2000, 100), (3, 400, 100), (3, 200, 100), (3, 100, 100),
+    (3, 20, 100), (0, 3, 100), (0, 0, 100), (0, 0, 20), (0, 0, 5), (0, 0, 2),
+];
 
 pub struct Summary<'a> {
     pub headline: &'a str,
@@ -24,15 +43,16 @@ pub struct Summary<'a> {
 
 impl Summary<'_> {
     pub fn markdown(&self) -> String {
-        let mut head = format!("{SUMMARY_MARK}{}\n", text(self.headline));
+        let mut head = format!("{SUMMARY_MARK}{}\n", escaped(self.headline));
         for note in self.notes {
-            _ = writeln!(head, "\n{}", text(&shortened(note, 400)));
+            _ = writeln!(head, "\n{}", escaped(&shortened(note, 400)));
         }
         let kinds: Vec<_> = self.review.iter().flat_map(|review| review.kinds()).collect();
         let failures = self.failure_list();
         let room = BUDGET - head.len().min(BUDGET / 8) - failures.len();
-        // Shorter lists for every group are more use than full lists for a few.
-        let attempts = [usize::MAX, 100, 20, 5, 1].into_iter().map(|most| changes(&kinds, most, room));
+        let attempts = ATTEMPTS
+            .into_iter()
+            .map(|(repeats, others, findings)| changes(&kinds, Most { repeats, others, findings }, room));
         let mut body = String::new();
         for (attempt, has_every_group) in attempts {
             body = attempt;
@@ -51,7 +71,7 @@ impl Summary<'_> {
         for problem in self.failures.iter().take(MOST_FAILURES) {
             let place = if problem.file.is_empty() { String::new() } else { format!("{}: ", problem.place()) };
             let item =
-                format!("- ❌ {}\n", text(&shortened(&format!("{place}{}\n{}", problem.cause, problem.help), 600)));
+                format!("- ❌ {}\n", escaped(&shortened(&format!("{place}{}\n{}", problem.cause, problem.help), 600)));
             if out.len() + item.len() < BUDGET / 4 {
                 (out, shown) = (out + &item, shown + 1);
             }
@@ -67,8 +87,8 @@ impl Summary<'_> {
     }
 }
 
-/// Lists up to `most` scenarios of each group. Also says whether every group had room.
-fn changes(kinds: &[(Kind, usize, &[Vec<Change>])], most: usize, room: usize) -> (String, bool) {
+/// Also says whether every group had room.
+fn changes(kinds: &[(Kind, usize, &[Vec<Change>])], most: Most, room: usize) -> (String, bool) {
     const ROOM_FOR_A_KIND: usize = 200;
     let (mut out, mut has_every_group) = (String::new(), true);
     for (position, (kind, count, groups)) in kinds.iter().enumerate() {
@@ -92,39 +112,71 @@ fn changes(kinds: &[(Kind, usize, &[Vec<Change>])], most: usize, room: usize) ->
 }
 
 /// `None` if it does not fit in `room`.
-fn group(changes: &[Change], most: usize, room: usize) -> Option<String> {
-    let first = &changes[0].difference;
+fn group(changes: &[Change], most: Most, room: usize) -> Option<String> {
+    let first = &changes[0];
     let mut out = String::from("\n");
-    if !changes[0].needs_no_sentence() {
-        _ = writeln!(out, "**{}**\n", text(&first.sentence));
+    if !first.needs_no_sentence() {
+        _ = writeln!(out, "{}\n", sentences(first, most.findings, "**"));
     }
-    for (index, change) in changes.iter().take(most).enumerate() {
-        _ = write!(out, "- {}", item_text(&change.subject()));
-        for remark in change.remarks(&changes[0]) {
-            _ = write!(out, "<br>{}", text(remark));
+    let (mut items, mut length) = (vec![format!("- {}\n", item_text(&first.subject()))], out.len());
+    let mut allowed = [most.others, most.repeats];
+    for change in &changes[1..] {
+        // The title of a scenario that came or went is the news.
+        let is_repeat = change.repeats(first);
+        let left = &mut allowed[usize::from(is_repeat && !change.needs_no_sentence())];
+        if *left > 0 {
+            *left -= 1;
+            let own = if is_repeat { String::new() } else { format!("<br>{}", sentences(change, most.findings, "")) };
+            items.push(format!("- {}{own}\n", item_text(&change.subject())));
+            length += items[items.len() - 1].len();
         }
-        out.push('\n');
-        for (label, detail) in first.details.iter().filter(|_| index == 0) {
-            _ = writeln!(out, "  - {label}: {}", text(detail));
-        }
-        if out.len() > room {
+        if length > room {
             return None;
         }
     }
-    if changes.len() > most {
-        _ = writeln!(out, "- *{} more like this left out. See review.html.*", changes.len() - most);
+    let left_out = changes.len() - items.len();
+    let folded =
+        if items.len() > MOST_UNFOLDED && !first.needs_no_sentence() { items.split_off(1) } else { Vec::new() };
+    out += &items.concat();
+    if !folded.is_empty() {
+        _ = write!(
+            out,
+            "\n<details><summary>{} more like this</summary>\n\n{}\n</details>\n",
+            folded.len(),
+            folded.concat()
+        );
+    }
+    if left_out > 0 {
+        _ = writeln!(out, "\n*{} like this left out. See review.html.*", counted(left_out, "more change"));
     }
     (out.len() <= room).then_some(out)
 }
 
-/// Escaped, and unable to mention a person or an issue on GitHub.
-fn text(words: &str) -> String {
-    escaped(words).replace('#', "#&#8203;").replace('@', "@&#8203;")
+/// One to a line, each between `emphasis`.
+fn sentences(change: &Change, most: usize, emphasis: &str) -> String {
+    let (told, rest) = change.told(most);
+    let lines = told.into_iter().map(|finding| format!("{emphasis}{}{emphasis}", sentence(&finding)));
+    lines.chain(rest).collect::<Vec<_>>().join("<br>")
 }
 
-/// At the start of a list item, text could also open a quote or another list.
+fn sentence(finding: &Finding) -> String {
+    if finding.path.is_empty() {
+        return escaped(&finding.to_string());
+    }
+    let mut out = escaped(&finding.opening());
+    if !out.is_empty() {
+        out.push(' ');
+    }
+    escape::code_span(&mut out, &finding.path);
+    format!("{out} {}", escaped(&finding.words))
+}
+
+/// At the start of a list item, text could also open a quote, a heading or another list.
 fn item_text(words: &str) -> String {
-    let rest = words.trim_start_matches(|c: char| c.is_ascii_digit());
-    let could_open_a_block = rest.starts_with(['>', '-', '+', '.', ')']);
-    format!("{}{}", if could_open_a_block { "&#8203;" } else { "" }, text(words))
+    let mut text = escaped(words);
+    let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    if text[digits..].starts_with(['>', '-', '+', '.', ')', '#']) {
+        text.insert(digits, '\\');
+    }
+    text
 }

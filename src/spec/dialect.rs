@@ -85,3 +85,25 @@ fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
         .all(|expected| rest.next().is_some_and(|found| text::straight_quote(found) == text::straight_quote(expected)))
         .then_some(rest.as_str())
 }
+
+/// Which of a scenario's steps are Thens. A page does not name its language, so its keywords must tell.
+pub fn thens(keywords: &[&str]) -> Vec<bool> {
+    let role = |dialect: &Dialect, keyword: &str| {
+        dialect.step_keywords().find(|(_, known)| known.trim() == keyword.trim()).map(|(role, _)| role)
+    };
+    let mut dialects = [Dialect::english()].into_iter().chain(DIALECTS);
+    let dialect = dialects
+        .find(|dialect| keywords.iter().all(|keyword| role(dialect, keyword).is_some()))
+        .unwrap_or(Dialect::english());
+    let mut is_then = false;
+    let follow = |keyword: &&str| {
+        is_then = match role(dialect, keyword) {
+            Some(Role::Given | Role::When) => false,
+            Some(Role::Conjunction) => is_then,
+            // A step with no kind may be an expectation, and is safer taken for one.
+            _ => keyword.trim() != "*" || is_then || keywords.iter().all(|keyword| keyword.trim() == "*"),
+        };
+        is_then
+    };
+    keywords.iter().map(follow).collect()
+}

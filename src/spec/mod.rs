@@ -22,13 +22,13 @@ pub mod tree;
 
 use rayon::prelude::*;
 
-pub use self::size::check_size;
 use self::{
     ast::Document,
     near_miss::IsKnown,
     select::{Filter, Tags},
     tree::{Entry, Tree},
 };
+pub use self::{dialect::thens, size::check_size};
 use crate::{
     decode,
     model::Suite,

@@ -137,7 +137,7 @@ fn review_at_a_terminal_keeps_what_was_accepted_before_an_interrupt() {
         crate::terminal::start(command)
     };
     let mut terminal = review();
-    holds(&terminal.exp_string("[q]uit? ").unwrap(), "Scenarios edited");
+    holds(&terminal.exp_string("[q]uit? ").unwrap(), "Behaviour changed");
     terminal.send_line("a").unwrap();
     terminal.exp_string("[q]uit? ").unwrap();
     terminal.send_control('c').unwrap();

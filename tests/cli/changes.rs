@@ -53,8 +53,8 @@ fn an_early_release_names_the_turn() {
 fn a_coin_for_an_answer_names_the_coins() {
     let steps = "Given a classic trivia game with Chet\nAnd Chet starts with 2 gold coins\nWhen Chet rolls a 2\nAnd Chet answers correctly";
     let summary = summary_after_engine_change(steps, ("incorrectly", "correctly"));
-    holds(&summary, "Turn 1: Chet ends with ➂; was ➁.");
-    holds(&summary, "Now: Chet answers correctly and earns a third point.");
+    holds(&summary, "Turn 1: Chet ends with 3 coins; was 2.");
+    holds(&summary, "now “Chet answers correctly and earns a third point”");
 }
 
 #[test]
@@ -65,7 +65,13 @@ fn each_kind_of_spec_change_is_told_apart() {
         ("Feature: Rolling", "Feature: Dice", "Renamed or moved (1)", "The feature was renamed from “Rolling”."),
         ("Dice decide.", "Dice rule.", "Wording only (1)", "Now “Dice rule.”; was “Dice decide.”."),
         ("Then Chet", "* Chet", "Wording only (1)", "was “Then Chet is on place 4”"),
-        ("4", "5", "Scenarios edited (1)", "Now “When Chet rolls a 5”; was “When Chet rolls a 4”."),
+        (
+            "When Chet rolls a 4",
+            "When Chet rolls a 4\nAnd Chet answers correctly",
+            "Scenarios edited (1)",
+            "The step “And Chet answers correctly” is new.",
+        ),
+        ("4", "5", "Behaviour changed (1)", "Now “When Chet rolls a 5”; was “When Chet rolls a 4”."),
         ("  Scenario: A", "  @pending\n  Scenario: A", "Scenarios edited (1)", "Now pending"),
         ("  Scenario: A", "  @slow\n  Scenario: A", "Scenarios edited (1)", "Now tagged"),
         (
@@ -108,8 +114,8 @@ fn behaviour_comes_first_and_alike_changes_share_a_group() {
     ["a", "b"].iter().for_each(|name| project.edit(&format!("docs/rules/{name}.md"), "is asked a Pop", "skips a Pop"));
     let summary = summary(&project);
     assert!(summary.find("### Behaviour changed (2)").unwrap() < summary.find("### Renamed or moved (1)").unwrap());
-    assert_eq!(summary.matches("**Turn 1:").count(), 1, "{summary}");
-    holds(&summary, "now “…place 4 and is asked a Pop question”; was “…place 4 and skips a Pop question”.");
+    assert_eq!(summary.matches("\n**Turn 1:").count(), 1, "{summary}");
+    holds(&summary, "and is asked a Pop question”; was “Chet rolls a 4, moves to place 4 and skips a Pop question”.");
 }
 
 #[test]
@@ -144,7 +150,7 @@ fn the_summary_fits_a_comment_and_says_what_it_left_out() {
     project.write("features/a.feature", format!("Feature: F\n{}", scenarios("New")));
     let summary = summary(&project);
     assert!((30_000..=65_536).contains(&summary.len()), "{}", summary.len());
-    holds(&summary, "more changes left out");
+    holds(&summary, "more changes like this left out");
 }
 
 #[test]
@@ -177,7 +183,7 @@ fn an_edit_hides_no_other_change_of_its_scenario() {
     project.edit("features/a.feature", "a trivia", "a classic trivia");
     project.edit("features/a.feature", "Scenario: C", "@pending\nScenario: C\nNot yet.");
     let summary = summary(&project);
-    ["› B<br>Outcome: Turn 1: ", "› C<br>Now pending, so it no longer runs.<br>New text: “Not yet.”"]
+    ["**Turn 1: the board no longer has", "**Now pending, so it no longer runs.**<br>**New text: “Not yet.”"]
         .iter()
         .for_each(|words| holds(&summary, words));
 }

@@ -110,11 +110,12 @@ fn a_changed_page_fails_with_its_diff_and_the_command_that_accepts_it() {
     project.edit("kept/a.md", "a Pop question", "a Rock question");
     let before = project.files("kept");
     project
-        .run("check --approved kept")
+        .run("check --approved kept --diff")
         .exits(1)
         .says("@@ -")
         .says("+▸ ⚃ Chet rolls a 4")
         .says("rulebook approve --approved kept");
+    project.run("check --approved kept").exits(1).says("a Pop question").omits("@@ -");
     assert_eq!(project.files("kept"), before);
 }
 

@@ -18,6 +18,7 @@ mod ownership;
 mod process;
 mod project;
 mod pull_requests;
+mod review;
 mod settings;
 mod shards;
 #[cfg(unix)]

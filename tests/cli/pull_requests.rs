@@ -30,8 +30,8 @@ fn diff_describes_what_was_approved_since_the_base() {
     let project = repository();
     project.run("diff --base HEAD").exits(0).says("No changes");
     project.run("diff --base HEAD~1").exits(0);
-    holds(&project.read("target/rulebook/summary.md"), "Outcome: Turn 1: Chet ends on place 5; was place 4.");
-    holds(&project.read("target/rulebook/review.html"), "Scenarios edited");
+    holds(&project.read("target/rulebook/summary.md"), "Turn 1: Chet ends on place 5; was place 4.");
+    holds(&project.read("target/rulebook/review.html"), "Behaviour changed");
     project.remove("docs");
     project.run("diff --base HEAD").exits(0).says("1 scenario removed");
 }

@@ -149,7 +149,7 @@ pub fn one_rule_is_one_entry_however_many_cases_it_touches() {
     let project = approved();
     let text = run(&project, "all", "check", 1);
     assert!(text.contains("This changes 4 cases."), "{text}");
-    assert_eq!(project.read("target/rulebook/summary.md").matches("**When the card has").count(), 1);
+    assert_eq!(project.read("target/rulebook/summary.md").matches("\n**When the card has").count(), 1);
 }
 
 pub fn a_change_that_only_a_walk_meets_is_drafted_too() {

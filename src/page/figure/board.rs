@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub const PATH: &str = "↪ ";
-pub const RULE: &str = "|:-:";
+const RULE: &str = "|:-:";
 const TOKEN: &str = "<br>";
 
 pub const TONES: [(Tone, char); 8] = [

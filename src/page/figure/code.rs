@@ -49,3 +49,13 @@ pub fn read(block: &str) -> Option<(&str, String)> {
 pub fn split_end(line: &str) -> (&str, &str) {
     line.strip_suffix(CLOSE).and_then(|line| line.rsplit_once(OPEN)).unwrap_or((line, ""))
 }
+
+/// Where each block is that stands right under a frame's caption.
+pub fn of_frames(page: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    page.match_indices("\n▸").filter_map(|(frame, _)| {
+        let start = frame + 1 + page[frame + 1..].find('\n')? + 2;
+        let opening = page.get(start..)?.lines().next().filter(|line| line.starts_with(START))?;
+        let closing = format!("\n{}\n", &opening[..=opening.rfind('`')?]);
+        Some(start..start + page[start..].find(&closing)? + closing.len() - 1)
+    })
+}

@@ -7,7 +7,7 @@ use crate::{
         Download, Figure,
         naming::{self, IMAGES},
     },
-    page::escape::{escaped, unescaped},
+    page::escape::{link_text, plainly_escaped, unescaped},
     spec::prose,
     text::counted,
 };
@@ -19,13 +19,13 @@ pub const DOWNLOAD: &str = "📎 ";
 pub const STARTS: [&str; 3] = [IMAGE, LINK, DOWNLOAD];
 
 pub fn write_image(out: &mut String, page: &str, name: &str, caption: &str) {
-    _ = writeln!(out, "\n{IMAGE}{}]({})", escaped(caption), naming::relative(page, &format!("{IMAGES}/{name}")));
+    _ = writeln!(out, "\n{IMAGE}{}]({})", link_text(caption), naming::relative(page, &format!("{IMAGES}/{name}")));
 }
 
 pub fn write_link(out: &mut String, url: &str) {
     let is_live =
         prose::is_external(url) && !url.contains(|c: char| c.is_whitespace() || c.is_control() || "<>".contains(c));
-    _ = if is_live { writeln!(out, "\n{LINK}<{url}>") } else { writeln!(out, "\n{LINK}{}", escaped(url)) };
+    _ = if is_live { writeln!(out, "\n{LINK}<{url}>") } else { writeln!(out, "\n{LINK}{}", plainly_escaped(url)) };
 }
 
 pub fn write_download(out: &mut String, download: &Download) {

@@ -44,6 +44,7 @@ impl<'a> Writer<'a> {
                 Some(Figure::Board(board)) => self.boards.write(out, board),
                 Some(Figure::Table { rows }) => table::write(out, "", rows),
                 Some(Figure::Transcript { text }) => code::write(out, "text", text),
+                Some(Figure::Json { text }) => code::write(out, "json", text),
                 Some(Figure::StoredImage(name)) => file::write_image(out, self.page, name, &frame.caption),
                 Some(Figure::Link(url)) => file::write_link(out, url),
                 Some(Figure::Download(download)) => file::write_download(out, download),
@@ -94,10 +95,12 @@ impl Reader {
 
     fn figure(&mut self, text: &str) -> Option<Figure> {
         if text.starts_with(code::START) {
-            code::read(text).map(|(_, text)| Figure::Transcript { text })
+            code::read(text).map(
+                |(language, text)| if language == "json" { Figure::Json { text } } else { Figure::Transcript { text } },
+            )
         } else if !text.starts_with('|') {
             file::read(text)
-        } else if text.lines().nth(1)?.starts_with(board::RULE) {
+        } else if text.lines().nth(1)?.contains(':') {
             self.boards.read(text).map(Figure::Board)
         } else {
             Some(Figure::Table { rows: table::read(text) })

@@ -14,6 +14,8 @@ use crate::{
     text::counted,
 };
 
+const MOST_UNFOLDED_LINES: usize = 30;
+
 pub struct FrameWriter<'a> {
     pub boards: Boards,
     /// The address of a stored image or download.
@@ -70,6 +72,12 @@ impl FrameWriter<'_> {
             Some(Figure::Board(board)) => self.boards.draw(out, board, is_marked),
             Some(Figure::Table { rows }) => text::table(out, rows),
             Some(Figure::Transcript { text }) => text::preformatted(out, text),
+            Some(Figure::Json { text }) if text.lines().count() > MOST_UNFOLDED_LINES => {
+                _ = write!(out, "<details><summary>{} of JSON</summary>", counted(text.lines().count(), "line"));
+                text::preformatted(out, text);
+                out.push_str("</details>");
+            }
+            Some(Figure::Json { text }) => text::preformatted(out, text),
             // In an <img>, an SVG's scripts do not run.
             Some(Figure::StoredImage(name)) => {
                 _ = write!(out, r#"<img src="{}" alt="{}">"#, (self.address)(name), Plain(&frame.caption))

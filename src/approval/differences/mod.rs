@@ -1,0 +1,10 @@
+//! Finds every difference between two recordings of a scenario. It knows no game.
+
+mod board;
+pub mod image;
+mod json;
+pub mod outcome;
+pub mod scenario;
+pub mod steps;
+pub mod table;
+mod text;

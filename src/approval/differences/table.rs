@@ -1,0 +1,87 @@
+//! Tables, by row and cell. The first row is the header.
+
+use super::text::{came_or_went, runs};
+use crate::approval::{
+    Finding,
+    align::{self, Pair, align, hash},
+    finding::without_numbers,
+    quote::{contrasted, quoted},
+};
+
+type Rows = [Vec<String>];
+
+/// Which old column and row each new one continues.
+pub struct Aligned {
+    pub columns: Vec<Pair>,
+    pub rows: Vec<Pair>,
+}
+
+pub fn cell(rows: &Rows, row: usize, column: usize) -> &str {
+    rows.get(row).and_then(|row| row.get(column)).map_or("", String::as_str)
+}
+
+pub fn aligned(old: &Rows, new: &Rows) -> Aligned {
+    let column_texts = |rows: &Rows| -> Vec<(String, String)> {
+        let text = |column| (0..rows.len().min(50)).map(|row| cell(rows, row, column)).collect::<Vec<_>>().join(" ");
+        (0..rows.first().map_or(0, Vec::len)).map(|column| (cell(rows, 0, column).into(), text(column))).collect()
+    };
+    let columns = align(&column_texts(old), &column_texts(new), |(header, _)| hash(header), |(_, text)| text.clone());
+    // A column that came or went must not make every row look changed.
+    let [old_rows, new_rows] = [(old, 0), (new, 1)].map(|(rows, side)| {
+        let shared: Vec<usize> =
+            columns.iter().filter(|pair| !pair.contains(&None)).filter_map(|pair| pair[side]).collect();
+        let text = |row| shared.iter().map(|&column| cell(rows, row, column)).collect::<Vec<_>>().join("\0");
+        (0..rows.len()).map(text).collect::<Vec<_>>()
+    });
+    Aligned { rows: align::texts(&old_rows, &new_rows), columns }
+}
+
+pub fn findings(old: &Rows, new: &Rows) -> Vec<Finding> {
+    let Aligned { columns, rows } = aligned(old, new);
+    let column = |rows: &Rows, column: usize, state: &str| {
+        let cells: Vec<&str> = (0..rows.len()).map(|row| cell(rows, row, column)).collect();
+        Finding::behaviour(format!("the column {} is {state}.", quoted(cells[0]))).about((state, cells[0]), &cells)
+    };
+    let mut findings: Vec<Finding> = Vec::new();
+    for pair in &columns {
+        match *pair {
+            [Some(was), None] => findings.push(column(old, was, "gone")),
+            [None, Some(now)] => findings.push(column(new, now, "new")),
+            _ => {}
+        }
+    }
+    let texts = |rows: &Rows| rows.iter().map(|row| row.join(" | ")).collect::<Vec<_>>();
+    for run in runs(&rows) {
+        match run[0] {
+            [Some(was), Some(now)] => {
+                for (was_column, column) in columns.iter().filter_map(|[was, now]| was.zip(*now)) {
+                    findings.extend(in_cell(cell(old, was, was_column), new, now, column));
+                }
+            }
+            [Some(first), None] => {
+                findings.push(came_or_went("row", "gone", first, &texts(&old[first..][..run.len()])))
+            }
+            [None, Some(first)] => findings.push(came_or_went("row", "new", first, &texts(&new[first..][..run.len()]))),
+            [None, None] => {}
+        }
+    }
+    findings
+}
+
+fn in_cell(was: &str, new: &Rows, row: usize, column: usize) -> Vec<Finding> {
+    let (now, header, label) =
+        (cell(new, row, column), cell(new, 0, column), if column > 0 { cell(new, row, 0) } else { "" });
+    if was == now {
+        return Vec::new();
+    }
+    let name = match (row, label) {
+        (0, _) => format!("column {} of the first row", column + 1),
+        (_, "") => format!("{} of row {row}", quoted(header)),
+        _ => format!("{} of {} (row {row})", quoted(header), quoted(label)),
+    };
+    let findings = contrasted(was, now, |now, was| format!("{name} is {now}; was {was}."));
+    findings
+        .into_iter()
+        .map(|finding| finding.at("", (column, without_numbers(header), without_numbers(label))))
+        .collect()
+}
