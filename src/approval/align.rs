@@ -76,10 +76,31 @@ fn by_likeness(
     pairs.extend(old.map(|was| [Some(was), None]).chain(new.map(|now| [None, Some(now)])));
 }
 
+/// Joins each added item to a removed one that it matches, and gives the new positions of those that so moved.
+pub fn join_moves(pairs: &mut Vec<Pair>, matches: impl Fn(usize, usize) -> bool) -> Vec<usize> {
+    let mut removed: Vec<usize> =
+        pairs.iter().filter(|pair| pair[1].is_none()).filter_map(|pair| pair[0]).take(WINDOW).collect();
+    let (mut joined, mut moved) = (Vec::new(), Vec::new());
+    for pair in pairs.iter_mut().filter(|pair| pair[0].is_none()).take(WINDOW) {
+        if let Some(found) = removed.iter().position(|was| pair[1].is_some_and(|now| matches(*was, now))) {
+            pair[0] = Some(removed.remove(found));
+            joined.push([pair[0], None]);
+            moved.extend(pair[1]);
+        }
+    }
+    pairs.retain(|pair| !joined.contains(pair));
+    moved
+}
+
+/// Whether it is a letter of a script that has no spaces between its words, as Chinese, Japanese and Thai have none.
+pub fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}')
+}
+
 /// The set of a text's words, as sorted hashes.
 pub fn words(text: &str) -> Vec<u64> {
-    let mut words: Vec<u64> =
-        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(hash).collect();
+    let spaced = text.split(|c: char| !c.is_alphanumeric() || is_unspaced(c)).filter(|word| !word.is_empty());
+    let mut words: Vec<u64> = spaced.map(hash).chain(text.chars().filter(|c| is_unspaced(*c)).map(hash)).collect();
     words.sort_unstable();
     words.dedup();
     words

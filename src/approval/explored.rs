@@ -136,11 +136,13 @@ impl<'a> Found<'a> {
             drafter.and_then(|drafter| Some(drafter.replayer.draft_cases(drafter.replay(change, step)?, new, &cases)));
         let mut drafts = drafts.unwrap_or_default().into_iter();
         for rule in rules {
-            let mut others = rule.details.clone();
+            let mut others = Vec::new();
             if rule.cases.len() > 1 && !rule.moves.is_empty() {
                 others.push(format!("This changes {}.", counted(rule.cases.len(), "case")));
             }
-            list.push((found(change, &rule.sentence, others, drafts.next().flatten()), rule));
+            let mut change = found(change, &rule.sentence, others, drafts.next().flatten());
+            change.findings.extend(rule.details.iter().map(Finding::behaviour));
+            list.push((change, rule));
         }
     }
 
@@ -163,14 +165,13 @@ impl<'a> Found<'a> {
         let reach = self.reach.into_iter().map(|(change, _)| change);
         match entries.first_mut() {
             Some((first, _)) => {
-                let mut others = Vec::new();
+                let others = &mut first[0].remarks;
                 if count > 0 {
                     others.push(format!("In this book, {} also went differently.", counted(count, "random walk")));
                 }
                 if reached > 0 {
                     others.push(format!("Other cases now arise in {}.", counted(reached, "more table")));
                 }
-                first[0].findings.extend(others.into_iter().map(Finding::behaviour));
                 first.extend(walk);
             }
             None => {
@@ -232,7 +233,7 @@ fn moves_of(draft: &Draft) -> impl Iterator<Item = &Step> {
     draft.scenario.steps.iter().rev().filter(|step| step.kind != StepKind::Then)
 }
 
-fn found<'a>(change: &Change<'a>, sentence: &str, others: Vec<String>, draft: Option<Draft>) -> Change<'a> {
-    let findings = [sentence.into()].into_iter().chain(others).map(Finding::behaviour).collect();
-    Change { findings, consequences: 0, draft: draft.map(Arc::new), is_explored: true, ..change.clone() }
+fn found<'a>(change: &Change<'a>, sentence: &str, remarks: Vec<String>, draft: Option<Draft>) -> Change<'a> {
+    let findings = vec![Finding::behaviour(sentence)];
+    Change { findings, remarks, consequences: 0, draft: draft.map(Arc::new), is_explored: true, ..change.clone() }
 }

@@ -16,6 +16,9 @@ pub struct Finding {
     pub subject: u64,
     /// Equal for findings about the same thing, with the same values.
     pub exact: u64,
+    /// What else says what it is about, such as a row's label. One that differs in nearly every finding is a name
+    /// or an id, and grouping ignores it.
+    pub facets: Vec<u64>,
     /// Where there is no room for all, those of the lowest rank are told.
     pub rank: usize,
 }
@@ -25,7 +28,16 @@ impl Finding {
     pub fn new(kind: Kind, words: impl Into<String>) -> Self {
         let words = words.into();
         let exact = hash(&words);
-        Self { kind, place: String::new(), path: String::new(), words, subject: exact, exact, rank: 0 }
+        Self {
+            kind,
+            place: String::new(),
+            path: String::new(),
+            words,
+            subject: exact,
+            exact,
+            facets: Vec::new(),
+            rank: 0,
+        }
     }
 
     pub fn behaviour(words: impl Into<String>) -> Self {
@@ -37,10 +49,25 @@ impl Finding {
         Self { subject, exact: hash((subject, values)), ..self }
     }
 
-    /// Says where it is. `context` tells it from the same finding in another picture or step.
-    pub fn at(self, place: &str, context: impl Hash) -> Self {
-        let context = hash(context);
-        Self { place: place.into(), subject: hash((self.subject, context)), exact: hash((self.exact, context)), ..self }
+    /// Tells it from the same finding about another column or field.
+    pub fn within(self, part: impl Hash) -> Self {
+        let part = hash(part);
+        Self { subject: hash((self.subject, part)), exact: hash((self.exact, part)), ..self }
+    }
+
+    pub fn with_facets(mut self, facets: impl IntoIterator<Item = impl Hash>) -> Self {
+        self.facets.extend(facets.into_iter().map(hash));
+        self
+    }
+
+    /// Three facets for the first plain words of a text, and one for the rest.
+    pub fn with_words_of(self, text: &str) -> Self {
+        let mut words = plain_words(text);
+        self.with_facets([words.next(), words.next(), words.next()]).with_facets([words.collect::<Vec<_>>()])
+    }
+
+    pub fn at(self, place: &str) -> Self {
+        Self { place: place.into(), ..self }
     }
 
     pub fn of_kind(self, kind: Kind) -> Self {
@@ -60,6 +87,12 @@ impl fmt::Display for Finding {
             path => write!(out, "{}`{path}` {}", self.opening(), self.words),
         }
     }
+}
+
+/// The words that hold no digit, and so are no number and no id.
+pub fn plain_words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '-')
+        .filter(|word| word.contains(char::is_alphabetic) && !word.contains(char::is_numeric))
 }
 
 /// A text without its numbers, which is what stays the same from one invoice to the next.

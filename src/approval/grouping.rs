@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::{Change, Finding, align::hash};
+use crate::model::Status;
 
 /// Up to this many ways in which one thing changed each get a group. More than that share one.
 const MOST_VARIANTS: usize = 5;
 
 pub fn groups(mut changes: Vec<Change>) -> Vec<Vec<Change>> {
+    add_telling_facets(&mut changes);
     let rarities = rank(&mut changes);
     let mut by_subjects = BTreeMap::<u64, BTreeMap<u64, Vec<usize>>>::new();
     for (index, change) in changes.iter().enumerate() {
@@ -34,6 +36,29 @@ pub fn groups(mut changes: Vec<Change>) -> Vec<Vec<Change>> {
     groups.into_iter().map(|members| members.into_iter().filter_map(|index| changes[index].take()).collect()).collect()
 }
 
+/// Makes each facet part of its finding's subject, unless it is one of many that hardly ever repeat.
+fn add_telling_facets(changes: &mut [Change]) {
+    let mut counts = HashMap::<((u64, usize), u64), usize>::default();
+    for finding in changes.iter().flat_map(|change| &change.findings) {
+        for (position, facet) in finding.facets.iter().enumerate() {
+            *counts.entry(((finding.subject, position), *facet)).or_default() += 1;
+        }
+    }
+    let is_scarce = |count: usize| count <= 2;
+    let mut scarce = HashMap::<(u64, usize), usize>::default();
+    for ((position, _), _) in counts.iter().filter(|(_, count)| is_scarce(**count)) {
+        *scarce.entry(*position).or_default() += 1;
+    }
+    for finding in changes.iter_mut().flat_map(|change| &mut change.findings) {
+        let tells = |&(position, facet): &(usize, &u64)| {
+            let position = (finding.subject, position);
+            !is_scarce(counts[&(position, *facet)]) || scarce[&position] <= MOST_VARIANTS
+        };
+        let telling = hash(finding.facets.iter().enumerate().filter(tells).collect::<Vec<_>>());
+        (finding.subject, finding.exact) = (hash((finding.subject, telling)), hash((finding.exact, telling)));
+    }
+}
+
 /// Equal for changes whose findings have the same set of `part`s.
 fn key(change: &Change, part: impl Fn(&Finding) -> u64) -> u64 {
     let mut parts: Vec<u64> = change.findings.iter().map(part).collect();
@@ -54,12 +79,14 @@ fn rank(changes: &mut [Change]) -> Vec<usize> {
     }
     let all = changes.len();
     let rank_findings = |change: &mut Change| {
+        // The first difference is the likeliest cause of a failure.
+        let leading = 1 + usize::from(change.new.and_then(|new| new.status).is_some_and(Status::fails));
         let mut own = HashMap::<u64, usize>::default();
         change.findings.iter().for_each(|finding| *own.entry(finding.subject).or_default() += 1);
         for (index, finding) in change.findings.iter_mut().enumerate() {
             let rarity =
                 own.remove(&finding.subject).map(|in_change| counts[&finding.subject] * (all + 1) + in_change.min(all));
-            finding.rank = if index == 0 { 0 } else { rarity.unwrap_or(usize::MAX) };
+            finding.rank = if index < leading { 0 } else { rarity.unwrap_or(usize::MAX) };
         }
         change.findings.iter().map(|finding| counts[&finding.subject]).min().unwrap_or(0)
     };

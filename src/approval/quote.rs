@@ -8,7 +8,8 @@ use std::{
 use similar::{Algorithm, DiffTag};
 use unicode_normalization::char::is_combining_mark;
 
-use super::finding::{Finding, trend};
+use super::align::is_unspaced;
+use super::finding::{Finding, plain_words, trend};
 use crate::text::{composed, shortened, space_sign};
 
 /// Texts up to this many bytes are quoted whole.
@@ -52,7 +53,7 @@ fn pieces(text: &str) -> Vec<&str> {
     let is_in_word = |offset: usize, character: char| {
         let is_digit = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_digit);
         let bytes = text.as_bytes();
-        character.is_alphanumeric()
+        (character.is_alphanumeric() && !is_unspaced(character))
             || is_combining_mark(character)
             || (".,".contains(character) && is_digit(bytes[..offset].last()) && is_digit(bytes.get(offset + 1)))
     };
@@ -67,6 +68,13 @@ fn pieces(text: &str) -> Vec<&str> {
     }
     pieces.extend((start < text.len()).then(|| &text[start..]));
     pieces
+}
+
+/// Whether two words differ only where one has a Latin letter, and the other a Greek or Cyrillic one.
+fn has_lookalikes(was: &str, now: &str) -> bool {
+    let is_swap = |(a, b): &(char, char)| a.min(b).is_ascii_alphabetic() && ('\u{370}'..='\u{4ff}').contains(a.max(b));
+    let differing: Vec<_> = was.chars().zip(now.chars()).filter(|(was, now)| was != now).take(3).collect();
+    (1..=2).contains(&differing.len()) && differing.iter().all(is_swap) && was.chars().count() == now.chars().count()
 }
 
 /// Both texts, cut where they part and meet again.
@@ -92,7 +100,13 @@ pub fn stretches(was: &str, now: &str) -> Vec<Stretch> {
         if !differs {
             return Stretch { differs, sides };
         }
-        let [was, now] = sides.each_ref().map(|side| composed(side).replace(char::is_whitespace, ""));
+        let is_variation = |c: char| ('\u{fe00}'..='\u{fe0f}').contains(&c);
+        let [was, now] =
+            sides.each_ref().map(|side| composed(side).replace(|c: char| c.is_whitespace() || is_variation(c), ""));
+        if has_lookalikes(&was, &now) {
+            let spelt = |c: char| if c.is_ascii() { c.into() } else { format!("{c}{}", space_sign(c)) };
+            return Stretch { differs, sides: sides.map(|side| side.chars().map(spelt).collect()) };
+        }
         Stretch { differs, sides: sides.map(|side| spelt(&side, was == now)) }
     };
     ranges.into_iter().map(stretch).collect()
@@ -125,18 +139,27 @@ pub fn contrasted(was: &str, now: &str, word: impl Fn(&str, &str) -> String) -> 
             )
         });
         // The few whole words before a difference say what it is about.
-        let subject_of = |&index: &usize| {
-            let (before, [was, now]) = (same_text(index.checked_sub(1)), &stretches[index].sides);
-            let words = before
-                .trim_end_matches(|c: char| !c.is_whitespace() && !"=\"".contains(c))
-                .rsplit(|c: char| !c.is_alphabetic());
-            let words: Vec<&str> = words.filter(|word| !word.is_empty()).take(3).collect();
-            let is_whole_number = !before.ends_with(['-', ':', '/']);
-            (index == first || !words.is_empty()).then(|| (words, trend(was, now).filter(|_| is_whole_number)))
+        let words_before = |index: usize| {
+            let before =
+                same_text(index.checked_sub(1)).trim_end_matches(|c: char| !c.is_whitespace() && !"=\"".contains(c));
+            plain_words(before).rev().take(3)
         };
-        let subject: Vec<_> = together.iter().filter_map(subject_of).collect();
-        let values: Vec<_> = together.iter().map(|&index| &stretches[index].sides).collect();
-        Finding::behaviour(word(&now, &was)).about(subject, values)
+        let mut nearest = words_before(first);
+        let later: Vec<&str> = together[1..].iter().flat_map(|&index| words_before(index)).collect();
+        let values: Vec<&[String; 2]> = together.iter().map(|&index| &stretches[index].sides).collect();
+        let whole_numbers = together
+            .iter()
+            .zip(&values)
+            .filter(|(index, _)| !same_text(index.checked_sub(1)).ends_with(['-', ':', '/']));
+        let trends: Vec<_> = whole_numbers.filter_map(|(_, [was, now])| trend(was, now)).collect();
+        let changed_words =
+            [0, 1].map(|side| values.iter().flat_map(|sides| plain_words(&sides[side])).collect::<Vec<_>>());
+        let finding = Finding::behaviour(word(&now, &was)).about("text", &values);
+        finding
+            .with_facets([nearest.next(), nearest.next(), nearest.next()])
+            .with_facets([later])
+            .with_facets([trends])
+            .with_facets(changed_words)
     };
     differing.chunk_by(is_near).map(finding).collect()
 }
@@ -148,6 +171,8 @@ fn now_and_was_never_read_the_same() {
     for (was, now, expected) in [
         ("a b", "a  b", "“a ␣b” “a b”"),
         ("a b", "a\u{a0}b", "“a‹U+00A0›b” “a␣b”"),
+        ("\u{445}", "x", "“x” “\u{445}‹U+0445›”"),
+        ("❤", "❤\u{fe0f}", "“❤‹U+FE0F›” “❤”"),
         ("total", "total ", "“total␣” “total”"),
         ("é", "e\u{301}", "“e‹U+0301›” “é”"),
         (

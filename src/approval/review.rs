@@ -39,6 +39,8 @@ pub struct Change<'a> {
     pub findings: Vec<Finding>,
     /// How many more pictures differ, only as a consequence of those.
     pub consequences: usize,
+    /// Sentences about its extent, which go with it wherever it is told.
+    pub remarks: Vec<String>,
     /// Whether it is known by its page's path, as there may be no title to read.
     pub names_its_page: bool,
     /// The scenario before and after. Both are `None` for a change to a page's own text.
@@ -81,6 +83,7 @@ impl<'a> Change<'a> {
             feature,
             findings,
             consequences: 0,
+            remarks: Vec::new(),
             names_its_page: false,
             old: None,
             new: None,
@@ -111,7 +114,11 @@ impl<'a> Change<'a> {
             (self.consequences > 0)
                 .then(|| format!("This carries on into {}.", counted(self.consequences, "more picture"))),
         ];
-        let rest = counts.into_iter().flatten().reduce(|all, next| format!("{all} {next}"));
+        let rest = counts
+            .into_iter()
+            .flatten()
+            .chain(self.remarks.iter().cloned())
+            .reduce(|all, next| format!("{all} {next}"));
         let mut told: Vec<Finding> = chosen.iter().map(|&index| self.findings[index].clone()).collect();
         for (finding, &before) in told.iter_mut().skip(1).zip(&chosen) {
             if finding.place.len() > LONGEST_REPEATED_PLACE && finding.place == self.findings[before].place {
@@ -126,7 +133,7 @@ impl<'a> Change<'a> {
         let parts = |change: &'_ Self| {
             change.findings.iter().map(|it| (it.place.clone(), it.path.clone(), it.words.clone())).collect::<Vec<_>>()
         };
-        self.consequences == first.consequences && parts(self) == parts(first)
+        (self.consequences, &self.remarks) == (first.consequences, &first.remarks) && parts(self) == parts(first)
     }
 
     /// "Book › Feature › Scenario (story 20)".

@@ -63,7 +63,7 @@ fn each_kind_of_spec_change_is_told_apart() {
     for (from, to, heading, sentence) in [
         ("A roll moves Chet", "Chet moves", "Renamed or moved (1)", "Renamed from “A roll moves Chet”."),
         ("Feature: Rolling", "Feature: Dice", "Renamed or moved (1)", "The feature was renamed from “Rolling”."),
-        ("Dice decide.", "Dice rule.", "Wording only (1)", "Now “Dice rule.”; was “Dice decide.”."),
+        ("Dice decide.", "Dice rule.", "Wording only (1)", "Now “Dice rule”; was “Dice decide”."),
         ("Then Chet", "* Chet", "Wording only (1)", "was “Then Chet is on place 4”"),
         (
             "When Chet rolls a 4",

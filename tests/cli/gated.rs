@@ -169,8 +169,8 @@ fn a_table_under_a_step_that_takes_none_gets_a_warning() {
     assert_eq!(ran.text.matches("warning").count(), 2);
 }
 
-/// The fixtures were approved by the first release, and must never be approved again.
-fn with_format_1(name: &str) -> Project {
+/// Each fixture was approved by the release that brought in its format, and must never be approved again.
+fn with_fixture(name: &str) -> Project {
     let (project, fixture) = (Project::with(&[]), format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR")));
     for file in walkdir::WalkDir::new(&fixture).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         project
@@ -182,7 +182,7 @@ fn with_format_1(name: &str) -> Project {
 #[test]
 fn format_1_passes_and_migrates_with_no_change_of_behaviour() {
     for (name, options) in [("pages-1", ""), ("pages-1-tidied", ""), ("pages-1-imported", "--results run.ndjson")] {
-        let project = with_format_1(name);
+        let project = with_fixture(name);
         let git = |arguments: &str| crate::pull_requests::git(&project, arguments);
         ["init -q", "add approved", "commit -qm first"].into_iter().for_each(git);
         let ran = project.run(&format!("check --approved approved {options}")).exits(0);
@@ -200,7 +200,7 @@ fn format_1_still_catches_what_it_recorded() {
     for (from, to) in
         [("total", "sum"), ("two  spaces", "two spaces"), ("in\\tside", "in side"), ("receipt.pdf", "bill.pdf")]
     {
-        let project = with_format_1("pages-1-imported");
+        let project = with_fixture("pages-1-imported");
         project.edit("run.ndjson", from, to);
         check(&project).exits(1).omits("📎");
     }
@@ -215,4 +215,9 @@ fn format_1_forgives_no_respelling_in_a_picture_whose_steps_had_none() {
     for respelt in ["“1 000”", "\"1\u{a0}000\""] {
         project.has_run(&[("a", &attaching(respelt))]).run("check").exits(1);
     }
+}
+
+#[test]
+fn pages_of_format_2_pass_as_they_were_approved() {
+    with_fixture("pages-2").run("check --approved approved --results run.ndjson").exits(0).omits("format 1");
 }

@@ -30,8 +30,8 @@ fn summary(project: &Project) -> String {
 /// The sentences of the one change.
 fn told(old: Case, new: Case) -> Vec<String> {
     let (_, text) = reviewed(&[old], &[new]);
-    let lines = text.lines().filter(|line| line.starts_with("  After"));
-    lines.map(|line| line.split_once("”: ").unwrap().1.into()).collect()
+    let lines = text.lines().filter(|line| line.starts_with("  After") || line.starts_with("  Also there"));
+    lines.map(|line| line.split_once(": ").unwrap().1.into()).collect()
 }
 
 fn with_json(title: &str, value: Value) -> Case {
@@ -124,6 +124,59 @@ fn an_edited_expectation_is_paired_and_is_a_change_of_behaviour() {
         .says("Behaviour changed in 2 scenarios, 1 scenario added (")
         .says("Now “Then Sue is on place 5”; was “Then Sue is on place 2”.")
         .says("was “Then Chet is on place 4”");
+}
+
+#[test]
+fn names_and_ids_that_always_differ_neither_part_a_group_nor_hide_the_odd_one() {
+    let name = |n: usize| format!("{}{}", FIELDS[n % 12], FIELDS[n / 12]);
+    let text = |n, text: String| passed(&format!("R{n}")).attaching("text/plain", text);
+    type Sample<'a> = &'a dyn Fn(usize, usize) -> Case;
+    let samples: [(Sample, &str); 3] = [
+        (
+            &|n, age| text(n, format!("id {age}f{n}e {}", if (n, age) == (40, 2) { "refused" } else { "paid" })),
+            "refused",
+        ),
+        (
+            &|n, age| with_json(&format!("R{n}"), json!({name(n): {"v": if (n, age) == (40, 2) { 999 } else { age }}})),
+            "999",
+        ),
+        (
+            &|n, age| {
+                text(
+                    n,
+                    format!(
+                        "Sent{}",
+                        ["".into(), if n == 40 { "\nERROR".into() } else { format!("\nRef {}", name(n)) }][age - 1]
+                    ),
+                )
+            },
+            "ERROR",
+        ),
+    ];
+    for (case, odd) in samples {
+        let [old, new] = [1, 2].map(|age| (0..50).map(|n| case(n, age)).collect::<Vec<_>>());
+        let summary = summary(&reviewed(&old, &new).0);
+        let groups: Vec<&str> = summary.split("\n**").skip(1).collect();
+        assert_eq!(groups.len(), 2, "{summary}");
+        holds(groups[0], odd);
+    }
+}
+
+#[test]
+fn what_moved_is_still_compared() {
+    let table = |rows: Value| passed("A").showing(json!({"figure": {"type": "table", "rows": rows}}));
+    assert_eq!(
+        told(
+            table(json!([["Item", "Cost", "Qty"], ["Ink", 2, 5]])),
+            table(json!([["Item", "Qty", "Cost"], ["Ink", 777, 2]]))
+        )[1],
+        "“Qty” of “Ink” (row 1) is “777”; was “5”."
+    );
+    let ink = |price: u32| json!({"name": "blue ink in a jar", "price": price});
+    assert_eq!(
+        told(with_json("A", json!([ink(1), 7, 8])), with_json("A", json!([7, 8, ink(999)]))),
+        ["`[2].price` is 999; was 1.", "`[2]` has moved here from position 0."]
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::{
         Finding,
         quote::{contrasted, quoted},
     },
-    model::{Board, Token},
+    model::{Board, COINS, Token},
     text::counted,
 };
 
@@ -76,6 +76,10 @@ fn finding(boards: [&Board; 2], name: &str, aspect: Aspect, lasts: bool) -> Find
     let state = |token: &Token| if token.penalised { "penalised" } else { "free" };
     let words = match aspect {
         Aspect::Place => format!("{verb} on {}; was {}", boards[1].cell_name(now.cell), boards[0].cell_name(was.cell)),
+        // A page draws a count as a coin only up to ten, and does not say what a larger one counts.
+        Aspect::Count if now.count.max(was.count) as usize > COINS.len() => {
+            format!("{holds} a count of {}; was {}", now.count, was.count)
+        }
         Aspect::Count => format!("{holds} {}; was {}", counted(now.count as usize, "coin"), was.count),
         Aspect::Penalty => format!("{verb} {}; was {}", state(now), state(was)),
         Aspect::Turn | Aspect::Presence => format!("{} has the turn", if now.current { "now" } else { "no longer" }),
@@ -112,7 +116,7 @@ pub fn in_cells([old, new]: [&Board; 2]) -> Vec<Finding> {
         let labels = contrasted(&was.labels.join(", "), &now.labels.join(", "), |now, was| {
             format!("{name} is labelled {now}; was {was}.")
         });
-        findings.extend(labels.into_iter().map(|finding| finding.at("", name)));
+        findings.extend(labels.into_iter().map(|finding| finding.within(name)));
         if was.tone != now.tone {
             findings.push(Finding::behaviour(format!("{name} is {}; was {}.", now.tone.word(), was.tone.word())));
         }

@@ -7,12 +7,15 @@ use serde_json::value::RawValue;
 use crate::{
     approval::{
         Finding,
-        align::{align, hash},
-        finding::{trend, without_numbers},
+        align::{align, hash, join_moves, likeness, words},
+        finding::trend,
         quote::{contrasted, quoted},
     },
     text::{one_line, shortened},
 };
+
+/// An item that went is taken for one that came elsewhere, if they are this alike.
+const LEAST_LIKENESS: f32 = 0.7;
 
 /// `None` unless both texts are JSON that is nested no deeper than its layout allows.
 pub fn findings(old: &str, new: &str) -> Option<Vec<Finding>> {
@@ -32,21 +35,43 @@ fn compare(findings: &mut Vec<Finding>, path: &str, was: &str, now: &str) {
             [was, now] => {
                 let (state, value) = now.map_or(("gone; was", was.unwrap_or_default()), |now| ("new:", now));
                 let finding = Finding::behaviour(format!("is {state} {}.", told(value)));
-                findings.push(with_path(finding.about(state, value), &path));
+                let sort = value.chars().next().filter(|first| !first.is_ascii_digit());
+                findings.push(with_path(finding.about((state, sort), value), &path));
             }
         };
     if let [Ok(was), Ok(now)] = [was, now].map(serde_json::from_str::<BTreeMap<String, &RawValue>>) {
         for key in was.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
             inside(with_key(path, key), [was.get(key), now.get(key)]);
         }
+        if shared_keys(&was, &now) != shared_keys(&now, &was) {
+            findings.push(with_path(Finding::behaviour("has its keys in another order."), path));
+        }
     } else if let [Ok(was), Ok(now)] = [was, now].map(serde_json::from_str::<Vec<&RawValue>>) {
-        for [old, new] in align(&was, &now, |item| hash(item.get()), |item| item.get().into()) {
+        let mut pairs = align(&was, &now, |item| hash(item.get()), |item| item.get().into());
+        let moved = join_moves(&mut pairs, |old, new| {
+            likeness(&words(was[old].get()), &words(now[new].get())) >= LEAST_LIKENESS
+        });
+        let mut moves = Vec::new();
+        for [old, new] in pairs {
             let index = new.or(old).unwrap_or_default();
+            if let Some(old) = old.filter(|_| new.is_some_and(|new| moved.contains(&new))) {
+                let finding =
+                    Finding::behaviour(format!("has moved here from position {old}.")).about("moved", (old, index));
+                moves.push(with_path(finding, &format!("{path}[{index}]")));
+            }
             inside(format!("{path}[{index}]"), [old.map(|old| &was[old]), new.map(|new| &now[new])]);
         }
+        findings.append(&mut moves);
     } else {
         findings.extend(in_value(was, now).into_iter().map(|finding| with_path(finding, path)));
     }
+}
+
+/// The keys that both objects have, as they stand in the text of the first.
+fn shared_keys<'a>(object: &'a BTreeMap<String, &RawValue>, other: &BTreeMap<String, &RawValue>) -> Vec<&'a String> {
+    let mut keys: Vec<&String> = object.keys().filter(|key| other.contains_key(*key)).collect();
+    keys.sort_by_key(|key| object[*key].get().as_ptr());
+    keys
 }
 
 fn in_value(was: &str, now: &str) -> Vec<Finding> {
@@ -93,10 +118,9 @@ fn with_key(path: &str, key: &str) -> String {
 
 /// The same field of different items is one subject.
 fn with_path(finding: Finding, path: &str) -> Finding {
-    let fields: Vec<String> = path
-        .split('[')
-        .map(|part| part.split_once(']').map_or(part.into(), |(index, rest)| without_numbers(index) + rest))
-        .collect();
+    let fields: Vec<&str> =
+        path.split(['.', '[', ']']).filter(|field| !field.bytes().all(|byte| byte.is_ascii_digit())).collect();
+    let finding = finding.within(fields.len()).with_facets(fields);
     let path = if path.is_empty() { "$".into() } else { shortened(path, 200).into() };
-    Finding { path, ..finding.at("", fields) }
+    Finding { path, ..finding }
 }

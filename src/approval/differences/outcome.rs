@@ -22,12 +22,13 @@ pub struct Picture<'a> {
     after: Entry<'a>,
     steps_before: usize,
     has_neighbours: bool,
+    is_of_a_failure: bool,
 }
 
 impl Picture<'_> {
     pub fn place(&self) -> String {
         match (self.frame.group.as_str(), &self.frame.figure) {
-            ("", Some(_)) if self.has_neighbours => {
+            ("", Some(_)) if self.has_neighbours && !self.frame.caption.is_empty() => {
                 format!("After {}, in {}", quoted(&self.after.title()), quoted(&self.frame.caption))
             }
             ("", _) => format!("After {}", quoted(&self.after.title())),
@@ -83,12 +84,13 @@ fn pictures(recorded: &Recorded) -> Vec<Picture<'_>> {
     let (mut pictures, mut steps_before) = (Vec::new(), 0);
     for (after, result) in recorded.outcome.in_order(&recorded.scenario) {
         steps_before += usize::from(matches!(after, Entry::Step(..)));
-        let has_neighbours = result.frames.len() > 1;
+        let (has_neighbours, is_of_a_failure) = (result.frames.len() > 1, result.status.fails());
         pictures.extend(result.frames.iter().map(|frame| Picture {
             frame,
             after: after.clone(),
             steps_before,
             has_neighbours,
+            is_of_a_failure,
         }));
     }
     pictures
@@ -126,7 +128,7 @@ pub fn failures(new: &Recorded) -> Vec<Finding> {
         let message = if result.message.is_empty() { &format!("{}.", result.status.word()) } else { &result.message };
         let (title, told) = (entry.title(), one_line(message));
         let finding = Finding::behaviour(format!("Now fails at {}: {}", quoted(&title), shortened(&told, 400)));
-        finding.about(("fails", without_numbers(&title)), (title, message))
+        finding.about("fails", (&title, message)).with_words_of(&title)
     });
     findings.collect()
 }
@@ -161,21 +163,21 @@ pub fn in_pictures(
             (Some(was), Some(now)) => {
                 in_frame(was.frame, now.frame, &mut tokens, || pictures.last_boards(index), images)
             }
+            // What a failing step shows is part of its failure.
+            (None, Some(now)) if now.is_of_a_failure => continue,
             _ if tokens.explains([&picture.frame.caption; 2]) => Vec::new(),
             (_, Some(now)) => vec![came_or_went("now also shown", now.frame)],
             _ => vec![came_or_went("no longer shown", picture.frame)],
         };
         // A figure that is drawn again after each step repeats its difference.
-        let repeats: Vec<bool> =
-            found.iter().map(|finding| seen.contains(&(finding.exact, hash(finding.to_string())))).collect();
-        let mut repeats = repeats.into_iter();
-        found.retain(|_| repeats.next() == Some(false));
-        seen.extend(found.iter().map(|finding| (finding.exact, hash(finding.to_string()))));
+        let identity = |finding: &Finding| hash((finding.exact, &finding.facets, &finding.path, &finding.words));
+        found.retain(|finding| !seen.contains(&identity(finding)));
+        seen.extend(found.iter().map(identity));
         consequences += usize::from(found.is_empty());
         let step = now.map_or(steps_before.max(picture.steps_before), |now| now.steps_before);
         let is_behaviour = is_unedited || (now.is_some() && step.checked_sub(1).is_none_or(|step| is_same_play[step]));
         let (kind, place) = (if is_behaviour { Kind::Behaviour } else { Kind::Edited }, picture.place());
-        findings.extend(found.into_iter().map(|finding| finding.of_kind(kind).at(&place, ())));
+        findings.extend(found.into_iter().map(|finding| finding.of_kind(kind).at(&place)));
     }
     (findings, consequences)
 }
@@ -183,7 +185,8 @@ pub fn in_pictures(
 fn came_or_went(state: &str, frame: &Frame) -> Finding {
     let figure = frame.figure.as_ref().map_or(String::new(), |_| format!(", with {}", figure_name(frame)));
     Finding::behaviour(format!("{state}: {}{figure}.", quoted(&frame.caption)))
-        .about((state, without_numbers(&frame.caption)), key(frame))
+        .about(state, key(frame))
+        .with_words_of(&frame.caption)
 }
 
 fn in_frame<'a>(
@@ -204,7 +207,7 @@ fn in_frame<'a>(
         findings.extend(board::in_cells(boards));
     } else if was.figure != now.figure {
         let caption = without_numbers(&now.caption);
-        findings.extend(in_figure(was, now, images).into_iter().map(|finding| finding.at("", &caption)));
+        findings.extend(in_figure(was, now, images).into_iter().map(|finding| finding.with_facets([&caption])));
     }
     if was.group != now.group {
         let words = format!(

@@ -4,7 +4,7 @@ use super::{json, table, text};
 use crate::{
     approval::{
         Finding, Kind,
-        align::{Pair, align, hash},
+        align::{Pair, align, hash, join_moves},
         finding::without_numbers,
         quote::{contrasted, quoted},
     },
@@ -41,15 +41,34 @@ pub fn edits(old: &[Step], new: &[Step]) -> Edits {
     };
     let whole = |step: &Step, kind: Kind, noun: &str, state: &str| {
         let finding = Finding::new(kind, format!("The {noun} {} is {state}.", quoted(&step.sentence())));
-        finding.about((state, without_numbers(&step.text)), (&step.text, step.table()))
+        finding.about(state, (&step.text, step.table())).with_words_of(&step.text)
     };
     let noun = |is_then: bool| if is_then { "expectation" } else { "step" };
     let mut is_same_play = true;
-    for [was, now] in aligned(old, new) {
+    let pairs = aligned(old, new);
+    let moved = join_moves(&mut pairs.clone(), |was, now| is_same(&old[was], &new[now]));
+    // A step that moved is still gone from where it was, which ends the unedited play there.
+    let has_moved = |was: usize| moved.iter().any(|&now| is_same(&old[was], &new[now]));
+    for [was, now] in pairs {
         let is_kept = was.zip(now).is_some_and(|(was, now)| is_same(&old[was], &new[now]));
         is_same_play &= is_kept || (was.is_none_or(|was| old_thens[was]) && now.is_none_or(|now| new_thens[now]));
         match (was, now) {
             (Some(was), Some(now)) => edits.findings.extend(in_step(&old[was], &new[now], kind_of(was))),
+            (Some(was), None) if has_moved(was) => {}
+            // The Thens now hold after other steps, which is another expectation.
+            (None, Some(now)) if moved.contains(&now) => {
+                let thens_before = |thens: &[bool]| thens.iter().filter(|is_then| **is_then).count();
+                let was = old.iter().position(|was| is_same(was, &new[now])).unwrap_or(0);
+                let passed_a_then =
+                    new_thens[now] || thens_before(&old_thens[..was]) != thens_before(&new_thens[..now]);
+                let kind = if passed_a_then { Kind::Behaviour } else { Kind::Edited };
+                edits.findings.push(whole(
+                    &new[now],
+                    kind,
+                    noun(new_thens[now]),
+                    &format!("now step {}; was step {}", now + 1, was + 1),
+                ));
+            }
             (Some(was), None) => edits.findings.push(whole(&old[was], kind_of(was), noun(old_thens[was]), "gone")),
             (None, Some(now)) => edits.findings.push(whole(&new[now], Kind::Edited, noun(new_thens[now]), "new")),
             (None, None) => {}
@@ -83,7 +102,9 @@ fn in_step(was: &Step, now: &Step, kind: Kind) -> Vec<Finding> {
         under.push(Finding::behaviour("an empty doc string came or went."));
     }
     let place = format!("Under {}", quoted(&now.sentence()));
-    findings.extend(under.into_iter().map(|finding| finding.of_kind(kind).at(&place, without_numbers(&now.text))));
+    findings.extend(
+        under.into_iter().map(|finding| finding.of_kind(kind).at(&place).with_facets([without_numbers(&now.text)])),
+    );
     findings
 }
 

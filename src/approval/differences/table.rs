@@ -14,6 +14,7 @@ type Rows = [Vec<String>];
 pub struct Aligned {
     pub columns: Vec<Pair>,
     pub rows: Vec<Pair>,
+    moved_columns: Vec<usize>,
 }
 
 pub fn cell(rows: &Rows, row: usize, column: usize) -> &str {
@@ -25,7 +26,9 @@ pub fn aligned(old: &Rows, new: &Rows) -> Aligned {
         let text = |column| (0..rows.len().min(50)).map(|row| cell(rows, row, column)).collect::<Vec<_>>().join(" ");
         (0..rows.first().map_or(0, Vec::len)).map(|column| (cell(rows, 0, column).into(), text(column))).collect()
     };
-    let columns = align(&column_texts(old), &column_texts(new), |(header, _)| hash(header), |(_, text)| text.clone());
+    let mut columns =
+        align(&column_texts(old), &column_texts(new), |(header, _)| hash(header), |(_, text)| text.clone());
+    let moved_columns = align::join_moves(&mut columns, |was, now| cell(old, 0, was) == cell(new, 0, now));
     // A column that came or went must not make every row look changed.
     let [old_rows, new_rows] = [(old, 0), (new, 1)].map(|(rows, side)| {
         let shared: Vec<usize> =
@@ -33,11 +36,11 @@ pub fn aligned(old: &Rows, new: &Rows) -> Aligned {
         let text = |row| shared.iter().map(|&column| cell(rows, row, column)).collect::<Vec<_>>().join("\0");
         (0..rows.len()).map(text).collect::<Vec<_>>()
     });
-    Aligned { rows: align::texts(&old_rows, &new_rows), columns }
+    Aligned { rows: align::texts(&old_rows, &new_rows), columns, moved_columns }
 }
 
 pub fn findings(old: &Rows, new: &Rows) -> Vec<Finding> {
-    let Aligned { columns, rows } = aligned(old, new);
+    let Aligned { columns, rows, moved_columns } = aligned(old, new);
     let column = |rows: &Rows, column: usize, state: &str| {
         let cells: Vec<&str> = (0..rows.len()).map(|row| cell(rows, row, column)).collect();
         Finding::behaviour(format!("the column {} is {state}.", quoted(cells[0]))).about((state, cells[0]), &cells)
@@ -47,6 +50,9 @@ pub fn findings(old: &Rows, new: &Rows) -> Vec<Finding> {
         match *pair {
             [Some(was), None] => findings.push(column(old, was, "gone")),
             [None, Some(now)] => findings.push(column(new, now, "new")),
+            [_, Some(now)] if moved_columns.contains(&now) => {
+                findings.push(Finding::behaviour(format!("the column {} has moved.", quoted(cell(new, 0, now)))));
+            }
             _ => {}
         }
     }
@@ -76,12 +82,13 @@ fn in_cell(was: &str, new: &Rows, row: usize, column: usize) -> Vec<Finding> {
     }
     let name = match (row, label) {
         (0, _) => format!("column {} of the first row", column + 1),
+        _ if header.is_empty() => format!("column {} of row {row}", column + 1),
         (_, "") => format!("{} of row {row}", quoted(header)),
         _ => format!("{} of {} (row {row})", quoted(header), quoted(label)),
     };
     let findings = contrasted(was, now, |now, was| format!("{name} is {now}; was {was}."));
     findings
         .into_iter()
-        .map(|finding| finding.at("", (column, without_numbers(header), without_numbers(label))))
+        .map(|finding| finding.within(column).with_facets([header, label].map(without_numbers)))
         .collect()
 }

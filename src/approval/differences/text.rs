@@ -3,7 +3,6 @@
 use crate::approval::{
     Finding,
     align::{self, Pair},
-    finding::without_numbers,
     quote::{contrasted, quoted},
 };
 
@@ -41,5 +40,5 @@ pub fn came_or_went(noun: &str, state: &str, number: usize, items: &[impl AsRef<
         1 => format!("{noun} {number} is {state}: {quotes}."),
         count => format!("{noun}s {number} to {} are {state}: {quotes}.", number + count - 1),
     };
-    Finding::behaviour(words).about((state, without_numbers(&items.concat())), &items)
+    Finding::behaviour(words).about((noun, state), &items).with_words_of(&items.join(" "))
 }

@@ -104,7 +104,7 @@ pub fn lines(out: &mut String, old: &str, new: &str) {
 }
 
 pub fn table(out: &mut String, old: &[Vec<String>], new: &[Vec<String>]) {
-    let Aligned { columns, rows } = table::aligned(old, new);
+    let Aligned { columns, rows, .. } = table::aligned(old, new);
     let texts = |row: Pair, column: Pair| {
         [(old, 0), (new, 1)]
             .map(|(rows, side)| row[side].zip(column[side]).map_or("", |(row, column)| cell(rows, row, column)))
