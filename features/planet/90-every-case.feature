@@ -53,6 +53,17 @@ Feature: Exploring the rules
         | set-up | player 1's points                                    |
         | moves  | rolls to another's square, selling                   |
 
+    Scenario: Wrong moves while in debt
+      Given a planet game with Ann and Ben
+      And Ben begins as custodian of Kelp Forest
+      And Ann begins as custodian of Wind Farm
+      And Ann begins with 10 points
+      When Ann rolls 1 and 4
+      Then every case is tried, 1 move deep:
+        | facts  | the decision |
+        | set-up |              |
+        | moves  | wrong moves  |
+
     Scenario: Buying
       Given a planet game with Ann and Ben
       Then every case is tried, 1 move deep:
@@ -188,7 +199,7 @@ Feature: Exploring the rules
       Then 10 random walks of 400 moves are taken
 
     Scenario: Random play near the end
-      Given a planet game with Ann, Ben and Cleo
+      Given a planet game with Ann, Ben, Cleo and Dev
       And Ann begins as custodian of all of Recycling
       And Ben begins as custodian of all of Wildlife
       And Cleo begins as custodian of all of Oceans and all of Energy
@@ -197,4 +208,5 @@ Feature: Exploring the rules
       And Ann begins with 30000 points
       And Ben begins with 30000 points
       And Cleo begins with 30000 points
+      And Dev begins with 30000 points
       Then 30 random walks of 80 moves are taken

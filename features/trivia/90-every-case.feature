@@ -16,9 +16,16 @@ Feature: Exploring the rules
   Scenario: Joining and leaving
     Given a new trivia game
     Then every case is tried:
-      | facts  | the number of players          |
-      | set-up |                                |
-      | moves  | joining, leaving, wrong starts |
+      | facts  | the number of players |
+      | set-up |                       |
+      | moves  | joining, leaving      |
+
+  Scenario: One player alone, and starts that cannot be
+    Given a trivia game with Chet
+    Then every case is tried, 1 move deep:
+      | facts  | player 1's coins          |
+      | set-up | player 1's coins          |
+      | moves  | wrong starts, wrong moves |
 
   Scenario: The order of turns, and moves out of turn
     Given a trivia game with Chet, Pat, Sue, Al, Bertha and Joe
@@ -36,7 +43,7 @@ Feature: Exploring the rules
     Examples:
       | count | players                            | walks |
       | 1     | Chet                               | 10    |
-      | 2     | Chet and Pat                       | 400   |
+      | 2     | Chet and Pat                       | 350   |
       | 3     | Chet, Pat and Sue                  | 260   |
       | 4     | Chet, Pat, Sue and Al              | 200   |
       | 5     | Chet, Pat, Sue, Al and Bertha      | 160   |

@@ -3,11 +3,11 @@
 use rulebook::Move;
 
 use super::set_up::{charge, means, resale};
-use crate::games::exploring::sentence;
 use crate::games::planet::{
     captions,
     engine::{Game, Kind, Phase, Position, SQUARES, START_REWARD, Seat, Square},
 };
+use crate::games::{exploring::sentence, words::join_list};
 
 pub fn whens(game: &Game) -> Vec<Move> {
     let (position, mut moves) = (game.position(), Vec::with_capacity(64));
@@ -123,6 +123,8 @@ fn trades(moves: &mut Vec<Move>, position: &Position, seat: Seat) {
         let count = position.squares_of(seat).count();
         position.squares_of(seat).nth((position.turn as usize + skip).checked_rem(count)?)
     };
+    let all_of_many =
+        |seat: Seat| (position.squares_of(seat).count() > 2).then(|| join_list(position.squares_of(seat)));
     for (partner, other) in position.players.iter().enumerate() {
         let mut offer = |offered: &str, wanted: &str, weight: u32| {
             let weight = if other.out || partner == seat { 1 } else { weight };
@@ -151,6 +153,12 @@ fn trades(moves: &mut Vec<Move>, position: &Position, seat: Seat) {
             for points in [100, own_points, own_points + 1] {
                 offer(&captions::points(points), theirs, 15);
             }
+        }
+        if let Some(all) = all_of_many(seat) {
+            offer(&all, theirs.unwrap_or("1 point"), 15);
+        }
+        if let Some(all) = all_of_many(partner) {
+            offer(own.unwrap_or("1 point"), &all, 15);
         }
         if let (Some(own), Some(theirs)) = (own, theirs) {
             offer(own, theirs, 30);
