@@ -38,6 +38,7 @@ mod page;
 mod problem;
 mod report;
 mod run;
+mod scrub;
 mod serve;
 mod spec;
 mod store;

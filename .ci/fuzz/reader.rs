@@ -43,7 +43,8 @@ use spec::{expand, file_text, lint, parser, prose, readme, size};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut findings = problem::Findings::default();
     let Some(source) = file_text::read("f", bytes, &mut findings) else { return };
-    let document = parser::parse("f", &source, &|sentence| sentence.contains("rolls"), &mut findings);
+    parser::parse("f", &source, parser::Reading::Official, &mut problem::Findings::default());
+    let document = parser::parse("f", &source, parser::Reading::Strict(&|text| text.contains("rolls")), &mut findings);
     lint::lint("f", &decode::tidied(&source), &document, &mut findings);
     if findings.errors.is_empty() && size::check_size([("f", &document)].into_iter()).is_ok() {
         expand::expand("f", "f", &document);

@@ -10,13 +10,16 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Comparison, PageChange, State,
+    Comparison, PageChange, State, Tolerance,
     baseline::{self, Listing},
     git::Revision,
-    merge, not_run,
+    kept_images, merge, not_run,
 };
 use crate::{
-    model::{Absence, Feature, Results, Status, Suite, naming::IMAGES},
+    model::{
+        Absence, Feature, Results, Status, Suite,
+        naming::{self, IMAGES},
+    },
     page::{self, Format, Page, images_in, is_index},
     problem::{Problem, Result},
     store::{
@@ -34,6 +37,7 @@ pub struct Comparator<'a> {
     pub out: &'a Output,
     /// The names of the images that the run stored.
     pub images: &'a [String],
+    pub tolerance: Tolerance,
 }
 
 /// What is known of the approved folder before any page is compared.
@@ -65,27 +69,34 @@ impl Comparator<'_> {
         });
         let mut pages: Vec<_> =
             compared.collect::<Vec<_>>().into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
-        let mut unkept_indexes = Vec::new();
+        // What follows from a page's move is no change: its former place, and the indexes that list it.
+        let former_pages = self.suite.features.iter().filter_map(|feature| self.former_page(&approved, feature));
+        let former_pages: HashSet<String> = former_pages.map(|(page, _)| page).collect();
+        let (has_moved, mut unkept) = (!former_pages.is_empty(), Vec::new());
         if self.suite.partial.is_none() {
             for book in &self.suite.books {
                 let page = book.index_page();
                 let old = self.approved_text(&approved, &page)?;
                 if self.results.of_book(book).all(|verdict| verdict.status != Status::NotRun) {
-                    pages.push(in_one_format(page.clone(), old, Some(self.run_text(&page)?)));
+                    let new = self.run_text(&page, old.as_deref())?;
+                    if has_moved { &mut unkept } else { &mut pages }.push(in_one_format(page, old, Some(new)));
                 } else if let Some(new) = not_run::index(self, book)? {
                     // The first release neither compared nor approved the index of such a run, and its approvals still pass.
                     if old.as_deref().is_some_and(|old| Format::of(old) != Some(Format::One)) {
                         &mut pages
                     } else {
-                        &mut unkept_indexes
+                        &mut unkept
                     }
                     .push(in_one_format(page, old, Some(new)));
                 }
             }
-            pages.extend(self.orphans(listed)?);
+            for orphan in self.orphans(listed)? {
+                let follows_move = former_pages.contains(&orphan.page) || (has_moved && is_index(&orphan.page));
+                if follows_move { &mut unkept } else { &mut pages }.push(orphan);
+            }
         }
         let mut comparison = sorted_out(pages, &approved.wrong_images);
-        comparison.upgrades.extend(unkept_indexes);
+        comparison.upgrades.extend(unkept);
         Ok(comparison)
     }
 
@@ -109,9 +120,29 @@ impl Comparator<'_> {
         if approved.has_other_spelling(page) { Ok(None) } else { baseline::read(&self.approved.join(page)) }
     }
 
-    fn run_text(&self, page: &str) -> Result<String> {
+    /// Where the first release approved a feature that now has another page, and the text there with its images in reach.
+    fn former_page(&self, approved: &Approved, feature: &Feature) -> Option<(String, String)> {
+        let (former, page) = (feature.former_page.clone()?, feature.markdown_page());
+        if approved.spellings.contains(&page) {
+            return None;
+        }
+        let text = self.approved_text(approved, &former).ok()?.filter(|text| Format::of(text) == Some(Format::One))?;
+        let [from, to] = [&former, &page].map(|page| format!("]({}/", naming::relative(page, IMAGES)));
+        Some((former, text.replace(&from, &to)))
+    }
+
+    /// A page of the run, which keeps the images of its approved copy wherever its own are as good.
+    fn run_text(&self, page: &str, approved: Option<&str>) -> Result<String> {
         let path = format!("{MARKDOWN}/{page}");
-        page::text_of(&self.out.path(&path), &self.out.read(&path)?)
+        let text = page::text_of(&self.out.path(&path), &self.out.read(&path)?)?;
+        let is_alike = |was: &str, now: &str| {
+            let files =
+                (fs::read(self.approved.join(IMAGES).join(was)), self.out.read(&format!("{MARKDOWN}/{IMAGES}/{now}")));
+            let (Ok(old), Ok(new)) = files else { return false };
+            // An approved file that was swapped for another is not what anybody approved.
+            was.starts_with(&text::content_hash(&old)) && self.tolerance.admits(&old, &new)
+        };
+        Ok(kept_images::with_approved(text, approved.unwrap_or_default(), is_alike))
     }
 
     /// `None` if the page needs no closer look.
@@ -124,7 +155,8 @@ impl Comparator<'_> {
         if is_same || feature.absence == Some(Absence::Unreadable) {
             return Ok(None);
         }
-        let (old, mut new) = (self.approved_text(approved, &page)?, self.run_text(&page)?);
+        let old = self.approved_text(approved, &page)?.or_else(|| Some(self.former_page(approved, feature)?.1));
+        let mut new = self.run_text(&page, old.as_deref())?;
         let is_partial = has_not_run || self.suite.partial.is_some();
         let was = match old.as_deref().filter(|_| is_partial).map(Page::parse) {
             Some(Err(damage)) if has_not_run || !feature.left_out.is_empty() => {

@@ -11,9 +11,11 @@ mod finding;
 mod formatter;
 pub mod git;
 mod grouping;
+mod kept_images;
 mod merge;
 mod not_run;
 mod pairing;
+mod pixels;
 pub mod quote;
 mod review;
 mod similarity;
@@ -25,6 +27,7 @@ pub use comparator::{Comparator, against_revision};
 pub use differences::image::Images;
 pub use explored::Drafter;
 pub use finding::Finding;
+pub use pixels::Tolerance;
 pub use review::{Change, Kind, Review};
 
 /// A page that differs from its approved copy.

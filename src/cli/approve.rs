@@ -20,12 +20,17 @@ pub fn run(driver: &Driver, pages: &[String], force: bool) -> Result<Answer> {
     with_run(driver, &driver.clear_out(&[JUNIT])?, Purpose::Judge, |run| {
         let approved = &driver.config.approved;
         let Some(Comparison { mut changes, upgrades }) = approvable(driver, run)? else { return Ok(Answer::No) };
+        let real_changes = changes.len();
         changes.extend(upgrades);
         let named = pages.iter().map(|name| page_named(run, &changes, approved, name)).collect::<Result<Vec<_>>>()?;
-        let chosen: Vec<&PageChange> =
-            changes.iter().filter(|change| named.is_empty() || named.contains(&change.page)).collect();
+        let is_chosen = |change: &&PageChange| named.is_empty() || named.contains(&change.page);
+        let chosen: Vec<&PageChange> = changes.iter().filter(is_chosen).collect();
         if !force {
-            refuse_sweeping_deletion(chosen.iter().copied(), &driver.config.features, approved)?;
+            refuse_sweeping_deletion(
+                changes[..real_changes].iter().filter(is_chosen),
+                &driver.config.features,
+                approved,
+            )?;
         }
         accept(driver, run, &chosen)?;
         terminal::say(&match chosen.len() {

@@ -1,12 +1,16 @@
 //! The commands and their options.
 
-use std::{num::NonZero, path::PathBuf};
+use std::{
+    num::NonZero,
+    path::{Path, PathBuf},
+};
 
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
     driver::{Config, RepoUrl, Settings, Timeout},
-    problem::Result,
+    import::Named,
+    problem::{Problem, Result},
     spec::select::{Shard, Tags},
 };
 
@@ -20,13 +24,13 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub run: RunArgs,
+    pub build: BuildArgs,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Run the specs and write the books
-    Build(RunArgs),
+    Build(BuildArgs),
     /// Build, then compare the pages with the approved ones: the CI gate
     Check {
         /// Also print every change and failure, and the unified diff of the pages
@@ -68,7 +72,7 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value_t = 7878)]
         port: u16,
         #[command(flatten)]
-        run: RunArgs,
+        build: BuildArgs,
     },
     /// List what the system does that no written scenario shows, and draft a scenario for each
     Explore(RunArgs),
@@ -93,6 +97,15 @@ pub struct Places {
     /// Where the books and reports go [default: target/rulebook]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct BuildArgs {
+    #[command(flatten)]
+    pub run: RunArgs,
+    /// Make the books from the specs alone, with each scenario shown as not run
+    #[arg(long, conflicts_with_all = ["results", "messages", "rerun", "emit_messages", "shard", "whole"])]
+    pub no_run: bool,
 }
 
 #[derive(Args, Clone, Default)]
@@ -129,23 +142,26 @@ pub struct RunArgs {
     /// Also write the run as Cucumber Messages
     #[arg(long, value_name = "FILE", conflicts_with_all = ["results", "messages"])]
     pub emit_messages: Option<PathBuf>,
-    /// Take the run from these files of Cucumber Messages instead of running anything
-    #[arg(long, value_name = "FILE", num_args = 1..)]
+    /// Take the run from these files of Cucumber Messages or Cucumber JSON; a label keeps its pages under LABEL/
+    #[arg(long, value_name = "[LABEL=]FILE", num_args = 1..)]
     pub results: Vec<PathBuf>,
     /// The same as --results
-    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(long, value_name = "[LABEL=]FILE", num_args = 1..)]
     pub messages: Vec<PathBuf>,
+    /// Take later attempts at the scenarios of --results from these files
+    #[arg(long, value_name = "[LABEL=]FILE", num_args = 1..)]
+    pub rerun: Vec<PathBuf>,
 }
 
 impl Command {
     pub fn run_args(&self) -> RunArgs {
         match self {
-            Self::Build(run)
+            Self::Build(BuildArgs { run, .. })
             | Self::Check { run, .. }
             | Self::Explore(run)
             | Self::Approve { run, .. }
             | Self::Review { run, .. }
-            | Self::Serve { run, .. } => run.clone(),
+            | Self::Serve { build: BuildArgs { run, .. }, .. } => run.clone(),
             Self::Diff { places, .. } | Self::Steps { places } => {
                 RunArgs { places: places.clone(), ..RunArgs::default() }
             }
@@ -159,15 +175,18 @@ impl Command {
         let results = Some([args.results, args.messages].concat()).filter(|files| !files.is_empty());
         // A shard is no whole run. The file's `whole` is for the command that merges the shards.
         let whole = args.whole.or((shard.is_some() && emit_messages.is_some()).then_some(false));
-        let flags = Settings { title: None, features, approved, out, results, tags, whole, jobs, timeout, repo_url };
-        Ok(Config {
-            name,
-            only,
-            shard,
-            single_file,
-            emit_messages,
-            ..Config::resolve(flags, builder, config.as_deref())?
-        })
+        let flags =
+            Settings { features, approved, out, results, tags, whole, jobs, timeout, repo_url, ..Settings::default() };
+        let reruns = args.rerun.iter().map(|argument| Named::parse(argument, Path::to_owned)).collect();
+        let settled = Config::resolve(flags, builder, config.as_deref())?;
+        let config = Config { name, only, shard, single_file, emit_messages, reruns, ..settled };
+        if matches!(self, Self::Build(build) | Self::Serve { build, .. } if build.no_run) {
+            return Ok(Config { no_run: true, results: Vec::new(), whole: false, ..config });
+        }
+        if config.results.is_empty() && !config.reruns.is_empty() {
+            return Err(Problem::new("--rerun adds to --results, and there are none", "Name the first run too.").into());
+        }
+        Ok(config)
     }
 }
 
@@ -189,6 +208,7 @@ impl RunArgs {
             ("only", &self.only),
             ("results", &self.results),
             ("messages", &self.messages),
+            ("rerun", &self.rerun),
         ] {
             for path in paths {
                 add(option, &path.to_string_lossy());

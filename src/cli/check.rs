@@ -14,6 +14,7 @@ use crate::{
     page::Format,
     problem::{Problem, Result},
     report::summary::Summary,
+    scrub,
     store::{DRAFTS, JUNIT, REVIEW, SUMMARY},
     text::counted,
 };
@@ -23,13 +24,15 @@ const PAGE_LINES: usize = 200;
 const ALL_LINES: usize = 1000;
 const PAGES_ON_A_SCREEN: usize = 4;
 const FAILURES_ON_A_SCREEN: usize = 2;
+const VOLATILE: &str = "Only what looks like ids and times differs. \
+    If those change from run to run, put this in rulebook.toml, and approve once more:";
 
 /// `accept` is the command line that would approve this run. Unless `in_full`, the changes are told on one screen.
 pub fn run(driver: &Driver, accept: &str, in_full: bool) -> Result<Answer> {
     let out = driver.clear_out(&[JUNIT, SUMMARY, REVIEW])?;
     let sides = Sides { approved: &driver.config.approved, other: Other::Run(&out) };
     let copies = |name: &str| sides.copies(name);
-    let images = Images::new(&copies);
+    let images = Images::new(&copies, driver.config.images);
     with_run(driver, &out, Purpose::Judge, |run| judge(driver, run, &sides, &images, accept, in_full)).inspect_err(
         |error| {
             let summary =
@@ -52,6 +55,8 @@ fn judge(driver: &Driver, run: &Run, sides: &Sides, images: &Images, accept: &st
     if !changes.is_empty() {
         notes.push(format!("The gate fails: {differing}."));
     }
+    let volatile = scrub::advice(&driver.config.scrub, changes.iter().map(PageChange::sides));
+    notes.extend(volatile.as_ref().map(|table| format!("{VOLATILE}\n{table}")));
     let upgrade = print::in_format_1(&upgrades)
         .map(|pages| format!("{pages} in format 1, which still passes. To add {}, run: {accept}", Format::GAIN));
     notes.extend(upgrade.clone());
@@ -109,6 +114,9 @@ fn judge(driver: &Driver, run: &Run, sides: &Sides, images: &Images, accept: &st
         terminal::verdict(false, &format!("{differing}. See {}", run.out.path(REVIEW).display()));
         let condition = if run.passed() { "If the changes are intended" } else { "Once the run passes" };
         terminal::say(&format!("{condition}, accept them with: {accept}"));
+    }
+    if let Some(table) = volatile {
+        terminal::say(&format!("\n{VOLATILE}\n\n{table}"));
     }
     if github::is_active() {
         github::annotate(Level::Error, &[failures, github::changes(&review, &run.suite, approved)].concat());

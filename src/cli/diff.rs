@@ -28,7 +28,7 @@ pub fn run(driver: &Driver, base: &str) -> Result<Answer> {
     let suite = if pages.is_empty() { Suite::default() } else { driver.suite_if_readable() };
     let replayer = driver.replayer(&suite)?;
     let copies = |name: &str| sides.copies(name);
-    let images = Images::new(&copies);
+    let images = Images::new(&copies, driver.config.images);
     let review =
         sides.review(&pages, replayer.as_deref().map(|replayer| Drafter { suite: &suite, replayer }).as_ref(), &images);
     let mut notes = vec![format!("The approved pages in {}, compared with {base}.", approved.display())];

@@ -85,7 +85,7 @@ pub fn main(program: &Program, mut arguments: Vec<OsString>) -> ExitCode {
             return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
         }
     };
-    match guarded(|| dispatch(program, cli.command.unwrap_or(Command::Build(cli.run)))) {
+    match guarded(|| dispatch(program, cli.command.unwrap_or(Command::Build(cli.build)))) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) => {

@@ -30,7 +30,7 @@ pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
             approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved)?;
         }
         let sides = Sides { approved, other: Other::Run(&run.out) };
-        let review = sides.review(&changes, None, &Images::new(&|name| sides.copies(name)));
+        let review = sides.review(&changes, None, &Images::new(&|name| sides.copies(name), driver.config.images));
         let (mut accepted, mut rejected) = (0, 0);
         for (index, change) in changes.iter().enumerate() {
             terminal::bold(&format!(

@@ -37,7 +37,7 @@ struct PageSoFar {
 
 impl Books {
     pub fn new(suite: Arc<Suite>, out: Arc<Output>, config: &Config) -> Result<Self> {
-        let attachments = Arc::new(Attachments::new(Arc::clone(&out), config.single_file));
+        let attachments = Arc::new(Attachments::new(Arc::clone(&out), config.single_file, config.show_only.clone()));
         for (name, bytes) in &suite.images {
             attachments.add_image(name, bytes)?;
         }
@@ -48,12 +48,16 @@ impl Books {
         Ok(Self { suite, out, attachments, site, markdown, for_single_file: Mutex::default() })
     }
 
+    /// Leaves in the outcomes only what the approved pages hold.
     pub fn add_part(&self, feature: usize, part: usize, outcomes: &mut [Outcome]) -> Result {
         for frame in outcomes.iter_mut().flat_map(Outcome::results_mut).flat_map(|result| &mut result.frames) {
             self.attachments.take_image(frame)?;
         }
-        self.add_markdown(feature, part, page::part(&self.suite.features[feature], part, outcomes))?;
         let content = self.site.feature_part(feature, part, outcomes);
+        for result in outcomes.iter_mut().flat_map(Outcome::results_mut) {
+            result.frames.retain(|frame| !frame.is_shown_only);
+        }
+        self.add_markdown(feature, part, page::part(&self.suite.features[feature], part, outcomes))?;
         if self.site.is_single_file() {
             locked(&self.for_single_file).insert((feature, part), content);
             return Ok(());

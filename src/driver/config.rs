@@ -9,8 +9,12 @@ use std::{
 
 use super::config_file;
 use crate::{
+    approval::Tolerance,
+    import::Named,
     problem::Result,
+    scrub::Scrub,
     spec::select::{Shard, Tags},
+    store::ShowOnly,
 };
 
 /// More threads than this only cost memory.
@@ -24,8 +28,12 @@ pub struct Config {
     pub names_features: bool,
     pub approved: PathBuf,
     pub out: PathBuf,
-    /// The files to take the run from, in which `*` stands for any text. With none, the run is live.
-    pub results: Vec<PathBuf>,
+    /// The files to take the run from. With none, the run is live.
+    pub results: Vec<Named>,
+    /// Later attempts at the scenarios of those.
+    pub reruns: Vec<Named>,
+    /// Whether to make the books from the specs alone.
+    pub no_run: bool,
     /// The standing selection: what the suite is.
     pub selection: Tags,
     /// Whether a scenario with no result fails the run.
@@ -33,6 +41,9 @@ pub struct Config {
     pub jobs: usize,
     pub timeout: Option<Duration>,
     pub repo_url: Option<String>,
+    pub scrub: Scrub,
+    pub show_only: ShowOnly,
+    pub images: Tolerance,
 
     /// These narrow the suite, and make a partial run.
     pub tags: Tags,
@@ -58,6 +69,15 @@ pub struct Settings {
     pub jobs: Option<NonZero<usize>>,
     pub timeout: Option<Timeout>,
     pub repo_url: Option<RepoUrl>,
+    pub scrub: Option<Scrub>,
+    pub attachments: Option<AttachmentSettings>,
+    pub images: Option<Tolerance>,
+}
+
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct AttachmentSettings {
+    show_only: ShowOnly,
 }
 
 impl Config {
@@ -76,9 +96,15 @@ impl Config {
             names_features,
             approved: path(flags.approved.or(builder.approved), file.approved, "docs/rules"),
             out: path(flags.out.or(builder.out), file.out, "target/rulebook"),
-            results: flags
-                .results
-                .unwrap_or_else(|| file.results.iter().flatten().map(|path| in_folder(path)).collect()),
+            results: match flags.results {
+                Some(arguments) => arguments.iter().map(|argument| Named::parse(argument, Path::to_owned)).collect(),
+                None => file.results.iter().flatten().map(|entry| Named::parse(entry, in_folder)).collect(),
+            },
+            reruns: Vec::new(),
+            no_run: false,
+            scrub: file.scrub.unwrap_or_default(),
+            show_only: file.attachments.unwrap_or_default().show_only,
+            images: file.images.unwrap_or_default(),
             selection: builder.tags.or(file.tags).unwrap_or_default(),
             whole: flags.whole.or(file.whole).unwrap_or(false),
             jobs: jobs.map_or(1, NonZero::get).min(MOST_JOBS),

@@ -33,17 +33,23 @@ pub fn read(named: Option<&Path>) -> Result<(PathBuf, Settings)> {
 
 fn explain(message: &str, source: &str) -> Problem {
     // serde quotes the unknown key, and then each that it knows.
-    if let Some((unknown, known)) =
-        message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, expected"))
-    {
+    for (start, noun) in [("unknown field `", "key"), ("unknown variant `", "kind")] {
+        let Some((unknown, known)) = message.strip_prefix(start).and_then(|rest| rest.split_once("`, expected")) else {
+            continue;
+        };
         let known: Vec<&str> = known.split('`').skip(1).step_by(2).collect();
         let likeness = |key: &str| strsim::jaro_winkler(&unknown.to_lowercase(), key);
         let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&"");
-        let help = format!("The nearest is \"{nearest}\". The keys are: {}.", known.join(", "));
-        return Problem::new(format!("there is no key \"{unknown}\""), help);
+        let help = format!("The nearest is \"{nearest}\". The {noun}s are: {}.", known.join(", "));
+        return Problem::new(format!("there is no {noun} \"{unknown}\""), help);
     }
     let message = message
         .replace("a nonzero usize", "a whole number from 1")
+        .replace("u64", "a whole number from 0")
+        .replace("f64", "a number")
+        .replace("struct Keys", "a table")
+        .replace("struct Tolerance", "a table")
+        .replace("struct AttachmentSettings", "a table")
         .replace("a sequence", "a list in [ ]")
         .replace("path string", "a path in quotes");
     let help = "Write each setting as key = value, with text in straight quotes and / in paths.";

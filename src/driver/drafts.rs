@@ -37,7 +37,8 @@ impl Driver<'_> {
     pub fn unshown(&self) -> Result<Result<Vec<Unshown>, Problem>> {
         let (mut findings, vocabulary) = (Findings::default(), self.system.vocabulary());
         let tree = self.tree(Purpose::Judge, &mut findings)?;
-        let (mut suite, _) = spec::read(&tree, &self.config.selection, &|text| vocabulary.is_known(text), findings)?;
+        let reading = spec::Reading::Strict(&|text| vocabulary.is_known(text));
+        let (mut suite, _) = spec::read(&tree, &self.config.selection, reading, findings)?;
         vocabulary.forgive_typing(&mut suite);
         // A filter picks the explorations. Every written scenario still counts as showing what it shows.
         let filter = self.filter(&tree)?;

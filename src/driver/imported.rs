@@ -19,8 +19,8 @@ pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings
         let cause = "--shard and --emit-messages need a live run, but the settings name results";
         return Err(Problem::new(cause, "Leave them out, or use a --config that has no results.").into());
     }
-    let files = import::files_matching(&config.results)?;
-    let Read { suite, results, definitions, doubts } = import::read(&files, tree, &config.selection, filter, findings)?;
+    let files = [&config.results[..], &config.reruns];
+    let Read { suite, results, definitions, doubts } = import::read(files, tree, &config.selection, filter, findings)?;
     let vocabulary = driver.system.vocabulary();
     let is_our_vocabulary =
         !definitions.is_empty() && vocabulary.patterns().all(|(pattern, _)| definitions.contains_key(pattern));

@@ -24,8 +24,11 @@ use crate::{
 pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings) -> Result<Prepared> {
     let config = driver.config;
     let (vocabulary, embedded) = rayon::join(|| driver.system.vocabulary(), || driver.embedded_suite());
-    let (mut suite, sources) = spec::read(tree, &config.selection, &|text| vocabulary.is_known(text), findings)?;
-    suite.faults.extend(sources.iter().flat_map(|source| spec::outlines_without_rows(source, filter)));
+    let reading = spec::Reading::Strict(&|text| vocabulary.is_known(text));
+    let (mut suite, sources) = spec::read(tree, &config.selection, reading, findings)?;
+    for Source { path, file, document, .. } in &sources {
+        suite.faults.extend(spec::outlines_without_rows(path, file, document, filter));
+    }
     filter.apply(&mut suite);
     // An empty shard is fine when the suite is not, so this comes before the split.
     select::require_scenarios(&mut suite);

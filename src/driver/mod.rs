@@ -14,6 +14,7 @@ mod specs;
 mod system;
 #[cfg(test)]
 mod tests;
+mod unplayed;
 
 use std::{path::Path, sync::Arc};
 

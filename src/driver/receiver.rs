@@ -12,12 +12,14 @@ use crate::{
     model::{Feature, Frame, Outcome, Scenario, ScenarioId, Suite, Verdict},
     problem::{Error, Problem, Result},
     report::messages::Emitter,
+    scrub::Scrub,
 };
 
 pub struct Receiver {
     pub suite: Arc<Suite>,
     pub books: Books,
     pub emitter: Option<Emitter>,
+    scrub: Scrub,
     parts: Parts,
     /// By feature and part.
     verdicts: Mutex<BTreeMap<(usize, usize), Vec<Verdict>>>,
@@ -25,19 +27,25 @@ pub struct Receiver {
 }
 
 impl Receiver {
-    pub fn new(suite: Arc<Suite>, books: Books, emitter: Option<Emitter>) -> Self {
+    pub fn new(suite: Arc<Suite>, books: Books, emitter: Option<Emitter>, scrub: Scrub) -> Self {
         Self {
             parts: Parts::new(&suite),
             suite,
             books,
             emitter,
+            scrub,
             verdicts: Mutex::default(),
             first_error: Mutex::default(),
         }
     }
 
     /// Whichever thread brings a part's last outcome writes that part.
-    pub fn accept(&self, id: ScenarioId, outcome: Outcome) {
+    pub fn accept(&self, id: ScenarioId, mut outcome: Outcome) {
+        let scenario = self.suite.scenario(id);
+        // An exploration must be repeatable, so nothing in it is volatile.
+        if scenario.steps.iter().all(|step| Instruction::of(step).is_none()) {
+            self.scrub.apply(scenario, &mut outcome);
+        }
         if let Some(outcomes) = self.parts.add(&self.suite, id, outcome)
             && let Err(error) = self.write_part(id.feature, Feature::part_of(id.scenario), outcomes)
         {

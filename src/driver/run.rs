@@ -2,11 +2,11 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{Driver, Event, Purpose, books::Books, imported, live, receiver::Receiver};
+use super::{Driver, Event, Purpose, books::Books, imported, live, receiver::Receiver, unplayed};
 use crate::{
     approval::{Comparator, Comparison, baseline::Listing},
     import::{Delivered, GATE_FAILED},
-    model::{Coverage, Results, Sentence, Status, Suite},
+    model::{Coverage, Results, Sentence, Suite},
     problem::{Error, Findings, Problem, Result},
     report::{
         html::{self, Report},
@@ -14,7 +14,7 @@ use crate::{
         messages::Emitter,
     },
     store::{HOME, HTML, JUNIT, MARKDOWN, OutFolder, Output, overlap, resolved},
-    text::counted,
+    text::{counted, shortened},
 };
 
 /// A run that is ready to start. From here on, a live run and an imported one are alike.
@@ -101,7 +101,11 @@ impl Driver<'_> {
     fn try_run(&self, out: &Arc<Output>, purpose: Purpose) -> Result<Run> {
         let mut findings = Findings::default();
         let tree = self.tree(purpose, &mut findings)?;
-        let prepare = if self.config.results.is_empty() { live::prepare } else { imported::prepare };
+        let prepare = match (self.config.no_run, self.config.results.is_empty()) {
+            (true, _) => unplayed::prepare,
+            (false, true) => live::prepare,
+            (false, false) => imported::prepare,
+        };
         let Prepared { mut suite, sentences, doubts, emitter, outcomes } =
             prepare(self, &tree, &self.filter(&tree)?, findings)?;
         if purpose == Purpose::Judge && !doubts.is_empty() {
@@ -116,20 +120,22 @@ impl Driver<'_> {
 
         let suite = Arc::new(suite);
         let books = Books::new(Arc::clone(&suite), Arc::clone(out), self.config)?;
-        let receiver = Arc::new(Receiver::new(Arc::clone(&suite), books, emitter));
+        let receiver = Arc::new(Receiver::new(Arc::clone(&suite), books, emitter, self.config.scrub.clone()));
         let Delivered { run_hooks, unreadable, mut warnings } = outcomes.deliver(self, &receiver)?;
         if self.cancel.is_requested() {
             return Err(Problem::new("the run was cancelled", "Run it again.").into());
         }
         let results = Results { verdicts: receiver.verdicts()?, run_hooks };
         warnings.extend(retry_warnings(&suite, &results));
-        (self.on_event)(Event::Warnings(&warnings));
 
         let coverage: Vec<Coverage> = suite.books.iter().map(|book| Coverage::of(&suite, book)).collect();
         let mut faults = suite.faults.clone();
         if suite.partial.is_none() {
-            faults.extend(coverage.iter().flat_map(|coverage| coverage.faults.clone()));
+            // Books that nothing has run are a draft, which may well have stories with no scenario.
+            let problems = if suite.is_unplayed { &mut warnings } else { &mut faults };
+            problems.extend(coverage.iter().flat_map(|coverage| coverage.faults.clone()));
         }
+        (self.on_event)(Event::Warnings(&warnings));
         receiver.books.finish(&Report {
             results: &results,
             coverage: &coverage,
@@ -142,7 +148,8 @@ impl Driver<'_> {
     /// The pages that `approve` would write or delete.
     pub fn compare(&self, run: &Run) -> Result<Comparison> {
         let (approved, images) = (&self.config.approved, &run.receiver.books.attachments.image_names());
-        Comparator { approved, suite: &run.suite, results: &run.results, out: &run.out, images }.compare()
+        let (suite, results, tolerance) = (&run.suite, &run.results, self.config.images);
+        Comparator { approved, suite, results, out: &run.out, images, tolerance }.compare()
     }
 }
 
@@ -155,7 +162,7 @@ impl Run {
     pub fn failures(&self) -> Vec<Problem> {
         let scenarios = self.results.failures().map(|(id, failure)| {
             let scenario = self.suite.scenario(id);
-            let mut title = scenario.title.clone();
+            let mut title = self.suite.title_with_label(id);
             if scenario.line != scenario.heading_line {
                 title += &format!(" (the row on line {})", scenario.line);
             }
@@ -173,9 +180,21 @@ impl Run {
                 "This is a partial run ({reason}): only its scenarios are judged, with no story or orphan check."
             ));
         }
-        if let not_run @ 1.. = self.results.tally().not_run {
+        if let not_run @ 1.. = self.results.tally().not_run
+            && !self.suite.is_unplayed
+        {
             let left_out = counted(not_run, "scenario");
             notes.push(format!("This is a partial run (the imported run left out {left_out}): what was approved of those stays as it is."));
+        }
+        let flaky: Vec<_> = self.results.passes_on_retry().map(|id| self.suite.title_with_label(id)).collect();
+        if !flaky.is_empty() {
+            let named: Vec<_> = flaky.iter().take(5).map(|title| format!("\"{}\"", shortened(title, 60))).collect();
+            let more = if flaky.len() > named.len() { ", and more" } else { "" };
+            notes.push(format!(
+                "{} passed only on retry: {}{more}.",
+                counted(flaky.len(), "scenario"),
+                named.join(", ")
+            ));
         }
         notes
     }
@@ -195,13 +214,10 @@ impl Run {
 }
 
 fn retry_warnings(suite: &Suite, results: &Results) -> Vec<Problem> {
-    let mut warnings = Vec::new();
-    for (id, scenario) in suite.scenarios() {
-        let verdict = results.verdict(id);
-        if verdict.retries > 0 && verdict.status == Status::Passed {
-            let cause = format!("\"{}\" passed only on retry, at attempt {}", scenario.title, verdict.retries + 1);
-            warnings.push(Problem::new(cause, "It may be flaky.").at(&suite.features[id.feature].file, scenario.line));
-        }
-    }
-    warnings
+    let warning = |id| {
+        let (title, attempt) = (suite.title_with_label(id), results.verdict(id).retries + 1);
+        Problem::new(format!("\"{title}\" passed only on retry, at attempt {attempt}"), "It may be flaky.")
+            .at(&suite.features[id.feature].file, suite.scenario(id).line)
+    };
+    results.passes_on_retry().map(warning).collect()
 }

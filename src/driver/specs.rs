@@ -32,7 +32,7 @@ impl Driver<'_> {
         if is_absent && !config.results.is_empty() {
             return Ok(Tree::empty(root));
         }
-        if is_absent && purpose == Purpose::Build && !self.embedded.is_empty() {
+        if is_absent && purpose == Purpose::Build && !config.no_run && !self.embedded.is_empty() {
             (self.on_event)(Event::UsingEmbedded(root));
             return Ok(Tree::embedded(self.embedded));
         }
@@ -91,5 +91,7 @@ impl Driver<'_> {
 }
 
 fn readable_suite(tree: &Tree, selection: &Tags) -> Suite {
-    spec::read(tree, selection, &|_| false, Findings::default()).map(|(suite, _)| suite).unwrap_or_default()
+    spec::read(tree, selection, spec::Reading::Official, Findings::default())
+        .map(|(suite, _)| suite)
+        .unwrap_or_default()
 }

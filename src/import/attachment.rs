@@ -1,10 +1,8 @@
 //! Attachments wait on disk until their scenario is drawn, and then become frames or logs.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use serde::Deserialize;
-use serde_json::{Value, value::RawValue};
 
-use super::{FRAME_TYPE, FRAME_VERSION, VersionedFrame, wire};
+use super::{FRAME_TYPE, frame_json};
 use crate::{
     Frame,
     model::{Download, Figure, StepResult, image_extension, json},
@@ -17,89 +15,122 @@ const MOST_TEXT_BYTES: usize = 64 << 10;
 const LOG_TYPE: &str = "text/x.cucumber.log+plain";
 
 pub struct Attached {
+    /// Its line in the results, or 0.
     pub line: usize,
-    pub step: Option<String>,
-    pub time: (u64, u64),
     media_type: String,
     name: String,
-    is_base64: bool,
-    url: Option<String>,
+    encoding: Encoding,
+    /// Where it is, if it has no body.
+    pub url: Option<String>,
     body: Option<Extent>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    Plain,
+    Base64,
+    /// Cucumber JSON does not say, and cucumber-js 2 to 9 leave text as it is.
+    Unstated,
+}
+
+/// Where an attachment comes from and goes to.
+pub struct Context<'a> {
+    /// The file of results.
+    pub file: &'a str,
+    pub spool: &'a Spool,
+    pub store: &'a Attachments,
+}
+
 impl Attached {
-    pub fn keep(spool: &Spool, line: usize, attachment: wire::Attachment) -> Result<Self> {
-        let media_type = attachment.media_type.as_str().unwrap_or("application/octet-stream");
-        let file_name = attachment.file_name.as_str().unwrap_or_default();
+    pub fn keep(spool: &Spool, [media_type, name, body]: [Option<&str>; 3], encoding: Encoding) -> Result<Self> {
+        let media_type = media_type.unwrap_or("application/octet-stream").split(';').next().unwrap_or_default();
         Ok(Self {
-            line,
-            time: wire::Timestamp::order(attachment.timestamp.as_ref()),
-            media_type: media_type
-                .split(';')
-                .next()
-                .unwrap_or_default()
-                .trim()
-                .to_ascii_lowercase()
-                .replace("image/jpg", "image/jpeg"),
-            name: file_name.rsplit(['/', '\\']).next().unwrap_or_default().into(),
-            is_base64: attachment.content_encoding == "BASE64",
-            url: attachment.url.as_str().map(str::to_owned),
-            body: attachment.body.as_str().map(|body| spool.put(body.as_bytes())).transpose()?,
-            step: attachment.test_step_id,
+            line: 0,
+            media_type: media_type.trim().to_ascii_lowercase().replace("image/jpg", "image/jpeg"),
+            name: name.unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default().into(),
+            encoding,
+            url: None,
+            body: body.map(|body| spool.put(body.as_bytes())).transpose()?,
         })
     }
 
+    /// What it has in common with the same attachment of another attempt. `None` for a frame, which is no diagnostic.
+    pub fn sort(&self) -> Option<(&str, &str)> {
+        (self.media_type != FRAME_TYPE).then_some((&self.media_type, &self.name))
+    }
+
     /// Adds the attachment to `result`. One that cannot be shown says so in its place, and gives a warning.
-    pub fn add_to(
-        &self,
-        result: &mut StepResult,
-        file: &str,
-        spool: &Spool,
-        store: &Attachments,
-    ) -> Result<Option<Problem>> {
-        let body = self.body.map(|extent| spool.get(extent)).transpose()?;
-        let shown = match (body, &self.url) {
+    pub fn add_to(&self, result: &mut StepResult, is_diagnostic: bool, context: &Context) -> Result<Option<Problem>> {
+        let is_shown_only = is_diagnostic || context.store.show_only.covers(&self.media_type, &self.name);
+        let count = result.frames.len();
+        let flaw = self.draw(result, context)?;
+        if flaw.is_some() {
+            result.frames.push(Frame::new(format!("{} cannot be shown.", self.caption())));
+        }
+        for frame in &mut result.frames[count..] {
+            frame.is_shown_only |= is_shown_only;
+        }
+        Ok(flaw.filter(|_| !is_shown_only).map(|reason| {
+            let cause = format!("this attachment cannot be shown, so its content is not compared: {reason}");
+            Problem::new(cause, "Correct the step that attaches it.").at(context.file, self.line)
+        }))
+    }
+
+    /// Returns why it cannot be shown, if it cannot.
+    fn draw(&self, result: &mut StepResult, Context { spool, store, .. }: &Context) -> Result<Option<String>> {
+        let bytes = match (self.body.map(|extent| spool.get(extent)).transpose()?, &self.url) {
             (body, Some(url)) if body.as_ref().is_none_or(Vec::is_empty) => {
                 // Its address is apt to differ from run to run.
                 result.logs.push(format!("{} is kept at {url}", self.caption()));
                 return Ok(None);
             }
             (None, _) => Err("it has no body".into()),
-            (Some(body), _) if self.is_base64 => {
-                let packed: Vec<u8> = body.into_iter().filter(|byte| !byte.is_ascii_whitespace()).collect();
-                BASE64_STANDARD.decode(packed).map_err(|_| "its base64 is damaged".into())
-            }
-            (Some(body), _) => Ok(body),
+            (Some(body), _) => self.decoded(body).ok_or_else(|| "its base64 is damaged".into()),
         };
-        let reason = match shown {
-            Ok(bytes) if self.media_type == FRAME_TYPE => match frame(&bytes) {
-                Ok(frame) => return self.push(result, frame, store),
-                Err(reason) => reason,
+        match bytes {
+            Ok(bytes) if self.media_type == FRAME_TYPE => match frame_json::read(&bytes) {
+                Ok(frame) => push(result, frame, store)?,
+                Err(reason) => return Ok(Some(reason)),
             },
-            Ok(bytes) => return self.show(result, bytes, store),
-            Err(reason) => reason,
-        };
-        result.frames.push(Frame::new(format!("{} cannot be shown.", self.caption())));
-        let problem = Problem::new(
-            format!("this attachment cannot be shown, so its content is not compared: {reason}"),
-            "Correct the step that attaches it.",
-        );
-        Ok(Some(problem.at(file, self.line)))
+            Ok(bytes) => self.show(result, bytes, store)?,
+            Err(reason) => return Ok(Some(reason)),
+        }
+        Ok(None)
     }
 
-    fn show(&self, result: &mut StepResult, bytes: Vec<u8>, store: &Attachments) -> Result<Option<Problem>> {
+    fn decoded(&self, body: Vec<u8>) -> Option<Vec<u8>> {
+        let without = |is_gap: fn(&u8) -> bool| body.iter().copied().filter(|byte| !is_gap(byte)).collect::<Vec<u8>>();
+        let is_text = ["text", "json", "xml"].iter().any(|word| self.media_type.contains(word));
+        match self.encoding {
+            Encoding::Plain => Some(body),
+            Encoding::Unstated if is_text => {
+                // A word such as "done" is valid base64 too, but not that of any text.
+                let is_readable = |text: &str| !text.contains(|c: char| c.is_control() && !"\t\n\r\x1b".contains(c));
+                let decoded = BASE64_STANDARD.decode(without(|byte| b"\r\n".contains(byte))).ok();
+                decoded.filter(|bytes| str::from_utf8(bytes).is_ok_and(is_readable)).or(Some(body))
+            }
+            _ => {
+                BASE64_STANDARD.decode(&body).or_else(|_| BASE64_STANDARD.decode(without(u8::is_ascii_whitespace))).ok()
+            }
+        }
+    }
+
+    fn show(&self, result: &mut StepResult, bytes: Vec<u8>, store: &Attachments) -> Result {
         let mut frame = Frame::new(self.caption());
         if image_extension(&self.media_type).is_some() {
-            return self.push(result, frame.image(&self.media_type, bytes), store);
+            return push(result, frame.image(&self.media_type, bytes), store);
         }
         if self.media_type.starts_with("image/") {
             // A page cannot show this kind of image, but must still change with it.
             frame.caption += &format!(", {}", crate::text::content_hash(&bytes));
         }
-        let text = str::from_utf8(&bytes)
-            .ok()
-            .filter(|text| text.len() <= MOST_TEXT_BYTES && !text.contains('\0') && !text.starts_with("%PDF-"));
-        match (self.media_type.as_str(), text.map(console::strip_ansi_codes)) {
+        let is_text =
+            |text: &&str| !text.contains('\0') && !text.starts_with("%PDF-") && !self.media_type.starts_with("video/");
+        let text = str::from_utf8(&bytes).ok().filter(is_text);
+        match (
+            self.media_type.as_str(),
+            text.filter(|text| text.len() <= MOST_TEXT_BYTES).map(console::strip_ansi_codes),
+        ) {
             (LOG_TYPE, Some(log)) => result.logs.push(log.into()),
             ("text/uri-list", Some(list)) => {
                 let links = list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
@@ -113,19 +144,23 @@ impl Attached {
                 result.frames.push(frame.figure(figure.unwrap_or_else(|| Figure::Transcript { text: text.into() })));
             }
             (media_type, None) => {
+                let name = store.add_download(media_type, &bytes)?;
                 let content = (media_type != LOG_TYPE).then(|| (bytes.len(), crate::text::content_hash(&bytes)));
-                result
-                    .frames
-                    .push(frame.figure(Figure::Download(Download { name: store.add_download(&bytes)?, content })));
+                let text = text.filter(|_| content.is_some()).map(str::to_owned);
+                let download = Download { file_name: self.file_name(&name), name, content, text };
+                result.frames.push(frame.figure(Figure::Download(download.into())));
             }
         }
-        Ok(None)
+        Ok(())
     }
 
-    fn push(&self, result: &mut StepResult, mut frame: Frame, store: &Attachments) -> Result<Option<Problem>> {
-        store.take_image(&mut frame)?;
-        result.frames.push(frame);
-        Ok(None)
+    /// Its own name, with the extension of the stored file if it has none.
+    fn file_name(&self, stored: &str) -> String {
+        let name = if self.name.is_empty() { "attachment" } else { &self.name };
+        match stored.rsplit_once('.') {
+            Some((_, extension)) if !name.contains('.') && extension != "bin" => format!("{name}.{extension}"),
+            _ => name.into(),
+        }
     }
 
     fn caption(&self) -> String {
@@ -133,51 +168,8 @@ impl Attached {
     }
 }
 
-fn frame(json: &[u8]) -> Result<Frame, String> {
-    let read = serde_json::from_slice(json)
-        .or_else(|error| with_cells_as_text(json).or_else(|| with_value_as_text(json)).ok_or(error));
-    let VersionedFrame::<Frame> { version, frame } = read.map_err(|error| error.to_string())?;
-    if version != FRAME_VERSION {
-        return Err(format!("it is a frame of version {version}, and this Rulebook reads version {FRAME_VERSION}"));
-    }
-    frame.flaw().map_or(Ok(frame), Err)
-}
-
-/// Reads a table whose cells may be numbers and booleans. Each keeps its spelling, so that no digit is lost.
-fn with_cells_as_text(json: &[u8]) -> Option<VersionedFrame<Frame>> {
-    #[derive(Deserialize)]
-    struct TableFrame {
-        figure: Table,
-    }
-    #[derive(Deserialize)]
-    struct Table {
-        rows: Vec<Vec<Box<RawValue>>>,
-    }
-    let as_text = |cell: &RawValue| match serde_json::from_str(cell.get()).ok()? {
-        Value::String(text) => Some(Value::from(text)),
-        Value::Number(_) | Value::Bool(_) => Some(Value::from(cell.get())),
-        _ => None,
-    };
-    let rows = serde_json::from_slice::<TableFrame>(json).ok()?.figure.rows;
-    let rows = rows.iter().map(|row| row.iter().map(|cell| as_text(cell)).collect::<Option<Value>>());
-    let mut frame: Value = serde_json::from_slice(json).ok()?;
-    *frame.pointer_mut("/figure/rows")? = rows.collect::<Option<Value>>()?;
-    serde_json::from_value(frame).ok()
-}
-
-/// Reads a JSON figure that holds its `value` itself. It keeps its spelling too.
-fn with_value_as_text(json: &[u8]) -> Option<VersionedFrame<Frame>> {
-    #[derive(Deserialize)]
-    struct JsonFrame {
-        figure: Json,
-    }
-    #[derive(Deserialize)]
-    struct Json {
-        value: Box<RawValue>,
-    }
-    let value = serde_json::from_slice::<JsonFrame>(json).ok()?.figure.value;
-    let mut frame: Value = serde_json::from_slice(json).ok()?;
-    let figure = frame.get_mut("figure").filter(|figure| figure["type"] == "json")?;
-    figure["text"] = value.get().into();
-    serde_json::from_value(frame).ok()
+fn push(result: &mut StepResult, mut frame: Frame, store: &Attachments) -> Result {
+    store.take_image(&mut frame)?;
+    result.frames.push(frame);
+    Ok(())
 }

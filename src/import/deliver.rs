@@ -1,11 +1,14 @@
 //! Turns the recorded attempts of an imported run into outcomes, with their attachments.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{attachment::Attached, test_cases::Recorded};
+use super::{
+    attachment::{Attached, Context},
+    reading::{Recorded, Run},
+};
 use crate::{
-    model::{Hook, Outcome, Scenario, ScenarioId, Suite},
+    model::{Hook, HookKind, Outcome, Scenario, ScenarioId, Status, Suite},
     problem::{Problem, Result},
     run::Cancel,
     store::{Attachments, Spool},
@@ -14,11 +17,9 @@ use crate::{
 /// A run's results, waiting to be drawn.
 pub struct Imported {
     pub(super) spool: Spool,
-    /// The name of each stream.
-    pub(super) files: Vec<String>,
-    /// By feature file and scenario title: the stream that ran it, and its attempts.
-    pub(super) runs: HashMap<(String, String), (usize, Vec<Recorded>)>,
-    pub(super) run_hooks: Vec<(usize, Hook, Vec<Attached>)>,
+    pub(super) runs: Vec<Run>,
+    /// By feature file and scenario title.
+    pub(super) attempts: HashMap<(String, String), Vec<Recorded>>,
     /// Whether the runner was told to leave scenarios out, which it may then have done with pending ones too.
     pub(super) is_filtered: bool,
 }
@@ -34,7 +35,7 @@ pub struct Delivered {
 
 impl Imported {
     pub(super) fn has_run(&self, path: &str, title: &str) -> bool {
-        self.runs.contains_key(&(path.into(), title.into()))
+        self.attempts.contains_key(&(path.into(), title.into()))
     }
 
     /// Hands every outcome to `accept`.
@@ -50,7 +51,7 @@ impl Imported {
             jobs.push((
                 id,
                 scenario,
-                self.runs.remove(&(suite.features[id.feature].path.clone(), scenario.title.clone())),
+                self.attempts.remove(&(suite.features[id.feature].path.clone(), scenario.title.clone())),
             ));
         }
         // Taken in order, so that only a few parts are in memory at a time.
@@ -67,11 +68,14 @@ impl Imported {
             all.unreadable.extend(found.unreadable);
             all.warnings.extend(found.warnings);
         }
-        for (stream, mut hook, attachments) in std::mem::take(&mut self.run_hooks) {
-            for attached in attachments {
-                all.warnings.extend(attached.add_to(&mut hook.result, &self.files[stream], &self.spool, store)?);
+        for run in &mut self.runs {
+            let context = Context { file: &run.file, spool: &self.spool, store };
+            for (mut hook, attachments) in std::mem::take(&mut run.hooks) {
+                for attached in attachments {
+                    all.warnings.extend(attached.add_to(&mut hook.result, false, &context)?);
+                }
+                all.run_hooks.push(hook);
             }
-            all.run_hooks.push(hook);
         }
         all.warnings.extend(all.unreadable.clone());
         all.warnings.sort();
@@ -82,11 +86,11 @@ impl Imported {
     fn outcome(
         &self,
         scenario: &Scenario,
-        run: Option<(usize, Vec<Recorded>)>,
+        attempts: Option<Vec<Recorded>>,
         store: &Attachments,
         found: &mut Delivered,
     ) -> Result<Outcome> {
-        let Some((stream, attempts)) = run else {
+        let Some(attempts) = attempts else {
             return Ok(Outcome {
                 is_missing: self.is_filtered || !scenario.is_pending(),
                 ..Outcome::skipped(scenario)
@@ -96,18 +100,45 @@ impl Imported {
         if scenario.is_pending() {
             return Ok(Outcome::skipped(scenario));
         }
-        let (mut outcomes, count) = (Vec::new(), attempts.len());
-        for Recorded { mut outcome, attachments } in attempts {
-            let problems = if outcomes.len() + 1 == count { &mut found.unreadable } else { &mut found.warnings };
+        let (mut outcomes, count, diagnostics) = (Vec::new(), attempts.len(), diagnostics(&attempts));
+        for Recorded { run, mut outcome, attachments } in attempts {
+            let (is_last, context) =
+                (outcomes.len() + 1 == count, Context { file: &self.runs[run].file, spool: &self.spool, store });
+            let problems = if is_last { &mut found.unreadable } else { &mut found.warnings };
             let mut results: Vec<_> = outcome.results_mut().collect();
-            for (position, attached) in attachments {
+            for (index, (position, attached)) in attachments.into_iter().enumerate() {
                 if let Some(result) = results.get_mut(position) {
-                    problems.extend(attached.add_to(result, &self.files[stream], &self.spool, store)?);
+                    problems.extend(attached.add_to(result, is_last && diagnostics.contains(&index), &context)?);
                 }
             }
             outcomes.push(outcome);
         }
         let last = outcomes.pop().unwrap_or_default();
         Ok(Outcome { retried: outcomes, ..last })
+    }
+}
+
+/// The attachments of the last attempt that only the retry brought, such as a trace: the first attempt got as far,
+/// and has none like them.
+fn diagnostics(attempts: &[Recorded]) -> HashSet<usize> {
+    let [first, .., last] = attempts else { return HashSet::default() };
+    let usual: HashSet<_> =
+        first.attachments.iter().map(|attachment| (step_of(first, attachment), attachment.1.sort())).collect();
+    let is_diagnostic = |attachment: &(usize, Attached)| {
+        let (step, sort) = (step_of(last, attachment), attachment.1.sort());
+        let got_as_far =
+            step.is_none_or(|step| first.outcome.steps.get(step).is_some_and(|it| it.status == Status::Passed));
+        sort.is_some() && got_as_far && !usual.contains(&(step, sort))
+    };
+    (0..last.attachments.len()).filter(|&index| is_diagnostic(&last.attachments[index])).collect()
+}
+
+/// `None` for an attachment of a hook around the whole scenario.
+fn step_of(attempt: &Recorded, (position, _): &(usize, Attached)) -> Option<usize> {
+    let Some(hook) = position.checked_sub(attempt.outcome.steps.len()) else { return Some(*position) };
+    match attempt.outcome.hooks.get(hook)? {
+        Hook { kind: HookKind::BeforeStep, position, .. } => Some(*position),
+        Hook { kind: HookKind::AfterStep, position, .. } => position.checked_sub(1),
+        _ => None,
     }
 }

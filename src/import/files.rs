@@ -2,31 +2,52 @@
 
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use glob::Pattern;
 
 use crate::problem::{Problem, Result};
 
+/// A file of results, or a pattern for some.
+#[derive(Clone, PartialEq)]
+pub struct Named {
+    /// Empty, or a folder with its final `/`.
+    pub label: String,
+    pub path: PathBuf,
+}
+
+impl Named {
+    /// Reads `[LABEL=]FILE`. `locate` gives a path as it is seen from the current folder.
+    pub fn parse(argument: &Path, locate: impl Fn(&Path) -> PathBuf) -> Self {
+        let is_label = |label: &str| !label.is_empty() && !label.starts_with('.') && !label.contains(['/', '\\', '*']);
+        match argument.to_str().and_then(|text| text.split_once('=')) {
+            Some((label, path)) if is_label(label) && !locate(argument).exists() => {
+                Self { label: format!("{label}/"), path: locate(Path::new(path)) }
+            }
+            _ => Self { label: String::new(), path: locate(argument) },
+        }
+    }
+}
+
 /// Expands each `*`, since a settings file and some shells do not. A path that exists is that file.
-pub fn files_matching(patterns: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for path in patterns {
+pub fn matching(patterns: &[Named], may_match_none: bool) -> Result<Vec<Named>> {
+    let (mut files, mut seen) = (Vec::new(), HashSet::default());
+    for Named { label, path } in patterns {
         let Some(pattern) = pattern(path) else {
-            files.push(path.clone());
+            files.push(Named { label: label.clone(), path: path.clone() });
+            seen.insert((label, path.clone()));
             continue;
         };
         let problem =
             |cause: String| Problem::new(cause, "Run the suite first, or correct the pattern.").at(path.display(), 0);
-        let matches = glob::glob(&pattern).map_err(|error| problem(format!("this is no pattern: {}", error.msg)))?;
-        let count = files.len();
-        for found in matches {
-            let found = found.map_err(|error| Problem::io(error.path(), "read", error.error()))?;
-            if !found.is_dir() && !files.contains(&found) {
-                files.push(found);
+        let mut has_match = may_match_none;
+        for found in glob::glob(&pattern).map_err(|error| problem(format!("this is no pattern: {}", error.msg)))? {
+            let path = found.map_err(|error| Problem::io(error.path(), "read", error.error()))?;
+            has_match |= !path.is_dir();
+            if !path.is_dir() && seen.insert((label, path.clone())) {
+                files.push(Named { label: label.clone(), path });
             }
         }
-        if files.len() == count
-            && !files.iter().any(|file| Pattern::new(&pattern).is_ok_and(|it| it.matches_path(file)))
-        {
+        if !has_match {
             return Err(problem("no file matches this pattern".into()).into());
         }
     }

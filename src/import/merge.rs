@@ -1,27 +1,22 @@
-//! Merges streams, and the specs on disk that they lack, into one suite.
+//! Merges runs, and the specs on disk that they lack, into one suite.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
-use rayon::prelude::*;
+use foldhash::{HashMap, HashSet};
 
 use super::{
-    Imported,
-    document::Converted,
-    on_disk::{self, Ran, Standing},
+    Imported, Named,
+    activity::{self, Activity},
+    on_disk::{self, Standing},
+    reading::{self, Played, RanFile, Recorded, Run},
     run_id,
-    stream::Stream,
-    test_cases::{self, Recorded},
-    uri,
-    verdict::{self, Activity},
-    wire,
 };
 use crate::{
-    model::{Absence, Feature, Sentence, Step, StepKind, Suite},
-    problem::{Findings, Problem, Result},
-    run,
+    model::{Absence, Feature, Sentence, Suite, naming::Names},
+    problem::{Error, Findings, Problem, Result},
     spec::{
-        self, Source,
+        self, Reading,
+        ast::Document,
         books::{self, Origin},
         expand::expand,
         select::{self, Filter, Tags},
@@ -43,74 +38,86 @@ pub struct Read {
 struct Merger<'a> {
     tree: &'a Tree<'a>,
     selection: &'a Tags,
+    filter: &'a Filter,
     results: Imported,
+    /// One for each run.
+    activities: Vec<Activity>,
     /// By reading order.
-    files: BTreeMap<Key, File>,
-    definitions: BTreeMap<String, Sentence>,
-    faults: Vec<Problem>,
+    files: BTreeMap<(Vec<String>, String, String), File>,
+    /// The paths in the tree of the files that some run has.
+    found_on_disk: HashSet<String>,
+    /// Each label, with whether any of its files is on disk.
+    labels: BTreeMap<String, bool>,
+    /// Sources that are not on disk, each with its label, and whether its URI names the features root.
+    absent: Vec<(Problem, String, bool)>,
+    /// What `--rerun` adds, by feature file and scenario title.
+    reruns: Vec<((String, String), Vec<Recorded>)>,
+    rowless_outlines: Vec<Problem>,
     doubts: Vec<Problem>,
-    /// Sources that are not on disk, each with whether its URI names the features root.
-    absent: Vec<(Problem, bool)>,
+    findings: Findings,
 }
 
-type Key = (Vec<String>, String, String);
-
 struct File {
-    source: Source,
+    /// Without what the standing selection leaves out.
+    document: Document,
     /// A file that holds only comments has none.
     feature: Option<Feature>,
-    /// The stream that brought it, and the hash of its text there.
+    /// The run that brought it, and the hash of its text there.
     origin: Option<(usize, Option<String>)>,
 }
 
-/// A stream's pickles that have no scenario yet, by their URI and the nodes that they come from.
-type Pickles<'a> = HashMap<(&'a str, Vec<String>), (usize, &'a wire::Pickle)>;
-
 /// `tree` supplies the books' prose and catalogues, and says what the suite holds.
-pub fn read(files: &[PathBuf], tree: &Tree, selection: &Tags, filter: &Filter, mut findings: Findings) -> Result<Read> {
+pub fn read(
+    [results, reruns]: [&[Named]; 2],
+    tree: &Tree,
+    selection: &Tags,
+    filter: &Filter,
+    mut findings: Findings,
+) -> Result<Read> {
     let spool = Spool::new()?;
-    let streams: Vec<_> = files.par_iter().map(|file| Stream::read(file, &spool)).collect();
-    let streams = streams.into_iter().collect::<Result<Vec<_>>>()?;
-    run_id::check_shards(
-        &streams.iter().map(|stream| (stream.file.as_str(), stream.run_id.as_ref())).collect::<Vec<_>>(),
-    )?;
-    let is_filtered = streams.iter().any(|stream| stream.run_id.as_ref().is_some_and(|id| id.is_filtered));
-    let must_be_complete =
-        !is_filtered && streams.iter().all(|stream| stream.run_id.as_ref().is_some_and(|id| !id.has_selection));
+    let reading::Reading { runs, files: mut ran, definitions, mut warnings } =
+        reading::read(results, reruns, tree, &spool)?;
+    findings.warnings.append(&mut warnings);
+    let firsts: Vec<&Run> = runs.iter().filter(|run| !run.is_rerun).collect();
+    for label in firsts.iter().map(|run| &run.label).collect::<BTreeSet<_>>() {
+        let of_label = firsts.iter().filter(|run| run.label == *label);
+        run_id::check_shards(&of_label.map(|run| (run.file.as_str(), run.id.as_ref())).collect::<Vec<_>>())?;
+    }
+    let is_filtered = firsts.iter().any(|run| run.id.as_ref().is_some_and(|id| id.is_filtered));
+    let must_be_complete = !is_filtered && firsts.iter().all(|run| run.id.as_ref().is_some_and(|id| !id.has_selection));
 
-    let activities: Vec<Activity> = streams.iter().map(|stream| Activity::of(stream, selection)).collect();
-    let names = streams.iter().map(|stream| stream.file.clone()).collect();
-    let results = Imported { spool, files: names, runs: HashMap::default(), run_hooks: Vec::new(), is_filtered };
-    let (files, definitions, faults, absent) = Default::default();
+    ran.sort_by_key(|file| file.origin);
     let mut merger = Merger {
         tree,
         selection,
-        results,
-        files,
-        definitions,
-        faults,
-        doubts: dry_runs(&streams, &activities),
-        absent,
+        filter,
+        activities: vec![Activity::default(); runs.len()],
+        results: Imported { spool, runs, attempts: HashMap::default(), is_filtered },
+        files: BTreeMap::new(),
+        found_on_disk: HashSet::default(),
+        labels: BTreeMap::new(),
+        absent: Vec::new(),
+        reruns: Vec::new(),
+        rowless_outlines: Vec::new(),
+        doubts: Vec::new(),
+        findings,
     };
-    for (index, stream) in streams.into_iter().enumerate() {
-        merger.add_stream(index, stream, &activities[index])?;
-    }
+    ran.into_iter().try_for_each(|file| merger.add_file(file))?;
+    merger.add_reruns();
     if must_be_complete {
         merger.require_every_result()?;
     }
-    merger.add_files_without_results(&mut findings);
+    merger.add_files_without_results();
 
-    let Merger { mut results, files, definitions, mut faults, doubts, .. } = merger;
-    let mut features = Vec::new();
-    for File { source, feature, origin } in files.into_values() {
-        if origin.is_some() && !is_filtered {
-            faults.extend(spec::outlines_without_rows(&source, filter));
-        }
-        features.extend(feature);
-    }
-    let mut suite = books::gather(tree, features, Origin::Messages, &mut findings);
-    (suite.warnings, suite.faults) = (findings.into_warnings()?, faults);
-    narrow(&mut suite, &mut results, filter);
+    let Merger { mut results, activities, files, labels, rowless_outlines, mut doubts, mut findings, .. } = merger;
+    doubts.splice(..0, activity::dry_runs(&results.runs, &activities));
+    doubts.dedup();
+    let features = files.into_values().filter_map(|file| file.feature).collect();
+    let mut suite = books::gather(tree, features, Origin::Results, &mut findings);
+    suite.warnings = findings.into_warnings()?;
+    suite.faults = results.runs.iter().zip(&activities).flat_map(|(run, it)| activity::faults(run, it)).collect();
+    suite.faults.extend(rowless_outlines.into_iter().filter(|_| !is_filtered));
+    narrow(&mut suite, &mut results, &filter.under(labels.keys()));
     Ok(Read { suite, results, definitions, doubts })
 }
 
@@ -139,157 +146,124 @@ fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
     // A run that failed before its first scenario has said why.
     if suite.faults.is_empty()
         && suite.scenario_count() > 0
-        && (has_none || results.runs.is_empty() && results.is_filtered)
+        && (has_none || results.attempts.is_empty() && results.is_filtered)
     {
-        suite
-            .faults
-            .push(Problem::new("no scenario was selected by the runner", "Check the filters that it was given."));
-    } else if suite.faults.is_empty() || !results.runs.is_empty() {
+        suite.faults.push(Problem::new(
+            "no scenario was selected by the runner",
+            "Check its filters, and that it was no dry run.",
+        ));
+    } else if suite.faults.is_empty() || !results.attempts.is_empty() {
         select::require_scenarios(suite);
     }
 }
 
-fn dry_runs(streams: &[Stream], activities: &[Activity]) -> Vec<Problem> {
-    let has_real_run = activities.iter().any(Activity::has_outcome);
-    let dry = streams.iter().zip(activities).filter(|(_, activity)| activity.is_dry(has_real_run));
-    let problem =
-        Problem::new("no step ran in these results: all were skipped", "Run the suite for real, not as a dry run.");
-    dry.map(|(stream, _)| problem.clone().at(&stream.file, 0)).collect()
-}
-
 impl Merger<'_> {
-    fn add_stream(&mut self, index: usize, mut stream: Stream, activity: &Activity) -> Result {
-        let mut attempts = test_cases::attempts(&mut stream)?;
-        let run_hooks = test_cases::run_hooks(&mut stream)?;
-        let is_explained = activity.explains_failure(&stream);
-        self.faults.extend(verdict::faults(&stream, &run_hooks, is_explained));
-        self.results.run_hooks.extend(run_hooks.into_iter().map(|(hook, attachments)| (index, hook, attachments)));
-
-        let documents = std::mem::take(&mut stream.documents);
-        let uris: Vec<&str> =
-            documents.iter().map(|(_, document)| document.uri.as_deref().unwrap_or_default()).collect();
-        let files: Vec<String> = uris.iter().map(|uri| uri::file(uri)).collect();
-        let mut pickles: Pickles = HashMap::default();
-        for (line, pickle) in stream.pickles.values() {
-            pickles.insert((pickle.uri.as_str(), pickle.ast_node_ids.clone()), (*line, pickle));
+    fn add_file(&mut self, mut ran: RanFile) -> Result {
+        // The position of each of the document's scenarios among those that the standing selection keeps.
+        let mut positions = Vec::new();
+        if self.selection.is_set() {
+            let mut kept = 0..;
+            let scenarios = expand("", "", &ran.document).map(|feature| feature.scenarios).unwrap_or_default();
+            positions.extend(
+                scenarios.iter().map(|it| self.selection.admits(it.tag_names()).then(|| kept.next()).flatten()),
+            );
+            self.selection.prune(&mut ran.document);
         }
-        let (mut examples, mut files_by_path) = (HashMap::default(), HashMap::default());
-        let paths = uri::paths_under(&self.tree.root, &files);
-        for (((path, file), uri), (line, document)) in paths.into_iter().zip(&files).zip(uris).zip(&documents) {
-            if files_by_path.insert(path.clone(), file).is_some_and(|other| other != file) {
-                let cause = format!("two sources would both be {path} under the features root");
-                return Err(stream.error(*line, cause, "Point --features at a folder that holds both."));
-            }
-            let mut converted = Converted::of(document.feature.as_ref());
-            spec::check_size([(file.as_str(), &converted.document)].into_iter())?;
-            let text_hash = stream.sources.get(uri).map(String::as_str);
-            let ran = Ran {
-                path: &path,
-                file,
-                text_hash,
-                document: &converted.document,
-                may_be_tidied: stream.run_id.as_ref().is_some_and(|id| !id.is_as_written),
-            };
-            let standing = (!self.files.contains_key(&reading_order(&path)))
-                .then(|| on_disk::standing(self.tree, &ran, &stream.file));
-            match standing {
-                Some(Standing::Different(problem)) => self.doubts.push(problem),
-                Some(Standing::Absent) => {
-                    let cause = format!("this file is gone, but {} has results for it", stream.file);
-                    self.absent.push((on_disk::stale(file, cause), *file != path));
-                }
-                Some(Standing::Same) | None => {}
-            }
-            for origin in converted.select(self.selection) {
-                if let Some((_, pickle)) = pickles.remove(&(uri, origin)) {
-                    attempts.remove(&pickle.id);
-                }
-            }
-            let source = Source {
-                path,
-                file: file.clone(),
-                text: String::new(),
-                document: std::mem::take(&mut converted.document),
-                whole_document: None,
-            };
-            let key = self.add_source(source, (index, text_hash), &stream, *line)?;
-            let found = std::mem::take(&mut converted.origins).into_iter().map(|origin| pickles.remove(&(uri, origin)));
-            let found: Vec<_> = found.collect();
-            self.add_pickles(key, found, &converted, (index, &stream), &mut attempts, &mut examples)?;
+        let (key, all_played) = (reading_order(&ran.place.path), std::mem::take(&mut ran.played));
+        let line = ran.origin.1;
+        match self.files.get(&key) {
+            Some(earlier) => self.require_same(earlier, &ran)?,
+            None => self.add_new_file(ran)?,
         }
-        // Two pickles of one scenario would leave a result unjudged.
-        let unplaced = pickles
-            .into_values()
-            .chain(attempts.keys().map(|id| &stream.pickles[id]).map(|(line, pickle)| (*line, pickle)));
-        if let Some((line, pickle)) = unplaced.min_by_key(|(line, _)| *line) {
-            return Err(stream.dangling(
-                line,
-                "scenario",
-                &format!("{} in {}", pickle.ast_node_ids.join(", "), pickle.uri),
-            ));
-        }
-        self.note_definitions(&stream, &examples);
-        Ok(())
-    }
-
-    /// Returns the file's key. Several streams may have a file, as long as it is the same one.
-    fn add_source(
-        &mut self,
-        source: Source,
-        (index, hash): (usize, Option<&str>),
-        stream: &Stream,
-        line: usize,
-    ) -> Result<Key> {
-        let key = reading_order(&source.path);
-        let Some(File { source: earlier, origin: Some((other, other_hash)), .. }) = self.files.get(&key) else {
-            let feature = expand(&source.path, &source.file, &source.document);
-            self.files.insert(key.clone(), File { source, feature, origin: Some((index, hash.map(str::to_owned))) });
-            return Ok(key);
-        };
-        let texts_differ = hash.zip(other_hash.as_deref()).is_some_and(|(one, other)| one != other);
-        if texts_differ || earlier.document != source.document {
-            let cause = format!("{} has a different {}", self.results.files[*other], source.path);
-            return Err(stream.error(
-                line,
-                cause,
-                "Merge only runs of the same specs, or give the files different names.",
-            ));
-        }
-        Ok(key)
-    }
-
-    /// `found` has the pickle, if any, of each scenario of the file.
-    fn add_pickles<'s>(
-        &mut self,
-        key: Key,
-        found: Vec<Option<(usize, &'s wire::Pickle)>>,
-        converted: &Converted,
-        (index, stream): (usize, &Stream),
-        attempts: &mut HashMap<String, Vec<Recorded>>,
-        examples: &mut HashMap<&'s str, Step>,
-    ) -> Result {
-        let Some(feature) = self.files.get_mut(&key).and_then(|file| file.feature.as_mut()) else { return Ok(()) };
-        for (scenario, pickle) in feature.scenarios.iter_mut().zip(found) {
-            let Some((line, pickle)) = pickle else { continue };
-            let steps = pickle.steps.iter().map(|step| {
-                converted.step(step).ok_or_else(|| stream.dangling(line, "step", &step.ast_node_ids.join(", ")))
-            });
-            scenario.steps = steps.collect::<Result<_>>()?;
-            if stream.run_id.is_none() {
-                examples.extend(pickle.steps.iter().map(|step| step.id.as_str()).zip(scenario.steps.iter().cloned()));
+        let mut feature = self.files.get_mut(&key).and_then(|file| file.feature.as_mut());
+        for Played { scenario, steps, attempts } in all_played {
+            let position = positions.get(scenario).copied().unwrap_or(Some(scenario));
+            let found =
+                feature.as_deref_mut().zip(position).and_then(|(it, at)| Some((&it.path, it.scenarios.get_mut(at)?)));
+            if let Some(last) = attempts.last() {
+                self.activities[last.run].add(last, found.as_ref().is_some_and(|(_, scenario)| !scenario.is_pending()));
             }
-            if let Some(run) = attempts.remove(&pickle.id)
-                && let Some((other, _)) =
-                    self.results.runs.insert((feature.path.clone(), scenario.title.clone()), (index, run))
+            let Some((path, scenario)) = found else { continue };
+            if let Some(steps) = steps {
+                scenario.steps = steps;
+            }
+            let Some(run) = attempts.first().map(|attempt| &self.results.runs[attempt.run]) else { continue };
+            let key = (path.clone(), scenario.title.clone());
+            if run.is_rerun {
+                self.reruns.push((key, attempts));
+                continue;
+            }
+            let known = self.results.attempts.entry(key).or_default();
+            // Being skipped in one file and run in another is what some runners make of sharding.
+            if let Some(other) =
+                known.last().filter(|other| !other.is_skipped() && !attempts.iter().all(Recorded::is_skipped))
+                && let other = &self.results.runs[other.run]
+                && !std::ptr::eq(other, run)
+                && (other.file_number != run.file_number || other.id.is_some())
             {
-                let cause = format!(
-                    "the scenario \"{}\" is repeated: it also ran in {}",
-                    scenario.title, self.results.files[other]
-                );
-                return Err(stream.error(line, cause, "Name each run once."));
+                let cause = format!("the scenario \"{}\" is repeated: it also ran in {}", scenario.title, other.file);
+                let help =
+                    "Name each run once. Put later attempts after --rerun, and tell browsers apart by LABEL=FILE.";
+                return Err(Problem::new(cause, help).at(&run.file, line).into());
             }
+            *known = reading::worse(std::mem::take(known), attempts);
         }
         Ok(())
+    }
+
+    /// Several runs may have a file, as long as it is the same one.
+    fn require_same(&self, earlier: &File, ran: &RanFile) -> Result {
+        let Some((other, other_hash)) = &earlier.origin else { return Ok(()) };
+        let texts_differ = ran.text_hash.as_ref().zip(other_hash.as_ref()).is_some_and(|(one, other)| one != other);
+        if !texts_differ && on_disk::have_same_words(&earlier.document, &ran.document) {
+            return Ok(());
+        }
+        let cause = format!("{} has a different {}", self.results.runs[*other].file, ran.place.path);
+        Err(self.error_in(ran, cause, "Merge only runs of the same specs, or keep them apart with labels: LABEL=FILE."))
+    }
+
+    fn error_in(&self, ran: &RanFile, cause: String, help: &str) -> Error {
+        Problem::new(cause, help).at(&self.results.runs[ran.origin.0].file, ran.origin.1).into()
+    }
+
+    fn add_new_file(&mut self, ran: RanFile) -> Result {
+        let run = &self.results.runs[ran.origin.0];
+        if run.is_rerun {
+            let cause = format!("this is a rerun of {}, which --results does not have", ran.place.path);
+            return Err(self.error_in(&ran, cause, "Name the first run too, and give both the same label."));
+        }
+        let RanFile { place, document, .. } = ran;
+        match ran.standing {
+            Standing::Different(problem) => self.doubts.push(problem),
+            Standing::Absent => {
+                let cause = format!("this file is gone, but {} has results for it", run.file);
+                self.absent.push((on_disk::stale(&place.file, cause), place.label.clone(), place.names_root));
+            }
+            Standing::Same => {}
+        }
+        *self.labels.entry(place.label.clone()).or_default() |= place.on_disk.is_some();
+        self.found_on_disk.extend(place.on_disk.map(|entry| entry.path));
+        let rowless = spec::outlines_without_rows(&place.path, &place.file, &document, self.filter);
+        if ran.may_lack_rows { &mut self.findings.warnings } else { &mut self.rowless_outlines }.extend(rowless);
+        let former_page = place.former_path.map(|path| Names::new([&*path]).of(&path) + ".md");
+        let feature = expand(&place.path, &place.file, &document);
+        let feature = feature.map(|feature| Feature { label: place.label, former_page, ..feature });
+        self.files.insert(
+            reading_order(&place.path),
+            File { document, feature, origin: Some((ran.origin.0, ran.text_hash)) },
+        );
+        Ok(())
+    }
+
+    fn add_reruns(&mut self) {
+        self.reruns.sort_by_key(|(_, attempts)| attempts[0].run);
+        // Some runners list what they did not rerun as skipped, and that is no attempt.
+        for (key, attempts) in self.reruns.drain(..).filter(|(_, attempts)| !attempts.iter().all(Recorded::is_skipped))
+        {
+            let known = self.results.attempts.entry(key).or_default();
+            known.pop_if(|last| !last.fails());
+            known.extend(attempts);
+        }
     }
 
     fn require_every_result(&self) -> Result {
@@ -304,56 +278,42 @@ impl Merger<'_> {
         Ok(())
     }
 
-    fn add_files_without_results(&mut self, findings: &mut Findings) {
+    /// A file that runs under one label is not missed under another. One that runs under none is missed under each.
+    fn add_files_without_results(&mut self) {
+        if self.tree.features.is_empty() {
+            return;
+        }
         // The results may be of specs that live elsewhere, and the folder may hold only catalogues.
-        let is_any_here = self.absent.len() < self.files.len();
-        let gone = self.absent.drain(..).filter(|(_, names_root)| is_any_here || *names_root);
-        if !self.tree.features.is_empty() {
-            self.doubts.extend(gone.map(|(problem, _)| problem));
+        let gone = self
+            .absent
+            .drain(..)
+            .filter(|(_, label, names_root)| self.labels[label] || (*names_root && label.is_empty()));
+        self.doubts.extend(gone.map(|(problem, ..)| problem));
+        let mut labels: Vec<&str> =
+            self.labels.iter().filter(|(_, is_here)| **is_here).map(|(label, _)| &**label).collect();
+        if labels.is_empty() {
+            labels.push("");
         }
-        for entry in self
-            .tree
-            .features
-            .iter()
-            .filter(|entry| !self.files.contains_key(&reading_order(&entry.path)))
-            .collect::<Vec<_>>()
-        {
-            let (mut source, is_readable) = spec::read_leniently(self.tree, entry);
-            if is_readable {
-                self.selection.prune(&mut source.document);
+        for entry in self.tree.features.iter().filter(|entry| !self.found_on_disk.contains(&entry.path)) {
+            let (mut document, mut found) = spec::read_one(self.tree, entry, Reading::Official);
+            let absence = Some(if found.errors.is_empty() { Absence::Whole } else { Absence::Unreadable });
+            if found.errors.is_empty() {
+                self.selection.prune(&mut document);
             }
-            let Some(mut feature) = expand(&source.path, &source.file, &source.document) else { continue };
-            feature.absence = Some(if is_readable { Absence::Whole } else { Absence::Unreadable });
-            self.results.is_filtered = true;
-            let problem = Problem::new(
-                "the results have nothing of this file, so it was not run",
-                "To fail on that, add --whole.",
-            );
-            findings.warnings.push(problem.at(&source.file, 0));
-            self.files.insert(reading_order(&source.path), File { source, feature: Some(feature), origin: None });
-        }
-    }
-
-    fn note_definitions(&mut self, stream: &Stream, examples: &HashMap<&str, Step>) {
-        let mut uses = HashMap::<&str, &Step>::default();
-        for step in stream.cases.values().flat_map(|(_, case)| &case.test_steps) {
-            if let (Some([id]), Some(example)) =
-                (step.step_definition_ids.as_deref(), step.pickle_step_id.as_deref().and_then(|id| examples.get(id)))
-            {
-                let best = uses.entry(id).or_insert(example);
-                *best = std::cmp::min_by_key(*best, example, |step| (step.line, &step.text));
+            for label in &labels {
+                let path = format!("{label}{}", entry.path);
+                let Some(feature) = expand(&path, &entry.file(), &document) else { continue };
+                let cause = "the results have nothing of this file, so it was not run";
+                self.findings.warnings.push(Problem::new(cause, "To fail on that, add --whole.").at(entry.file(), 0));
+                self.findings.warnings.append(&mut found.warnings);
+                self.results.is_filtered = true;
+                let feature = Some(Feature { label: (*label).into(), absence, ..feature });
+                self.files.entry(reading_order(&path)).or_insert(File {
+                    document: Document::default(),
+                    feature,
+                    origin: None,
+                });
             }
-        }
-        for definition in &stream.definitions {
-            let source = &definition.pattern.source;
-            let text =
-                if definition.pattern.r#type == "CUCUMBER_EXPRESSION" { source.clone() } else { run::readable(source) };
-            self.definitions.entry(source.clone()).or_insert(Sentence {
-                topic: "",
-                kind: StepKind::Any,
-                text,
-                example: uses.get(definition.id.as_str()).copied().cloned(),
-            });
         }
     }
 }

@@ -1,33 +1,26 @@
-//! Takes a run from the files that another program wrote: Cucumber Messages.
+//! Takes a run from the files that another program wrote: Cucumber Messages, or Cucumber JSON.
 
+mod activity;
 mod attachment;
 mod deliver;
-mod document;
 mod files;
+mod format;
+mod frame_json;
+mod json;
 mod merge;
+mod messages;
 mod on_disk;
+mod place;
+mod reading;
+mod reason;
 mod run_id;
-mod stream;
-mod test_cases;
 mod uri;
-mod verdict;
-mod wire;
 
 pub use deliver::{Delivered, Imported};
-pub use files::{files_matching, pattern};
+pub use files::{Named, pattern};
+pub use frame_json::{FRAME_TYPE, FRAME_VERSION, VersionedFrame};
 pub use merge::{Read, read};
 pub use run_id::RunId;
 
 /// How our own streams start to say that their run failed for more than its scenarios.
 pub const GATE_FAILED: &str = "Rulebook failed this run: ";
-
-/// An attachment of this type is a frame. `docs/messages.md` gives its JSON.
-pub const FRAME_TYPE: &str = "application/vnd.rulebook.frame+json";
-pub const FRAME_VERSION: u32 = 1;
-
-#[derive(serde::Serialize, serde::Deserialize)]
-pub struct VersionedFrame<F> {
-    pub version: u32,
-    #[serde(flatten)]
-    pub frame: F,
-}

@@ -1,24 +1,15 @@
 //! Holds the sources of an imported run against the specs on disk.
 
-use std::path::{Path, PathBuf};
-
+use super::place::Place;
 use crate::{
     decode,
     problem::Problem,
-    spec::{
-        self,
-        ast::Document,
-        tree::{Entry, Tree},
-    },
+    spec::{self, Reading, ast::Document, tree::Tree},
     text,
 };
 
 /// A feature file as a run had it.
 pub struct Ran<'a> {
-    /// Under the features root.
-    pub path: &'a str,
-    /// As its URI names it.
-    pub file: &'a str,
     /// Not every runner gives the text.
     pub text_hash: Option<&'a str>,
     pub document: &'a Document,
@@ -37,12 +28,8 @@ pub fn text_hash(text: &str) -> String {
     text::content_hash(text.trim_end().as_bytes())
 }
 
-pub fn standing(tree: &Tree, ran: &Ran, stream: &str) -> Standing {
-    let from_here = Path::new(ran.file).is_relative().then(|| PathBuf::from(ran.file));
-    let Some(location) = [tree.root.join(ran.path)].into_iter().chain(from_here).find(|path| path.is_file()) else {
-        return Standing::Absent;
-    };
-    let entry = Entry { path: ran.path.into(), location };
+pub fn standing(tree: &Tree, place: &Place, ran: &Ran, results: &str) -> Standing {
+    let Some(entry) = &place.on_disk else { return Standing::Absent };
     let is_same = match ran.text_hash {
         Some(hash) => tree.read(&entry.location).is_ok_and(|bytes| {
             let (saved, is_it) = (decode::saved_file(&bytes).text, |text: &str| text_hash(text) == hash);
@@ -50,14 +37,19 @@ pub fn standing(tree: &Tree, ran: &Ran, stream: &str) -> Standing {
             is_it(&saved) || is_it(&decode::utf8(&bytes).text) || (ran.may_be_tidied && is_it(&decode::tidied(&saved)))
         }),
         None => {
-            let (source, is_readable) = spec::read_leniently(tree, &entry);
-            !is_readable || outline(&source.document) == outline(ran.document)
+            let (document, findings) = spec::read_one(tree, entry, Reading::Official);
+            !findings.errors.is_empty() || have_same_words(&document, ran.document)
         }
     };
-    if is_same {
-        return Standing::Same;
-    }
-    Standing::Different(stale(&entry.file(), format!("this file has changed since {stream} was made from it")))
+    if is_same { Standing::Same } else { changed(place, results) }
+}
+
+pub fn changed(place: &Place, results: &str) -> Standing {
+    Standing::Different(stale(&place.file, format!("this file has changed since {results} was made from it")))
+}
+
+pub fn have_same_words(one: &Document, other: &Document) -> bool {
+    one == other || outline(one) == outline(other)
 }
 
 pub fn stale(file: &str, cause: String) -> Problem {

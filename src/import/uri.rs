@@ -2,25 +2,31 @@
 
 use std::path::Path;
 
+/// The Playwright project that a URI such as `[chromium]:features/pay.feature` names, and the rest of it.
+pub fn split_project(uri: &str) -> (&str, &str) {
+    uri.strip_prefix('[').and_then(|rest| rest.split_once("]:")).unwrap_or(("", uri))
+}
+
 /// The URI as a path, without its scheme.
 pub fn file(uri: &str) -> String {
     let uri = uri.replace('\\', "/");
     match uri.split_once(':').filter(|(scheme, _)| {
         scheme.len() > 1 && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
     }) {
-        Some((_, rest)) => {
+        Some((scheme, rest)) => {
             let path = rest.strip_prefix("//").map_or(rest, |rest| &rest[rest.find('/').unwrap_or(rest.len())..]);
+            let path = if scheme == "classpath" { path.trim_start_matches('/') } else { path };
             percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
         }
         None => uri,
     }
 }
 
-fn names(path: &str) -> Vec<&str> {
+pub fn names(path: &str) -> Vec<&str> {
     path.split('/').filter(|name| !["", ".", ".."].contains(name)).collect()
 }
 
-fn is_absolute(path: &str) -> bool {
+pub fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || path.as_bytes().get(1) == Some(&b':')
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, json};
+use super::{Board, image_extension, json};
 
 /// One picture in a book: a caption, with any dice, a mark and a figure.
 ///
@@ -32,6 +32,9 @@ pub struct Frame {
     pub(crate) mark: Option<Mark>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) figure: Option<Figure>,
+    /// Whether the site shows it, and no approved page does.
+    #[serde(skip)]
+    pub(crate) is_shown_only: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,7 +75,7 @@ pub(crate) enum Figure {
     StoredImage(String),
     /// An imported attachment that a page can only offer for download.
     #[serde(skip)]
-    Download(Download),
+    Download(Box<Download>),
     #[serde(skip)]
     Link(String),
 }
@@ -83,6 +86,10 @@ pub(crate) struct Download {
     pub name: String,
     /// Its size and checksum. `None` for a log, which is not compared.
     pub content: Option<(usize, String)>,
+    /// What a browser is to call it.
+    pub file_name: String,
+    /// A long text waits here until it has been scrubbed, so that its checksum does not follow its ids.
+    pub text: Option<String>,
 }
 
 impl Frame {
@@ -170,18 +177,6 @@ impl Frame {
             _ => None,
         }
     }
-}
-
-pub(crate) const IMAGE_TYPES: [(&str, &str); 5] = [
-    ("image/png", "png"),
-    ("image/jpeg", "jpg"),
-    ("image/gif", "gif"),
-    ("image/webp", "webp"),
-    ("image/svg+xml", "svg"),
-];
-
-pub(crate) fn image_extension(media_type: &str) -> Option<&'static str> {
-    IMAGE_TYPES.iter().find(|(known, _)| known.eq_ignore_ascii_case(media_type)).map(|(_, extension)| *extension)
 }
 
 pub(crate) const DIE_FACES: [char; 6] = ['⚀', '⚁', '⚂', '⚃', '⚄', '⚅'];

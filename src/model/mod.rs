@@ -3,6 +3,7 @@
 mod board;
 mod frame;
 pub(crate) mod json;
+pub(crate) mod media;
 pub(crate) mod naming;
 mod offer;
 mod outcome;
@@ -11,11 +12,12 @@ mod suite;
 
 pub use board::{Board, Cell, Layout, Token, Tone};
 pub use frame::Frame;
-pub(crate) use frame::{COINS, DIE_FACES, Download, Figure, IMAGE_TYPES, Mark, coin_glyph, die_glyph, image_extension};
+pub(crate) use frame::{COINS, DIE_FACES, Download, Figure, Mark, coin_glyph, die_glyph};
+pub(crate) use media::image_extension;
 pub use offer::{Fact, Move};
 pub(crate) use outcome::{Entry, Hook, HookKind, Outcome, Status, StepResult};
-pub(crate) use results::{Coverage, Failure, Results, Tally, Verdict};
+pub(crate) use results::{Coverage, Failure, Results, Tally, Verdict, total_time};
 pub(crate) use suite::{
     Absence, Argument, Book, Catalogue, DocString, Feature, Rule, Scenario, ScenarioId, Sentence, Step, StepKind,
-    Story, Suite, Tag, story_id,
+    Story, Suite, Tag, story_id, with_label,
 };

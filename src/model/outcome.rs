@@ -1,5 +1,7 @@
 //! What came of running one scenario, and the order in which a page tells it.
 
+use std::time::Duration;
+
 use super::{Frame, Scenario, Step};
 
 /// From best to worst.
@@ -74,6 +76,8 @@ pub struct StepResult {
     pub frames: Vec<Frame>,
     /// Logs and stack traces. They differ from run to run, so only the HTML shows them.
     pub logs: Vec<String>,
+    /// Zero if it is not known.
+    pub duration: Duration,
 }
 
 impl StepResult {
@@ -135,6 +139,8 @@ pub struct Outcome {
     pub retried: Vec<Outcome>,
     /// Whether an imported run has no result for the scenario.
     pub is_missing: bool,
+    /// What the hooks took that are not among `hooks`.
+    pub unlisted_time: Duration,
 }
 
 /// One thing that a page shows of a scenario.
@@ -163,6 +169,14 @@ impl Outcome {
             Some(status) => status,
             None => Status::Failed,
         }
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &StepResult> {
+        self.steps.iter().chain(self.hooks.iter().map(|hook| &hook.result))
+    }
+
+    pub fn duration(&self) -> Duration {
+        self.results().fold(self.unlisted_time, |sum, result| sum.saturating_add(result.duration))
     }
 
     pub fn results_mut(&mut self) -> impl Iterator<Item = &mut StepResult> {

@@ -1,6 +1,6 @@
 //! What is remembered of a run once its pages are written.
 
-use std::{collections::HashMap, fmt};
+use std::{collections::HashMap, fmt, time::Duration};
 
 use super::{Book, Entry, Frame, Hook, Outcome, Scenario, ScenarioId, Status, Suite, story_id};
 use crate::{problem::Problem, text};
@@ -22,6 +22,7 @@ pub struct Verdict {
     /// The frames of each exploring step, for its book's "Every case" page.
     pub explored: Vec<Vec<Frame>>,
     pub retries: usize,
+    pub duration: Duration,
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +31,11 @@ pub struct Failure {
     /// The step or hook that failed, or empty.
     pub step: String,
     pub message: String,
+}
+
+/// How long the scenarios took, one after another.
+pub fn total_time<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Duration {
+    verdicts.into_iter().fold(Duration::ZERO, |sum, verdict| sum.saturating_add(verdict.duration))
 }
 
 impl Verdict {
@@ -42,6 +48,7 @@ impl Verdict {
             legend: if scenario.has_tag("@legend") { frames.cloned().collect() } else { Vec::new() },
             explored: Vec::new(),
             retries: outcome.retried.len(),
+            duration: outcome.duration(),
         }
     }
 }
@@ -142,6 +149,13 @@ impl Results {
 
     pub fn tally_of(&self, scenarios: &[ScenarioId]) -> Tally {
         scenarios.iter().map(|&id| self.verdict(id)).collect()
+    }
+
+    pub fn passes_on_retry(&self) -> impl Iterator<Item = ScenarioId> {
+        self.verdicts.iter().enumerate().flat_map(|(feature, verdicts)| {
+            let flaky = verdicts.iter().enumerate().filter(|(_, it)| it.retries > 0 && it.status == Status::Passed);
+            flaky.map(move |(scenario, _)| ScenarioId { feature, scenario })
+        })
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (ScenarioId, &Failure)> {

@@ -17,15 +17,19 @@ pub struct Suite {
     pub partial: Option<String>,
     /// Each scenario that has no result and is not pending, as `--whole` reports it.
     pub without_result: Vec<Problem>,
+    /// Whether the books come from the specs alone.
+    pub is_unplayed: bool,
     /// What fails the run besides its scenarios.
     pub faults: Vec<Problem>,
     pub warnings: Vec<Problem>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Book {
     /// The folder of its pages, with a final `/` unless it is the root.
     pub folder: String,
+    /// As its features have it.
+    pub label: String,
     /// Its `README.md` as errors name it, or empty.
     pub file: String,
     pub title: String,
@@ -36,7 +40,7 @@ pub struct Book {
     pub features: Vec<usize>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Catalogue {
     pub heading: String,
     /// The headings of the columns other than `Story`.
@@ -44,7 +48,7 @@ pub struct Catalogue {
     pub stories: Vec<Story>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Story {
     pub id: String,
     /// As GitHub makes it from the heading "Story ID".
@@ -56,8 +60,12 @@ pub struct Story {
 
 #[derive(Debug, Default)]
 pub struct Feature {
-    /// The source under the features root.
+    /// The source under the features root, after any label.
     pub path: String,
+    /// The folders that the labels of an imported run put before its path, with a final `/`.
+    pub label: String,
+    /// The page that the first release gave it, if that was another.
+    pub former_page: Option<String>,
     /// The source as errors name it.
     pub file: String,
     /// The page under the output folder, without an extension.
@@ -181,12 +189,26 @@ impl Suite {
         })
     }
 
+    /// A scenario's title, told apart from that of the same scenario under another label.
+    pub fn title_with_label(&self, id: ScenarioId) -> String {
+        with_label(&self.scenario(id).title, &self.features[id.feature].label)
+    }
+
     pub fn note_without_result(&mut self, id: ScenarioId) {
         let scenario = self.scenario(id);
         if !scenario.is_pending() {
             let help = "The run must be whole: leave out the filter, or add the results that are missing.";
-            let problem = Problem::new(format!("\"{}\" did not run", scenario.title), help);
+            let problem = Problem::new(format!("\"{}\" did not run", self.title_with_label(id)), help);
             self.without_result.push(problem.at(&self.features[id.feature].file, scenario.line));
+        }
+    }
+
+    /// What a reader may rely on.
+    pub fn assurance(&self) -> &'static str {
+        if self.is_unplayed {
+            "The examples in this book are as they were written. None has been run."
+        } else {
+            "The examples in this book come from running the code, and are checked for non-regression."
         }
     }
 
@@ -285,6 +307,10 @@ impl StepKind {
             Self::Any => "* ",
         }
     }
+}
+
+pub fn with_label(title: &str, label: &str) -> String {
+    if label.is_empty() { title.into() } else { format!("{title} ({})", label.trim_end_matches('/')) }
 }
 
 /// The story that a tag claims, if it is a story tag.

@@ -12,7 +12,6 @@ use crate::{
     model::{Book, Catalogue, Coverage, Feature, Results, Status, Suite, Tally, naming},
 };
 
-const ASSURANCE: &str = "*The examples in this book come from running the code, and are checked for non-regression.*";
 /// How a row of the story table starts.
 const STORY_LINE: &str = "| [";
 
@@ -30,7 +29,7 @@ pub fn write(suite: &Suite, book: &Book, results: &Results, coverage: &Coverage,
     let mut out = Format::CURRENT.marker("index");
     escape::heading(&mut out, 1, &book.title);
     prose(&mut out, &book.opening);
-    prose(&mut out, ASSURANCE);
+    prose(&mut out, &format!("*{}*", suite.assurance()));
 
     let mut writer = Writer::new(&page);
     let legend: Vec<&Frame> = results.of_book(book).flat_map(|verdict| &verdict.legend).collect();

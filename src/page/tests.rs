@@ -62,7 +62,14 @@ fn any_frame() -> impl Strategy<Value = Frame> {
     ];
     let mark = (any::<bool>(), text()).prop_map(|(ok, label)| Mark { ok, label });
     (text(), text(), vec(1..=6_u8, 0..3), option::of(mark), option::of(figure)).prop_map(
-        |(group, caption, dice, mark, figure)| Frame { group: group.trim().into(), caption, dice, mark, figure },
+        |(group, caption, dice, mark, figure)| Frame {
+            group: group.trim().into(),
+            caption,
+            dice,
+            mark,
+            figure,
+            ..Frame::default()
+        },
     )
 }
 
@@ -85,7 +92,8 @@ const FEATURE: &str = "Feature: F
 
 fn page_with(frame: &Frame) -> String {
     let files = vec![("a.feature".into(), FEATURE.as_bytes())];
-    let (suite, _) = spec::read(&Tree::embedded(&files), &Tags::default(), &|_| false, Findings::default()).unwrap();
+    let (suite, _) =
+        spec::read(&Tree::embedded(&files), &Tags::default(), spec::Reading::Official, Findings::default()).unwrap();
     let mut outcome = Outcome::skipped(&suite.features[0].scenarios[0]);
     outcome.steps[0] = StepResult { frames: vec![frame.clone(); 2], ..StepResult::ended(Status::Passed, "") };
     outcome.steps[1] = StepResult::ended(Status::Failed, "no\n*good*");

@@ -1,9 +1,11 @@
 //! `junit.xml`: one test case a scenario, and one failure for each thing that fails the run besides.
 
+use std::time::Duration;
+
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::{
-    model::{Feature, Results, Status, Suite, Verdict},
+    model::{Feature, Results, Status, Suite, Verdict, total_time, with_label},
     problem::Problem,
     text::visible,
 };
@@ -16,24 +18,26 @@ pub fn report(suite: &Suite, results: &Results, faults: &[Problem], pages: &[Pro
         problem_suite("specs", faults, NonSuccessKind::Failure),
         problem_suite("approved pages", pages, NonSuccessKind::Failure),
     ];
-    serialise(features.chain(others))
+    serialise(features.chain(others), total_time(results.verdicts.iter().flatten()))
 }
 
 /// The report of a run that could not be made.
 pub fn errors(problems: &[Problem]) -> Vec<u8> {
-    serialise([problem_suite("rulebook", problems, NonSuccessKind::Error)].into_iter())
+    serialise([problem_suite("rulebook", problems, NonSuccessKind::Error)].into_iter(), Duration::ZERO)
 }
 
-fn serialise(suites: impl Iterator<Item = TestSuite>) -> Vec<u8> {
+fn serialise(suites: impl Iterator<Item = TestSuite>, time: Duration) -> Vec<u8> {
     let mut report = Report::new("rulebook");
-    report.add_test_suites(suites.filter(|suite| !suite.test_cases.is_empty()));
+    report.set_time(time).add_test_suites(suites.filter(|suite| !suite.test_cases.is_empty()));
     let mut xml = Vec::new();
     report.serialize(&mut xml).expect("writing to memory cannot fail");
     xml
 }
 
 fn feature_suite(feature: &Feature, verdicts: &[Verdict]) -> TestSuite {
-    let mut suite = TestSuite::new(&feature.title);
+    let mut suite = TestSuite::new(with_label(&feature.title, &visible(&feature.label)));
+    suite.set_time(total_time(verdicts));
+    let class = class_name(&feature.path);
     for (scenario, verdict) in feature.scenarios.iter().zip(verdicts) {
         let status = match &verdict.failure {
             Some(failure) => {
@@ -50,10 +54,16 @@ fn feature_suite(feature: &Feature, verdicts: &[Verdict]) -> TestSuite {
             }
         };
         let mut case = TestCase::new(&scenario.title, status);
-        case.set_classname(visible(&feature.path));
+        case.set_classname(&class).set_time(verdict.duration);
         suite.add_test_case(case);
     }
     suite
+}
+
+/// Jenkins takes what follows the last dot as the class, and the rest as its package.
+fn class_name(path: &str) -> String {
+    let stem = path.strip_suffix(".feature").unwrap_or(path);
+    visible(stem).replace('.', "_").replace('/', ".")
 }
 
 fn problem_suite(name: &str, problems: &[Problem], kind: NonSuccessKind) -> TestSuite {

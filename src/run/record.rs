@@ -72,8 +72,8 @@ impl Record {
 }
 
 impl SoFar {
-    fn add(&mut self, phase: Phase, result: StepResult) {
-        self.running = None;
+    fn add(&mut self, phase: Phase, mut result: StepResult) {
+        result.duration = self.running.take().map_or(Duration::ZERO, |(_, start)| start.elapsed());
         let (kind, position) = match phase {
             Phase::Step(index) => {
                 self.outcome.steps[index] = result;
@@ -84,6 +84,8 @@ impl SoFar {
         };
         if result.status != Status::Passed || !result.frames.is_empty() {
             self.outcome.hooks.push(Hook { kind, name: String::new(), position, result });
+        } else {
+            self.outcome.unlisted_time += result.duration;
         }
     }
 }

@@ -21,7 +21,7 @@ use tokio::sync::watch;
 
 use crate::{
     decode,
-    model::{IMAGE_TYPES, naming},
+    model::{media, naming},
     problem::{Problem, Result},
     report::html,
     store::{HTML, Output},
@@ -110,12 +110,11 @@ impl Served {
             }
             (_, Some(bytes)) if extension == "html" => self.page(StatusCode::OK, decode::utf8(&bytes).text.into()),
             (_, Some(bytes)) => {
-                let types =
-                    [("text/css", "css"), ("text/javascript; charset=utf-8", "js")].into_iter().chain(IMAGE_TYPES);
-                let media_type = types
-                    .into_iter()
-                    .find(|known| known.1 == extension)
-                    .map_or("application/octet-stream", |known| known.0);
+                let media_type = match extension {
+                    "css" => "text/css",
+                    "js" => "text/javascript; charset=utf-8",
+                    _ => media::type_of(&wanted),
+                };
                 // The sandbox keeps an SVG's script from running when the image is opened by itself.
                 ([(header::CONTENT_TYPE, media_type), (header::CONTENT_SECURITY_POLICY, "sandbox")], bytes)
                     .into_response()

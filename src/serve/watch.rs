@@ -33,7 +33,8 @@ impl Watch {
             let fixed = path.ancestors().find(|start| import::pattern(start).is_none());
             resolved(&Path::new(".").join(fixed.unwrap_or(path)))
         };
-        let inputs: Vec<PathBuf> = config.results.iter().chain([&config.features]).map(fixed_part).collect();
+        let results = config.results.iter().chain(&config.reruns).map(|named| &named.path);
+        let inputs: Vec<PathBuf> = results.chain([&config.features]).map(fixed_part).collect();
         let ours = [MARKDOWN, HTML, DRAFTS, JUNIT, SUMMARY, REVIEW].map(|name| config.out.join(name));
         let outputs = config.emit_messages.iter().chain(&ours).chain([&config.approved]);
         let (out, outputs) = (resolved(&config.out), outputs.map(|path| resolved(path)).collect::<Vec<_>>());

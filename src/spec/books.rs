@@ -2,27 +2,35 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{file_text, prose, readme, tree::Tree};
+use super::{
+    file_text,
+    labels::{leave_out_stories_of_other_labels, under_labels},
+    prose, readme,
+    tree::Tree,
+};
 use crate::{
     decode,
     model::{
         Book, Feature, Suite,
         naming::{self, IMAGES, Names},
+        with_label,
     },
     problem::{Findings, Problem},
     text,
 };
 
-/// Where the features came from. An imported run's sources may name files that are not here.
+/// Where the features came from. Only a live run fails on an image that is missing.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
-    Tree,
-    Messages,
+    Live,
+    Unplayed,
+    /// An imported run, whose sources may name any file.
+    Results,
 }
 
 /// `features` are in reading order.
 pub fn gather(tree: &Tree, mut features: Vec<Feature>, origin: Origin, findings: &mut Findings) -> Suite {
-    let mut books = read_books(tree, findings);
+    let mut books = under_labels(read_books(tree, findings), &features);
     let owners: Vec<String> = features.iter().map(|feature| owner(&books, &feature.path)).collect();
     for (index, folder) in owners.iter().enumerate() {
         books.entry(folder.clone()).or_default().features.push(index);
@@ -51,6 +59,7 @@ pub fn gather(tree: &Tree, mut features: Vec<Feature>, origin: Origin, findings:
     for feature in &mut features {
         linker.ready_feature(feature);
     }
+    leave_out_stories_of_other_labels(&mut books, &features);
     Suite {
         books: books.into_values().collect(),
         features,
@@ -94,16 +103,24 @@ struct Linker<'a> {
 /// Where a piece of prose comes from and goes to.
 struct Place<'a> {
     path: &'a str,
+    /// The start of `path` that is not on disk.
+    label: &'a str,
     file: &'a str,
     page: &'a str,
 }
 
 impl Linker<'_> {
     fn ready_book(&mut self, folder: &str, book: &mut Book) {
-        let place = Place { path: &format!("{folder}README.md"), file: &book.file, page: &book.index_page() };
+        let place = Place {
+            path: &format!("{folder}README.md"),
+            label: &book.label,
+            file: &book.file,
+            page: &book.index_page(),
+        };
         let title = prose::plain(&format!("# {}", book.title));
         let name = if folder.is_empty() { "Rules" } else { folder.trim_end_matches('/') };
-        book.title = text::visible(&text::composed(if title.is_empty() { name } else { &title })).into_owned();
+        let title = if title.is_empty() { name.into() } else { with_label(&title, &book.label) };
+        book.title = text::visible(&text::composed(&title)).into_owned();
         self.ready(&mut book.opening, &place, 1);
         self.ready(&mut book.closing, &place, 1);
         if let Some(catalogue) = &mut book.catalogue {
@@ -122,7 +139,8 @@ impl Linker<'_> {
     }
 
     fn ready_feature(&mut self, feature: &mut Feature) {
-        let place = Place { path: &feature.path, file: &feature.file, page: &feature.markdown_page() };
+        let place =
+            Place { path: &feature.path, label: &feature.label, file: &feature.file, page: &feature.markdown_page() };
         self.ready(&mut feature.prose, &place, feature.line);
         for rule in &mut feature.rules {
             self.ready(&mut rule.prose, &place, rule.line);
@@ -151,14 +169,15 @@ impl Linker<'_> {
     }
 
     fn image(&mut self, link: &str, place: &Place, line: usize) -> Option<String> {
-        let location = self.tree.root.join(naming::folder_of(place.path)).join(link);
+        let path = &place.path[place.label.len()..];
+        let location = self.tree.root.join(naming::folder_of(path)).join(link);
         let may_read =
-            !link.starts_with('/') && (self.origin == Origin::Tree || naming::resolve(place.path, link).is_some());
+            !link.starts_with('/') && (self.origin != Origin::Results || naming::resolve(path, link).is_some());
         let bytes = may_read.then(|| self.tree.read(&location).ok()).flatten();
         let Some((extension, bytes)) = bytes.and_then(|bytes| Some((image_kind(&bytes)?, bytes))) else {
             let help = "Put a PNG, JPEG, GIF, WebP or SVG file there, or correct the path, which starts from this file's folder.";
             let problem = Problem::new(format!("the image {link} cannot be read"), help).at(place.file, line);
-            if self.origin == Origin::Tree { &mut self.findings.errors } else { &mut self.findings.warnings }
+            if self.origin == Origin::Live { &mut self.findings.errors } else { &mut self.findings.warnings }
                 .push(problem);
             return None;
         };

@@ -5,6 +5,7 @@ pub mod books;
 mod dialect;
 pub mod expand;
 pub mod file_text;
+mod labels;
 mod languages;
 mod limits;
 pub mod line;
@@ -24,11 +25,10 @@ use rayon::prelude::*;
 
 use self::{
     ast::Document,
-    near_miss::IsKnown,
     select::{Filter, Tags},
     tree::{Entry, Tree},
 };
-pub use self::{dialect::thens, size::check_size};
+pub use self::{dialect::thens, parser::Reading, size::check_size};
 use crate::{
     decode,
     model::Suite,
@@ -49,14 +49,14 @@ pub struct Source {
 }
 
 /// Reads every feature file and README of `tree`, or reports all that is wrong with them.
-pub fn read(tree: &Tree, selection: &Tags, is_known: IsKnown, mut findings: Findings) -> Result<(Suite, Vec<Source>)> {
+pub fn read(tree: &Tree, selection: &Tags, reading: Reading, mut findings: Findings) -> Result<(Suite, Vec<Source>)> {
     let read: Vec<_> = tree
         .features
         .par_iter()
         .map(|entry| {
             let mut findings = Findings::default();
             let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).ok();
-            (bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, is_known, &mut findings)), findings)
+            (bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, reading, &mut findings)), findings)
         })
         .collect();
     let mut sources = Vec::new();
@@ -76,65 +76,65 @@ pub fn read(tree: &Tree, selection: &Tags, is_known: IsKnown, mut findings: Find
     findings.errors.extend(excess);
     let features =
         sound.par_iter().filter_map(|source| expand::expand(&source.path, &source.file, &source.document)).collect();
-    let mut suite = books::gather(tree, features, books::Origin::Tree, &mut findings);
+    let origin = if matches!(reading, Reading::Official) { books::Origin::Unplayed } else { books::Origin::Live };
+    let mut suite = books::gather(tree, features, origin, &mut findings);
     suite.warnings = findings.into_warnings()?;
     Ok((suite, sources))
 }
 
-fn read_source(path: &str, file: String, bytes: &[u8], is_known: IsKnown, findings: &mut Findings) -> Option<Source> {
+fn read_source(path: &str, file: String, bytes: &[u8], reading: Reading, findings: &mut Findings) -> Option<Source> {
     let text = file_text::read(&file, bytes, findings)?;
-    let document = parser::parse(&file, &text, is_known, findings);
-    lint::lint(&file, &decode::tidied(&text), &document, findings);
+    let document = parser::parse(&file, &text, reading, findings);
+    let mut lints = Findings::default();
+    lint::lint(&file, &decode::tidied(&text), &document, &mut lints);
+    // Another runner's specs get no advice on their style, and what would stop our run is only a warning.
+    if matches!(reading, Reading::Official) {
+        lints.warnings = std::mem::take(&mut lints.errors);
+    }
+    findings.absorb(lints);
     Some(Source { path: path.into(), file, text, document, whole_document: None })
 }
 
-/// Reads what it can of a file that is only to be listed. Also says whether that was all of it.
-pub fn read_leniently(tree: &Tree, entry: &Entry) -> (Source, bool) {
+/// Reads what it can of a file that another runner plays. Any error in the findings says that this is not all of it.
+pub fn read_one(tree: &Tree, entry: &Entry, reading: Reading) -> (Document, Findings) {
     let mut findings = Findings::default();
-    let bytes = tree.read(&entry.location).ok();
-    let source = bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, &|_| false, &mut findings));
-    match source {
-        Some(source) if check_size([("", &source.document)].into_iter()).is_ok() => {
-            (source, findings.errors.is_empty())
-        }
-        _ => {
-            let head = ast::Head { name: entry.path.clone(), ..ast::Head::default() };
-            let document =
-                Document { groups: vec![ast::Group { head, ..ast::Group::default() }], ..Document::default() };
-            (
-                Source {
-                    path: entry.path.clone(),
-                    file: entry.file(),
-                    text: String::new(),
-                    document,
-                    whole_document: None,
-                },
-                false,
-            )
-        }
-    }
+    let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).ok();
+    let source = bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, reading, &mut findings));
+    let fitting = source.filter(|source| {
+        check_size([(&*source.file, &source.document)].into_iter())
+            .map_err(|excess| findings.errors.push(excess))
+            .is_ok()
+    });
+    let only_its_name = || {
+        let head = ast::Head { name: entry.path.clone(), ..ast::Head::default() };
+        Document { groups: vec![ast::Group { head, ..ast::Group::default() }], ..Document::default() }
+    };
+    (fitting.map_or_else(only_its_name, |source| source.document), findings)
 }
 
 /// An Outline with no rows leaves no scenario to fail, so it fails the run itself.
-pub fn outlines_without_rows(source: &Source, filter: &Filter) -> Vec<Problem> {
-    let groups = &source.document.groups;
+pub fn outlines_without_rows(path: &str, file: &str, document: &Document, filter: &Filter) -> Vec<Problem> {
+    let groups = &document.groups;
     let blocks = groups.iter().flat_map(|group| group.scenarios.iter().map(move |block| (group, block)));
     blocks
         .filter(|(_, block)| block.is_outline_without_rows())
         .filter(|(group, block)| {
             let tags = [&groups[0].head, &group.head, &block.head].into_iter().flat_map(|head| &head.tags);
-            !tags.clone().any(|tag| tag.name == "@pending") && filter.admits(&source.path, &block.head.name, tags)
+            !tags.clone().any(|tag| tag.name == "@pending") && filter.admits(path, &block.head.name, tags)
         })
         .map(|(_, block)| {
             let help = "Give it Examples with a header and at least one row, or tag it @pending.";
-            Problem::new("this Outline has no rows of examples", help).at(&source.file, block.head.line)
+            Problem::new("this Outline has no rows of examples", help).at(file, block.head.line)
         })
         .collect()
 }
 
-pub fn is_outline_keyword(language: &str, keyword: &str) -> bool {
-    let heading = format!("{keyword}:");
-    dialect::Dialect::find(language)
-        .and_then(|dialect| dialect.heading(&heading))
-        .is_some_and(|found| found.0 == dialect::Section::Outline)
+/// With no language, it is enough that some language has this keyword for an Outline.
+pub fn is_outline_keyword(language: Option<&str>, keyword: &str) -> bool {
+    let is_outline =
+        |dialect: &dialect::Dialect| dialect.headings[dialect::Section::Outline as usize].contains(&keyword);
+    match language {
+        Some(language) => dialect::Dialect::find(language).is_some_and(is_outline),
+        None => languages::DIALECTS.iter().any(is_outline),
+    }
 }

@@ -31,6 +31,13 @@ impl Filter {
             && self.tags.admits(tags.map(|tag| tag.name.as_str()))
     }
 
+    /// The same filter for specs that stand under these labels too.
+    pub fn under<'a>(&self, labels: impl Iterator<Item = &'a String>) -> Self {
+        let labelled = labels.flat_map(|label| self.only.iter().map(move |only| format!("{label}{only}")));
+        let only = labelled.map(|only| only.trim_end_matches('/').into()).chain(self.only.iter().cloned()).collect();
+        Self { only, ..self.clone() }
+    }
+
     pub fn apply(&self, suite: &mut Suite) {
         if self.is_set() {
             keep(suite, "filtered", |path, scenario| self.admits(path, &scenario.title, scenario.tags.iter()));

@@ -21,7 +21,13 @@ use crate::{
 
 fn feature(bytes: &[u8]) -> Result<Option<Feature>, Vec<Problem>> {
     let mut findings = Findings::default();
-    let source = read_source("a.feature", "a.feature".into(), bytes, &|text| text.contains("rolls"), &mut findings);
+    let source = read_source(
+        "a.feature",
+        "a.feature".into(),
+        bytes,
+        Reading::Strict(&|text| text.contains("rolls")),
+        &mut findings,
+    );
     findings.into_warnings().map_err(|error| error.0)?;
     let source = source.expect("no error was found");
     check_size([("a.feature", &source.document)].into_iter()).map_err(|problem| vec![problem])?;
@@ -62,7 +68,7 @@ fn every_keyword_of_every_language_works() {
             let found = dialect.step(&format!("{keyword}1")).map(|step| step.0);
             assert_eq!(found, Some(if is_shared { Role::Any } else { role }), "{} {keyword}", dialect.code);
         }
-        assert!(is_outline_keyword(dialect.code, dialect.keyword(Section::Outline)), "{}", dialect.code);
+        assert!(is_outline_keyword(Some(dialect.code), dialect.keyword(Section::Outline)), "{}", dialect.code);
     }
 }
 

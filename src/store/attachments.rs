@@ -5,10 +5,10 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use super::{HTML, MARKDOWN, Output};
+use super::{HTML, MARKDOWN, Output, ShowOnly};
 use crate::{
     locked,
-    model::{Figure, Frame, image_extension, naming::IMAGES},
+    model::{Figure, Frame, image_extension, media, naming::IMAGES},
     problem::Result,
     text,
 };
@@ -16,6 +16,7 @@ use crate::{
 pub struct Attachments {
     out: Arc<Output>,
     is_single_file: bool,
+    pub show_only: ShowOnly,
     stored: Mutex<HashMap<String, Stored>>,
 }
 
@@ -26,8 +27,8 @@ enum Stored {
 }
 
 impl Attachments {
-    pub fn new(out: Arc<Output>, is_single_file: bool) -> Self {
-        Self { out, is_single_file, stored: Mutex::default() }
+    pub fn new(out: Arc<Output>, is_single_file: bool, show_only: ShowOnly) -> Self {
+        Self { out, is_single_file, show_only, stored: Mutex::default() }
     }
 
     /// Writes out the frame's image, if it has one, and keeps only its name.
@@ -35,6 +36,7 @@ impl Attachments {
         if let Some(Figure::Image { media_type, data }) = &frame.figure {
             let name = format!("{}.{}", text::content_hash(data), image_extension(media_type).unwrap_or("bin"));
             self.add_image(&name, data)?;
+            frame.is_shown_only |= self.show_only.covers(media_type, &frame.caption);
             frame.figure = Some(Figure::StoredImage(name));
         }
         Ok(())
@@ -48,9 +50,11 @@ impl Attachments {
         self.add_to_site(name, bytes)
     }
 
-    /// Returns the file's name. Only a PDF keeps its extension: a browser must never run what was attached.
-    pub fn add_download(&self, bytes: &[u8]) -> Result<String> {
-        let name = format!("{}.{}", text::content_hash(bytes), if bytes.starts_with(b"%PDF-") { "pdf" } else { "bin" });
+    /// Returns the file's name. Few types keep their extension: a browser must never run what was attached.
+    pub fn add_download(&self, media_type: &str, bytes: &[u8]) -> Result<String> {
+        let extension =
+            media::download_extension(if bytes.starts_with(b"%PDF-") { "application/pdf" } else { media_type });
+        let name = format!("{}.{}", text::content_hash(bytes), extension.unwrap_or("bin"));
         let download = Stored::Download(self.is_single_file.then(|| bytes.to_vec()));
         if locked(&self.stored).insert(name.clone(), download).is_none() {
             self.add_to_site(&name, bytes)?;

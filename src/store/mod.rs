@@ -5,6 +5,7 @@ mod attachments;
 mod folder;
 pub mod ours;
 mod output;
+mod show_only;
 mod spool;
 mod staged;
 
@@ -16,6 +17,7 @@ pub use approved::ApprovedLock;
 pub use attachments::Attachments;
 pub use folder::OutFolder;
 pub use output::Output;
+pub use show_only::ShowOnly;
 pub use spool::{Extent, Spool};
 pub use staged::Staged;
 

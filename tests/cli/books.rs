@@ -1,6 +1,6 @@
 //! What the steps do and the pages show.
 
-use crate::project::{Project, ROLL, holds, lacks};
+use crate::project::{Project, ROLL, holds, lacks, untimed};
 
 fn steps(steps: &str) -> Project {
     Project::with(&[(
@@ -77,7 +77,9 @@ fn every_outline_row_keeps_its_own_pictures_at_any_jobs() {
     let project = Project::with(&[("a.feature", &format!("{outline}{rows}")), ("b/c.feature", ROLL)]);
     project.run("build --jobs 1 --out one --emit-messages one/run.ndjson").exits(0);
     project.run("build --jobs 7 --out many --emit-messages many/run.ndjson").exits(0);
-    assert!(project.files("one") == project.files("many"));
+    let [one, many] =
+        ["one", "many"].map(|out| project.files(out).into_iter().map(|(path, text)| (path, untimed(&text))));
+    assert!(one.eq(many));
     let page = project.read("many/markdown/a.md");
     let sections: Vec<&str> = page.split("\n## ").skip(1).collect();
     assert_eq!(sections.len(), 240);

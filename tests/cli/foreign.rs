@@ -39,10 +39,25 @@ impl Case {
         self
     }
 
+    /// Gives the last attachment a file name.
+    pub fn called(mut self, name: &str) -> Self {
+        self.attachments.last_mut().unwrap()["fileName"] = json!(name);
+        self
+    }
+
     pub fn showing(self, mut frame: Value) -> Self {
         frame["version"] = json!(1);
         self.attaching("application/vnd.rulebook.frame+json", frame.to_string())
     }
+}
+
+pub fn failed(title: &str) -> Case {
+    passed(title).ended(json!({"status": "FAILED", "message": "It broke."}))
+}
+
+/// The messages with some text replaced in all of them.
+pub fn edited(messages: &[Value], from: &str, to: &str) -> Vec<Value> {
+    messages.iter().map(|message| serde_json::from_str(&message.to_string().replace(from, to)).unwrap()).collect()
 }
 
 pub fn source(cases: &[Case]) -> String {

@@ -5,12 +5,15 @@ mod books;
 mod changes;
 mod collisions;
 mod conformance;
+mod cucumber_json;
+mod evidence;
 mod foreign;
 mod gate;
 mod gated;
 mod limits;
 mod messages;
 mod near_misses;
+mod no_run;
 mod not_run;
 mod ordinary_files;
 mod ownership;
@@ -19,7 +22,9 @@ mod process;
 mod project;
 mod pull_requests;
 mod review;
+mod runners;
 mod settings;
+mod several_runs;
 mod shards;
 #[cfg(unix)]
 #[path = "../support/terminal.rs"]

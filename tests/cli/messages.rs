@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, ROLL, Ran, holds, lacks, shared};
+use crate::project::{Project, ROLL, Ran, holds, lacks, shared, untimed};
 
 /// A run of one scenario by another runner. `id` starts every id in it.
 fn foreign_run(id: &str, uri: &str, result: Value, attachments: &[Value]) -> Vec<Value> {
@@ -63,10 +63,9 @@ fn our_own_stream_reads_back_to_the_same_site() {
     );
     for stream in ["run", "reversed"] {
         project.run(&format!("build --out {stream} --messages {stream}.ndjson")).exits(1);
-        project
-            .files("live")
-            .iter()
-            .for_each(|(path, text)| assert_eq!(&project.read(&format!("{stream}/{path}")), text, "{path}"));
+        project.files("live").iter().for_each(|(path, text)| {
+            assert_eq!(untimed(&project.read(&format!("{stream}/{path}"))), untimed(text), "{path}")
+        });
     }
 }
 
@@ -124,8 +123,8 @@ fn an_incomplete_stream_is_never_green() {
     }
     for (text, cause) in [
         ("{}\n{\"pickle\": {", "run.ndjson:2: this line is not JSON"),
-        ("", "no testRunFinished"),
-        ("[\n{\"elements\": []}]", "--format message"),
+        ("", "this file is empty"),
+        ("{}", "no testRunFinished"),
     ] {
         project.write("run.ndjson", text);
         project.run("build --messages run.ndjson").exits(2).says(cause);
@@ -133,7 +132,7 @@ fn an_incomplete_stream_is_never_green() {
     let mut failed = run.clone();
     failed[run.len() - 1] = json!({"testRunFinished": {"success": false, "message": "Out of memory"}});
     import(&project, "build", &failed).exits(1).says("Out of memory");
-    import(&project, "build", &[run.clone(), run].concat()).exits(2).says("repeats");
+    import(&project, "build", &[&run[..5], &run[4..]].concat()).exits(2).says("repeats");
 }
 
 #[test]

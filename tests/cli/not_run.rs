@@ -79,7 +79,7 @@ fn a_catalogue_is_gated_in_a_filtered_run() {
 fn a_file_that_has_no_results_and_cannot_be_read_keeps_its_page() {
     let project = shop();
     project.has_run(&[("pay", &[passed("Card"), passed("Cash").tagged("@story-1"), passed("Gift")])]);
-    project.write("features/refund.feature", "@story-2\nFeature: Shop\nscenario: Refund\nThen x\nstray\n");
+    project.write("features/refund.feature", "@story-2\nFeature: Shop\nScenario: Refund\nThen x\nstray\n");
     project.run("approve").exits(0).says("Nothing to approve");
     project.write("features/extra.feature", b"PK\x03\x04");
     project.run("build --whole").exits(1).says("extra.feature: this file did not run");

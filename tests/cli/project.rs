@@ -132,6 +132,11 @@ pub fn lacks(text: &str, words: &str) {
     assert!(!text.contains(words), "did not expect {words:?} in:\n{text}");
 }
 
+/// A page of the site or a JUnit report, without how long things took.
+pub fn untimed(text: &str) -> String {
+    regex::Regex::new(r#"<small class="time">[^<]*</small>| time="[^"]*""#).unwrap().replace_all(text, "").into()
+}
+
 /// The outside data, which only `#[ignore]`d tests may read.
 pub fn shared(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(relative)

@@ -1,37 +1,17 @@
 // Rulebook's messages against the official Cucumber tools, in both directions.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { createWriteStream, existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { createWriteStream, existsSync, readFileSync, readdirSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 
 import { CucumberHtmlStream } from "@cucumber/html-formatter";
 import Ajv from "ajv/dist/2020.js";
 import { chromium } from "playwright-core";
 
-const tests = resolve(dirname(fileURLToPath(import.meta.url)), "..");
-const modules = join(tests, "node_modules");
-const binary = process.env.RULEBOOK ?? join(tests, "../target/debug/rulebook");
-
-function project(context, files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "rulebook-"));
-  context.after(() => rmSync(folder, { recursive: true }));
-  const write = (path, text) => {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  };
-  Object.entries(files).forEach(([path, text]) => write(path, text));
-  const run = (status, program, ...args) => {
-    const ran = spawnSync(program, args, { cwd: folder, encoding: "utf8", timeout: 180_000, env: { PATH: process.env.PATH } });
-    assert.equal(ran.status, status, `${args.join(" ")}\n${ran.stdout}${ran.stderr}`);
-    return ran.stdout + ran.stderr;
-  };
-  return { folder, write, run, read: (path) => readFileSync(join(folder, path), "utf8") };
-}
+import { binary, modules, project, tests } from "./project.js";
 
 test("our stream fits the official schema, and the official report shows it", async (context) => {
   const { folder, run, read } = project(context, {
@@ -72,7 +52,7 @@ test("the guide's cucumber-js steps draw frames, and pass the gate until behavio
   cucumber();
   assert.match(run(1, binary, "check", "--messages", "run.ndjson"), /Parcel ends on the shelf; was the van\./);
   cucumber("--format", "json:legacy.json");
-  assert.match(run(2, binary, "check", "--messages", "legacy.json"), /legacy Cucumber JSON/);
+  assert.match(run(1, binary, "check", "--results", "legacy.json"), /Parcel ends on the shelf; was the van\./);
 });
 
 test("every run of the official compatibility kit gets its verdict", (context) => {

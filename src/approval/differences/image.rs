@@ -1,20 +1,19 @@
 //! Images: how much changed, and where.
 
-use std::{
-    io::Cursor,
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicUsize, Ordering},
-    },
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicUsize, Ordering},
 };
 
 use foldhash::HashMap;
-use image::{ImageError, ImageReader, Limits, RgbaImage};
+use image::RgbaImage;
 
-use crate::{approval::Finding, locked, text::counted};
+use crate::{
+    approval::{Finding, Tolerance, pixels},
+    locked,
+    text::counted,
+};
 
-/// A larger image is not decoded, since a small file can claim any size.
-const MOST_PIXELS: u64 = 25_000_000;
 /// Changed pixels in neighbouring squares of this size are one region.
 const TILE: u32 = 24;
 const MOST_REGIONS_NAMED: usize = 3;
@@ -30,6 +29,7 @@ pub type Compared = Result<Changed, String>;
 /// Compares images, each pair once.
 pub struct Images<'a> {
     load: Load<'a>,
+    tolerance: Tolerance,
     compared: Mutex<HashMap<[String; 2], Arc<Compared>>>,
     drawn: AtomicUsize,
 }
@@ -70,8 +70,8 @@ impl Region {
 }
 
 impl<'a> Images<'a> {
-    pub fn new(load: Load<'a>) -> Self {
-        Self { load, compared: Mutex::default(), drawn: AtomicUsize::new(0) }
+    pub fn new(load: Load<'a>, tolerance: Tolerance) -> Self {
+        Self { load, tolerance, compared: Mutex::default(), drawn: AtomicUsize::new(0) }
     }
 
     /// A number that no other drawing of an image has.
@@ -92,7 +92,7 @@ impl<'a> Images<'a> {
         if let Some(known) = locked(&self.compared).get(&key) {
             return Arc::clone(known);
         }
-        let compare = || Ok(changed([self.decode(names[0], "old")?, self.decode(names[1], "new")?]));
+        let compare = || Ok(changed([self.decode(names[0], "old")?, self.decode(names[1], "new")?], self.tolerance));
         let found = Arc::new(compare());
         locked(&self.compared).insert(key, Arc::clone(&found));
         found
@@ -105,22 +105,7 @@ impl<'a> Images<'a> {
         if name.ends_with(".svg") {
             return Err("An SVG has no pixels to compare.".into());
         }
-        let too_large =
-            || format!("The {side} one has over {} million pixels, so they are not compared.", MOST_PIXELS / 1_000_000);
-        let reason = |error| match error {
-            ImageError::Limits(_) => too_large(),
-            _ => format!("The {side} one cannot be read as an image."),
-        };
-        let reader = || ImageReader::new(Cursor::new(&bytes)).with_guessed_format().map_err(ImageError::from);
-        let (width, height) = reader().and_then(ImageReader::into_dimensions).map_err(reason)?;
-        if u64::from(width) * u64::from(height) > MOST_PIXELS {
-            return Err(too_large());
-        }
-        let mut limits = Limits::default();
-        limits.max_alloc = Some(8 * MOST_PIXELS);
-        let mut reader = reader().map_err(reason)?;
-        reader.limits(limits);
-        Ok(reader.decode().map_err(reason)?.into_rgba8())
+        pixels::decode(&bytes).map_err(|reason| format!("The {side} one {reason}."))
     }
 
     pub fn finding(&self, names: [&str; 2]) -> Finding {
@@ -141,7 +126,7 @@ impl<'a> Images<'a> {
         let share = if share < 0.1 { "under 0.1%".into() } else { format!("{share:.1}%") };
         let resized = format!("the image is {}×{} pixels; was {}×{}.", new.0, new.1, old.0, old.1);
         let words = match (old == new, regions.is_empty()) {
-            (true, true) => "the image has the same pixels, in a file that is saved differently.".into(),
+            (true, true) => "the image has the same pixels, within any tolerance, in another file.".into(),
             (true, false) => format!("{share} of the image changed: {}.", places.join(", and ")),
             (false, true) => format!("{resized} What both cover is the same."),
             (false, false) => format!("{resized} Of what both cover, {share} changed: {}.", places.join(", and ")),
@@ -153,10 +138,10 @@ impl<'a> Images<'a> {
     }
 }
 
-fn changed([old, new]: [RgbaImage; 2]) -> Changed {
+fn changed([old, new]: [RgbaImage; 2], tolerance: Tolerance) -> Changed {
     let (mut tiles, mut pixels) = (std::collections::BTreeMap::<(u32, u32), Region>::new(), 0);
     for ((was, now), top) in old.rows().zip(new.rows()).zip(0..) {
-        let differing = was.zip(now).zip(0..).filter(|((was, now), _)| was != now && (was[3], now[3]) != (0, 0));
+        let differing = was.zip(now).zip(0..).filter(|((was, now), _)| tolerance.is_passed_by(was, now));
         let columns: Vec<u32> = differing.map(|(_, left)| left).collect();
         pixels += columns.len() as u64;
         for run in columns.chunk_by(|a, b| a / TILE == b / TILE) {

@@ -38,7 +38,7 @@ pub fn write_download(out: &mut String, download: &Download) {
 pub fn read(text: &str) -> Option<Figure> {
     if let Some(download) = text.strip_prefix(DOWNLOAD) {
         let content = || Some((download.split(' ').next()?.parse().ok()?, download.split('`').nth(1)?.into()));
-        return Some(Figure::Download(Download { name: String::new(), content: content() }));
+        return Some(Figure::Download(Download { content: content(), ..Download::default() }.into()));
     }
     if let Some(link) = text.strip_prefix(LINK) {
         let url = link.strip_prefix('<').and_then(|url| url.strip_suffix('>'));

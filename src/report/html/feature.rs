@@ -8,7 +8,7 @@ use super::{
     board::Boards,
     figure::FrameWriter,
     links::{FAILURE, Links, scenario_anchor},
-    text::{self, Html, Plain, Text},
+    text::{self, Html, Plain, Text, Time},
 };
 use crate::{
     model::{Entry, Failure, Feature, Outcome, Rule, Scenario, Status, Step, StepResult, Tally, story_id},
@@ -49,6 +49,7 @@ struct ScenarioView<'a> {
     level: usize,
     scenario: &'a Scenario,
     status: Status,
+    time: Time,
     /// Each tag, with the address of the story that it names.
     tags: Vec<(&'a str, Option<&'a str>)>,
     prose: Html,
@@ -190,6 +191,7 @@ fn scenario_view<'a>(
         level,
         scenario,
         status,
+        time: Time(outcome.duration()),
         tags: scenario.tag_names().map(|tag| (tag, stories[tag].as_deref())).collect(),
         prose: text::prose(links, &scenario.prose, level),
         entries: entry_views(writer, &id, scenario, outcome),

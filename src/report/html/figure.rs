@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     Frame, Token, explore,
-    model::{Download, Figure, die_glyph},
+    model::{Download, Figure, die_glyph, media},
+    scrub::PLACEHOLDER_START,
     spec::prose,
     text::counted,
 };
@@ -82,23 +83,36 @@ impl FrameWriter<'_> {
             Some(Figure::StoredImage(name)) => {
                 _ = write!(out, r#"<img src="{}" alt="{}">"#, (self.address)(name), Plain(&frame.caption))
             }
-            Some(Figure::Download(Download { name, content })) => {
-                if !name.is_empty() {
-                    _ = write!(out, r#"<a href="{}" download="{name}">Download</a> "#, (self.address)(name));
-                }
-                _ = match content {
-                    Some((size, checksum)) => {
-                        write!(out, "<small>{}, checksum {}</small>", counted(*size, "byte"), Plain(checksum))
-                    }
-                    None => write!(out, "<small>{NOT_COMPARED}</small>"),
-                };
-            }
-            Some(Figure::Link(url)) if prose::is_external(url) => {
+            Some(Figure::Download(download)) => self.download(out, download),
+            Some(Figure::Link(url)) if prose::is_external(url) && !url.contains(PLACEHOLDER_START) => {
                 _ = write!(out, r#"<a href="{0}">{0}</a>"#, Plain(url))
             }
             Some(Figure::Link(text)) => _ = write!(out, "<code>{}</code>", Plain(text)),
             Some(Figure::Image { .. }) | None => {}
         }
+        if frame.is_shown_only {
+            _ = write!(out, r#"<small class="aside">{NOT_COMPARED}</small>"#);
+        }
         out.push_str("</figure>");
+    }
+
+    fn download(&self, out: &mut String, Download { name, content, file_name, .. }: &Download) {
+        if !name.is_empty() {
+            let (address, file_name) =
+                ((self.address)(name), Plain(if file_name.is_empty() { name } else { file_name }));
+            if media::type_of(name).starts_with("video/") {
+                _ = write!(
+                    out,
+                    r#"<video controls preload="metadata" src="{address}" aria-label="{file_name}"></video>"#
+                );
+            }
+            _ = write!(out, r#"<a href="{address}" download="{file_name}">Download {file_name}</a> "#);
+        }
+        _ = match content {
+            Some((size, checksum)) => {
+                write!(out, "<small>{}, checksum {}</small>", counted(*size, "byte"), Plain(checksum))
+            }
+            None => write!(out, "<small>{NOT_COMPARED}</small>"),
+        };
     }
 }

@@ -4,7 +4,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{Link, Site};
 use crate::model::{
-    Feature, IMAGE_TYPES, ScenarioId, Story,
+    Feature, ScenarioId, Story, media,
     naming::{self, IMAGES, SITE},
 };
 
@@ -126,12 +126,7 @@ pub fn story_anchor(story: &Story) -> String {
 }
 
 pub fn data_url(name: &str, bytes: &[u8]) -> String {
-    let image = IMAGE_TYPES.iter().find(|(_, extension)| name.ends_with(extension));
-    format!(
-        "data:{};base64,{}",
-        image.map_or("application/octet-stream", |(media_type, _)| media_type),
-        BASE64_STANDARD.encode(bytes)
-    )
+    format!("data:{};base64,{}", media::type_of(name), BASE64_STANDARD.encode(bytes))
 }
 
 fn path(site: &Site, page: Page) -> String {

@@ -8,11 +8,11 @@ use super::{
     cases,
     figure::FrameWriter,
     links::{FAILURE, Links, story_anchor},
-    text::{self, Html, Plain, Text},
+    text::{self, Html, Plain, Text, Time},
 };
 use crate::{
     Frame,
-    model::{Book, Failure, Hook, ScenarioId, Sentence, Status, StepKind, Tally},
+    model::{Book, Failure, Hook, ScenarioId, Sentence, Status, StepKind, Tally, total_time},
     report::gherkin,
 };
 
@@ -28,7 +28,10 @@ struct Overview<'a> {
     is_home: bool,
     title: &'a str,
     tally: Tally,
+    time: Time,
     failures: Vec<FailureView<'a>>,
+    /// The scenarios that passed only on retry, each with the attempt at which it did.
+    flaky: Vec<(Link, usize)>,
     /// The other books, on the home page.
     cards: Vec<Card>,
     book: Option<BookView<'a>>,
@@ -139,9 +142,20 @@ fn overview(links: &Links, report: &Report, book: Option<usize>, is_home: bool) 
         Some(title) if is_home => title,
         _ => book.map_or("Rules", |book| &suite.books[book].title),
     };
-    let failures = report.results.failures().filter(|(id, _)| is_home || Some(suite.features[id.feature].book) == book);
+    let is_here = |id: &ScenarioId| is_home || Some(suite.features[id.feature].book) == book;
+    let verdicts: Vec<_> = match book.filter(|_| !is_home) {
+        Some(book) => report.results.of_book(&suite.books[book]).collect(),
+        None => report.results.verdicts.iter().flatten().collect(),
+    };
+    let flaky = report.results.passes_on_retry().filter(is_here).map(|id| {
+        (
+            Link { href: links.to_scenario(id, ""), label: suite.title_with_label(id) },
+            report.results.verdict(id).retries + 1,
+        )
+    });
+    let failures = report.results.failures().filter(|(id, _)| is_here(id));
     let failures = failures.take(MOST_FAILURES).map(|(id, failure)| FailureView {
-        link: Link { href: links.to_scenario(id, FAILURE), label: suite.scenario(id).title.clone() },
+        link: Link { href: links.to_scenario(id, FAILURE), label: suite.title_with_label(id) },
         feature: &suite.features[id.feature].title,
         failure,
     });
@@ -161,9 +175,9 @@ fn overview(links: &Links, report: &Report, book: Option<usize>, is_home: bool) 
         report,
         is_home,
         title,
-        tally: book
-            .filter(|_| !is_home)
-            .map_or_else(|| report.results.tally(), |book| report.results.of_book(&suite.books[book]).collect()),
+        tally: verdicts.iter().copied().collect(),
+        time: Time(total_time(verdicts)),
+        flaky: flaky.collect(),
         failures: failures.collect(),
         cards: (0..suite.books.len())
             .filter(|other| is_home && Some(*other) != book)

@@ -1,6 +1,9 @@
 //! Users' text and prose as HTML.
 
-use std::fmt::{self, Display, Write};
+use std::{
+    fmt::{self, Display, Write},
+    time::Duration,
+};
 
 use pulldown_cmark::{CowStr, Event, HeadingLevel, Parser, Tag, TagEnd};
 
@@ -161,4 +164,22 @@ pub fn inline_prose(links: &Links, markdown: &str) -> Html {
 /// JSON that can stand inside a `<script>`, where any "<" could end it.
 pub fn script_json(value: &impl serde::Serialize) -> String {
     crate::text::visible(&serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")).into_owned()
+}
+
+/// How long something took. Nothing, if that is unknown or under a millisecond.
+pub struct Time(pub Duration);
+
+impl askama::filters::HtmlSafe for Time {}
+
+impl Display for Time {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = match (self.0.as_millis(), self.0.as_secs()) {
+            (0, _) => return Ok(()),
+            (milliseconds, 0) => format!("{milliseconds} ms"),
+            (_, 1..60) => format!("{:.1} s", self.0.as_secs_f64()),
+            (_, seconds @ 60..3600) => format!("{} min {} s", seconds / 60, seconds % 60),
+            (_, seconds) => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
+        };
+        write!(out, r#"<small class="time">{words}</small>"#)
+    }
 }

@@ -88,6 +88,10 @@ impl Parser<'_> {
         {
             return false;
         }
+        let is_out_of_place = matches!(section, Section::Feature | Section::Background) && !is_group_prose;
+        if is_out_of_place && self.keeps_prose() {
+            return self.near_miss(&format!("\"{keyword}:\" cannot stand here"), "Move it, or reword it.");
+        }
         let section = self.intended_section(section);
         if section == Section::Background {
             self.refuse_tags();
@@ -137,7 +141,12 @@ impl Parser<'_> {
             return section;
         }
         let help = format!("Write \"{}:\".", self.dialect.keyword(Section::Examples));
-        self.error("this line starts a new scenario, so the Outline above has no examples", help);
+        let cause = "this line starts a new scenario, so the Outline above has no examples";
+        if self.is_official {
+            self.warn(self.number, cause, &help);
+            return section;
+        }
+        self.error(cause, help);
         Section::Examples
     }
 

@@ -23,19 +23,28 @@ const LOOK_AHEAD: usize = 30;
 /// The line ends that pasting brings. In data they are characters like any other.
 const UNICODE_LINE_ENDS: [char; 2] = ['\u{2028}', '\u{2029}'];
 
-pub fn parse(file: &str, text: &str, is_known: IsKnown, findings: &mut Findings) -> Document {
+/// What becomes of a line that Gherkin takes as prose, though its author meant a step or a heading.
+#[derive(Clone, Copy)]
+pub enum Reading<'a> {
+    /// It is an error, since a run would pass without it. The document has what was meant.
+    Strict(IsKnown<'a>),
+    /// It is prose, as for the official parser, with a warning.
+    Official,
+}
+
+pub fn parse(file: &str, text: &str, reading: Reading, findings: &mut Findings) -> Document {
     let mut found = Findings::default();
-    let (mut document, was_saved_decomposed) = parse_as_written(file, text, is_known, &mut found);
+    let (mut document, was_saved_decomposed) = parse_as_written(file, text, reading, &mut found);
     // Accents that are decomposed even in the sentences are how the file was saved, not what its data is.
     if was_saved_decomposed {
         found = Findings::default();
-        (document, _) = parse_as_written(file, &text::composed(text), is_known, &mut found);
+        (document, _) = parse_as_written(file, &text::composed(text), reading, &mut found);
     }
     findings.absorb(found);
     document
 }
 
-fn parse_as_written(file: &str, text: &str, is_known: IsKnown, findings: &mut Findings) -> (Document, bool) {
+fn parse_as_written(file: &str, text: &str, reading: Reading, findings: &mut Findings) -> (Document, bool) {
     let tidied = decode::tidied(text);
     let mut parser = Parser {
         file,
@@ -44,7 +53,11 @@ fn parse_as_written(file: &str, text: &str, is_known: IsKnown, findings: &mut Fi
         has_decomposed_words: false,
         number: 0,
         dialect: Dialect::english(),
-        is_known,
+        is_known: match reading {
+            Reading::Strict(is_known) => is_known,
+            Reading::Official => &|_| false,
+        },
+        is_official: matches!(reading, Reading::Official),
         findings,
         groups: Vec::new(),
         place: Place::Start,
@@ -81,6 +94,7 @@ struct Parser<'a> {
     number: usize,
     dialect: &'static Dialect,
     is_known: IsKnown<'a>,
+    is_official: bool,
     findings: &'a mut Findings,
     groups: Vec<Group>,
     place: Place,
@@ -148,6 +162,8 @@ impl<'a> Parser<'a> {
         let Some(code) = line::language(comment).filter(|_| self.place == Place::Start) else { return };
         match Dialect::find(code) {
             Some(dialect) => self.dialect = dialect,
+            // The official parser knows the word only in lower case.
+            None if self.is_official && !comment.contains("language") => {}
             None => {
                 self.error(format!("Gherkin has no language \"{code}\""), "Use a code such as en, fr, de or zh-CN.")
             }
@@ -156,6 +172,21 @@ impl<'a> Parser<'a> {
 
     fn is_in_prose(&self) -> bool {
         matches!(self.place, Place::GroupProse | Place::BlockProse | Place::ExamplesProse)
+    }
+
+    /// Whether this line is to be prose, however much it looks like something else.
+    fn keeps_prose(&self) -> bool {
+        self.is_official && self.is_in_prose() && self.tags.is_empty()
+    }
+
+    /// Reports a line that is not what its author meant. Returns whether to read on as if it were.
+    fn near_miss(&mut self, cause: &str, help: &str) -> bool {
+        if self.keeps_prose() {
+            self.warn(self.number, &format!("{cause}, so it is taken as prose"), help);
+            return false;
+        }
+        self.error(cause, help);
+        true
     }
 
     /// The next line that is neither blank nor a comment.

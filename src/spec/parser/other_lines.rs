@@ -16,8 +16,11 @@ impl Parser<'_> {
             && (!may_be_prose || self.is_meant_as_heading(&miss, source))
         {
             let article = if miss.keyword.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" };
-            self.error(format!("this line is not quite {article} {} heading", miss.keyword), miss.fix());
-            self.heading(miss.section, miss.keyword, miss.name);
+            if self.near_miss(&format!("this line is not quite {article} {} heading", miss.keyword), &miss.fix()) {
+                self.heading(miss.section, miss.keyword, miss.name);
+            } else {
+                self.describe(source);
+            }
             return;
         }
         if self.place != Place::Start
@@ -26,6 +29,10 @@ impl Parser<'_> {
                 || (self.place == Place::BlockProse && miss.is_plainly_a_step())
                 || (self.is_known)(miss.text))
         {
+            if self.keeps_prose() {
+                self.near_miss("this line is not quite a step", &miss.fix());
+                return self.describe(source);
+            }
             return self.misplaced_step(&miss);
         }
         if may_be_prose {

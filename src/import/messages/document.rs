@@ -6,11 +6,7 @@ use super::wire::{self, Node};
 use crate::{
     decode,
     model::{Argument, DocString, Step, StepKind, Tag},
-    spec::{
-        ast::{self, Block, Document, Examples, Group, Head, Role, Row},
-        expand::expand,
-        select::Tags,
-    },
+    spec::ast::{self, Block, Document, Examples, Group, Head, Role, Row},
 };
 
 pub struct Converted {
@@ -30,17 +26,6 @@ impl Converted {
             this.document.groups = [feature].into_iter().chain(rules).map(|node| this.group(node)).collect();
         }
         this
-    }
-
-    /// Takes out what the standing selection leaves out, and returns the origins of those scenarios.
-    pub fn select(&mut self, selection: &Tags) -> Vec<Vec<String>> {
-        if !selection.is_set() {
-            return Vec::new();
-        }
-        let scenarios = expand("", "", &self.document).map(|feature| feature.scenarios).unwrap_or_default();
-        let mut is_left_out = scenarios.iter().map(|scenario| !selection.admits(scenario.tag_names()));
-        selection.prune(&mut self.document);
-        self.origins.extract_if(.., |_| is_left_out.next() == Some(true)).collect()
     }
 
     fn group(&mut self, node: &Node) -> Group {
@@ -75,7 +60,7 @@ impl Converted {
             let rows = node.table_header.iter().flat_map(|header| [header].into_iter().chain(&node.table_body));
             Examples { head: head(node), rows: rows.map(row).collect() }
         };
-        let has_outline_keyword = crate::spec::is_outline_keyword(&self.document.language, &node.keyword);
+        let has_outline_keyword = crate::spec::is_outline_keyword(Some(&self.document.language), &node.keyword);
         Block {
             head: head(node),
             has_outline_keyword,

@@ -1,10 +1,12 @@
 //! The parts of the Cucumber Messages schema that we read. Anything else in a stream is ignored.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 
 macro_rules! messages {
     ($($name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
-        #[derive(Default, Deserialize)]
+        #[derive(Default, PartialEq, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         pub struct $name { $(pub $field: $kind),* }
     )*};
@@ -15,6 +17,7 @@ pub type Text = Option<String>;
 
 messages! {
     Envelope {
+        meta: Option<Meta>,
         source: Option<Source>,
         gherkin_document: Option<Box<Document>>,
         parse_error: Option<ParseError>,
@@ -34,6 +37,8 @@ messages! {
         external_attachment: Option<Attachment>,
     }
 
+    Meta { implementation: Option<Product> }
+    Product { name: Text }
     Source { uri: String, data: Text }
     Document { uri: Text, feature: Option<Node> }
     Node {
@@ -52,7 +57,7 @@ messages! {
     ParseError { source: SourceReference, message: String }
     SourceReference { uri: Text, location: Option<Location> }
 
-    Pickle { id: String, uri: String, ast_node_ids: Vec<String>, steps: Vec<PickleStep>, tags: Vec<Tag> }
+    Pickle { id: String, uri: String, ast_node_ids: Vec<String>, steps: Vec<PickleStep> }
     PickleStep { id: String, ast_node_ids: Vec<String>, r#type: Text, text: String, argument: Option<Box<Argument>> }
     Argument { doc_string: Option<DocString>, data_table: Option<Table> }
     DocString { media_type: Text, content: String }
@@ -73,7 +78,7 @@ messages! {
     RunHookStarted { id: String, hook_id: String, timestamp: Option<Timestamp> }
     RunHookFinished { test_run_hook_started_id: String, result: StepResult }
     RunFinished { success: Option<bool>, message: Text, exception: Option<Exception> }
-    Timestamp { seconds: serde_json::Value, nanos: u64 }
+    Timestamp { seconds: serde_json::Value, nanos: f64 }
 
     Attachment {
         test_case_started_id: Text, test_step_id: Text, test_run_hook_started_id: Text, timestamp: Option<Timestamp>,
@@ -83,10 +88,11 @@ messages! {
 }
 
 impl Timestamp {
-    /// Older runners write the seconds as a string.
-    pub fn order(this: Option<&Self>) -> (u64, u64) {
-        this.map_or((0, 0), |time| {
-            (time.seconds.as_u64().or_else(|| time.seconds.as_str()?.parse().ok()).unwrap_or(0), time.nanos)
-        })
+    /// Older runners write the seconds as a string, and Cypress may write negative nanoseconds.
+    pub fn duration(this: Option<&Self>) -> Duration {
+        let Some(Self { seconds, nanos }) = this else { return Duration::ZERO };
+        let seconds = Duration::from_secs(seconds.as_u64().or_else(|| seconds.as_str()?.parse().ok()).unwrap_or(0));
+        let fraction = Duration::from_nanos(nanos.abs() as u64);
+        if *nanos < 0.0 { seconds.saturating_sub(fraction) } else { seconds.saturating_add(fraction) }
     }
 }

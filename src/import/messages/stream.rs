@@ -1,17 +1,22 @@
-//! Reads one file of messages, line by line and in any order.
+//! Reads a file of messages, line by line and in any order.
 
 use std::{
-    fs::File,
-    io::{BufRead, BufReader, Read},
+    collections::hash_map::Entry,
+    io::{BufRead, Read},
     path::Path,
+    time::Duration,
 };
 
-use encoding_rs::{Encoding, UTF_8};
 use foldhash::HashMap;
 
-use super::{RunId, attachment::Attached, on_disk, uri, wire};
+use super::wire;
 use crate::{
     decode,
+    import::{
+        RunId,
+        attachment::{Attached, Encoding},
+        on_disk, uri,
+    },
     problem::{AtPath, Error, Problem, Result},
     store::Spool,
 };
@@ -21,9 +26,13 @@ const LINE_BYTES: u64 = 256 << 20;
 /// A message with the number of its line.
 pub type At<T> = (usize, T);
 
+/// The messages of one run.
 #[derive(Default)]
 pub struct Stream {
     pub file: String,
+    /// The runner's name, once it has given one.
+    runner: Option<String>,
+    has_started: bool,
     pub run_id: Option<RunId>,
     /// The hash of each file's text, by its URI.
     pub sources: HashMap<String, String>,
@@ -46,7 +55,8 @@ pub struct Attempt {
     pub first_line: usize,
     pub started: Option<At<wire::CaseStarted>>,
     pub results: Vec<At<(String, wire::StepResult)>>,
-    pub attachments: Vec<Attached>,
+    /// Each with its time, and the id of its step.
+    pub attachments: Vec<(Duration, Option<String>, Attached)>,
     pub will_be_retried: Option<bool>,
 }
 
@@ -58,59 +68,70 @@ pub struct RunHook {
     pub attachments: Vec<Attached>,
 }
 
-impl Stream {
-    pub fn read(path: &Path, spool: &Spool) -> Result<Self> {
-        let mut stream = Self { file: path.display().to_string(), ..Self::default() };
-        let mut reader = BufReader::with_capacity(1 << 16, File::open(path).at_path(path, "read")?);
-        let (mut bytes, mut number, mut is_first) = (Vec::new(), 0, true);
-        while reader.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes).at_path(path, "read")? > 0 {
-            number += 1;
-            let line = match Encoding::for_bom(&bytes) {
-                Some((encoding, length)) if encoding == UTF_8 => bytes[length..].trim_ascii(),
-                Some(_) => {
-                    let help = "Have the runner write the file itself, not through a shell's >.";
-                    return Err(stream.error(number, "this file is UTF-16, and Cucumber Messages are UTF-8", help));
-                }
-                None => bytes.trim_ascii(),
-            };
-            if !line.is_empty() && std::mem::take(&mut is_first) {
-                stream.refuse_other_formats(number, line)?;
-            }
-            if bytes.len() as u64 == LINE_BYTES {
-                return Err(stream.error(
-                    number,
-                    format!("this line passes the limit of {} MiB", LINE_BYTES >> 20),
-                    "Attach less in one step.",
-                ));
-            }
-
-            if !line.is_empty() {
-                let envelope = parse(line).map_err(|cause| {
-                    stream.error(number, cause, "The file is cut short or damaged. Run the suite again.")
-                })?;
+/// Reads a file, which may hold one run after another.
+pub fn read(path: &Path, mut reader: impl BufRead, spool: &Spool) -> Result<Vec<Stream>> {
+    let new_stream = || Stream { file: path.display().to_string(), ..Stream::default() };
+    let (mut finished, mut stream) = (Vec::new(), new_stream());
+    // What follows the end of a run is part of it after all, unless another run turns out to have begun.
+    let mut undecided = Vec::new();
+    let (mut bytes, mut number) = (Vec::new(), 0);
+    while reader.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes).at_path(path, "read")? > 0 {
+        number += 1;
+        if let Some(envelope) = stream.parse(number, &bytes)? {
+            if stream.finished.is_none() {
                 stream.take(number, envelope, spool)?;
+            } else if stream.has_the_like_of(&envelope) {
+                finished.push(std::mem::replace(&mut stream, new_stream()).checked(number)?);
+                for (line, envelope) in undecided.drain(..).chain([(number, envelope)]) {
+                    stream.take(line, envelope, spool)?;
+                }
+            } else {
+                undecided.push((number, envelope));
             }
-            bytes.clear();
         }
-        if !stream.parse_errors.is_empty() {
-            return Err(Error(stream.parse_errors));
+        bytes.clear();
+    }
+    for (line, envelope) in undecided {
+        stream.take(line, envelope, spool)?;
+    }
+    finished.push(stream.checked(number)?);
+    Ok(finished)
+}
+
+impl Stream {
+    /// `None` for a blank line.
+    fn parse(&self, number: usize, bytes: &[u8]) -> Result<Option<wire::Envelope>> {
+        if bytes.len() as u64 == LINE_BYTES {
+            let cause = format!("this line passes the limit of {} MiB", LINE_BYTES >> 20);
+            return Err(self.error(number, cause, "Attach less in one step."));
         }
-        if stream.finished.is_none() {
-            return Err(stream.error(
-                number.max(1),
-                "the stream ends here, with no testRunFinished",
-                "The run was cut short, or this is not a file of Cucumber Messages. Run the suite again.",
-            ));
-        }
-        Ok(stream)
+        // Files that were joined may each have begun with a byte-order mark.
+        let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
+        let parsed = (!line.is_empty()).then(|| parse(line)).transpose();
+        parsed.map_err(|cause| self.error(number, cause, "The file is cut short or damaged. Run the suite again."))
     }
 
-    fn refuse_other_formats(&self, number: usize, line: &[u8]) -> Result {
-        if line.starts_with(b"[") {
-            let help = "Ask for Messages instead: --format message:FILE in cucumber-js, --format message --out FILE in Ruby,\n--plugin message:FILE in Cucumber-JVM, and the message formatter in Reqnroll.";
-            return Err(self.error(number, "this is the legacy Cucumber JSON format, not Cucumber Messages", help));
+    /// Whether this is one of the messages that a run has only once, and that this run has had.
+    fn has_the_like_of(&self, envelope: &wire::Envelope) -> bool {
+        (envelope.meta.is_some() && self.runner.is_some())
+            || (envelope.test_run_started.is_some() && self.has_started)
+            || envelope.test_run_finished.is_some()
+    }
+
+    fn checked(self, last_line: usize) -> Result<Self> {
+        if !self.parse_errors.is_empty() {
+            return Err(Error(self.parse_errors));
         }
-        Ok(())
+        if self.finished.is_some() {
+            return Ok(self);
+        }
+        let help = if self.runner.as_deref() == Some("cucumber-js") {
+            "cucumber-js ends its stream so when a BeforeAll or AfterAll hook fails, or when it is killed.\n\
+            See its own output, and run the suite again."
+        } else {
+            "The run was cut short, or this is not a file of Cucumber Messages. Run the suite again."
+        };
+        Err(self.error(last_line, "the stream ends here, with no testRunFinished", help))
     }
 
     fn take(&mut self, line: usize, envelope: wire::Envelope, spool: &Spool) -> Result {
@@ -123,7 +144,11 @@ impl Stream {
             );
             problem.at(uri::file(&error.source.uri.unwrap_or_default()), error.source.location.map_or(0, |at| at.line))
         }));
+        if let Some(meta) = envelope.meta {
+            self.runner = Some(meta.implementation.and_then(|product| product.name).unwrap_or_default());
+        }
         if let Some(started) = envelope.test_run_started {
+            self.has_started = true;
             self.run_id = started.id.as_deref().and_then(RunId::parse);
         }
         let mut is_repeat = false;
@@ -132,16 +157,16 @@ impl Stream {
             is_repeat |= self.sources.insert(uri, hash.clone()).is_some_and(|other| other != hash);
         }
         if let Some(pickle) = envelope.pickle {
-            is_repeat |= self.pickles.insert(pickle.id.clone(), (line, pickle)).is_some();
+            is_repeat |= contradicts(&mut self.pickles, pickle.id.clone(), (line, pickle));
         }
         if let Some(hook) = envelope.hook {
             self.hooks.insert(hook.id.clone(), (line, hook));
         }
         if let Some(case) = envelope.test_case {
-            is_repeat |= self.cases.insert(case.id.clone(), (line, case)).is_some();
+            is_repeat |= contradicts(&mut self.cases, case.id.clone(), (line, case));
         }
         if let Some(finished) = envelope.test_run_finished {
-            is_repeat |= self.finished.replace((line, finished)).is_some();
+            self.finished = Some((line, finished));
         }
         if let Some(started) = envelope.test_case_started {
             is_repeat |= self.attempt(line, started.id.clone()).started.replace((line, started)).is_some();
@@ -175,11 +200,14 @@ impl Stream {
                 "Give each run a file of its own, and name them all after --results.",
             ));
         }
-        for mut attachment in envelope.attachment.into_iter().chain(envelope.external_attachment) {
-            let owners = (attachment.test_case_started_id.take(), attachment.test_run_hook_started_id.take());
-            let attached = Attached::keep(spool, line, attachment)?;
-            match owners {
-                (Some(id), _) => self.attempt(line, id).attachments.push(attached),
+        for attachment in envelope.attachment.into_iter().chain(envelope.external_attachment) {
+            let encoding = if attachment.content_encoding == "BASE64" { Encoding::Base64 } else { Encoding::Plain };
+            let texts = [&attachment.media_type, &attachment.file_name, &attachment.body].map(|text| text.as_str());
+            let mut attached = Attached::keep(spool, texts, encoding)?;
+            (attached.line, attached.url) = (line, attachment.url.as_str().map(str::to_owned));
+            let time = wire::Timestamp::duration(attachment.timestamp.as_ref());
+            match (attachment.test_case_started_id, attachment.test_run_hook_started_id) {
+                (Some(id), _) => self.attempt(line, id).attachments.push((time, attachment.test_step_id, attached)),
                 (None, Some(id)) => self.run_hook(line, id).attachments.push(attached),
                 (None, None) => self.loose_attachments.push(attached),
             }
@@ -206,6 +234,17 @@ impl Stream {
 
     pub fn dangling(&self, line: usize, kind: &str, id: &str) -> Error {
         self.incomplete(line, format!("this message refers to the {kind} \"{id}\", which the stream does not have"))
+    }
+}
+
+/// Keeps the message, unless one has its id. Cypress repeats some word for word, when it loads a spec again.
+fn contradicts<T: PartialEq>(known: &mut HashMap<String, At<T>>, id: String, message: At<T>) -> bool {
+    match known.entry(id) {
+        Entry::Occupied(earlier) => earlier.get().1 != message.1,
+        Entry::Vacant(place) => {
+            place.insert(message);
+            false
+        }
     }
 }
 
