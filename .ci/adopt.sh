@@ -13,18 +13,31 @@ name = "adopter"
 edition = "2024"
 
 [[test]]
-name = "rules"
+name = "my-rules"
 harness = false
 
 [dev-dependencies]
 cucumber = "0.23"
 rulebook = { path = "$checkout", default-features = false }
+tracing = "0.1"
+tracing-subscriber = "0.3"
 TOML
 mkdir tests
 cp "$checkout/Cargo.lock" .
 cp -r "$checkout/examples/bank/features" .
-sed '/^fn main/,$d' "$checkout/examples/bank/main.rs" > tests/rules.rs
-echo 'fn main() -> ExitCode { Rulebook::<Bank>::new().snapshot(statement).explore(moves, facts).test() }' >> tests/rules.rs
+sed '/^fn main/,$d' "$checkout/examples/bank/main.rs" > tests/my-rules.rs
+cat >> tests/my-rules.rs <<'RUST'
+#[then("the ledger is lost")]
+fn lose(_: &mut Bank) {
+    tracing::info!("looking for the ledger");
+    panic!("it is gone");
+}
+
+fn main() -> ExitCode {
+    tracing_subscriber::fmt().with_writer(rulebook::Log::default).init();
+    Rulebook::<Bank>::new().snapshot(statement).explore(moves, facts).test()
+}
+RUST
 
 # Runs a command that must fail, and say $1.
 fails_with() {
@@ -40,10 +53,12 @@ if grep -E '^(rand|mimalloc|include_dir|csv) ' dependencies; then
   echo "the games' dependencies are compiled without the games"
   exit 1
 fi
-fails_with "cargo test --test rules -- rulebook approve" cargo test
-cargo test --test rules -- rulebook approve
+fails_with "cargo test --test my-rules -- rulebook approve" cargo test
+cargo test --test my-rules -- rulebook approve
 diff -r docs/rules "$checkout/examples/bank/rules"
 cargo test
 if command -v cargo-nextest >/dev/null; then cargo nextest run; fi
-sed -i.bak 's/Only {available} is available/Nothing is available, not even {available}/' tests/rules.rs
+sed -i.bak 's/Only {available} is available/Nothing is available, not even {available}/' tests/my-rules.rs
 fails_with "Behaviour changed" cargo test
+printf 'Feature: Ledger\nScenario: Losing it\nThen the ledger is lost\n' > features/ledger.feature
+fails_with "INFO my_rules: looking for the ledger" cargo test "Losing it"

@@ -6,7 +6,9 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export CARGO_TARGET_DIR="$checkout/target"
 
-git clone -q "$checkout" "$scratch/clone"
+# In a container, the checkout may be another user's.
+git config --file "$scratch/gitconfig" safe.directory '*'
+GIT_CONFIG_GLOBAL="$scratch/gitconfig" git clone -q "$checkout" "$scratch/clone"
 cd "$scratch/clone"
 cargo package --locked --no-verify --target-dir "$scratch"
 tar xzf "$scratch"/package/rulebook-*.crate -C "$scratch"

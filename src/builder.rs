@@ -11,9 +11,9 @@ use cucumber::{
 
 use crate::{
     Fact, Frame, Move,
-    cli::{self, ExtraCommand, Program},
-    driver::{Settings, Timeout},
-    run::{Hooks, Offers},
+    cli::{self, Caller, ExtraCommand, Program},
+    driver::{Paths, Settings, Timeout},
+    run::{HookArguments, Hooks, Offers},
     spec::tree::Embedded,
 };
 
@@ -65,7 +65,13 @@ impl<W: World + WorldInventory> Rulebook<W> {
 
     /// Sets the default of `--features`.
     pub fn features(mut self, path: impl Into<PathBuf>) -> Self {
-        self.settings.features = Some(path.into());
+        self.settings.features = Paths::of(vec![path.into()]);
+        self
+    }
+
+    /// Reads the specs from several folders and files. A page's path then starts from the folder that holds them all.
+    pub fn feature_paths(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.settings.features = Paths::of(paths.into_iter().map(Into::into).collect());
         self
     }
 
@@ -84,6 +90,24 @@ impl<W: World + WorldInventory> Rulebook<W> {
     /// Sets the default of `--jobs`. With 1, scenarios run one at a time; 0 changes nothing.
     pub fn jobs(mut self, jobs: usize) -> Self {
         self.settings.jobs = NonZero::new(jobs);
+        self
+    }
+
+    /// Lets no more than this many scenarios be under way together, whatever `--jobs` says. 0 sets no limit.
+    pub fn max_concurrent_scenarios(mut self, most: usize) -> Self {
+        self.settings.at_once = NonZero::new(most);
+        self
+    }
+
+    /// Narrows the standing selection by a closure, like that of `cucumber::Cucumber::filter_run`.
+    pub fn filter(
+        mut self,
+        admits: impl Fn(&Feature, Option<&Rule>, &Scenario) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.settings.selection.closure = Some(Arc::new(move |feature, scenario| {
+            let arguments = HookArguments::new(feature, scenario);
+            admits(&arguments.feature, arguments.rule(), arguments.scenario())
+        }));
         self
     }
 
@@ -171,19 +195,51 @@ impl<W: World + WorldInventory> Rulebook<W> {
     /// Runs the command that the process's arguments name. Return the result from `main`.
     #[must_use = "this is the gate's verdict: return it from `main`"]
     pub fn main(self) -> ExitCode {
-        cli::main(&self.program(), std::env::args_os().skip(1).collect())
+        cli::main(&self.program(Caller::current()), std::env::args_os().skip(1).collect())
     }
 
     /// Runs `check` as the one test of a `harness = false` target, under `cargo test` or cargo-nextest.
     ///
+    /// `cargo test TEXT` runs the scenarios whose file or title holds the text instead, and compares no page.
     /// Other commands follow the word `rulebook`: `cargo test --test NAME -- rulebook approve`.
     #[must_use = "this is the gate's verdict: return it from `main`"]
     pub fn test(self) -> ExitCode {
-        cli::test(self.program())
+        cli::test(self.program(Caller::current()))
     }
 
-    fn program(self) -> Program {
-        let Self { hooks, settings, selection, embedded, commands } = self;
-        Program { system: Arc::new(hooks), settings, selection, embedded, commands, invocation: cli::invocation() }
+    /// Like [`main`](Self::main), but the caller's runtime goes on, and with it whatever was set up there.
+    #[must_use = "this is the gate's verdict: return it from `main`"]
+    pub async fn main_async(self) -> ExitCode {
+        let program = self.program(Caller::Free);
+        on_a_thread(move || cli::main(&program, std::env::args_os().skip(1).collect())).await
     }
+
+    /// Like [`test`](Self::test), but the caller's runtime goes on, and with it whatever was set up there.
+    #[must_use = "this is the gate's verdict: return it from `main`"]
+    pub async fn test_async(self) -> ExitCode {
+        let program = self.program(Caller::Free);
+        on_a_thread(move || cli::test(program)).await
+    }
+
+    fn program(self, caller: Caller) -> Program {
+        let Self { hooks, settings, selection, embedded, commands } = self;
+        Program {
+            system: Arc::new(hooks),
+            settings,
+            selection,
+            embedded,
+            commands,
+            invocation: cli::invocation(),
+            target_among_others: None,
+            marks_failures: false,
+            caller,
+        }
+    }
+}
+
+/// It needs no runtime of any particular kind.
+async fn on_a_thread(command: impl FnOnce() -> ExitCode + Send + 'static) -> ExitCode {
+    let (sender, receiver) = futures::channel::oneshot::channel();
+    std::thread::spawn(|| sender.send(command()));
+    receiver.await.unwrap_or(ExitCode::from(2))
 }

@@ -33,6 +33,7 @@ mod decode;
 mod driver;
 mod explore;
 mod import;
+mod log;
 mod model;
 mod page;
 mod problem;
@@ -47,6 +48,7 @@ mod text;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use builder::Rulebook;
+pub use log::Log;
 pub use model::{Board, Cell, Fact, Frame, Layout, Move, Token, Tone};
 
 /// Steps panic to fail, so a poisoned lock is no sign of damage here.

@@ -5,9 +5,9 @@ use std::{fs, path::Path};
 use regex::Regex;
 
 #[rustfmt::skip]
-const ORDER: [&str; 17] = [
+const ORDER: [&str; 18] = [
     "decode", "text", "problem", "model", "scrub", "store", "spec", "page", "run", "explore", "import", "approval", "report", "driver",
-    "serve", "cli", "builder",
+    "serve", "cli", "builder", "log",
 ];
 
 /// The top-level modules that some source names, through `crate::` or by climbing `depth` times with `super::`.

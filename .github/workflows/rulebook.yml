@@ -36,13 +36,13 @@ jobs:
         run: rulebook diff --base HEAD^1
       - name: Keep the books and the review
         if: ${{ !cancelled() && steps.check.outcome != 'skipped' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: books
           path: target/rulebook
           overwrite: true
       - if: github.event_name == 'push'
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: target/rulebook/html
 
@@ -56,7 +56,7 @@ jobs:
     permissions:
       pull-requests: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: books
       - name: Post the summary, or update it in place
@@ -92,4 +92,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -19,13 +19,13 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: cargo install --locked --git "$RULEBOOK_GIT" rulebook
+      - run: cargo +stable install --locked --git "$RULEBOOK_GIT" rulebook
       - env:
           INDEX: ${{ matrix.shard }}
           COUNT: ${{ strategy.job-total }}
         run: rulebook build --shard "$INDEX/$COUNT" --emit-messages "shard-$INDEX.ndjson"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shard-*.ndjson
@@ -40,14 +40,14 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: cargo install --locked --git "$RULEBOOK_GIT" rulebook
-      - uses: actions/download-artifact@v5
+      - run: cargo +stable install --locked --git "$RULEBOOK_GIT" rulebook
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true
       - run: rulebook check --messages shard-*.ndjson
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: books
           path: target/rulebook

@@ -16,7 +16,7 @@ use crate::{
     text::{counted, folded, with_slashes},
 };
 
-pub fn run(driver: &Driver, pages: &[String], force: bool) -> Result<Answer> {
+pub fn run(driver: &Driver, pages: &[String], force: bool, rival: Option<&str>) -> Result<Answer> {
     with_run(driver, &driver.clear_out(&[JUNIT])?, Purpose::Judge, |run| {
         let approved = &driver.config.approved;
         let Some(Comparison { mut changes, upgrades }) = approvable(driver, run)? else { return Ok(Answer::No) };
@@ -30,6 +30,7 @@ pub fn run(driver: &Driver, pages: &[String], force: bool) -> Result<Answer> {
                 changes[..real_changes].iter().filter(is_chosen),
                 &driver.config.features,
                 approved,
+                rival,
             )?;
         }
         accept(driver, run, &chosen)?;
@@ -64,10 +65,13 @@ pub fn approvable(driver: &Driver, run: &Run) -> Result<Option<Comparison>> {
 }
 
 /// Deleting every page, or any page for the sake of one file, usually means a wrong `--features`.
+///
+/// `rival` is the name of this test target, if its crate has others.
 pub fn refuse_sweeping_deletion<'a>(
     changes: impl IntoIterator<Item = &'a PageChange>,
     features: &Path,
     approved: &Path,
+    rival: Option<&str>,
 ) -> Result {
     let (gone, written): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| change.new.is_none());
     // A page renamed only in case is no sign of a wrong root.
@@ -92,8 +96,17 @@ pub fn refuse_sweeping_deletion<'a>(
         if is_one_file { "other" } else { "approved" },
         orphans.len()
     );
-    let help =
-        "That usually means a wrong --features: to approve one file, use --only. If it is intended, add --force.";
+    let help = match rival {
+        Some(target) => format!(
+            "They may be those of another test target. Give each target its own folders, as in\n\
+            .approved(\"docs/rules/{target}\").out(\"target/rulebook/{target}\"), and move its pages there.\n\
+            If they are of specs that are gone, delete them."
+        ),
+        None => {
+            "That usually means a wrong --features: to approve one file, use --only. If it is intended, add --force."
+                .into()
+        }
+    };
     Err(Problem::new(cause, help).at(approved.display(), 0).into())
 }
 

@@ -8,7 +8,7 @@ use std::{
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
-    driver::{Config, RepoUrl, Settings, Timeout},
+    driver::{Config, Paths, RepoUrl, Settings, Timeout},
     import::Named,
     problem::{Problem, Result},
     spec::select::{Shard, Tags},
@@ -88,9 +88,9 @@ pub struct Places {
     /// Read the settings from this file [default: rulebook.toml, if it is there]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// The root of the specs: a folder or one file [default: features]
+    /// The root of the specs: a folder or one file; may be repeated [default: features]
     #[arg(long, value_name = "PATH")]
-    pub features: Option<PathBuf>,
+    pub features: Vec<PathBuf>,
     /// The folder of approved pages [default: docs/rules]
     #[arg(long, value_name = "DIR")]
     pub approved: Option<PathBuf>,
@@ -172,6 +172,7 @@ impl Command {
         let args = self.run_args();
         let RunArgs { places, tags, name, only, shard, jobs, timeout, single_file, repo_url, emit_messages, .. } = args;
         let Places { config, features, approved, out } = places;
+        let features = Paths::of(features);
         let results = Some([args.results, args.messages].concat()).filter(|files| !files.is_empty());
         // A shard is no whole run. The file's `whole` is for the command that merges the shards.
         let whole = args.whole.or((shard.is_some() && emit_messages.is_some()).then_some(false));

@@ -1,7 +1,7 @@
 //! `rulebook check`
 
 use super::{
-    Answer,
+    Answer, approve,
     github::{self, Level},
     print, terminal, with_run,
 };
@@ -28,21 +28,28 @@ const VOLATILE: &str = "Only what looks like ids and times differs. \
     If those change from run to run, put this in rulebook.toml, and approve once more:";
 
 /// `accept` is the command line that would approve this run. Unless `in_full`, the changes are told on one screen.
-pub fn run(driver: &Driver, accept: &str, in_full: bool) -> Result<Answer> {
+pub fn run(driver: &Driver, accept: &str, in_full: bool, rival: Option<&str>) -> Result<Answer> {
     let out = driver.clear_out(&[JUNIT, SUMMARY, REVIEW])?;
     let sides = Sides { approved: &driver.config.approved, other: Other::Run(&out) };
     let copies = |name: &str| sides.copies(name);
     let images = Images::new(&copies, driver.config.images);
-    with_run(driver, &out, Purpose::Judge, |run| judge(driver, run, &sides, &images, accept, in_full)).inspect_err(
-        |error| {
+    with_run(driver, &out, Purpose::Judge, |run| judge(driver, run, &sides, &images, accept, in_full, rival))
+        .inspect_err(|error| {
             let summary =
                 Summary { headline: "The run could not be made", notes: &[], failures: &error.0, review: None };
             _ = sides.write(&out, &summary, &images).and_then(|markdown| github::append_summary(&markdown));
-        },
-    )
+        })
 }
 
-fn judge(driver: &Driver, run: &Run, sides: &Sides, images: &Images, accept: &str, in_full: bool) -> Result<Answer> {
+fn judge(
+    driver: &Driver,
+    run: &Run,
+    sides: &Sides,
+    images: &Images,
+    accept: &str,
+    in_full: bool,
+    rival: Option<&str>,
+) -> Result<Answer> {
     let (approved, failures) = (sides.approved, run.failures());
     let Comparison { changes, upgrades } = driver.compare(run)?;
     let replayer = if changes.is_empty() { None } else { driver.replayer(&run.suite)? };
@@ -113,7 +120,10 @@ fn judge(driver: &Driver, run: &Run, sides: &Sides, images: &Images, accept: &st
     } else {
         terminal::verdict(false, &format!("{differing}. See {}", run.out.path(REVIEW).display()));
         let condition = if run.passed() { "If the changes are intended" } else { "Once the run passes" };
-        terminal::say(&format!("{condition}, accept them with: {accept}"));
+        match rival.map(|_| approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved, rival)) {
+            Some(Err(refusal)) => refusal.0.iter().for_each(|problem| terminal::say(&problem.help)),
+            _ => terminal::say(&format!("{condition}, accept them with: {accept}")),
+        }
     }
     if let Some(table) = volatile {
         terminal::say(&format!("\n{VOLATILE}\n\n{table}"));

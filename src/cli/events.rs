@@ -30,6 +30,7 @@ impl Printer {
             Event::UsingEmbedded(root) => {
                 let root = root.display();
                 terminal::say(&format!("There is no {root} folder here, so these books come from the embedded specs."));
+                terminal::say("For your own, give --features PATH, or --results FILE if another runner plays them.");
             }
             Event::Warnings(warnings) => terminal::problems(Severity::Warning, warnings),
             Event::Progress { done, total } => self.progress(done, total),

@@ -3,6 +3,7 @@
 mod approve;
 mod args;
 mod build;
+mod caller;
 mod check;
 mod diff;
 mod events;
@@ -22,16 +23,17 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+pub use caller::Caller;
 use clap::{CommandFactory, FromArgMatches};
 pub use test_target::{invocation, test};
 
 use self::args::{Cli, Command};
 use crate::{
-    driver::{Driver, Purpose, Run, Settings, System},
+    driver::{Config, Driver, Purpose, Run, Settings, System},
     locked,
     problem::{Problem, Result},
     report::{junit, messages::Emitter},
-    run::{Cancel, panic_message},
+    run::{Cancel, panic_message, panics},
     spec::tree::Embedded,
     store::{JUNIT, Output},
 };
@@ -46,6 +48,11 @@ pub struct Program {
     pub commands: Vec<ExtraCommand>,
     /// What a user types before a command's name.
     pub invocation: String,
+    /// Set if it is one of several test targets, which may share their folders by mistake.
+    pub target_among_others: Option<String>,
+    /// Whether to mark each failure among what the steps print, even when scenarios overlap.
+    pub marks_failures: bool,
+    pub caller: Caller,
 }
 
 pub struct ExtraCommand {
@@ -97,39 +104,55 @@ pub fn main(program: &Program, mut arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn dispatch(program: &Program, command: Command) -> Result<Answer> {
-    let mut settings = program.settings.clone();
-    if let Some(expression) = &program.selection {
-        let problem = |help| Problem::new(format!("the selection \"{expression}\" in `.tags` cannot be read"), help);
-        settings.tags = Some(expression.parse().map_err(problem)?);
-    }
-    let config = command.config(settings).inspect_err(|error| {
+    let config = program.settings().and_then(|settings| command.config(settings)).inspect_err(|error| {
         // An earlier run's stream must not pass for this one's.
         if let Some(path) = command.run_args().emit_messages {
             _ = Emitter::errors(&path, &error.0);
         }
     })?;
-    let printer = Mutex::new(events::Printer::default());
-    let driver = &Driver {
-        system: &program.system,
-        embedded: &program.embedded,
-        config: &config,
-        on_event: &|event| locked(&printer).print(event),
-        cancel: Cancel::default(),
-        explored: None,
-    };
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(config.jobs).stack_size(8 << 20).build();
-    let threads =
-        threads.map_err(|error| Problem::new(format!("cannot start threads: {error}"), "Try a smaller --jobs."))?;
-    threads.install(|| match command {
+    let rival = program.target_among_others.as_deref();
+    program.with_driver(program.caller.allow(config)?, |driver| match command {
         Command::Build(_) => build::run(driver),
-        Command::Check { run, diff } => check::run(driver, &run.command_line(&program.invocation, "approve"), diff),
-        Command::Approve { pages, force, .. } => approve::run(driver, &pages, force),
-        Command::Review { force, .. } => review::run(driver, force),
+        Command::Check { run, diff } => {
+            check::run(driver, &run.command_line(&program.invocation, "approve"), diff, rival)
+        }
+        Command::Approve { pages, force, .. } => approve::run(driver, &pages, force, rival),
+        Command::Review { force, .. } => review::run(driver, force, rival),
         Command::Diff { base, .. } => diff::run(driver, &base),
         Command::Serve { port, .. } => serve::run(driver, port),
         Command::Explore(_) => explore::run(driver),
         Command::Steps { .. } => steps::run(driver),
     })
+}
+
+impl Program {
+    fn settings(&self) -> Result<Settings> {
+        let mut settings = self.settings.clone();
+        if let Some(expression) = &self.selection {
+            let problem =
+                |help| Problem::new(format!("the selection \"{expression}\" in `.tags` cannot be read"), help);
+            settings.tags = Some(expression.parse().map_err(problem)?);
+        }
+        Ok(settings)
+    }
+
+    fn with_driver<T: Send>(&self, config: Config, work: impl FnOnce(&Driver) -> Result<T> + Send) -> Result<T> {
+        let printer = Mutex::new(events::Printer::default());
+        let marks_failures = self.embedded.is_empty() && (self.marks_failures || config.jobs.min(config.at_once) == 1);
+        let driver = &Driver {
+            system: &self.system,
+            embedded: &self.embedded,
+            config: &config,
+            on_event: &|event| locked(&printer).print(event),
+            on_failure: marks_failures.then_some(print::failure_now),
+            cancel: Cancel::default(),
+            explored: None,
+        };
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(config.jobs).stack_size(8 << 20).build();
+        let threads =
+            threads.map_err(|error| Problem::new(format!("cannot start threads: {error}"), "Try a smaller --jobs."))?;
+        threads.install(|| work(driver))
+    }
 }
 
 /// Makes the run, and hands it to `then`. If that fails, the reports say so.
@@ -156,7 +179,7 @@ fn with_run(
 /// Turns a bug of ours into an error that says so, in place of a panic trace.
 fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let panic_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
+    panic::set_hook(Box::new(panics::hook));
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     panic::set_hook(panic_hook);
     let help = "If no step definition is at fault, this is a bug in Rulebook. Please report it.";

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use console::Style;
+
 use super::terminal;
 use crate::{
     approval::{Change, PageChange, Review, unified},
@@ -19,13 +21,26 @@ pub fn run(run: &Run, failures: &[Problem]) {
     run_with(run, failures, MOST_FAILURES);
 }
 
+/// Marks the place of a failure among what the steps print.
+pub fn failure_now(failure: &Problem) {
+    terminal::verdict(
+        false,
+        &format!("✘ {}: \"{}\" failed here. The reason is below.", failure.place(), failure.cause),
+    );
+}
+
 /// Prints at most `most` of the failures.
 pub fn run_with(run: &Run, failures: &[Problem], most: usize) {
+    let mut logs = run.failure_logs();
     for failure in failures.iter().take(most) {
         let text = failure.to_string();
         let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
         terminal::verdict(false, &format!("✘ {first}"));
-        terminal::say(&format!("{rest}\n"));
+        terminal::say(rest);
+        for line in logs.next().into_iter().flatten().flat_map(|log| log.lines()) {
+            terminal::styled(&Style::new().dim(), &format!("    {line}"));
+        }
+        terminal::say("");
     }
     if failures.len() > most {
         terminal::say(&format!("… and {}. junit.xml has them all.\n", counted(failures.len() - most, "more failure")));

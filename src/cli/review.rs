@@ -22,12 +22,12 @@ enum Choice {
     Quit,
 }
 
-pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
+pub fn run(driver: &Driver, force: bool, rival: Option<&str>) -> Result<Answer> {
     with_run(driver, &driver.clear_out(&[JUNIT])?, Purpose::Judge, |run| {
         let approved = &driver.config.approved;
         let Some(Comparison { changes, .. }) = approve::approvable(driver, run)? else { return Ok(Answer::No) };
         if !force {
-            approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved)?;
+            approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved, rival)?;
         }
         let sides = Sides { approved, other: Other::Run(&run.out) };
         let review = sides.review(&changes, None, &Images::new(&|name| sides.copies(name), driver.config.images));

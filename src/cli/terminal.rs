@@ -16,7 +16,7 @@ pub enum Severity {
     Warning,
 }
 
-fn harmless(text: &str) -> String {
+pub fn harmless(text: &str) -> String {
     github::without_commands(&text::visible(text))
 }
 

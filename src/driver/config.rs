@@ -1,6 +1,7 @@
 //! What a run is to do, settled from the flags, the builder, `rulebook.toml` and the defaults.
 
 use std::{
+    collections::BTreeSet,
     num::NonZero,
     path::{Path, PathBuf},
     str::FromStr,
@@ -13,7 +14,10 @@ use crate::{
     import::Named,
     problem::Result,
     scrub::Scrub,
-    spec::select::{Shard, Tags},
+    spec::{
+        select::{Selection, Shard, Tags},
+        tree,
+    },
     store::ShowOnly,
 };
 
@@ -23,7 +27,9 @@ const MOST_JOBS: usize = 256;
 #[derive(Clone)]
 pub struct Config {
     pub title: Option<String>,
+    /// The root of the specs. With several paths, the folder that holds them all.
     pub features: PathBuf,
+    pub feature_paths: Vec<PathBuf>,
     /// Whether the user named the specs, which must then be there.
     pub names_features: bool,
     pub approved: PathBuf,
@@ -35,10 +41,12 @@ pub struct Config {
     /// Whether to make the books from the specs alone.
     pub no_run: bool,
     /// The standing selection: what the suite is.
-    pub selection: Tags,
+    pub selection: Selection,
     /// Whether a scenario with no result fails the run.
     pub whole: bool,
     pub jobs: usize,
+    /// The most scenarios that may be under way together.
+    pub at_once: usize,
     pub timeout: Option<Duration>,
     pub repo_url: Option<String>,
     pub scrub: Scrub,
@@ -49,6 +57,7 @@ pub struct Config {
     pub tags: Tags,
     pub name: Option<String>,
     pub only: Vec<PathBuf>,
+    pub picked: Option<BTreeSet<(String, String)>>,
     pub shard: Option<Shard>,
 
     pub single_file: bool,
@@ -60,7 +69,7 @@ pub struct Config {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     pub title: Option<String>,
-    pub features: Option<PathBuf>,
+    pub features: Option<Paths>,
     pub approved: Option<PathBuf>,
     pub out: Option<PathBuf>,
     pub results: Option<Vec<PathBuf>>,
@@ -72,6 +81,11 @@ pub struct Settings {
     pub scrub: Option<Scrub>,
     pub attachments: Option<AttachmentSettings>,
     pub images: Option<Tolerance>,
+    /// Only a program can give these.
+    #[serde(skip)]
+    pub selection: Selection,
+    #[serde(skip)]
+    pub at_once: Option<NonZero<usize>>,
 }
 
 #[derive(Clone, Default, serde::Deserialize)]
@@ -89,10 +103,15 @@ impl Config {
         let path = |given: Option<PathBuf>, in_file: Option<PathBuf>, default: &str| {
             given.unwrap_or_else(|| in_folder(&in_file.unwrap_or(default.into())))
         };
+        let in_file =
+            || file.features.map_or(vec!["features".into()], |paths| paths.0).iter().map(|it| in_folder(it)).collect();
+        let feature_paths: Vec<PathBuf> = flags.features.or(builder.features).map_or_else(in_file, |paths| paths.0);
         let jobs = flags.jobs.or(builder.jobs).or(file.jobs).or_else(|| std::thread::available_parallelism().ok());
         Ok(Self {
             title: file.title,
-            features: path(flags.features.or(builder.features), file.features, "features"),
+            features: tree::shared_root(&feature_paths),
+            feature_paths,
+            at_once: builder.at_once.map_or(usize::MAX, NonZero::get),
             names_features,
             approved: path(flags.approved.or(builder.approved), file.approved, "docs/rules"),
             out: path(flags.out.or(builder.out), file.out, "target/rulebook"),
@@ -105,7 +124,7 @@ impl Config {
             scrub: file.scrub.unwrap_or_default(),
             show_only: file.attachments.unwrap_or_default().show_only,
             images: file.images.unwrap_or_default(),
-            selection: builder.tags.or(file.tags).unwrap_or_default(),
+            selection: Selection { tags: builder.tags.or(file.tags).unwrap_or_default(), ..builder.selection },
             whole: flags.whole.or(file.whole).unwrap_or(false),
             jobs: jobs.map_or(1, NonZero::get).min(MOST_JOBS),
             timeout: flags.timeout.or(builder.timeout).or(file.timeout).map(|timeout| timeout.0),
@@ -118,10 +137,32 @@ impl Config {
             tags: flags.tags.unwrap_or_default(),
             name: None,
             only: Vec::new(),
+            picked: None,
             shard: None,
             single_file: false,
             emit_messages: None,
         })
+    }
+}
+
+/// One path or several, and never none.
+#[derive(Clone, serde::Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Paths(Vec<PathBuf>);
+
+impl Paths {
+    pub fn of(paths: Vec<PathBuf>) -> Option<Self> {
+        (!paths.is_empty()).then_some(Self(paths))
+    }
+}
+
+impl TryFrom<toml::Value> for Paths {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let values = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+        let paths: Option<_> = values.iter().map(|value| value.as_str().map(PathBuf::from)).collect();
+        paths.and_then(Self::of).ok_or("write a path in quotes, or a list of them")
     }
 }
 

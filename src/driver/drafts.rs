@@ -10,7 +10,7 @@ use crate::{
     report::gherkin,
     spec,
     store::{
-        DRAFTS, Output, Staged,
+        DRAFTS, Output, Staged, WorkingFolder,
         ours::{self, Kind},
         resolved,
     },
@@ -59,6 +59,7 @@ impl Driver<'_> {
             };
             return Err(Problem::new(cause, help).into());
         };
+        let _folder = WorkingFolder::keep();
         let of_book = |book: &Book| {
             let features: Vec<_> = book.features.iter().map(|&feature| &suite.features[feature]).collect();
             let drafts = replayer

@@ -3,21 +3,22 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    Driver, Event,
+    Driver, Event, foreign,
     receiver::Receiver,
     run::{Outcomes, Prepared},
 };
 use crate::{
     import::{Delivered, RunId},
-    model::Suite,
+    model::{Hook, HookKind, Status, StepResult, Suite},
     problem::{Findings, Problem, Result},
     report::messages::Emitter,
-    run::{Matcher, Plan, Vocabulary},
+    run::{Matcher, Plan, Vocabulary, panics},
     spec::{
         self, Source,
         select::{self, Filter},
         tree::Tree,
     },
+    store::WorkingFolder,
     text,
 };
 
@@ -43,13 +44,11 @@ pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings
     };
     rayon::spawn(|| drop(sources));
     let sentences = driver.vocabulary(&vocabulary, &[&embedded, &suite]);
-    Ok(Prepared {
-        suite,
-        emitter,
-        doubts: Vec::new(),
-        outcomes: Box::new(Matcher::new(vocabulary, sentences.clone())),
-        sentences,
-    })
+    // Only a program that ships its own specs is run in projects that have other steps.
+    let is_foreign = !driver.embedded.is_empty() && foreign::are_specs_of_others(&suite, &vocabulary, &sentences);
+    let mut matcher = Matcher::new(vocabulary, sentences.clone());
+    matcher.other_advice = is_foreign.then_some(foreign::ADVICE);
+    Ok(Prepared { suite, emitter, doubts: Vec::new(), outcomes: Box::new(matcher), sentences })
 }
 
 fn unread_arguments(driver: &Driver, vocabulary: &Vocabulary, suite: &Suite) -> BTreeSet<Problem> {
@@ -73,7 +72,7 @@ fn run_id(driver: &Driver, filter: &Filter, sources: &[Source]) -> RunId {
         |source: &Source| format!("{} {}\n", text::composed(&source.path), text::content_hash(source.text.as_bytes()));
     let hashes: String = sources.iter().map(hash).collect();
     RunId {
-        specs: text::content_hash(format!("{hashes}{filter:?}{:?}", driver.config.selection).as_bytes()),
+        specs: text::content_hash(format!("{hashes}{filter:?}{:?}", driver.config.selection.tags).as_bytes()),
         shard: driver.config.shard,
         is_filtered: filter.is_set(),
         has_selection: driver.config.selection.is_set(),
@@ -84,16 +83,38 @@ fn run_id(driver: &Driver, filter: &Filter, sources: &[Source]) -> RunId {
 impl Outcomes for Matcher {
     fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
         let (total, shared) = (receiver.suite.scenario_count(), Arc::clone(receiver));
+        let (on_failure, _folder) = (driver.on_failure, WorkingFolder::keep());
         let plan = Plan {
             suite: Arc::clone(&receiver.suite),
             jobs: driver.config.jobs,
+            at_once: driver.config.at_once,
             timeout: driver.config.timeout,
             cancel: driver.cancel.clone(),
-            deliver: Box::new(move |id, outcome| shared.accept(id, outcome)),
+            deliver: Box::new(move |id, outcome| {
+                let (suite, scenario) = (&shared.suite, shared.suite.scenario(id));
+                if let Some(tell) = on_failure.filter(|_| outcome.status(scenario).fails()) {
+                    tell(&Problem::new(&scenario.title, "").at(&suite.features[id.feature].file, scenario.line));
+                }
+                shared.accept(id, outcome);
+            }),
         };
         let progress = |done| (driver.on_event)(Event::Progress { done, total });
         let played = Arc::clone(driver.system).play_all(driver, *self, plan, &progress);
         (driver.on_event)(Event::AllPlayed);
-        played.map(|()| Delivered::default())
+        played.map(|()| stray_panics())
+    }
+}
+
+/// A panic that no step heard of fails nothing, as under `cargo test`, but is not kept quiet.
+fn stray_panics() -> Delivered {
+    let logs = panics::take_strays();
+    let warnings =
+        logs.iter().map(|panic| Problem::new("a task or thread that a step started has panicked", panic)).collect();
+    let result = StepResult { logs, ..StepResult::ended(Status::Passed, "") };
+    let hook = Hook { kind: HookKind::Run, name: "panics in tasks and threads".into(), position: 0, result };
+    Delivered {
+        run_hooks: Vec::from_iter(Some(hook).filter(|hook| !hook.result.logs.is_empty())),
+        warnings,
+        ..Delivered::default()
     }
 }

@@ -4,6 +4,7 @@ mod books;
 mod config;
 mod config_file;
 mod drafts;
+mod foreign;
 mod imported;
 mod live;
 mod parts;
@@ -18,7 +19,7 @@ mod unplayed;
 
 use std::{path::Path, sync::Arc};
 
-pub use config::{Config, RepoUrl, Settings, Timeout};
+pub use config::{Config, Paths, RepoUrl, Settings, Timeout};
 pub use run::Run;
 pub use system::System;
 
@@ -30,6 +31,8 @@ pub struct Driver<'a> {
     pub embedded: &'a Embedded,
     pub config: &'a Config,
     pub on_event: &'a (dyn Fn(Event) + Sync),
+    /// Told of each scenario as soon as it fails, on the thread that played it.
+    pub on_failure: Option<fn(&Problem)>,
     pub cancel: Cancel,
     /// Keeps explorations from one run to the next.
     pub explored: Option<&'a Arc<Memory>>,

@@ -10,7 +10,7 @@ use crate::{
     page::{self, escape::unescaped},
     problem::Result,
     report::{html, summary::Summary},
-    store::{MARKDOWN, Output, REVIEW, SUMMARY},
+    store::{MARKDOWN, Output, REVIEW, SUMMARY, WorkingFolder},
 };
 
 /// Where the pages and images of the two sides are.
@@ -26,6 +26,8 @@ pub enum Other<'a> {
 
 impl Sides<'_> {
     pub fn review<'c>(&self, changes: &'c [PageChange], drafter: Option<&Drafter>, images: &Images) -> Review<'c> {
+        // Drafting plays steps.
+        let _folder = WorkingFolder::keep();
         let mut titles = HashMap::default();
         let mut book_of = |page: &'c str| {
             let mut folders = page.rmatch_indices('/').map(|(slash, _)| &page[..=slash]).chain([""]);

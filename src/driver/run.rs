@@ -42,6 +42,7 @@ pub struct Run {
     /// The attachments that a page should hold, but that cannot be read. Such a run is never approved.
     pub unreadable: Vec<Problem>,
     has_faulty_specs: bool,
+    is_live: bool,
     receiver: Arc<Receiver>,
 }
 
@@ -142,7 +143,8 @@ impl Driver<'_> {
             faults: &faults,
             sentences: &sentences,
         })?;
-        Ok(Run { suite, results, faults, out: Arc::clone(out), unreadable, has_faulty_specs, receiver })
+        let is_live = self.config.results.is_empty();
+        Ok(Run { suite, results, faults, out: Arc::clone(out), unreadable, has_faulty_specs, is_live, receiver })
     }
 
     /// The pages that `approve` would write or delete.
@@ -170,6 +172,11 @@ impl Run {
                 .at(&self.suite.features[id.feature].file, failure.line)
         });
         scenarios.chain(self.faults.iter().cloned()).collect()
+    }
+
+    /// What a terminal adds to each failed scenario. Another runner has printed its own logs.
+    pub fn failure_logs(&self) -> impl Iterator<Item = &[String]> {
+        self.results.failures().map(|(_, failure)| if self.is_live { &failure.logs[..] } else { &[] })
     }
 
     /// How many scenarios ran, and whether that was all of them.

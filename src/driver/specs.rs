@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Driver, Event, Purpose};
+use super::{Driver, Event, Purpose, foreign};
 use crate::{
     explore,
     model::{Sentence, Suite, naming},
@@ -10,7 +10,7 @@ use crate::{
     run::Vocabulary,
     spec::{
         self,
-        select::{self, Filter, Tags},
+        select::{self, Filter, Selection},
         tree::Tree,
     },
     store::{other_spelling, resolved},
@@ -20,7 +20,8 @@ use crate::{
 impl Driver<'_> {
     pub(super) fn tree(&self, purpose: Purpose, findings: &mut Findings) -> Result<Tree<'_>> {
         let (config, root) = (self.config, &self.config.features);
-        let mut is_absent = !config.names_features && root.symlink_metadata().is_err();
+        let mut is_absent =
+            !config.names_features && config.feature_paths.len() == 1 && root.symlink_metadata().is_err();
         if let Some(other) = other_spelling(root).filter(|_| !config.names_features) {
             let cause =
                 format!("the specs are looked for in {}, and this name differs from that in case", root.display());
@@ -36,12 +37,20 @@ impl Driver<'_> {
             (self.on_event)(Event::UsingEmbedded(root));
             return Ok(Tree::embedded(self.embedded));
         }
-        Tree::on_disk(root, &[&config.out, &config.approved], findings)
+        if is_absent && !self.embedded.is_empty() && !config.no_run && foreign::has_project_here() {
+            return Err(Problem::new("there is no such folder or file", foreign::ADVICE).at(root.display(), 0).into());
+        }
+        Tree::on_disk(&config.feature_paths, &[&config.out, &config.approved], findings)
     }
 
     pub(super) fn filter(&self, tree: &Tree) -> Result<Filter> {
         let only = self.config.only.iter().map(|only| self.under_root(tree, only)).collect::<Result<_>>()?;
-        Ok(Filter { tags: self.config.tags.clone(), name: self.config.name.clone(), only })
+        Ok(Filter {
+            tags: self.config.tags.clone(),
+            name: self.config.name.clone(),
+            only,
+            picked: self.config.picked.clone(),
+        })
     }
 
     /// `--only` may start from the features root or from the current folder.
@@ -63,19 +72,32 @@ impl Driver<'_> {
 
     /// The specs that ship with the program, as a source of examples.
     pub(super) fn embedded_suite(&self) -> Suite {
-        readable_suite(&Tree::embedded(self.embedded), &Tags::default())
+        readable_suite(&Tree::embedded(self.embedded), &Selection::default())
     }
 
     /// The specs on disk, for a command that only borrows from them and so does not fail on them.
     pub fn suite_if_readable(&self) -> Suite {
-        let tree = Tree::on_disk(&self.config.features, &[], &mut Findings::default());
+        let tree = Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default());
         tree.map(|tree| readable_suite(&tree, &self.config.selection)).unwrap_or_default()
+    }
+
+    /// The path and title of each scenario, in as much of each file as can be read.
+    pub fn titles(&self) -> Vec<(String, String)> {
+        let tree = Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default()).unwrap_or_default();
+        let mut titles = Vec::new();
+        for entry in &tree.features {
+            let (mut document, _) = spec::read_one(&tree, entry, spec::Reading::Strict(&|_| false));
+            self.config.selection.prune(&entry.file(), &mut document);
+            let scenarios = spec::expand::expand("", "", &document).into_iter().flat_map(|feature| feature.scenarios);
+            titles.extend(scenarios.map(|scenario| (entry.path.clone(), scenario.title)));
+        }
+        titles
     }
 
     /// The sentences that scenarios can use. The list is most wanted while a spec is broken.
     pub fn sentences(&self) -> Result<Vec<Sentence>> {
         if self.config.names_features {
-            Tree::on_disk(&self.config.features, &[], &mut Findings::default())?;
+            Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default())?;
         }
         Ok(self.vocabulary(&self.system.vocabulary(), &[&self.embedded_suite(), &self.suite_if_readable()]))
     }
@@ -90,7 +112,7 @@ impl Driver<'_> {
     }
 }
 
-fn readable_suite(tree: &Tree, selection: &Tags) -> Suite {
+fn readable_suite(tree: &Tree, selection: &Selection) -> Suite {
     spec::read(tree, selection, spec::Reading::Official, Findings::default())
         .map(|(suite, _)| suite)
         .unwrap_or_default()

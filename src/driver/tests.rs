@@ -36,8 +36,15 @@ fn run_in_memory(feature: &'static str, cancel: Cancel) -> crate::problem::Resul
     let config = Config::resolve(Settings::default(), Settings::default(), Some(&file)).unwrap();
     let system: Arc<dyn System> = Arc::new(Hooks::<Counter>::default());
     let embedded = vec![("a.feature".into(), feature.as_bytes())];
-    let driver =
-        Driver { system: &system, embedded: &embedded, config: &config, on_event: &|_| {}, cancel, explored: None };
+    let driver = Driver {
+        system: &system,
+        embedded: &embedded,
+        config: &config,
+        on_event: &|_| {},
+        on_failure: None,
+        cancel,
+        explored: None,
+    };
     let run = driver.run(&Arc::new(Output::in_memory()), Purpose::Build);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     run

@@ -12,7 +12,7 @@ use crate::{
 
 /// Longer text is offered as a download instead of being shown.
 const MOST_TEXT_BYTES: usize = 64 << 10;
-const LOG_TYPE: &str = "text/x.cucumber.log+plain";
+pub const LOG_TYPE: &str = "text/x.cucumber.log+plain";
 
 pub struct Attached {
     /// Its line in the results, or 0.
@@ -100,14 +100,20 @@ impl Attached {
 
     fn decoded(&self, body: Vec<u8>) -> Option<Vec<u8>> {
         let without = |is_gap: fn(&u8) -> bool| body.iter().copied().filter(|byte| !is_gap(byte)).collect::<Vec<u8>>();
-        let is_text = ["text", "json", "xml"].iter().any(|word| self.media_type.contains(word));
+        let is_text =
+            self.media_type.starts_with("text/") || ["json", "xml"].iter().any(|end| self.media_type.ends_with(end));
         match self.encoding {
             Encoding::Plain => Some(body),
             Encoding::Unstated if is_text => {
-                // A word such as "done" is valid base64 too, but not that of any text.
+                // A word such as "done" is valid base64 too, but not that of any text. A long one is not by chance.
+                const LONGEST_WORD: usize = 16;
                 let is_readable = |text: &str| !text.contains(|c: char| c.is_control() && !"\t\n\r\x1b".contains(c));
                 let decoded = BASE64_STANDARD.decode(without(|byte| b"\r\n".contains(byte))).ok();
-                decoded.filter(|bytes| str::from_utf8(bytes).is_ok_and(is_readable)).or(Some(body))
+                let is_id = body.iter().all(u8::is_ascii_hexdigit);
+                let is_meant = |bytes: &Vec<u8>| {
+                    (body.len() > LONGEST_WORD && !is_id) || str::from_utf8(bytes).is_ok_and(is_readable)
+                };
+                decoded.filter(is_meant).or(Some(body))
             }
             _ => {
                 BASE64_STANDARD.decode(&body).or_else(|_| BASE64_STANDARD.decode(without(u8::is_ascii_whitespace))).ok()

@@ -126,19 +126,23 @@ fn diagnostics(attempts: &[Recorded]) -> HashSet<usize> {
         first.attachments.iter().map(|attachment| (step_of(first, attachment), attachment.1.sort())).collect();
     let is_diagnostic = |attachment: &(usize, Attached)| {
         let (step, sort) = (step_of(last, attachment), attachment.1.sort());
-        let got_as_far =
-            step.is_none_or(|step| first.outcome.steps.get(step).is_some_and(|it| it.status == Status::Passed));
+        let got_as_far = match step {
+            Ok(step) => first.outcome.steps.get(step).is_some_and(|result| result.status == Status::Passed),
+            Err(is_before) => {
+                !first.outcome.hooks.iter().any(|hook| (hook.position == 0) == is_before && hook.result.status.fails())
+            }
+        };
         sort.is_some() && got_as_far && !usual.contains(&(step, sort))
     };
     (0..last.attachments.len()).filter(|&index| is_diagnostic(&last.attachments[index])).collect()
 }
 
-/// `None` for an attachment of a hook around the whole scenario.
-fn step_of(attempt: &Recorded, (position, _): &(usize, Attached)) -> Option<usize> {
-    let Some(hook) = position.checked_sub(attempt.outcome.steps.len()) else { return Some(*position) };
-    match attempt.outcome.hooks.get(hook)? {
-        Hook { kind: HookKind::BeforeStep, position, .. } => Some(*position),
-        Hook { kind: HookKind::AfterStep, position, .. } => position.checked_sub(1),
-        _ => None,
+/// The step that an attachment belongs to. For a hook around the whole scenario, whether that comes before it.
+fn step_of(attempt: &Recorded, (position, _): &(usize, Attached)) -> Result<usize, bool> {
+    let Some(hook) = position.checked_sub(attempt.outcome.steps.len()) else { return Ok(*position) };
+    match attempt.outcome.hooks.get(hook).ok_or(false)? {
+        Hook { kind: HookKind::BeforeStep, position, .. } => Ok(*position),
+        Hook { kind: HookKind::AfterStep, position, .. } => Ok(position.saturating_sub(1)),
+        hook => Err(hook.position == 0),
     }
 }

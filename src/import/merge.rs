@@ -19,7 +19,7 @@ use crate::{
         ast::Document,
         books::{self, Origin},
         expand::expand,
-        select::{self, Filter, Tags},
+        select::{self, Filter, Selection},
         tree::{Tree, reading_order},
     },
     store::Spool,
@@ -37,7 +37,7 @@ pub struct Read {
 
 struct Merger<'a> {
     tree: &'a Tree<'a>,
-    selection: &'a Tags,
+    selection: &'a Selection,
     filter: &'a Filter,
     results: Imported,
     /// One for each run.
@@ -50,8 +50,8 @@ struct Merger<'a> {
     labels: BTreeMap<String, bool>,
     /// Sources that are not on disk, each with its label, and whether its URI names the features root.
     absent: Vec<(Problem, String, bool)>,
-    /// What `--rerun` adds, by feature file and scenario title.
-    reruns: Vec<((String, String), Vec<Recorded>)>,
+    /// What `--rerun` adds, by the number of its file, the feature file and the scenario's title.
+    reruns: BTreeMap<(usize, (String, String)), Vec<Recorded>>,
     rowless_outlines: Vec<Problem>,
     doubts: Vec<Problem>,
     findings: Findings,
@@ -70,7 +70,7 @@ struct File {
 pub fn read(
     [results, reruns]: [&[Named]; 2],
     tree: &Tree,
-    selection: &Tags,
+    selection: &Selection,
     filter: &Filter,
     mut findings: Findings,
 ) -> Result<Read> {
@@ -97,7 +97,7 @@ pub fn read(
         found_on_disk: HashSet::default(),
         labels: BTreeMap::new(),
         absent: Vec::new(),
-        reruns: Vec::new(),
+        reruns: BTreeMap::new(),
         rowless_outlines: Vec::new(),
         doubts: Vec::new(),
         findings,
@@ -160,15 +160,9 @@ fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
 impl Merger<'_> {
     fn add_file(&mut self, mut ran: RanFile) -> Result {
         // The position of each of the document's scenarios among those that the standing selection keeps.
-        let mut positions = Vec::new();
-        if self.selection.is_set() {
-            let mut kept = 0..;
-            let scenarios = expand("", "", &ran.document).map(|feature| feature.scenarios).unwrap_or_default();
-            positions.extend(
-                scenarios.iter().map(|it| self.selection.admits(it.tag_names()).then(|| kept.next()).flatten()),
-            );
-            self.selection.prune(&mut ran.document);
-        }
+        let (mut kept, admitted) = (0.., self.selection.prune(&ran.place.file, &mut ran.document));
+        let positions: Vec<_> =
+            admitted.into_iter().map(|is_admitted| is_admitted.then(|| kept.next()).flatten()).collect();
         let (key, all_played) = (reading_order(&ran.place.path), std::mem::take(&mut ran.played));
         let line = ran.origin.1;
         match self.files.get(&key) {
@@ -190,7 +184,8 @@ impl Merger<'_> {
             let Some(run) = attempts.first().map(|attempt| &self.results.runs[attempt.run]) else { continue };
             let key = (path.clone(), scenario.title.clone());
             if run.is_rerun {
-                self.reruns.push((key, attempts));
+                let known = self.reruns.entry((run.file_number, key)).or_default();
+                *known = reading::worse(std::mem::take(known), attempts);
                 continue;
             }
             let known = self.results.attempts.entry(key).or_default();
@@ -256,10 +251,10 @@ impl Merger<'_> {
     }
 
     fn add_reruns(&mut self) {
-        self.reruns.sort_by_key(|(_, attempts)| attempts[0].run);
+        let mut reruns = std::mem::take(&mut self.reruns);
         // Some runners list what they did not rerun as skipped, and that is no attempt.
-        for (key, attempts) in self.reruns.drain(..).filter(|(_, attempts)| !attempts.iter().all(Recorded::is_skipped))
-        {
+        reruns.retain(|_, attempts| !attempts.iter().all(Recorded::is_skipped));
+        for ((_, key), attempts) in reruns {
             let known = self.results.attempts.entry(key).or_default();
             known.pop_if(|last| !last.fails());
             known.extend(attempts);
@@ -298,7 +293,7 @@ impl Merger<'_> {
             let (mut document, mut found) = spec::read_one(self.tree, entry, Reading::Official);
             let absence = Some(if found.errors.is_empty() { Absence::Whole } else { Absence::Unreadable });
             if found.errors.is_empty() {
-                self.selection.prune(&mut document);
+                self.selection.prune(&entry.file(), &mut document);
             }
             for label in &labels {
                 let path = format!("{label}{}", entry.path);

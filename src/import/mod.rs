@@ -16,6 +16,7 @@ mod reason;
 mod run_id;
 mod uri;
 
+pub use attachment::LOG_TYPE;
 pub use deliver::{Delivered, Imported};
 pub use files::{Named, pattern};
 pub use frame_json::{FRAME_TYPE, FRAME_VERSION, VersionedFrame};

@@ -1,6 +1,9 @@
 //! Where a feature of an imported run belongs: under which label, and with which file on disk.
 
-use std::path::{Path, PathBuf};
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+};
 
 use foldhash::HashMap;
 
@@ -29,14 +32,14 @@ pub struct Place {
 
 pub struct Places<'a> {
     pub tree: &'a Tree<'a>,
-    by_name: HashMap<&'a str, Vec<&'a Entry>>,
+    by_name: HashMap<&'a str, Namesakes<'a>>,
 }
 
 impl<'a> Places<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        let mut by_name = HashMap::<_, Vec<_>>::default();
+        let mut by_name = HashMap::<_, Namesakes>::default();
         for entry in &tree.features {
-            by_name.entry(file_name(&entry.path)).or_default().push(entry);
+            by_name.entry(file_name(&entry.path)).or_default().entries.push(entry);
         }
         Self { tree, by_name }
     }
@@ -83,26 +86,44 @@ impl<'a> Places<'a> {
     /// files, the feature's title picks one.
     pub fn by_ending(&self, place: Place, uri: &str, title: &str) -> Place {
         let file = uri::file(uri);
-        let given = uri::names(&file);
-        let fits =
-            |entry: &&Entry| given.ends_with(&uri::names(&entry.path)) || uri::names(&entry.file()).ends_with(&given);
-        let candidates: Vec<&Entry> =
-            self.by_name.get(file_name(&file)).into_iter().flatten().copied().filter(fits).collect();
-        let has_title = |entry: &Entry| {
-            let (document, _) = spec::read_one(self.tree, entry, Reading::Official);
-            document.groups.first().is_some_and(|group| text::one_line(&group.head.name) == text::one_line(title))
-        };
-        let is_settled = |entry: &Entry| candidates.iter().all(|other| other.path == entry.path) || has_title(entry);
-        if place.on_disk.as_ref().is_some_and(is_settled) {
+        let Some(namesakes) = self.by_name.get(file_name(&file)) else { return place };
+        if place.on_disk.is_some() && namesakes.entries.len() == 1 {
             return place;
         }
-        match candidates.iter().find(|entry| has_title(entry)) {
+        let given = uri::names(&file);
+        let fits =
+            |entry: &&&Entry| given.ends_with(&uri::names(&entry.path)) || uri::names(&entry.file()).ends_with(&given);
+        let with_title = namesakes.by_title(self.tree).get(&*text::one_line(title)).map_or(&[][..], Vec::as_slice);
+        let is_settled =
+            place.on_disk.as_ref().is_some_and(|found| with_title.iter().any(|entry| entry.path == found.path));
+        match with_title.iter().find(fits).filter(|_| !is_settled) {
             Some(entry) => {
                 let on_disk = Some(Entry { path: entry.path.clone(), location: entry.location.clone() });
                 Place { path: format!("{}{}", place.label, entry.path), file: entry.file(), on_disk, ..place }
             }
             None => place,
         }
+    }
+}
+
+/// The feature files of one name.
+#[derive(Default)]
+struct Namesakes<'a> {
+    entries: Vec<&'a Entry>,
+    by_title: OnceCell<HashMap<String, Vec<&'a Entry>>>,
+}
+
+impl<'a> Namesakes<'a> {
+    fn by_title(&self, tree: &Tree) -> &HashMap<String, Vec<&'a Entry>> {
+        self.by_title.get_or_init(|| {
+            let mut by_title = HashMap::<_, Vec<_>>::default();
+            for &entry in &self.entries {
+                if let Some(feature) = spec::read_one(tree, entry, Reading::Official).0.groups.first() {
+                    by_title.entry(text::one_line(&feature.head.name).into_owned()).or_default().push(entry);
+                }
+            }
+            by_title
+        })
     }
 }
 

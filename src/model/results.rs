@@ -31,6 +31,8 @@ pub struct Failure {
     /// The step or hook that failed, or empty.
     pub step: String,
     pub message: String,
+    /// What the scenario logged up to there, and where it panicked.
+    pub logs: Vec<String>,
 }
 
 /// How long the scenarios took, one after another.
@@ -59,7 +61,7 @@ impl Failure {
     fn of(scenario: &Scenario, outcome: &Outcome) -> Self {
         let Some((entry, result)) = outcome.in_order(scenario).into_iter().find(|(_, result)| result.status.fails())
         else {
-            return Self { line: scenario.line, step: String::new(), message: Self::NO_STEPS.into() };
+            return Self { line: scenario.line, step: String::new(), message: Self::NO_STEPS.into(), logs: Vec::new() };
         };
         let line = if let Entry::Step(step, _) = entry { step.line } else { scenario.line };
         let message = match result.status {
@@ -70,7 +72,10 @@ impl Failure {
             _ => "It failed, and gave no reason.",
         }
         .into();
-        Self { line, step: entry.title(), message }
+        let earlier = outcome.in_order(scenario).into_iter().map(|(_, it)| it).take_while(|it| !it.status.fails());
+        let logs =
+            earlier.chain([result]).flat_map(|it| &it.logs).map(|log| text::shortened(log, 4000).into()).collect();
+        Self { line, step: entry.title(), message, logs }
     }
 }
 

@@ -13,7 +13,7 @@ use super::*;
 use crate::{
     model::{Board, Cell, Feature, Figure, Frame, Hook, HookKind, Layout, Mark, Outcome, StepResult, Token, Tone},
     problem::Findings,
-    spec::{self, prose, select::Tags, tree::Tree},
+    spec::{self, prose, select::Selection, tree::Tree},
 };
 
 #[rustfmt::skip]
@@ -93,7 +93,8 @@ const FEATURE: &str = "Feature: F
 fn page_with(frame: &Frame) -> String {
     let files = vec![("a.feature".into(), FEATURE.as_bytes())];
     let (suite, _) =
-        spec::read(&Tree::embedded(&files), &Tags::default(), spec::Reading::Official, Findings::default()).unwrap();
+        spec::read(&Tree::embedded(&files), &Selection::default(), spec::Reading::Official, Findings::default())
+            .unwrap();
     let mut outcome = Outcome::skipped(&suite.features[0].scenarios[0]);
     outcome.steps[0] = StepResult { frames: vec![frame.clone(); 2], ..StepResult::ended(Status::Passed, "") };
     outcome.steps[1] = StepResult::ended(Status::Failed, "no\n*good*");

@@ -1,11 +1,37 @@
-//! Carries frames from a running step to that step's record.
+//! Carries frames and logs from a running step to that step's record.
 
 use std::cell::RefCell;
 
 use crate::Frame;
 
 tokio::task_local! {
-    static FRAMES: RefCell<Vec<Frame>>;
+    static SHOWN: RefCell<Shown>;
+}
+
+#[derive(Default)]
+pub(super) struct Shown {
+    pub frames: Vec<Frame>,
+    pub log: Vec<u8>,
+}
+
+/// At least this much of a step's log is kept.
+const LOG_BYTES: usize = 16 << 10;
+
+/// Adds to the log of the step or hook that is running. Returns whether there is one.
+pub fn log(bytes: &[u8]) -> bool {
+    let add = |shown: &RefCell<Shown>| {
+        let log = &mut shown.borrow_mut().log;
+        log.extend(bytes);
+        // The end is nearest to the failure.
+        if log.len() > 2 * LOG_BYTES {
+            log.drain(..log.len() - LOG_BYTES);
+        }
+    };
+    SHOWN.try_with(add).is_ok()
+}
+
+pub(super) fn is_in_step() -> bool {
+    SHOWN.try_with(|_| ()).is_ok()
 }
 
 impl Frame {
@@ -21,12 +47,12 @@ impl Frame {
         if let Some(flaw) = self.flaw() {
             panic!("This step's picture cannot be drawn: {flaw}.");
         }
-        _ = FRAMES.try_with(|frames| frames.borrow_mut().push(self));
+        _ = SHOWN.try_with(|shown| shown.borrow_mut().frames.push(self));
     }
 }
 
-/// Runs `work` and returns the frames that it showed. Each call has its own list, however
+/// Runs `work` and returns what it showed. Each call has its own list, however
 /// scenarios interleave.
-pub(super) async fn capture<T>(work: impl Future<Output = T>) -> (T, Vec<Frame>) {
-    FRAMES.scope(RefCell::default(), async { (work.await, FRAMES.with(RefCell::take)) }).await
+pub(super) async fn capture<T>(work: impl Future<Output = T>) -> (T, Shown) {
+    SHOWN.scope(RefCell::default(), async { (work.await, SHOWN.with(RefCell::take)) }).await
 }

@@ -22,13 +22,15 @@ pub struct Matcher {
     vocabulary: Vocabulary,
     /// What to suggest for an undefined step.
     sentences: Vec<Sentence>,
+    /// What to say in their place, if the specs are likely not meant for these sentences at all.
+    pub other_advice: Option<&'static str>,
     /// By text, for each kind of step.
     remembered: [RwLock<HashMap<String, Arc<Match>>>; 4],
 }
 
 impl Matcher {
     pub fn new(vocabulary: Vocabulary, sentences: Vec<Sentence>) -> Self {
-        Self { vocabulary, sentences, remembered: Default::default() }
+        Self { vocabulary, sentences, other_advice: None, remembered: Default::default() }
     }
 
     pub fn find(&self, kind: StepKind, text: &str) -> Arc<Match> {
@@ -57,6 +59,9 @@ impl Matcher {
     }
 
     fn advice(&self, kind: StepKind, text: &str) -> String {
+        if let Some(advice) = self.other_advice {
+            return format!("This step is undefined here.\n{advice}");
+        }
         if let Some(other) = self.vocabulary.matching(StepKind::Any, text).first() {
             let keyword = other.kind.word();
             return format!(

@@ -17,9 +17,10 @@ use cucumber::{
 use futures::FutureExt;
 
 use super::{
-    frames,
+    frames::{self, Shown},
     gherkin::{self, HookArguments},
     matcher::{Match, Matcher},
+    panics,
     record::{GivenUp, Phase, Record},
     vocabulary,
 };
@@ -179,6 +180,7 @@ impl<W: World + WorldInventory> Player<W> {
         let taken = self.call(take).await;
         if result.status == Status::Passed {
             (result.status, result.message) = (taken.status, taken.message);
+            result.logs.extend(taken.logs);
         }
         for frame in taken.frames {
             if last.as_ref() != Some(&frame) {
@@ -193,7 +195,10 @@ impl<W: World + WorldInventory> Player<W> {
         let code = async {
             match AssertUnwindSafe(code).catch_unwind().await {
                 Ok(()) => StepResult::ended(Status::Passed, ""),
-                Err(payload) => StepResult::ended(Status::Failed, panic_message(&*payload)),
+                Err(payload) => StepResult {
+                    logs: Vec::from_iter(panics::take_last()),
+                    ..StepResult::ended(Status::Failed, panic_message(&*payload))
+                },
             }
         };
         let timed = async {
@@ -205,7 +210,14 @@ impl<W: World + WorldInventory> Player<W> {
                 _ => timed_out(timeout),
             }
         };
-        let (result, frames) = frames::capture(timed).await;
+        let strays = panics::stray_count();
+        let (mut result, Shown { frames, log }) = frames::capture(timed).await;
+        if !log.is_empty() {
+            result.logs.insert(0, console::strip_ansi_codes(String::from_utf8_lossy(&log).trim_end()).into());
+        }
+        if result.status.fails() {
+            result.logs.extend(panics::strays_since(strays));
+        }
         StepResult { frames, ..result }
     }
 }

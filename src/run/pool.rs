@@ -33,6 +33,8 @@ const TICK: Duration = Duration::from_millis(25);
 pub struct Plan {
     pub suite: Arc<Suite>,
     pub jobs: usize,
+    /// The most scenarios that may be under way together.
+    pub at_once: usize,
     pub timeout: Option<Duration>,
     pub cancel: Cancel,
     /// Takes each outcome, on the thread that produced it.
@@ -97,7 +99,9 @@ pub fn play_all(player: impl Plays, plan: Plan, progress: &dyn Fn(usize)) -> Res
             parallel.push_back(id);
         }
     }
-    let result = pool.play(parallel, pool.plan.jobs, progress).and_then(|()| pool.play(serial, 1, progress));
+    let result = pool
+        .play(parallel, pool.plan.jobs.min(pool.plan.at_once), progress)
+        .and_then(|()| pool.play(serial, 1, progress));
     runtime.shutdown_background();
     Ok(result.map_err(cannot_start)?)
 }
@@ -106,7 +110,8 @@ impl<P: Plays> Pool<P> {
     fn play(self: &Arc<Self>, queue: VecDeque<ScenarioId>, threads: usize, progress: &dyn Fn(usize)) -> io::Result<()> {
         // A clock is fair to a step only if no other scenario can block its thread.
         let is_one_by_one = threads == 1 || self.plan.timeout.is_some();
-        let overlap = if is_one_by_one { 1 } else { (OVERLAP / threads).min(queue.len().div_ceil(threads)).max(1) };
+        let share = OVERLAP.min(self.plan.at_once) / threads;
+        let overlap = if is_one_by_one { 1 } else { share.min(queue.len().div_ceil(threads)).max(1) };
         let threads = threads.min(queue.len());
         *locked(&self.queue) = queue;
 

@@ -82,7 +82,7 @@ impl SoFar {
             Phase::Before => (HookKind::Before, 0),
             Phase::After => (HookKind::After, self.outcome.steps.len()),
         };
-        if result.status != Status::Passed || !result.frames.is_empty() {
+        if result.status != Status::Passed || !result.shows_nothing() {
             self.outcome.hooks.push(Hook { kind, name: String::new(), position, result });
         } else {
             self.outcome.unlisted_time += result.duration;

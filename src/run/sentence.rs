@@ -82,6 +82,16 @@ fn placeholder(source: &str) -> &'static str {
 
 /// Up to three sentences whose fixed words are most like those of `text`.
 pub fn nearest<'a>(text: &str, sentences: &'a [Sentence]) -> Vec<&'a Sentence> {
+    ranked(text, sentences).into_iter().take(3).map(|(_, sentence)| sentence).collect()
+}
+
+/// Whether `text` could be a slip for one of the sentences.
+pub fn is_near_any(text: &str, sentences: &[Sentence]) -> bool {
+    ranked(text, sentences).first().is_some_and(|(likeness, _)| *likeness >= 0.6)
+}
+
+/// Each sentence with its likeness to `text`, from 0 to 1, the most like first.
+fn ranked<'a>(text: &str, sentences: &'a [Sentence]) -> Vec<(f64, &'a Sentence)> {
     let typed = text::shortened(text, 200).to_lowercase();
     let typed: Vec<&str> = typed.split_whitespace().collect();
     let likeness = |sentence: &Sentence| {
@@ -100,7 +110,7 @@ pub fn nearest<'a>(text: &str, sentences: &'a [Sentence]) -> Vec<&'a Sentence> {
     };
     let mut ranked: Vec<_> = sentences.iter().map(|sentence| (likeness(sentence), sentence)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().take(3).map(|(_, sentence)| sentence).collect()
+    ranked
 }
 
 #[cfg(test)]

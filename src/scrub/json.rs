@@ -38,8 +38,9 @@ pub fn scrub<'p>(
         return false;
     }
     let Ok(document) = serde_json::from_str::<Value>(text) else { return false };
-    // A value that is absent or null is behaviour.
-    let chosen = paths.flat_map(|path| path.query(&document).all()).filter(|value| !value.is_null());
+    // These say that there is no id, which is behaviour.
+    let is_behaviour = |value: &Value| value.is_null() || value.is_boolean() || value == "";
+    let chosen = paths.flat_map(|path| path.query(&document).all()).filter(|value| !is_behaviour(value));
     let mut search = Search { text, chosen: chosen.map(std::ptr::from_ref).collect(), found: Vec::new() };
     if search.chosen.is_empty() {
         return false;
@@ -76,7 +77,14 @@ impl Search<'_> {
             let start = written.as_ptr().addr() - self.text.as_ptr().addr();
             let name: String = key.chars().filter(|c| c.is_alphanumeric()).take(30).collect();
             let name = if name.starts_with(char::is_alphabetic) { name } else { "value".into() };
-            self.found.push((start..start + written.len(), name));
+            let shape = if value.is_object() {
+                "Object"
+            } else if value.is_array() {
+                "List"
+            } else {
+                ""
+            };
+            self.found.push((start..start + written.len(), name + shape));
         } else if let Value::Object(fields) = value {
             for (key, inner) in serde_json::from_str::<BTreeMap<String, &RawValue>>(written).unwrap_or_default() {
                 self.visit(inner.get(), fields.get(&key).unwrap_or(&Value::Null), &key);

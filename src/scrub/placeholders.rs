@@ -1,11 +1,11 @@
 //! Gives each volatile value of one scenario its placeholder.
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, cell::OnceCell, ops::Range};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Finder, Kind, PLACEHOLDER_START, Scrub};
-use crate::model::{Scenario, Step};
+use crate::model::Scenario;
 
 const END: char = '›';
 
@@ -13,13 +13,14 @@ pub struct Placeholders<'a> {
     scrub: &'a Scrub,
     scenario: &'a Scenario,
     by_value: HashMap<String, String>,
+    specified: OnceCell<HashSet<&'a str>>,
     /// How many there are of each name.
     counts: HashMap<String, usize>,
 }
 
 impl<'a> Placeholders<'a> {
     pub fn new(scrub: &'a Scrub, scenario: &'a Scenario) -> Self {
-        Self { scrub, scenario, by_value: HashMap::default(), counts: HashMap::default() }
+        Self { scrub, scenario, by_value: HashMap::default(), specified: OnceCell::new(), counts: HashMap::default() }
     }
 
     /// An equal value gets the same one, whatever found it.
@@ -74,11 +75,17 @@ impl<'a> Placeholders<'a> {
 
     /// A value that the scenario itself gives is not volatile, and a change from it must be seen.
     fn is_specified(&self, value: &str) -> bool {
-        let holds_it = |step: &Step| {
-            let cells = step.table().iter().flatten();
-            cells.chain(step.doc_string().map(|doc| &doc.content)).chain([&step.text]).any(|text| text.contains(value))
+        let all = || {
+            let texts = self.scenario.steps.iter().flat_map(|step| {
+                step.table().iter().flatten().chain(step.doc_string().map(|doc| &doc.content)).chain([&step.text])
+            });
+            let values = |text: &'a String| {
+                self.scrub.finders.iter().flat_map(|finder| finder.find(text)).map(|at| &text[at]).collect::<Vec<_>>()
+            };
+            // Few steps have as many digits as any such value.
+            texts.filter(|text| text.bytes().filter(u8::is_ascii_digit).nth(3).is_some()).flat_map(values).collect()
         };
-        !self.by_value.contains_key(value) && self.scenario.steps.iter().any(holds_it)
+        self.specified.get_or_init(all).contains(value)
     }
 }
 

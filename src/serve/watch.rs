@@ -34,7 +34,7 @@ impl Watch {
             resolved(&Path::new(".").join(fixed.unwrap_or(path)))
         };
         let results = config.results.iter().chain(&config.reruns).map(|named| &named.path);
-        let inputs: Vec<PathBuf> = results.chain([&config.features]).map(fixed_part).collect();
+        let inputs: Vec<PathBuf> = results.chain(&config.feature_paths).map(fixed_part).collect();
         let ours = [MARKDOWN, HTML, DRAFTS, JUNIT, SUMMARY, REVIEW].map(|name| config.out.join(name));
         let outputs = config.emit_messages.iter().chain(&ours).chain([&config.approved]);
         let (out, outputs) = (resolved(&config.out), outputs.map(|path| resolved(path)).collect::<Vec<_>>());

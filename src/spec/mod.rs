@@ -16,7 +16,9 @@ mod placeholder;
 pub mod prose;
 mod readme;
 pub mod select;
+mod selection;
 mod size;
+mod tags;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -25,7 +27,7 @@ use rayon::prelude::*;
 
 use self::{
     ast::Document,
-    select::{Filter, Tags},
+    select::{Filter, Selection},
     tree::{Entry, Tree},
 };
 pub use self::{dialect::thens, parser::Reading, size::check_size};
@@ -49,7 +51,12 @@ pub struct Source {
 }
 
 /// Reads every feature file and README of `tree`, or reports all that is wrong with them.
-pub fn read(tree: &Tree, selection: &Tags, reading: Reading, mut findings: Findings) -> Result<(Suite, Vec<Source>)> {
+pub fn read(
+    tree: &Tree,
+    selection: &Selection,
+    reading: Reading,
+    mut findings: Findings,
+) -> Result<(Suite, Vec<Source>)> {
     let read: Vec<_> = tree
         .features
         .par_iter()
@@ -65,12 +72,14 @@ pub fn read(tree: &Tree, selection: &Tags, reading: Reading, mut findings: Findi
             && found.errors.is_empty()
         {
             source.whole_document = selection.is_set().then(|| source.document.clone());
-            selection.prune(&mut source.document);
             sources.push(source);
         }
         findings.absorb(found);
     }
     let excess = check_size(sources.iter().map(|source| (source.file.as_str(), &source.document))).err();
+    if excess.is_none() {
+        sources.par_iter_mut().for_each(|source| _ = selection.prune(&source.file, &mut source.document));
+    }
     // Sound files go on even if others are not, so that their missing images are reported in the same run.
     let sound = if excess.is_none() { &sources[..] } else { &[] };
     findings.errors.extend(excess);

@@ -1,10 +1,8 @@
 //! Narrows a suite to the scenarios that were asked for.
 
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeSet, fmt, str::FromStr};
 
-use cucumber::{gherkin::tagexpr::TagOperation, tag::Ext};
-
-use super::ast::{Document, Head};
+pub use super::{selection::Selection, tags::Tags};
 use crate::{
     model::{Scenario, Suite, Tag},
     problem::Problem,
@@ -17,17 +15,20 @@ pub struct Filter {
     pub name: Option<String>,
     /// Files and folders under the features root.
     pub only: Vec<String>,
+    /// Scenarios that were picked one by one, by their file's path and their title.
+    pub picked: Option<BTreeSet<(String, String)>>,
 }
 
 impl Filter {
     pub fn is_set(&self) -> bool {
-        self.tags.is_set() || self.name.is_some() || !self.only.is_empty()
+        self.tags.is_set() || self.name.is_some() || !self.only.is_empty() || self.picked.is_some()
     }
 
     pub fn admits<'a>(&self, path: &str, title: &str, tags: impl Iterator<Item = &'a Tag> + Clone) -> bool {
         let comparable = |text: &str| text::folded(&text::straight_quotes(text));
         (self.only.is_empty() || self.only.iter().any(|only| is_under(path, only)))
             && self.name.as_ref().is_none_or(|name| comparable(title).contains(&comparable(name)))
+            && self.picked.as_ref().is_none_or(|picked| picked.contains(&(path.into(), title.into())))
             && self.tags.admits(tags.map(|tag| tag.name.as_str()))
     }
 
@@ -47,74 +48,6 @@ impl Filter {
 
 pub fn is_under(path: &str, only: &str) -> bool {
     only.is_empty() || path.strip_prefix(only).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
-
-/// A tag expression, as written and as parsed. The default admits everything.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
-#[serde(try_from = "String")]
-pub struct Tags(Option<(String, TagOperation)>);
-
-impl Tags {
-    pub fn is_set(&self) -> bool {
-        self.0.is_some()
-    }
-
-    pub fn as_written(&self) -> &str {
-        self.0.as_ref().map_or("", |(text, _)| text)
-    }
-
-    pub fn admits<'a>(&self, tags: impl Iterator<Item = &'a str> + Clone) -> bool {
-        self.0.as_ref().is_none_or(|(_, wanted)| wanted.eval(tags.map(|tag| tag.trim_start_matches('@'))))
-    }
-
-    /// Takes out of a document all that is not admitted, as if it had never been written.
-    pub fn prune(&self, document: &mut Document) {
-        let Some(root) = document.groups.first().filter(|_| self.is_set()) else { return };
-        let (of_feature, had_scenarios) = (root.head.tags.clone(), document.blocks().next().is_some());
-        let admits = |heads: &[&Head]| {
-            self.admits(of_feature.iter().chain(heads.iter().flat_map(|head| &head.tags)).map(|tag| tag.name.as_str()))
-        };
-        let mut is_root = true;
-        document.groups.retain_mut(|group| {
-            let was_empty = group.scenarios.is_empty();
-            group.scenarios.retain_mut(|block| {
-                if block.examples.is_empty() {
-                    return admits(&[&group.head, &block.head]);
-                }
-                block.examples.retain(|examples| admits(&[&group.head, &block.head, &examples.head]));
-                !block.examples.is_empty()
-            });
-            std::mem::take(&mut is_root) || !group.scenarios.is_empty() || (was_empty && admits(&[&group.head]))
-        });
-        if document.blocks().next().is_none() && (had_scenarios || !admits(&[])) {
-            document.groups.clear();
-        }
-    }
-}
-
-impl FromStr for Tags {
-    type Err = &'static str;
-
-    fn from_str(expression: &str) -> Result<Self, Self::Err> {
-        // The parser and the evaluation both recurse.
-        if expression.len() > 4000 || expression.matches(['(', ')']).count() + expression.matches("not").count() > 100 {
-            return Err("the expression is too long");
-        }
-        match text::composed(&text::one_line(expression)).parse() {
-            Ok(parsed) => Ok(Self(Some((expression.into(), parsed)))),
-            Err(_) => {
-                Err("write tags with their @, joined by and, or, not and brackets, as in \"@story-20 and not @slow\"")
-            }
-        }
-    }
-}
-
-impl TryFrom<String> for Tags {
-    type Error = &'static str;
-
-    fn try_from(expression: String) -> Result<Self, Self::Error> {
-        expression.parse()
-    }
 }
 
 /// One of `count` even shares, counted from 1.

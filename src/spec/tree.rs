@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, Read},
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
 use walkdir::{DirEntry, WalkDir};
@@ -58,8 +58,26 @@ impl<'a> Tree<'a> {
         tree.sorted()
     }
 
-    /// `root` is a folder or one file. Where `outputs` lie inside it, only our pages and drafts in them are passed over.
-    pub fn on_disk(root: &Path, outputs: &[&Path], findings: &mut Findings) -> Result<Self> {
+    /// Each path is a folder or one file. Where `outputs` lie inside one, only our pages and drafts there are passed over.
+    pub fn on_disk(paths: &[PathBuf], outputs: &[&Path], findings: &mut Findings) -> Result<Self> {
+        if let [only] = paths {
+            return Self::under(only, outputs, findings);
+        }
+        let mut tree = Self::empty(&shared_root(paths));
+        for path in paths {
+            let part = Self::under(path, outputs, findings)?;
+            let folder = spelt_out(plain(&part.root).strip_prefix(plain(&tree.root)).unwrap_or(Path::new("")));
+            let from_root = |entry: Entry| Entry {
+                path: format!("{folder}/{}", entry.path).trim_start_matches('/').into(),
+                ..entry
+            };
+            tree.features.extend(part.features.into_iter().map(from_root));
+            tree.readmes.extend(part.readmes.into_iter().map(from_root));
+        }
+        Ok(tree.sorted())
+    }
+
+    fn under(root: &Path, outputs: &[&Path], findings: &mut Findings) -> Result<Self> {
         let metadata = fs::metadata(root).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 let help = "Run from the project's folder, or name the specs with --features PATH.";
@@ -138,6 +156,7 @@ impl<'a> Tree<'a> {
     fn sorted(mut self) -> Self {
         for entries in [&mut self.features, &mut self.readmes] {
             entries.sort_by_cached_key(|entry| reading_order(&entry.path));
+            entries.dedup_by(|one, other| one.path == other.path);
         }
         self
     }
@@ -171,6 +190,29 @@ impl<'a> Tree<'a> {
             .at_path(location, "read")?;
         Ok(bytes)
     }
+}
+
+/// The one path, or the folder that holds them all.
+pub fn shared_root(paths: &[PathBuf]) -> PathBuf {
+    if let [only] = paths {
+        return only.clone();
+    }
+    let mut root = plain(&paths[0]);
+    while (root.is_file() || !paths.iter().all(|path| plain(path).starts_with(&root))) && root.pop() {}
+    match root.strip_prefix(plain(Path::new("."))) {
+        Ok(below) if below.as_os_str().is_empty() => ".".into(),
+        Ok(below) => below.into(),
+        Err(_) => root,
+    }
+}
+
+/// Absolute, and without `..`. Links are not followed, so that a linked folder keeps its name.
+fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in std::path::absolute(Path::new(".").join(path)).unwrap_or(path.into()).components() {
+        if component == Component::ParentDir { _ = plain.pop() } else { plain.push(component) }
+    }
+    plain
 }
 
 /// A folder's own files come before its subfolders, however the accents in their names are stored.

@@ -23,7 +23,10 @@ use crate::{
 pub const LOCK: &str = ".rulebook-lock";
 
 pub struct OutFolder {
+    /// Absolute, since pages are written while steps run, which may change the working folder.
     root: PathBuf,
+    /// As the user gave it.
+    name: PathBuf,
     _lock: File,
     /// What the two trees held when the run began.
     earlier_files: Vec<PathBuf>,
@@ -51,8 +54,9 @@ pub fn lock(path: &Path, on_wait: &dyn Fn()) -> Result<File> {
 
 impl OutFolder {
     /// Waits for any other run on this folder.
-    pub fn open(root: &Path, on_wait: &dyn Fn()) -> Result<Self> {
-        fs::create_dir_all(root).at_path(root, "create the folder")?;
+    pub fn open(name: &Path, on_wait: &dyn Fn()) -> Result<Self> {
+        fs::create_dir_all(name).at_path(name, "create the folder")?;
+        let root = &std::path::absolute(Path::new(".").join(name)).at_path(name, "find")?;
         let _lock = lock(&root.join(LOCK), on_wait)?;
         let trees = [MARKDOWN, HTML].map(|name| root.join(name)).into_iter().filter(|tree| tree.is_dir());
         let entries: Result<Vec<_>, _> = trees.flat_map(|tree| WalkDir::new(tree).min_depth(1)).collect();
@@ -61,7 +65,11 @@ impl OutFolder {
             entries.iter().filter(|entry| is_wanted(entry)).map(|entry| entry.path().to_owned()).collect()
         };
         let (earlier_files, links) = (paths(|entry| entry.file_type().is_file()), paths(DirEntry::path_is_symlink));
-        Ok(Self { root: root.into(), _lock, earlier_files, links, written: Mutex::default() })
+        Ok(Self { root: root.into(), name: name.into(), _lock, earlier_files, links, written: Mutex::default() })
+    }
+
+    pub fn name_of(&self, relative: &str) -> PathBuf {
+        self.name.join(relative)
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {

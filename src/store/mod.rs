@@ -8,6 +8,7 @@ mod output;
 mod show_only;
 mod spool;
 mod staged;
+mod working_folder;
 
 use std::path::{Component, Path, PathBuf};
 
@@ -20,6 +21,7 @@ pub use output::Output;
 pub use show_only::ShowOnly;
 pub use spool::{Extent, Spool};
 pub use staged::Staged;
+pub use working_folder::WorkingFolder;
 
 /// The folders and reports under `--out`.
 pub const MARKDOWN: &str = "markdown";

@@ -30,7 +30,7 @@ impl Output {
     /// What messages call a file.
     pub fn path(&self, relative: &str) -> PathBuf {
         match self {
-            Self::Folder(folder) => folder.path(relative),
+            Self::Folder(folder) => folder.name_of(relative),
             Self::Memory(_) => relative.into(),
         }
     }

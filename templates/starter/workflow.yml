@@ -21,30 +21,26 @@ jobs:
           # A pull request is checked out as a merge commit, whose first parent is the base.
           fetch-depth: 2
           persist-credentials: false
-      - name: Install Rulebook
-        env:
-          RULEBOOK_GIT: ${{ vars.RULEBOOK_GIT }}
-        run: |
-          rustup update --no-self-update stable
-          cargo install --locked --git "${RULEBOOK_GIT:?set this variable to the git address of Rulebook}" rulebook
+# STEPS
       - name: Check the specs against the approved pages
         id: check
+# CONDITION
         env:
           RULEBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}
-        run: rulebook check
+        run: RULEBOOK check
       # If the gate failed, the comment shows why. If it passed, the comment shows what was approved.
       - name: Describe what this pull request changes
         if: github.event_name == 'pull_request'
-        run: rulebook diff --base HEAD^1
+        run: RULEBOOK diff --base HEAD^1
       - name: Keep the books and the review
         if: ${{ !cancelled() && steps.check.outcome != 'skipped' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: books
           path: target/rulebook
           overwrite: true
       - if: github.event_name == 'push'
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: target/rulebook/html
 
@@ -58,7 +54,7 @@ jobs:
     permissions:
       pull-requests: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: books
       - name: Post the summary, or update it in place
@@ -94,4 +90,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -236,6 +236,12 @@ fn a_repeated_element_is_a_retry_and_an_equal_row_is_not() {
     run[0]["elements"][0]["steps"].as_array_mut().unwrap().push(step(&("Given ", "an open till", 4)));
     import(&till(), "build", &run).exits(0).says("passed only on retry");
 
+    let mut run = report("cucumber-js");
+    let again = run[0]["elements"][0].clone();
+    run[0]["elements"][0]["steps"][2]["result"] = failure("It held 2.");
+    run[0]["elements"].as_array_mut().unwrap().push(again);
+    import(&till(), "build", &run).exits(1).says("1 failed, 2 passed");
+
     let mut run: Value =
         serde_json::from_str(&report("cucumber-js").to_string().replace("2 is ref", "1 is ref")).unwrap();
     run[0]["elements"][1]["steps"][1]["result"] = failure("Jammed.");

@@ -87,7 +87,7 @@ fn numbers_stay_json_and_long_texts_are_scrubbed_too() {
     run(&project, "approve", settings, replies(1, "x")).exits(0);
     holds(
         &project.read("docs/rules/shop.md"),
-        "```json\n  {\n    \"at\": \"‹epoch 1›\",\n    \"session\": \"‹session 1›\",\n    \"gone\": null",
+        "```json\n  {\n    \"at\": \"‹epoch 1›\",\n    \"session\": \"‹sessionObject 1›\",\n    \"gone\": null",
     );
     run(&project, "check", settings, replies(2, "x")).exits(0);
     run(&project, "check", settings, replies(2, "y")).exits(1);
@@ -182,4 +182,22 @@ fn what_is_only_shown_is_in_the_site_and_not_in_the_gate() {
         holds(&page, words);
     }
     assert_eq!(page.matches("Not compared").count(), 3);
+}
+
+#[test]
+fn each_kind_takes_its_values_and_no_others() {
+    let settings = "[scrub]\nkinds = ['uuid', 'timestamp', 'epoch', 'jwt', 'hex', 'port']\njson = ['$.key']";
+    for (text, scrubbed) in [
+        ("2026-03-01 08:46:10.5+01 on 2026-03-02", "‹timestamp 1› on 2026-03-02"),
+        ("2026-03-01 08:46:10,250", "‹timestamp 1›,250"),
+        ("user_1798188371 at 0.1712345678", "user_‹epoch 1› at 0.1712345678"),
+        ("id_0123456789abcdef01234567 eyJhb.eyJz.c2ln", "id_‹hex 1› ‹jwt 1›"),
+        ("localhost%3A49151", "localhost%3A‹port 1›"),
+        (r#"{"key":""}"#, r#"{"key":""}"#),
+        (r#"{"key":["a"]}"#, r#"{"key":"‹keyList 1›"}"#),
+    ] {
+        let project = Project::with(&[]);
+        run(&project, "build", settings, passed("A").attaching("text/plain", text)).exits(0);
+        holds(&project.read("target/rulebook/markdown/shop.md"), &format!("  {scrubbed}\n"));
+    }
 }

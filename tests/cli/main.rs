@@ -10,6 +10,7 @@ mod evidence;
 mod foreign;
 mod gate;
 mod gated;
+mod init;
 mod limits;
 mod messages;
 mod near_misses;

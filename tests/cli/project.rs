@@ -81,9 +81,15 @@ impl Project {
     /// The binary, cut off from the CI system that may be running these tests.
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rulebook"));
-        for variable in
-            ["CI", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "RULEBOOK_REPO_URL", "CLICOLOR_FORCE"]
-        {
+        for variable in [
+            "CI",
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "GITHUB_WORKSPACE",
+            "RULEBOOK_REPO_URL",
+            "CLICOLOR_FORCE",
+            "RUST_BACKTRACE",
+        ] {
             command.env_remove(variable);
         }
         command.current_dir(self.0.path());

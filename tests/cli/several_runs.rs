@@ -70,6 +70,8 @@ fn a_rerun_adds_attempts_and_a_pass_on_retry_is_told() {
     project.run("check --whole --rerun again.ndjson last.ndjson none*.ndjson").exits(0).says("at attempt 3");
     holds(&project.read("target/rulebook/summary.md"), "1 scenario passed only on retry: \"B\"");
     holds(&project.read("target/rulebook/html/index.html"), "Passed only on retry");
+    project.write("both.ndjson", project.read("again.ndjson") + &project.read("last.ndjson"));
+    project.run("check --rerun both.ndjson").exits(1).says("1 failed");
     project.run("check --rerun other=last.ndjson").exits(2).says("same label");
     project.remove("rulebook.toml");
     project.run("check --rerun last.ndjson").exits(2).says("--results");

@@ -1,5 +1,6 @@
 //! The library, with a World that is no game. The tests run this same program as the suite under test.
 
+mod adopting;
 mod exploring;
 #[path = "../support/process.rs"]
 mod process;
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         Ok("configured") => {
             return suite::rulebook().out("built").jobs(1).tags("not @wip").timeout(Duration::from_secs(3600)).main();
         }
+        Ok(entry) if entry != "test" => return adopting::main(entry),
         Ok(_) => return suite::rulebook().test(),
         Err(_) => {}
     }
@@ -46,6 +48,14 @@ fn main() -> ExitCode {
         a_hanging_step_fails_by_name_and_the_rest_run,
         a_killed_run_leaves_no_pass,
         as_a_test_target_it_lists_filters_and_gates,
+        adopting::a_closure_and_several_paths_say_what_the_suite_is,
+        adopting::concurrency_can_be_limited,
+        adopting::a_test_filter_runs_the_scenarios_that_it_names,
+        adopting::a_panic_shows_its_place_and_what_was_logged,
+        adopting::a_panic_in_a_task_or_thread_is_told,
+        adopting::a_step_may_change_the_working_folder,
+        adopting::set_up_on_the_callers_runtime_works_or_is_refused,
+        adopting::two_test_targets_are_told_to_keep_apart,
         exploring::a_special_case_is_told_in_words_and_drafted,
         exploring::one_rule_is_one_entry_however_many_cases_it_touches,
         exploring::a_change_that_only_a_walk_meets_is_drafted_too,
@@ -77,6 +87,7 @@ impl Project {
     fn command(&self, entry: &str, arguments: &str) -> Command {
         let mut command = Command::new(env::current_exe().unwrap());
         command.env(ENTRY, entry).env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY");
+        command.env_remove("RUST_BACKTRACE").env_remove("RUST_TEST_THREADS").env_remove("CARGO_MANIFEST_DIR");
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
         command
     }

@@ -51,14 +51,14 @@ impl Entry {
         spec::is_outline_keyword(None, &self.head.keyword)
     }
 
-    /// These two give equal rows of an Outline one line and one id. They list only a scenario's last attempt.
+    /// These two list only a scenario's last attempt, and may give the rows of an Outline one line and one id.
     pub fn may_have_twin(&self) -> bool {
-        matches!(self.dialect, Dialect::CucumberJs | Dialect::Karate) && self.is_outline_row()
+        matches!(self.dialect, Dialect::CucumberJs | Dialect::Karate)
     }
 
     /// What it has in common with another run of the same scenario. The rows of an Outline may share a line.
     pub fn identity(&self) -> (usize, String) {
-        let may_share_line = matches!(self.dialect, Dialect::CucumberJs | Dialect::Karate) || self.head.line == 0;
+        let may_share_line = self.may_have_twin() || self.head.line == 0;
         let steps = self.fullest().steps.iter().filter(|_| may_share_line).map(|step| &step.text);
         (self.head.line, [&self.id, &self.head.name].into_iter().chain(steps).flat_map(|text| [text, "\n"]).collect())
     }

@@ -19,7 +19,17 @@ use crate::{
 pub fn scenarios_of(entries: &[Entry], scenarios: &[Scenario], is_rerun: impl Fn(usize) -> bool) -> Option<Vec<usize>> {
     // The files of a run share the scenarios out, and each rerun has them all again.
     let rounds = entries.chunk_by(|one, next| one.run == next.run || !is_rerun(next.run));
-    Some(rounds.map(|round| Search::new(scenarios).all(round)).collect::<Option<Vec<_>>>()?.concat())
+    let mut positions = rounds.map(|round| Search::new(scenarios).all(round)).collect::<Option<Vec<_>>>()?.concat();
+    // pytest-bdd's rows may differ only in their ids.
+    let mut by_id = HashMap::default();
+    for (entry, position) in entries.iter().zip(&mut positions).filter(|(entry, _)| entry.dialect == Dialect::PytestBdd)
+    {
+        let first = *by_id.entry((entry.head.line, &entry.id)).or_insert(*position);
+        if is_rerun(entry.run) && fits(entry, &scenarios[first]) {
+            *position = first;
+        }
+    }
+    Some(positions)
 }
 
 struct Search<'a> {
@@ -120,7 +130,10 @@ fn is_same(listed: &Listed, step: &Step, is_row: bool) -> bool {
     let has_its_argument = |argument: &Argument| {
         is_row && data(argument).contains('<') || Some(data(argument)) == step.argument.as_deref().map(data)
     };
-    (listed.text == step.text || plain(&listed.text) == plain(&step.text) || is_unfilled)
+    (listed.text == step.text
+        || plain(&listed.text) == plain(&step.text)
+        || is_unfilled
+        || unescaped(&listed.text) == unescaped(&step.text))
         && listed.argument.as_deref().is_none_or(has_its_argument)
 }
 
@@ -137,9 +150,14 @@ fn words<'t>(texts: impl Iterator<Item = &'t String>) -> String {
     texts.flat_map(|text| [plain(text), "\n".into()]).collect()
 }
 
+/// behave leaves the escapes in a cell as they are written.
+fn unescaped(text: &str) -> String {
+    text.replace('\n', "n").replace('\\', "")
+}
+
 /// A table or doc string without its white space and escapes, which parsers disagree on.
 fn data(argument: &Argument) -> String {
-    let cells = argument.table.iter().flatten().map(|cell| cell.replace('\n', "n") + "|");
+    let cells = argument.table.iter().flatten().map(|cell| unescaped(cell) + "|");
     let all: String = cells.chain(argument.doc_string.iter().map(|doc| doc.content.clone())).collect();
     decode::tidied(&all).replace(|c: char| c.is_whitespace() || c == '\\', "")
 }

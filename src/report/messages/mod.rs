@@ -16,7 +16,7 @@ use self::{
     wire::{Envelope, Location, Product, SourceReference, Time},
 };
 use crate::{
-    import::{FRAME_TYPE, FRAME_VERSION, RunId, VersionedFrame},
+    import::{FRAME_TYPE, FRAME_VERSION, LOG_TYPE, RunId, VersionedFrame},
     locked,
     model::{Entry, Feature, HookKind, Outcome, Scenario, Status, StepResult, Suite},
     problem::{AtPath, Problem, Result},
@@ -202,15 +202,18 @@ fn test_step(out: &mut Vec<u8>, test_case_started_id: &str, test_step_id: &str, 
     let event =
         |test_step_result| wire::StepEvent { test_case_started_id, test_step_id, timestamp: ZERO, test_step_result };
     send(out, &Envelope::TestStepStarted(event(None)))?;
-    for (order, frame) in result.frames.iter().enumerate() {
+    let frames =
+        result.frames.iter().map(|frame| serde_json::to_string(&VersionedFrame { version: FRAME_VERSION, frame }));
+    let logs = result.logs.iter().map(|log| (LOG_TYPE, Ok(log.clone())));
+    for (order, (media_type, body)) in frames.map(|body| (FRAME_TYPE, body)).chain(logs).enumerate() {
         let attachment = wire::Attachment {
             test_case_started_id,
             test_step_id,
             // A step's frames are a nanosecond apart, so that their order outlives any reordering of lines.
             timestamp: Time { seconds: 0, nanos: order },
-            media_type: FRAME_TYPE,
+            media_type,
             content_encoding: "IDENTITY",
-            body: serde_json::to_string(&VersionedFrame { version: FRAME_VERSION, frame })?,
+            body: body?,
         };
         send(out, &Envelope::Attachment(attachment))?;
     }

@@ -1,0 +1,37 @@
+//! Notices specs that were written for another runner's steps.
+
+use std::path::Path;
+
+use crate::{
+    model::{Sentence, Suite},
+    run::{self, Vocabulary},
+};
+
+pub const ADVICE: &str =
+    "If another runner plays your specs, name what it wrote: --results FILE. `rulebook init` sets that up.";
+
+/// Whether the current folder is that of a project in another language.
+pub fn has_project_here() -> bool {
+    let signs = [
+        "package.json",
+        "pyproject.toml",
+        "requirements.txt",
+        "behave.ini",
+        "pom.xml",
+        "build.gradle",
+        "build.gradle.kts",
+        "Gemfile",
+        "go.mod",
+        "features/steps",
+        "features/step_definitions",
+    ];
+    signs.iter().any(|sign| Path::new(sign).exists())
+}
+
+/// Whether no scenario opens with one of these sentences, and that is no slip of the pen.
+pub fn are_specs_of_others(suite: &Suite, vocabulary: &Vocabulary, sentences: &[Sentence]) -> bool {
+    const ENOUGH_TO_TELL: usize = 20;
+    let openings = || suite.scenarios().filter_map(|(_, scenario)| scenario.steps.first()).map(|step| &step.text);
+    !openings().any(|text| vocabulary.is_known(text))
+        && (has_project_here() || !openings().take(ENOUGH_TO_TELL).any(|text| run::is_near_any(text, sentences)))
+}

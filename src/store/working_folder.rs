@@ -1,0 +1,19 @@
+//! A step may change the process's working folder, and our paths start from the one that it had.
+
+use std::{env, path::PathBuf};
+
+/// Goes back to the folder when it is dropped.
+pub struct WorkingFolder(Option<PathBuf>);
+
+impl WorkingFolder {
+    pub fn keep() -> Self {
+        Self(env::current_dir().ok())
+    }
+}
+
+impl Drop for WorkingFolder {
+    fn drop(&mut self) {
+        // If the folder is gone, the next write says so.
+        _ = self.0.as_ref().map(env::set_current_dir);
+    }
+}
