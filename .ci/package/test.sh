@@ -28,7 +28,7 @@ cd "$scratch"
     sed -i.bak 's/a 3$/a 2/' features/first-turn.feature
     status=0
     "$rulebook" check >output || status=$?
-    grep "Behaviour changed" output
+    grep "from docs.rules. See" output
     [ "$status" = 1 ]
   done
 )

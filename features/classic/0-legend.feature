@@ -1,5 +1,6 @@
 @legend
 Feature: Legend
+  This page is the key to those pictures and their symbols.
 
   Each turn is drawn as up to three boards: at its start, after the roll, and after the answer.
 

@@ -1,5 +1,7 @@
 @legend
 Feature: The board
+  How to read the pictures: the layout of the squares and their fields, what each costs and earns, and the deck of
+  cards.
 
   Scenario: The squares, their prices and rents, and the cards
     Given a planet game with Ann, Ben and Cleo

@@ -1,4 +1,7 @@
 Feature: Starting a game
+  A new game is set up by choosing how many play and giving their names. Each player starts with some points, and
+  those who go later get more.
+
   These scenarios go through the prompts that players see. What is typed follows each ">".
 
   @story-P1

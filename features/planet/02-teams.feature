@@ -1,5 +1,6 @@
 @story-P3
 Feature: Teams
+  Players can form teams instead of playing each for themselves. A team shares one token, its points and its squares.
 
   Rule: Two to four teams can play
 

@@ -1,4 +1,6 @@
 Feature: Taking a turn
+  A player rolls two dice and moves. They are told about the square that they land on and what their options are, and
+  take one action. Each lap past Start pays 200 points.
 
   Background:
     Given a planet game with Ann and Ben

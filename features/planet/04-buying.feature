@@ -1,4 +1,6 @@
 Feature: Buying squares
+  A player who lands on a free square may buy it. If they do not want it or cannot afford it, the other players get
+  the chance, one after another.
 
   @story-P16
   Rule: A free square can be bought by the player who landed on it

@@ -1,4 +1,6 @@
 Feature: Rent and debts
+  Landing on another player's square costs rent. A player who cannot afford it must sell squares back to the bank, for
+  half their cost. One who still cannot pay is out of the game.
 
   Background:
     Given a planet game with Ann, Ben and Cleo

@@ -1,5 +1,7 @@
 @story-P20
 Feature: Developing
+  A player who holds every square of a field can develop them, which raises their rent. The limit is four developments
+  for each square, and one in a turn.
 
   Background:
     Given a planet game with Ann and Ben

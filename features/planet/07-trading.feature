@@ -1,5 +1,7 @@
 @story-P21
 Feature: Trading
+  One player offers another a trade of squares and points, and the other accepts or declines. A square may be given
+  for nothing, but points may not.
 
   Background:
     Given a planet game with Ann, Ben and Cleo

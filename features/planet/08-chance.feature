@@ -1,5 +1,6 @@
 @story-P22
 Feature: Chance
+  Landing on a chance square draws the top card of the deck. It may pay points, cost points or move the player.
 
   Background:
     Given a planet game with Ann and Ben

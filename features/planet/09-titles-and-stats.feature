@@ -1,4 +1,6 @@
 Feature: Titles, shares and stats
+  Players can look up who holds what and who is in the lead. Whoever holds most of a field has its title, until they
+  lose that majority.
 
   Background:
     Given a planet game with Ann and Ben

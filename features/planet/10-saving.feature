@@ -1,4 +1,7 @@
 Feature: Saving and resuming
+  A game can be saved on a player's turn, though not in the middle of a debt or a trade, and resumed later with the
+  same dice and cards to come.
+
   The clock of these scenarios starts at noon on 1 March 2030.
 
   Background:

@@ -1,4 +1,6 @@
 Feature: How a game ends
+  There are two ways to win: be the last player left, once the others are out or have quit, or hold the most squares
+  when all are fully developed. No number of points wins.
 
   @story-P25
   Rule: The last player or team standing wins

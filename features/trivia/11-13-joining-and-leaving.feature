@@ -1,4 +1,5 @@
 Feature: Joining and leaving
+  A game takes at least two players and at most six. Once it has begun, nobody can join late or leave early.
 
   The table is open until the first roll, and closed from then on.
 

@@ -1,5 +1,6 @@
 @story-14
 Feature: Turn order
+  A player who leaves and joins again goes to the end of the queue.
 
   Players take turns in the order in which they joined.
 

@@ -1,5 +1,6 @@
 @story-15
 Feature: Rolling and moving
+  After place 11, the move carries on round the ring from place 0.
 
   A turn is one roll of the die, and a move of that many places.
 

@@ -1,5 +1,6 @@
 @story-17
 Feature: Gold coins
+  It does not bring another go.
 
   Each correct answer earns one gold coin, and ends the turn.
 

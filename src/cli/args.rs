@@ -8,7 +8,7 @@ use std::{
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
-    driver::{Config, Paths, RepoUrl, Settings, Timeout},
+    driver::{Address, Config, Paths, Settings, Timeout},
     import::Named,
     problem::{Problem, Result},
     spec::select::{Shard, Tags},
@@ -137,8 +137,8 @@ pub struct RunArgs {
     #[arg(long)]
     pub single_file: bool,
     /// Link scenarios to their source under this address, such as https://github.com/OWNER/REPO/blob/main
-    #[arg(long, value_name = "URL", env = "RULEBOOK_REPO_URL", value_parser = |text: &str| RepoUrl::try_from(text.to_owned()))]
-    pub repo_url: Option<RepoUrl>,
+    #[arg(long, value_name = "URL", env = "RULEBOOK_REPO_URL", value_parser = |text: &str| Address::try_from(text.to_owned()))]
+    pub repo_url: Option<Address>,
     /// Also write the run as Cucumber Messages
     #[arg(long, value_name = "FILE", conflicts_with_all = ["results", "messages"])]
     pub emit_messages: Option<PathBuf>,

@@ -43,7 +43,9 @@ impl Books {
         }
         let shared = Arc::clone(&attachments);
         let embed = config.single_file.then(|| Box::new(move |name: &str| shared.load(name)) as html::Loader);
-        let site = Site::new(Arc::clone(&suite), config.title.clone(), config.repo_url.clone(), embed);
+        let (title, repository, tag_links) = (config.title.clone(), config.repo_url.clone(), config.links.clone());
+        let options = html::Options { title, repository, tag_links, embed };
+        let site = Site::new(Arc::clone(&suite), options);
         let markdown = suite.features.iter().map(|_| Mutex::default()).collect();
         Ok(Self { suite, out, attachments, site, markdown, for_single_file: Mutex::default() })
     }

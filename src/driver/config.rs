@@ -1,7 +1,7 @@
 //! What a run is to do, settled from the flags, the builder, `rulebook.toml` and the defaults.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     num::NonZero,
     path::{Path, PathBuf},
     str::FromStr,
@@ -49,6 +49,8 @@ pub struct Config {
     pub at_once: usize,
     pub timeout: Option<Duration>,
     pub repo_url: Option<String>,
+    /// For each start of a tag, the address that it links to.
+    pub links: BTreeMap<String, String>,
     pub scrub: Scrub,
     pub show_only: ShowOnly,
     pub images: Tolerance,
@@ -77,7 +79,8 @@ pub struct Settings {
     pub whole: Option<bool>,
     pub jobs: Option<NonZero<usize>>,
     pub timeout: Option<Timeout>,
-    pub repo_url: Option<RepoUrl>,
+    pub repo_url: Option<Address>,
+    pub links: Option<BTreeMap<String, Address>>,
     pub scrub: Option<Scrub>,
     pub attachments: Option<AttachmentSettings>,
     pub images: Option<Tolerance>,
@@ -121,6 +124,7 @@ impl Config {
             },
             reruns: Vec::new(),
             no_run: false,
+            links: file.links.into_iter().flatten().map(|(start, url)| (start, url.0)).collect(),
             scrub: file.scrub.unwrap_or_default(),
             show_only: file.attachments.unwrap_or_default().show_only,
             images: file.images.unwrap_or_default(),
@@ -198,9 +202,9 @@ impl TryFrom<toml::Value> for Timeout {
 /// It may be empty, as a CI variable that is not set is.
 #[derive(Clone, serde::Deserialize)]
 #[serde(try_from = "String")]
-pub struct RepoUrl(String);
+pub struct Address(String);
 
-impl TryFrom<String> for RepoUrl {
+impl TryFrom<String> for Address {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {

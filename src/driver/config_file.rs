@@ -45,6 +45,7 @@ fn explain(message: &str, source: &str) -> Problem {
     }
     let message = message
         .replace("a nonzero usize", "a whole number from 1")
+        .replace("a map", "a table")
         .replace("u64", "a whole number from 0")
         .replace("f64", "a number")
         .replace("struct Keys", "a table")

@@ -19,7 +19,7 @@ mod unplayed;
 
 use std::{path::Path, sync::Arc};
 
-pub use config::{Config, Paths, RepoUrl, Settings, Timeout};
+pub use config::{Address, Config, Paths, Settings, Timeout};
 pub use run::Run;
 pub use system::System;
 

@@ -119,7 +119,16 @@ impl Driver<'_> {
             suite.faults.append(&mut suite.without_result);
         }
 
-        let suite = Arc::new(suite);
+        let coverage: Vec<Coverage> = suite.books.iter().map(|book| Coverage::of(&suite, book)).collect();
+        let mut uncovered =
+            coverage.iter().flat_map(|coverage| coverage.faults.clone()).filter(|_| suite.partial.is_none()).collect();
+        // Books that nothing has run are a draft, which may well have stories with no scenario.
+        if suite.is_unplayed {
+            (self.on_event)(Event::Warnings(&std::mem::take::<Vec<_>>(&mut uncovered)));
+        }
+        suite.faults.append(&mut uncovered);
+
+        let (faults, suite) = (suite.faults.clone(), Arc::new(suite));
         let books = Books::new(Arc::clone(&suite), Arc::clone(out), self.config)?;
         let receiver = Arc::new(Receiver::new(Arc::clone(&suite), books, emitter, self.config.scrub.clone()));
         let Delivered { run_hooks, unreadable, mut warnings } = outcomes.deliver(self, &receiver)?;
@@ -129,20 +138,8 @@ impl Driver<'_> {
         let results = Results { verdicts: receiver.verdicts()?, run_hooks };
         warnings.extend(retry_warnings(&suite, &results));
 
-        let coverage: Vec<Coverage> = suite.books.iter().map(|book| Coverage::of(&suite, book)).collect();
-        let mut faults = suite.faults.clone();
-        if suite.partial.is_none() {
-            // Books that nothing has run are a draft, which may well have stories with no scenario.
-            let problems = if suite.is_unplayed { &mut warnings } else { &mut faults };
-            problems.extend(coverage.iter().flat_map(|coverage| coverage.faults.clone()));
-        }
         (self.on_event)(Event::Warnings(&warnings));
-        receiver.books.finish(&Report {
-            results: &results,
-            coverage: &coverage,
-            faults: &faults,
-            sentences: &sentences,
-        })?;
+        receiver.books.finish(&Report { results: &results, coverage: &coverage, sentences: &sentences })?;
         let is_live = self.config.results.is_empty();
         Ok(Run { suite, results, faults, out: Arc::clone(out), unreadable, has_faulty_specs, is_live, receiver })
     }

@@ -66,16 +66,16 @@ fn action(name: &str, settings: &[&str]) -> String {
         + &settings.iter().map(|it| format!("          {it}\n")).collect::<String>()
 }
 
-/// The steps that install the dependencies, and what runs one of their programs.
+/// The steps that install the dependencies, and what runs one of their programs without fetching a namesake.
 fn node() -> (String, &'static str) {
     let (install, run) = if exists("pnpm-lock.yaml") {
         ("corepack enable && pnpm install --frozen-lockfile", "pnpm exec")
     } else if exists("yarn.lock") {
         ("corepack enable && yarn install", "yarn")
     } else if exists("package-lock.json") {
-        ("npm ci", "npx")
+        ("npm ci", "npx --no-install")
     } else {
-        ("npm install", "npx")
+        ("npm install", "npx --no-install")
     };
     let version = if exists(".nvmrc") { "node-version-file: .nvmrc" } else { "node-version: 22" };
     (action("actions/setup-node@v5", &[version, "package-manager-cache: false"]) + &run_step(install), run)

@@ -41,6 +41,10 @@ pub fn total_time<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Durati
 }
 
 impl Verdict {
+    pub fn passed_on_retry(&self) -> bool {
+        self.retries > 0 && self.status == Status::Passed
+    }
+
     pub fn of(scenario: &Scenario, outcome: &Outcome) -> Self {
         let status = outcome.status(scenario);
         let frames = outcome.steps.iter().flat_map(|result| &result.frames);
@@ -108,6 +112,16 @@ impl Tally {
     }
 }
 
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.passed += other.passed;
+        self.failed += other.failed;
+        self.pending += other.pending;
+        self.skipped += other.skipped;
+        self.not_run += other.not_run;
+    }
+}
+
 impl<'a> FromIterator<&'a Verdict> for Tally {
     fn from_iter<I: IntoIterator<Item = &'a Verdict>>(verdicts: I) -> Self {
         verdicts.into_iter().map(|verdict| verdict.status).collect()
@@ -158,7 +172,7 @@ impl Results {
 
     pub fn passes_on_retry(&self) -> impl Iterator<Item = ScenarioId> {
         self.verdicts.iter().enumerate().flat_map(|(feature, verdicts)| {
-            let flaky = verdicts.iter().enumerate().filter(|(_, it)| it.retries > 0 && it.status == Status::Passed);
+            let flaky = verdicts.iter().enumerate().filter(|(_, it)| it.passed_on_retry());
             flaky.map(move |(scenario, _)| ScenarioId { feature, scenario })
         })
     }

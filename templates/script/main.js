@@ -1,40 +1,27 @@
 // Adds search, the animated version and copying to pages that are complete without them.
 import { all, make, target } from "./dom.js";
+import { addressOf, keep, kept, remembered } from "./place.js";
 import { addPlayer } from "./player.js";
 import { setUpSearch } from "./search.js";
 
 /** @type {Map<Element, ReturnType<typeof addPlayer>>} */
 const players = new Map();
+const pages = all(document, ".page");
+const isSingleFile = Boolean(pages[0].id);
+let version = remembered("view");
 
-/**
- * @param {string | null} choice
- * @returns {string | null} the version last chosen, where the browser lets a page remember
- */
-function remembered(choice) {
-  try {
-    if (choice) localStorage.setItem("rulebook-view", choice);
-    return localStorage.getItem("rulebook-view");
-  } catch {
-    return choice;
-  }
-}
-
-let version = remembered(new URLSearchParams(location.search).get("view"));
-
-function showVersion() {
+/** Shows the page that the address points into, in the chosen version. */
+function showPage() {
+  const page = target()?.closest(".page") ?? pages[0];
   const isAnimated = version === "animated";
-  const page = target()?.closest(".page") ?? all(document, ".page")[0];
+  for (const other of pages) other.hidden = other !== page;
   document.title = page.getAttribute("data-title") ?? document.title;
   document.body.classList.toggle("animated", isAnimated);
   for (const choices of all(page, ".versions")) {
     choices.hidden = !page.querySelector(".board");
     for (const button of choices.querySelectorAll("button")) {
       button.ariaPressed = String((button.value === "animated") === isAnimated);
-      button.onclick = () => {
-        remembered((version = button.value));
-        history.replaceState(null, "", location.pathname + location.hash);
-        showVersion();
-      };
+      button.onclick = () => switchVersion(button.value);
     }
   }
   for (const scenario of isAnimated ? all(page, "article") : []) {
@@ -42,15 +29,40 @@ function showVersion() {
   }
 }
 
-function followAddress() {
-  showVersion();
+/** @param {string} chosen */
+function switchVersion(chosen) {
+  remembered("view", (version = chosen));
+  keep({}, addressOf({}, target()?.id ?? ""));
+  showPage();
+  if (target()?.closest("article")) goToTarget();
+}
+
+/** @returns {HTMLElement | undefined} the replay that the address points into, at that turn */
+function openPlayer() {
   const place = target();
   const scenario = place?.closest("article");
-  if (place && scenario && place !== scenario && version === "animated") {
-    const player = players.get(scenario)?.(place);
-    player?.scrollIntoView({ block: "center" });
-    player?.focus({ preventScroll: true });
+  return place && scenario && place !== scenario && version === "animated" ? players.get(scenario)?.(place) : undefined;
+}
+
+/** The browser has scrolled before the replays took the pictures' place, and so to somewhere else. */
+function goToTarget() {
+  const player = openPlayer();
+  if (player) {
+    player.scrollIntoView({ block: "nearest" });
+    player.focus({ preventScroll: true });
+  } else if (target()?.matches(".page") || (isSingleFile && !target())) {
+    scrollTo(0, 0);
+  } else {
+    target()?.scrollIntoView();
   }
+}
+
+function followAddress() {
+  showPage();
+  const { top } = kept();
+  if (top === undefined) return goToTarget();
+  openPlayer();
+  scrollTo(0, top);
 }
 
 /** @param {Event} event */
@@ -75,4 +87,16 @@ addEventListener("hashchange", followAddress);
 addEventListener("toggle", offerCopy, true);
 // Until the page has loaded, the browser keeps scrolling to the address in its own way.
 addEventListener("load", followAddress);
-showVersion();
+addEventListener("click", ({ target: clicked }) => {
+  const link = clicked instanceof Element ? clicked.closest("a") : null;
+  if (link) all(document, ".side:popover-open").forEach((menu) => menu.hidePopover());
+  // A link to where the reader already is makes no new entry in the history.
+  if (link) keep({ top: link.href === location.href ? undefined : scrollY });
+}, true);
+addEventListener("beforeunload", () => keep({ top: scrollY }));
+if (isSingleFile) {
+  history.scrollRestoration = "manual";
+  document.querySelector("main")?.classList.add("scripted");
+  addEventListener("scrollend", () => keep({ top: scrollY }));
+}
+showPage();

@@ -1,73 +1,94 @@
-// Ranks the entries of the search index against a query.
+// Ranks the entries of the search index by how well they answer a query.
+import { termFinder } from "./terms.js";
+import { fold, stem, wordsOf } from "./words.js";
 
 /**
- * Kind, title, address, where it stands, result, tags and texts. Numbers point into `strings`.
- * @typedef {[string, string, string, number, string, number[], number[]]} Entry
- * @typedef {{strings: string[], entries: Entry[]}} Index
- * @typedef {{entry: Entry, score: number, snippet: string}} Hit
+ * @typedef {import("./terms.js").Entry} Entry
+ * @typedef {{entry: Entry, score: number}} Hit
  */
 
-/** @type {Record<string, number>} */
-const KIND_BONUS = { Story: 4, Rule: 3, Feature: 2 };
+/** @type {Record<string, number>} a rule is a better answer than one example of it */
+const KINDS = { Story: 1.15, Rule: 1.12, Feature: 1.2, Scenario: 1, Book: 0.9, Page: 0.7, Exploration: 0.6 };
+/** What a word of a book's title counts for in that book's own page, and in all that it holds. */
+const NAMED = { book: 1.5, inBook: 0.7 };
+/** Each further hit on one page counts for this much less, so that the first few lead to different pages. */
+const SAME_PAGE = 0.7;
 
-/**
- * @param {string} text
- * @returns {string} the text without case or accents
- */
-export function fold(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").replace(/’/g, "'").toLowerCase();
-}
+/** @param {import("./terms.js").Index} index */
+export function ranker(index) {
+  const { strings, entries, books } = index;
+  const { read, weights } = termFinder(index);
+  const bookTerms = books.map((book) => new Set(wordsOf(`${book.title} ${book.folder}`).map(stem)));
+  /** @type {Map<string, Float32Array>} */
+  const known = new Map();
+  /** @type {(term: string) => Float32Array} */
+  const weightsOf = (term) => {
+    if (known.size > 200) known.clear();
+    return known.get(term) ?? /** @type {Float32Array} */ (known.set(term, weights(term)).get(term));
+  };
 
-/**
- * @param {string} text folded
- * @param {string} word
- * @returns {number} 3 for a whole word, 2 for the start of one, 1 for a part, else 0
- */
-function fit(text, word) {
-  let best = 0;
-  for (let at = text.indexOf(word); at >= 0 && best < 3; at = text.indexOf(word, at + 1)) {
-    const starts = !/[a-z\d]/.test(text[at - 1] ?? "");
-    const ends = !/[a-z\d]/.test(text[at + word.length] ?? "");
-    best = Math.max(best, starts ? (ends ? 3 : 2) : 1);
+  /**
+   * @param {import("./terms.js").Asked} asked
+   * @returns {{fits: Float32Array, rarity: number}} how well each entry has one thing that was asked for
+   */
+  function measure({ readings, weight }) {
+    const fits = new Float32Array(entries.length);
+    for (const { terms, worth, folder } of readings) {
+      const rows = terms.map(weightsOf);
+      const applies = books.map((book) => book.folder.startsWith(folder));
+      const namesBook = bookTerms.map((own) => terms.every((term) => own.has(term)));
+      for (let position = 0; position < fits.length; position++) {
+        const book = entries[position][3];
+        if (!applies[book]) continue;
+        let least = Infinity;
+        for (const row of rows) least = Math.min(least, row[position]);
+        if (namesBook[book]) least = entries[position][0] === "Book" ? NAMED.book : NAMED.inBook + least * 0.6;
+        fits[position] = Math.max(fits[position], worth * least);
+      }
+    }
+    const spread = fits.reduce((sum, fit) => sum + Math.min(fit, 1), 0);
+    return { fits, rarity: spread ? weight * Math.log(6 + entries.length / (spread + 3)) : 0 };
   }
-  return best;
-}
 
-/**
- * @param {Index} index
- * @returns {(words: string[], tag: string, result: string) => Hit[]} every word must be found
- */
-export function ranker({ strings, entries }) {
-  const folded = strings.map(fold);
-  const titles = entries.map((entry) => fold(entry[1]));
-  return (words, tag, result) => {
-    const fits = words.map((word) => folded.map((text) => fit(text, word)));
-    const phrase = words.join(" ");
-    const storyTag = "@story-" + phrase.replace(/^@?story[ -]/, "");
+  /**
+   * @param {string} query
+   * @param {string} tag
+   * @param {string} result
+   * @returns {{hits: Hit[], terms: Set<string>}} the best first, and the terms that were looked for
+   */
+  return (query, tag, result) => {
+    const asked = read(query);
+    const measured = asked.map(measure);
+    const whole = measured.reduce((sum, { rarity }) => sum + rarity, 0);
+    const phrase = fold(query).trim();
+    const named = ["@story-" + phrase.replace(/^@?story[ -]/, ""), phrase].filter((name) => name.startsWith("@"));
+    const namedTags = new Set(strings.flatMap((text, id) => (text[0] === "@" && named.includes(fold(text)) ? [id] : [])));
     /** @type {Hit[]} */
     const hits = [];
     entries.forEach((entry, position) => {
-      const [kind, , , place, status, tags, texts] = entry;
-      if (result && status !== result) return;
-      if (tag && !tags.some((id) => strings[id] === tag)) return;
-      if ((tag || result) && !phrase && kind !== "Scenario") return;
-      let score = KIND_BONUS[kind] ?? 0;
-      for (const [nth, word] of words.entries()) {
-        /** @type {(ids: number[]) => number} */
-        const best = (ids) => ids.reduce((most, id) => Math.max(most, fits[nth][id]), 0);
-        const worth = Math.max(4 * fit(titles[position], word), 3 * best(tags), best(texts), best([place]) / 2);
-        if (!worth) return;
-        score += worth;
+      const [kind, title, , , status, tags] = entry;
+      if ((result && status !== result) || (tag && !tags.some((id) => strings[id] === tag))) return;
+      if (!phrase) return void (["Scenario", "Exploration"].includes(kind) && hits.push({ entry, score: 0 }));
+      let [score, covered] = [0, 0];
+      for (const { fits, rarity } of measured) {
+        score += fits[position] * rarity;
+        covered += fits[position] ? rarity : 0;
       }
-      if (words.length > 1 && titles[position].includes(phrase)) score += 6;
-      if (tags.some((id) => folded[id] === storyTag)) score += 20;
-      if (status === "failed") score += 1;
-      /** @type {(id: number) => number} */
-      const found = (id) => fits.filter((row) => row[id]).length;
-      // A scenario's first step says little about it, so only a text that matches is quoted.
-      const quoted = texts.reduce((best, id) => (found(id) > found(best) ? id : best), kind === "Scenario" ? -1 : texts[0]);
-      hits.push({ entry, score, snippet: strings[quoted] ?? "" });
+      if (!score) return;
+      // A short title that has the words is about them, and a long one may only mention them.
+      score *= (covered / whole) ** 0.5 * KINDS[kind] * (1 + 6 / (title.length + 12));
+      if (tags.some((id) => namedTags.has(id))) score += 100;
+      hits.push({ entry, score: score * (status === "failed" ? 1.05 : 1) });
     });
-    return hits.sort((a, b) => b.score - a.score);
+    const best = hits.reduce((most, hit) => Math.max(most, hit.score % 100), 0);
+    const kept = hits.filter((hit) => hit.score >= best / 12).sort((a, b) => b.score - a.score);
+    /** @type {Map<string, number>} */
+    const seen = new Map();
+    for (const hit of kept) {
+      const page = `${hit.entry[3]} ${hit.entry[0] === "Feature" ? hit.entry[1] : (strings[hit.entry[6][0]] ?? hit.entry[2])}`;
+      seen.set(page, (seen.get(page) ?? 0) + 1);
+      hit.score *= SAME_PAGE ** Math.min((seen.get(page) ?? 1) - 1, 3);
+    }
+    return { hits: kept.sort((a, b) => b.score - a.score), terms: new Set(asked.flatMap(({ readings }) => readings).flatMap((reading) => reading.terms)) };
   };
 }

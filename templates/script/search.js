@@ -1,65 +1,111 @@
 // The search box and its filters.
 import { all, make } from "./dom.js";
-import { fold, ranker } from "./rank.js";
+import { keep, kept } from "./place.js";
+import { ranker } from "./rank.js";
+import { fold, isStopWord, stem } from "./words.js";
 
 const PAGE_OF_HITS = 40;
 const LONGEST_SNIPPET = 160;
+const WORD = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+)/u;
 
-/** @returns {Promise<import("./rank.js").Index>} */
+/** @returns {Promise<import("./terms.js").Index>} */
 async function loadIndex() {
   if (!Reflect.has(self, "rulebookIndex")) {
     const src = document.body.dataset.root + "_rulebook/search.js";
-    await new Promise((onload) => document.head.append(make("script", { src, onload })));
+    await new Promise((onload, onerror) => document.head.append(make("script", { src, onload, onerror })));
   }
   return Reflect.get(self, "rulebookIndex");
 }
 
 /**
  * @param {string} text
- * @param {RegExp} pattern matches the words of the query, in one group
+ * @param {Set<string>} terms
+ * @returns {{pieces: string[], found: number[]}} its words and what lies between, and which of those match
+ */
+function matches(text, terms) {
+  const pieces = text.split(WORD);
+  const isMatch = (/** @type {string} */ word) => terms.has(stem(word)) && !isStopWord(word);
+  return { pieces, found: pieces.flatMap((piece, nth) => (nth % 2 && isMatch(fold(piece)) ? [nth] : [])) };
+}
+
+/**
+ * @param {string} text
+ * @param {Set<string>} terms
  * @returns {(Node | string)[]} the text from near its first match, with the words marked
  */
-function marked(text, pattern) {
-  const start = text.length > LONGEST_SNIPPET ? Math.max(0, text.search(pattern) - 50) : 0;
+function marked(text, terms) {
+  const first = matches(text, terms);
+  const start = text.length > LONGEST_SNIPPET ? Math.max(0, first.pieces.slice(0, first.found[0] ?? 0).join("").length - 50) : 0;
   let part = text.slice(start, start + LONGEST_SNIPPET);
   if (start) part = part.replace(/^(\S{0,20} )?/, "…");
   if (text.length > start + LONGEST_SNIPPET) part = part.replace(/( \S{0,20})?$/, "…");
-  return part.split(pattern).map((piece, nth) => (nth % 2 ? make("mark", {}, piece) : piece));
+  const { pieces, found } = matches(part, terms);
+  return pieces.map((piece, nth) => (found.includes(nth) ? make("mark", {}, piece) : piece));
+}
+
+/**
+ * @param {import("./terms.js").Entry} entry
+ * @param {import("./terms.js").Index} index
+ * @param {Set<string>} terms
+ */
+function hitRow([kind, title, href, book, state, , place, prose, steps, captions], { strings, books }, terms) {
+  const link = make("a", { href: document.body.dataset.root + href }, make("b", {}, ...marked(title, terms)));
+  if (state) link.append(make("span", { className: "status " + state }, state));
+  const where = [books[book].title, ...place.slice(0, 1).map((id) => strings[id])].join(" › ");
+  // A scenario's first step says little about it, so only a text that matches is quoted.
+  let [snippet, most] = [kind === "Scenario" ? "" : (strings[prose[0]] ?? ""), 0];
+  for (const text of [...prose, ...steps, ...captions].slice(0, 40).map((id) => strings[id])) {
+    const { pieces, found } = matches(text.slice(0, 2000), terms);
+    const count = new Set(found.map((nth) => stem(fold(pieces[nth])))).size;
+    if (count > most) [snippet, most] = [text, count];
+  }
+  link.append(make("small", {}, kind === "Book" ? kind : `${kind} in ${where}`), make("small", {}, ...marked(snippet, terms)));
+  return make("li", {}, link);
 }
 
 /** @param {HTMLElement} form */
 export function setUpSearch(form) {
   const [input, tag, result] = /** @type {HTMLInputElement[]} */ (all(form, "input, select"));
   const [panel, status, list] = all(form, ".results, [role=status], ol");
-  /** @type {Promise<{strings: string[], rank: ReturnType<typeof ranker>}> | undefined} */
+  /** @type {Promise<{index: import("./terms.js").Index, rank: ReturnType<typeof ranker>} | undefined> | undefined} */
   let loading;
   const ready = () =>
-    (loading ??= loadIndex().then((index) => {
-      const tags = new Set(index.entries.flatMap((entry) => entry[5].map((id) => index.strings[id])));
-      const sorted = [...tags].sort(new Intl.Collator("en", { numeric: true }).compare);
-      tag.append(...sorted.map((name) => make("option", {}, name)));
-      return { strings: index.strings, rank: ranker(index) };
-    }));
+    (loading ??= loadIndex()
+      .then((index) => {
+        const tags = new Set(index.entries.flatMap((entry) => entry[5].map((id) => index.strings[id])));
+        const sorted = [...tags].sort(new Intl.Collator("en", { numeric: true }).compare);
+        tag.append(...sorted.map((name) => make("option", {}, name)));
+        return { index, rank: ranker(index) };
+      })
+      .catch(() => (loading = undefined)));
 
   async function show(most = PAGE_OF_HITS) {
-    const { strings, rank } = await ready();
-    const words = fold(input.value).split(/\s+/).filter(Boolean);
-    const literals = input.value.match(/\S+/g)?.map((word) => word.replace(/\W/g, "\\$&"));
-    const pattern = new RegExp(`(${literals?.join("|") ?? "(?!)"})`, "i");
-    panel.hidden = !(words.length || tag.value || result.value);
-    const hits = panel.hidden ? [] : rank(words, tag.value, result.value);
-    status.textContent = hits.length ? `${hits.length} found` : "Nothing found. Try fewer words, or clear the filters.";
-    const rows = hits.slice(0, most).map(({ entry: [kind, title, href, place, state], snippet }) => {
-      const link = make("a", { href: document.body.dataset.root + href }, make("b", {}, ...marked(title, pattern)));
-      if (state) link.append(make("span", { className: "status " + state }, state));
-      link.append(make("small", {}, kind === "Book" ? kind : `${kind} in ${strings[place]}`), make("small", {}, ...marked(snippet, pattern)));
-      return make("li", {}, link);
-    });
+    const search = await ready();
+    panel.hidden = !(input.value.trim() || tag.value || result.value);
+    if (!search) return void (status.textContent = "The search index, _rulebook/search.js, could not be loaded. Reload the page, or build the site again.");
+    const { hits, terms } = search.rank(input.value, tag.value, result.value);
+    status.textContent = hits.length ? `${hits.length} found` : "Nothing found. Try other words, or clear the filters.";
+    const rows = hits.slice(0, panel.hidden ? 0 : most).map(({ entry }) => hitRow(entry, search.index, terms));
     const more = () => show(most * 4).then(() => all(list, "a")[most]?.focus());
     if (hits.length > most) rows.push(make("li", {}, make("button", { type: "button", onclick: more }, "Show more")));
     list.replaceChildren(...rows);
   }
 
+  /** Back brings the query again, with its hits. */
+  async function restore() {
+    const [query, chosenTag, chosenResult] = kept().search ?? [];
+    if (query === undefined) return;
+    input.value = query;
+    await ready();
+    [tag.value, result.value] = [chosenTag, chosenResult];
+    show();
+  }
+
+  list.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("a")) keep({ search: [input.value, tag.value, result.value] });
+  });
+  addEventListener("pageshow", restore);
+  addEventListener("popstate", restore);
   form.hidden = false;
   form.addEventListener("pointerenter", ready);
   form.addEventListener("focusin", ready);
@@ -76,6 +122,7 @@ export function setUpSearch(form) {
       event.preventDefault();
       input.focus();
       panel.hidden = true;
+      keep({ search: undefined });
     } else if (step && at >= 0) {
       event.preventDefault();
       stops[at + step]?.focus();
@@ -88,7 +135,7 @@ export function setUpSearch(form) {
     if (target instanceof Node && !form.contains(target)) panel.hidden = true;
   });
   addEventListener("keydown", (event) => {
-    if (event.key === "/" && event.target !== input) {
+    if (event.key === "/" && !(event.target instanceof Element && event.target.matches("[type=search], [type=text], textarea"))) {
       event.preventDefault();
       input.focus();
     }

@@ -1,17 +1,10 @@
 // One Chromium for each test file, and pages that fail their test on a script error or a request to the network.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
+import { onPath, PATIENCE } from "./project.js";
 
-const PATIENCE = 60_000;
-
-const executablePath = ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-  .find(existsSync);
-assert.ok(executablePath, "The browser tests need chromium on PATH.");
-
+const executablePath = onPath("chromium", "chromium-browser", "google-chrome");
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 after(() => browser.close());
 

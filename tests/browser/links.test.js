@@ -44,7 +44,7 @@ test("nor has the single file", (t) => checkLinks(t, shippedBooks("--single-file
 test("with no script, a reader goes from the home page to every board of a rule", async (t) => {
   const page = await open(t, books.url(), { javaScriptEnabled: false });
   const follow = async (link, url) => Promise.all([page.waitForURL(url), link.click()]);
-  await follow(page.getByRole("link", { name: /classic/i }), /classic\/index/);
+  await follow(page.getByRole("link", { name: "Trivia: the classic rules" }), /classic\/index/);
   await follow(page.getByRole("link", { name: "Chet wins on turn 19" }), /whole-game/);
   assert.equal(await page.getByRole("heading", { name: /^Turn \d+$/ }).count(), 19);
   assert.equal(await page.getByRole("img", { name: /Chet.* on place \d+; .*Pat.*; .*Sue/ }).count(), 19 * 3);

@@ -1,13 +1,14 @@
 // Temporary projects, and the binary run in them.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const BINARY = resolve(process.env.RULEBOOK ?? join(repository, "target/debug/rulebook"));
+export const PATIENCE = Number(process.env.PATIENCE_MS ?? 60_000);
 export const SHIPPED_SPECS = join(repository, "features");
 
 /** Keeps a test's run out of the summary and the links of the CI job that runs the test. */
@@ -15,6 +16,13 @@ export const ENVIRONMENT = Object.fromEntries(Object.entries(process.env).filter
 
 const scratch = mkdtempSync(join(tmpdir(), "rulebook-browser-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** The first of these programs that is installed. */
+export function onPath(...names) {
+  const found = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
+  assert.ok(found, `These tests need ${names[0]} on PATH.`);
+  return found;
+}
 
 export class Project {
   root = mkdtempSync(join(scratch, "project-"));
@@ -32,6 +40,11 @@ export class Project {
   write(path, text) {
     mkdirSync(dirname(this.spec(path)), { recursive: true });
     writeFileSync(this.spec(path), text);
+  }
+
+  settings(text) {
+    writeFileSync(join(this.root, "rulebook.toml"), text);
+    return this;
   }
 
   run(args, exitCode = 0) {

@@ -35,8 +35,10 @@ async function film(page, selector, look) {
 /** The column and row of the board on which an element stands. */
 function cellOf(element) {
   const [box, board] = [element, element.closest("svg")].map((each) => each.getBoundingClientRect());
-  const middle = [box.x + box.width / 2 - board.x, box.y + box.height / 2 - board.y];
-  return middle.map((length) => Math.floor((4 * length) / board.width)).join();
+  const { width, height } = element.closest("svg").viewBox.baseVal;
+  const scale = Math.min(board.width / width, board.height / height);
+  const fromMiddle = [box.x + box.width / 2 - board.x - board.width / 2, box.y + box.height / 2 - board.y - board.height / 2];
+  return [width, height].map((side, axis) => Math.floor(2 + (4 * fromMiddle[axis]) / (side * scale))).join();
 }
 
 const withoutRepeats = (list) => list.filter((item, index) => item !== list[index - 1]);
@@ -178,8 +180,8 @@ test("the link to a turn opens it for someone else, in either version", async (t
 test("the animated version prints as the classical one", async (t) => {
   const page = await open(t, ANIMATED, { viewport: { width: 700, height: 1000 } });
   await page.emulateMedia({ media: "print" });
-  const tops = await page.locator(".board:visible").evaluateAll((boards) => boards.map((board) => board.offsetTop));
-  assert.equal(tops.length, LAST + 1);
-  assert.equal(new Set(tops).size, 3, "a turn takes one row");
+  const bottoms = await page.locator(".board:visible").evaluateAll((boards) => boards.map((board) => board.offsetTop + board.offsetHeight));
+  assert.equal(bottoms.length, LAST + 1);
+  assert.equal(new Set(bottoms.map((bottom) => Math.round(bottom / 20))).size, 3, "a turn takes one row");
   assert.equal(await page.locator("header:visible, .side:visible, button:visible").count(), 0);
 });

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { inView, open, search } from "./browser.js";
 import { Project, shippedBooks } from "./project.js";
@@ -8,13 +10,13 @@ const books = shippedBooks();
 const troubled = new Project(TROUBLED_BOOK).run(["build"], 1);
 const titles = (page) => page.locator(".results a > b").allTextContents();
 
-for (const [query, rule] of [["three even", /three even rolls/], ["jail", /puts the player in jail/], ["22", /three even rolls/]]) {
+for (const [query, rule] of [["banker", /The system is the banker/], ["22", /three even rolls/]]) {
   test(`"${query}" leads to its rule, from a file and by keyboard alone`, async (t) => {
     const page = await open(t, books.url("_rulebook/steps.html"));
     await page.keyboard.press("/");
     await page.keyboard.type(query);
     await page.keyboard.press("Enter");
-    await page.waitForURL(/#story-/);
+    await page.waitForURL(/#/);
     assert.match(await page.locator(":target").textContent(), rule);
     await inView(page.locator(":target"));
   });
@@ -41,6 +43,8 @@ test("prose, steps and tags are searched, and a snippet shows the match in whole
   await search(page, "@nightly");
   assert.deepEqual(await titles(page), ["An otter plays"]);
   await search(page, "(otter[");
+  assert.deepEqual((await titles(page))[0], "An otter plays");
+  await search(page, "zebra");
   assert.match(await page.getByRole("status").textContent(), /^Nothing found/);
 });
 
@@ -78,4 +82,34 @@ test("arrows walk the results, Escape closes them, and a long list comes in part
   assert.ok((await links.count()) > shown);
   await page.keyboard.press("Escape");
   assert.ok(await page.locator(".results").isHidden());
+});
+
+test("a glossary's other names, captions and spelt-out numbers are found, and a hit names its book", async (t) => {
+  const project = new Project({
+    ...TROUBLED_BOOK,
+    "game/README.md": `${TROUBLED_BOOK["game/README.md"]}\n| Term | Also called |\n|---|---|\n| seats | chairs, stools |\n`,
+  }).run(["build"], 1);
+  const page = await open(t, project.url());
+  assert.match(await (await search(page, "a stool?")).first().textContent(), /seats.*in A troubled book/);
+  assert.match(await (await search(page, "asked pop question")).first().textContent(), /is asked a Pop question/);
+  assert.match(await (await search(page, "place five")).first().textContent(), /^A wrong ending/);
+  await page.goto(project.url("game/index.html"));
+  assert.ok(await page.getByRole("cell", { name: "chairs, stools" }).isVisible());
+});
+
+test("the query and its hits survive Back", async (t) => {
+  const page = await open(t, books.url());
+  await (await search(page, "swap properties")).first().click();
+  await page.waitForURL(/planet/);
+  await page.goBack();
+  await page.locator(".results a").first().waitFor();
+  assert.equal(await page.getByRole("searchbox").inputValue(), "swap properties");
+});
+
+test("an index that cannot be loaded says so", async (t) => {
+  const project = new Project(TROUBLED_BOOK).run(["build"], 1);
+  rmSync(join(project.html, "_rulebook/search.js"));
+  const page = await open(t, project.url());
+  await search(page, "roll");
+  assert.match(await page.getByRole("status").textContent(), /could not be loaded/);
 });

@@ -78,3 +78,32 @@ export const EXPLORATION = `Feature: Exploring
       | moves  | player 1's moves               |
     And 3 random walks of 10 moves are taken
 `;
+
+const COLUMNS = ["order", "customer", "warehouse", "carrier", "dispatched", "delivered", "quantity", "discount", "subtotal", "currency", "reference"];
+
+/** A system that is no game, in nested folders. No step is defined, so it is built with `--no-run`. */
+export const SHOP = {
+  "orders/returns/refunds.feature": `@JIRA-12
+Feature: Refunds
+
+  Rule: A refund goes back the way that it was paid
+
+    Scenario: A card is refunded
+      Given these orders:
+        | ${COLUMNS.join(" | ")} |
+        | ${COLUMNS.map((name) => `${name}-0001`).join(" | ")} |
+      When the customer posts to https://shop.example/api/v2/orders/0123456789abcdef0123456789abcdef/refunds:
+        """json
+        {"reference":"${"0123456789".repeat(12)}"}
+        """
+      Then the card gets 20 euros
+
+  Rule: A gift card is never paid out
+
+    @pending
+    Scenario: A gift card is topped up
+      When a gift card is refunded
+`,
+  "orders/gift_cards/buying.feature": "Feature: Buying a gift card\n  Scenario: Any sum\n    When a card is bought\n",
+  "accounts/sign-in.feature": "Feature: Signing in\n  Scenario: A good password\n    When Ann signs in\n",
+};

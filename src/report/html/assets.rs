@@ -6,8 +6,11 @@ use crate::store::ours::ASSET_MARK;
 
 /// Browsers refuse modules from `file://`, so the modules are joined into one plain script, each
 /// after those that it imports.
-const MODULES: [&str; 6] = [
+const MODULES: [&str; 9] = [
     include_str!("../../../templates/script/dom.js"),
+    include_str!("../../../templates/script/place.js"),
+    include_str!("../../../templates/script/words.js"),
+    include_str!("../../../templates/script/terms.js"),
     include_str!("../../../templates/script/rank.js"),
     include_str!("../../../templates/script/search.js"),
     include_str!("../../../templates/script/motion.js"),

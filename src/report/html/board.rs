@@ -5,17 +5,22 @@ use std::{fmt::Write, sync::Arc};
 use foldhash::HashMap;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::text::{Plain, escape};
+use super::{
+    board_sizes::{CELL, MARGIN, MOST_COLUMNS, Sizes},
+    text::{Plain, escape},
+};
 use crate::{Board, Cell, Layout, Token, model::coin_glyph};
 
-/// All lengths are in the SVG's own units.
-const CELL: usize = 100;
-const MARGIN: usize = 5;
-const LINE: usize = 14;
-/// The height of a token, with the gap above it.
-const TOKEN_ROW: usize = 21;
-const LETTER: usize = 7;
 const COLOURS: usize = 6;
+
+/// Opens the figure of a board. The style sheet sizes it by its shape.
+pub fn open_figure(out: &mut String, layout: &Layout) {
+    _ = match layout.columns() {
+        4 => out.write_str(r#"<figure class="board">"#),
+        columns @ ..=MOST_COLUMNS => write!(out, r#"<figure class="board" style="--columns:{columns}">"#),
+        columns => write!(out, r#"<figure class="board vast" tabindex="0" style="--columns:{columns}">"#),
+    };
+}
 
 #[derive(Default)]
 pub struct Boards {
@@ -24,7 +29,7 @@ pub struct Boards {
     definitions: String,
     layouts: HashMap<Layout, Arc<Drawn>>,
     /// A board whose labels change has many layouts, which share most of their cells.
-    cells: HashMap<Cell, (usize, TokenArea)>,
+    cells: HashMap<(Cell, Sizes), (usize, TokenArea)>,
     last: Option<(Layout, Arc<Drawn>)>,
     styles: HashMap<TokenStyle, (String, bool)>,
 }
@@ -35,6 +40,7 @@ struct Drawn {
     opening: String,
     background: String,
     areas: Vec<TokenArea>,
+    sizes: Sizes,
 }
 
 /// The part of a cell that is free for tokens.
@@ -55,6 +61,7 @@ struct TokenStyle {
     current: bool,
     penalised: bool,
     room: usize,
+    sizes: Sizes,
 }
 
 impl Boards {
@@ -72,7 +79,15 @@ impl Boards {
 
     /// Draws a board, with a ring round each token that `is_marked`.
     pub fn draw(&mut self, out: &mut String, board: &Board, is_marked: impl Fn(&Token) -> bool) {
+        if self.draw_without_key(out, board, is_marked) {
+            key(out, board);
+        }
+    }
+
+    /// Returns whether some name had no room on it.
+    pub fn draw_without_key(&mut self, out: &mut String, board: &Board, is_marked: impl Fn(&Token) -> bool) -> bool {
         let drawn = self.layout(&board.layout);
+        let sizes = drawn.sizes;
         out.push_str(&drawn.opening);
         for (index, token) in board.tokens.iter().enumerate() {
             out.push_str(if index == 0 { "" } else { "; " });
@@ -83,20 +98,27 @@ impl Boards {
 
         for (position, token) in board.tokens.iter().enumerate().filter(|(_, token)| !token.path.is_empty()) {
             _ = write!(out, r#"<polyline data-t="{}" points=""#, Plain(&token.name));
-            let (x, y, _) = place(board, &drawn.areas, position);
+            let (x, y, _) = place(board, &drawn, position);
             token
                 .path
                 .iter()
                 .map(|&cell| &drawn.areas[cell])
-                .for_each(|area| _ = write!(out, "{},{} ", area.middle, area.bottom - TOKEN_ROW / 2));
+                .for_each(|area| _ = write!(out, "{},{} ", area.middle, area.bottom - sizes.token_row() / 2));
             _ = write!(out, r#"{x},{y}"/>"#);
         }
         let mut needs_key = false;
         for (position, token) in board.tokens.iter().enumerate() {
-            let (x, y, room) = place(board, &drawn.areas, position);
+            let (x, y, room) = place(board, &drawn, position);
             let Token { count, current, penalised, .. } = *token;
-            let (reference, is_shortened) =
-                self.style(TokenStyle { name: Arc::clone(&token.name), position, count, current, penalised, room });
+            let (reference, is_shortened) = self.style(TokenStyle {
+                name: Arc::clone(&token.name),
+                position,
+                count,
+                current,
+                penalised,
+                room,
+                sizes,
+            });
             needs_key |= is_shortened;
             _ = write!(out, r#"{reference} x="{x}" y="{y}"/>"#);
             if is_marked(token) {
@@ -110,9 +132,7 @@ impl Boards {
             }
         }
         out.push_str("</svg>");
-        if needs_key {
-            key(out, board);
-        }
+        needs_key
     }
 
     fn layout(&mut self, layout: &Layout) -> Arc<Drawn> {
@@ -121,27 +141,27 @@ impl Boards {
         }
         let id = format!("{}L{}", self.prefix, self.layouts.len());
         let drawn = self.layouts.entry(layout.clone()).or_insert_with(|| {
-            _ = write!(self.definitions, r#"<g id="{id}">"#);
+            let sizes = Sizes::of(layout);
+            _ = write!(self.definitions, r#"<g id="{id}" font-size="{}">"#, sizes.font);
             let (out, cells, prefix) = (&mut self.definitions, &mut self.cells, &self.prefix);
             let mut define = |each: &Cell| {
-                if let Some((number, area)) = cells.get(each) {
+                let known = (each.clone(), sizes);
+                if let Some((number, area)) = cells.get(&known) {
                     _ = write!(out, r##"<use href="#{prefix}C{number}"/>"##);
                     return *area;
                 }
                 _ = write!(out, r#"<g id="{prefix}C{}">"#, cells.len());
-                let area = cell(out, each);
+                let area = cell(out, each, sizes);
                 out.push_str("</g>");
-                cells.insert(each.clone(), (cells.len(), area));
+                cells.insert(known, (cells.len(), area));
                 area
             };
             let areas = layout.cells().iter().map(&mut define).collect();
             self.definitions.push_str("</g>");
-            let opening = format!(
-                r#"<svg viewBox="0 0 {} {}" role="img" aria-label=""#,
-                layout.columns() * CELL,
-                layout.rows() * CELL
-            );
-            Arc::new(Drawn { opening, background: format!(r##""><use href="#{id}"/>"##), areas })
+            let (width, height) = (layout.columns() * CELL, layout.rows() * sizes.row);
+            let shape = if width == height { String::new() } else { format!(r#" style="--shape:{width}/{height}""#) };
+            let opening = format!(r#"<svg viewBox="0 0 {width} {height}"{shape} role="img" aria-label=""#);
+            Arc::new(Drawn { opening, background: format!(r##""><use href="#{id}"/>"##), areas, sizes })
         });
         Arc::clone(&self.last.insert((layout.clone(), Arc::clone(drawn))).1)
     }
@@ -159,19 +179,19 @@ impl Boards {
 }
 
 /// The middle of a token, and the width that it may take. A crowd stands in several columns.
-fn place(board: &Board, areas: &[TokenArea], position: usize) -> (usize, usize, usize) {
+fn place(board: &Board, Drawn { areas, sizes, .. }: &Drawn, position: usize) -> (usize, usize, usize) {
     let cell = board.tokens[position].cell;
     let here = |tokens: &[Token]| tokens.iter().filter(|token| token.cell == cell).count();
     let (area, crowd, rank) = (&areas[cell], here(&board.tokens), here(&board.tokens[..position]));
     let columns = crowd.div_ceil(area.rows);
     let (rows, room) = (crowd.div_ceil(columns), area.width / columns);
     let x = area.middle - area.width / 2 + room * (rank % columns) + room / 2;
-    (x, area.bottom - (rows - rank / columns) * TOKEN_ROW + TOKEN_ROW / 2 + 1, room)
+    (x, area.bottom - (rows - rank / columns) * sizes.token_row() + sizes.token_row() / 2 + 1, room)
 }
 
-fn cell(out: &mut String, cell: &Cell) -> TokenArea {
-    let [left, top, width, height] =
-        [cell.column, cell.row, cell.width, cell.height].map(|cells| usize::from(cells) * CELL);
+fn cell(out: &mut String, cell: &Cell, sizes: Sizes) -> TokenArea {
+    let [left, width] = [cell.column, cell.width].map(|cells| usize::from(cells) * CELL);
+    let [top, height] = [cell.row, cell.height].map(|cells| usize::from(cells) * sizes.row);
     let tone = format!("{:?}", cell.tone).to_lowercase();
     _ = write!(
         out,
@@ -182,20 +202,16 @@ fn cell(out: &mut String, cell: &Cell) -> TokenArea {
         height - 4
     );
     let room = width - 3 * MARGIN;
-    let name = capitalised(&cell.name);
-    let names = wrapped(&name, room / LETTER + 1).into_iter().map(|line| ("name", line));
-    let lines =
-        names.chain(cell.labels.iter().filter(|label| !label.trim().is_empty()).map(|label| ("label", label.as_str())));
-    let mut used = 4;
-    for (class, line) in lines.take((height - TOKEN_ROW - 2 * MARGIN) / LINE) {
-        used += LINE;
-        let (line, _) = cut(line, room * 3 / 2 / LETTER);
+    let mut used = 3;
+    for (class, line) in sizes.lines(cell).into_iter().take((height - sizes.token_row() - 2 * MARGIN) / sizes.line()) {
+        used += sizes.line();
+        let (line, _) = cut(&line, room * 3 / 2 / sizes.letter());
         _ = write!(
             out,
             r#"<text class="{class}" x="{}" y="{}"{}>{}</text>"#,
             left + 8,
             top + used,
-            squeeze(&line, room),
+            squeeze(&line, room, sizes),
             Plain(&line)
         );
     }
@@ -203,23 +219,8 @@ fn cell(out: &mut String, cell: &Cell) -> TokenArea {
         middle: left + width / 2,
         bottom: top + height - MARGIN,
         width: width - 2 * MARGIN,
-        rows: ((height - MARGIN - used) / TOKEN_ROW).max(1),
+        rows: ((height - MARGIN - used) / sizes.token_row()).max(1),
     }
-}
-
-/// Cells are named for the middle of a sentence. A name with capitals of its own stays as it is.
-fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    match letters.next() {
-        Some(first) if !name.contains(char::is_uppercase) => first.to_uppercase().chain(letters).collect(),
-        _ => name.into(),
-    }
-}
-
-/// One line, or two if the text is too long and has a space to break at.
-fn wrapped(text: &str, letters: usize) -> Vec<&str> {
-    let most_even = text.match_indices(' ').map(|(space, _)| space).min_by_key(|space| space.abs_diff(text.len() / 2));
-    most_even.filter(|_| text.width() > letters).map_or(vec![text], |space| vec![&text[..space], &text[space + 1..]])
 }
 
 /// The text cut to so many letters' width, and whether it had to be.
@@ -239,8 +240,8 @@ fn cut(text: &str, letters: usize) -> (String, bool) {
 }
 
 /// Fonts differ, so text that may be too wide is told its length.
-fn squeeze(text: &str, room: usize) -> String {
-    if text.width() * LETTER + MARGIN > room {
+fn squeeze(text: &str, room: usize, sizes: Sizes) -> String {
+    if sizes.width_of(text) > room {
         format!(r#" textLength="{room}" lengthAdjust="spacingAndGlyphs""#)
     } else {
         String::new()
@@ -249,31 +250,39 @@ fn squeeze(text: &str, room: usize) -> String {
 
 /// Defines a token round the origin. `true` if its name is not all there.
 fn token(out: &mut String, id: &str, style: &TokenStyle) -> bool {
+    let (letter, font) = (style.sizes.letter(), style.sizes.font as f32);
     let is_crowded = style.room < CELL / 2 + MARGIN;
     let digits =
         if style.count == 0 || (is_crowded && style.count > 10) { String::new() } else { style.count.to_string() };
-    let badge = if digits.is_empty() { 0 } else { 10 + LETTER * digits.len() };
-    let padding = if is_crowded { 4 } else { 10 };
+    let badge = if digits.is_empty() { 0 } else { 8 + (letter + 1) * digits.len() };
+    let padding = if is_crowded { 4 } else { 8 };
     let brackets = if style.penalised { ("[", "]") } else { ("", "") };
-    let room = style.room.saturating_sub(badge + padding + 2).max(LETTER);
-    let letters = (room * 5 / 4 / LETTER).saturating_sub(brackets.0.len());
+    let room = style.room.saturating_sub(badge + padding + 2).max(letter);
+    let letters = (room * 5 / 4 / letter).saturating_sub(brackets.0.len());
     let (mut name, is_shortened) = cut(&style.name, letters);
     // Names that start alike would differ only in colour, so a shortened one has its letter in the key.
     if is_shortened {
-        let letter = key_letter(style.position);
-        name = if letters < 9 { letter.into() } else { format!("{letter}: {}", cut(&style.name, letters - 3).0) };
+        let key = key_letter(style.position);
+        name = if letters < 9 { key.into() } else { format!("{key}: {}", cut(&style.name, letters - 3).0) };
     }
     let label = format!("{}{name}{}", brackets.0, brackets.1);
-    let natural = label.width() * LETTER + MARGIN;
+    let natural = label.width() * letter + MARGIN;
     let width = natural.min(room) + badge + padding;
     let left = -(width as f32) / 2.0;
     let class = format!("token c{}{}", style.position % COLOURS, if style.current { " current" } else { "" });
-    _ = write!(out, r#"<g id="{id}" class="{class}"><rect x="{left}" y="-9.5" width="{width}" height="19" rx="9.5"/>"#);
-    _ = write!(out, r#"<text x="{}" y="4.5"{}>{}</text>"#, -(badge as f32) / 2.0, squeeze(&label, room), Plain(&label));
+    let (height, half, baseline) = (font + 4.0, font / 2.0 + 2.0, (font * 0.35).round());
+    _ = write!(out, r#"<g id="{id}" class="{class}" font-size="{font}">"#);
+    _ = write!(out, r#"<rect x="{left}" y="-{half}" width="{width}" height="{height}" rx="{half}"/>"#);
+    let squeezed = squeeze(&label, room, style.sizes);
+    _ = write!(out, r#"<text x="{}" y="{baseline}"{squeezed}>{}</text>"#, -(badge as f32) / 2.0, Plain(&label));
     if badge > 0 {
-        let (start, size) = (-left - badge as f32 - 1.0, badge - 2);
-        _ = write!(out, r#"<rect class="purse" x="{start}" y="-7.5" width="{size}" height="15" rx="7.5"/>"#);
-        _ = write!(out, r#"<text class="sum" x="{}" y="4">{digits}</text>"#, start + size as f32 / 2.0);
+        let (start, size, half) = (-left - badge as f32 - 0.5, badge - 1, half - 1.5);
+        _ = write!(
+            out,
+            r#"<rect class="purse" x="{start}" y="-{half}" width="{size}" height="{}" rx="{half}"/>"#,
+            2.0 * half
+        );
+        _ = write!(out, r#"<text class="sum" x="{}" y="{baseline}">{digits}</text>"#, start + size as f32 / 2.0);
     }
     out.push_str("</g>");
     is_shortened || (digits.is_empty() && style.count > 0)

@@ -84,7 +84,7 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
 fn part(frame: &Frame) -> Option<(&str, Html)> {
     let Some(Figure::Table { rows }) = &frame.figure else { return None };
     let mut html = String::new();
-    text::table(&mut html, rows);
+    super::table::write(&mut html, rows);
     Some((&frame.caption, Html(html)))
 }
 

@@ -6,12 +6,15 @@ use foldhash::HashMap;
 use super::{
     Content, Link, Page,
     board::Boards,
+    faults::FaultList,
     figure::FrameWriter,
     links::{FAILURE, Links, scenario_anchor},
+    table,
     text::{self, Html, Plain, Text, Time},
+    tree::Health,
 };
 use crate::{
-    model::{Entry, Failure, Feature, Outcome, Rule, Scenario, Status, Step, StepResult, Tally, story_id},
+    model::{Entry, Failure, Feature, Outcome, Rule, Scenario, Status, Step, StepResult, story_id},
     report::gherkin,
     text::slug,
 };
@@ -25,9 +28,13 @@ struct FeaturePage<'a> {
     links: &'a Links<'a>,
     feature: &'a Feature,
     book: Link,
+    crumbs: Vec<Link>,
+    faults: FaultList<'a>,
+    /// What a long page holds: its scenarios, or the turns of a long one.
+    contents: Vec<(Link, Status)>,
     part: usize,
     prose: Html,
-    tally: Tally,
+    health: Health,
     definitions: Html,
     sections: Vec<SectionView<'a>>,
     /// The features before and after this one in its book.
@@ -37,7 +44,7 @@ struct FeaturePage<'a> {
 }
 
 enum SectionView<'a> {
-    Rule { id: String, title: &'a str, prose: Html },
+    Rule { id: String, href: String, title: &'a str, prose: Html },
     Scenario(ScenarioView<'a>),
 }
 
@@ -50,13 +57,18 @@ struct ScenarioView<'a> {
     scenario: &'a Scenario,
     status: Status,
     time: Time,
-    /// Each tag, with the address of the story that it names.
-    tags: Vec<(&'a str, Option<&'a str>)>,
+    tags: Vec<(&'a str, &'a TagView)>,
     prose: Html,
     entries: Vec<EntryView<'a>>,
     retries: Vec<Vec<EntryView<'a>>>,
     gherkin: String,
     source: Option<String>,
+}
+
+/// Where a tag leads, and whether it fails the run.
+struct TagView {
+    href: Option<String>,
+    is_wrong: bool,
 }
 
 enum EntryView<'a> {
@@ -80,12 +92,18 @@ enum EntryView<'a> {
     },
 }
 
+impl<'a> SectionView<'a> {
+    fn as_scenario(&self) -> Option<&ScenarioView<'a>> {
+        match self {
+            Self::Scenario(view) => Some(view),
+            Self::Rule { .. } => None,
+        }
+    }
+}
+
 impl<'a> FeaturePage<'a> {
     fn scenarios(&self) -> impl Iterator<Item = &ScenarioView<'a>> {
-        self.sections.iter().filter_map(|section| match section {
-            SectionView::Scenario(view) => Some(view),
-            SectionView::Rule { .. } => None,
-        })
+        self.sections.iter().filter_map(SectionView::as_scenario)
     }
 }
 
@@ -93,14 +111,14 @@ pub fn content(links: &Links, position: usize, part: usize, outcomes: &[Outcome]
     let suite = &links.site.suite;
     let feature = &suite.features[position];
     let book = &suite.books[feature.book];
-    let stories = story_links(links, feature, part);
+    let tags = tag_views(links, position, part);
     let prefix = if links.site.is_single_file() { format!("f{position}p{part}") } else { String::new() };
     let mut writer = FrameWriter { boards: Boards::new(prefix), address: &|name| links.stored(name) };
     let rule = |rule| rule_view(links, rule);
     let mut sections = Vec::new();
     for (index, outcome) in feature.part(part).zip(outcomes) {
         sections.extend(feature.rules_before(index).iter().map(rule));
-        sections.push(SectionView::Scenario(scenario_view(links, &mut writer, &stories, feature, index, outcome)));
+        sections.push(SectionView::Scenario(scenario_view(links, &mut writer, &tags, feature, index, outcome)));
     }
     if part + 1 == feature.part_count() {
         sections.extend(feature.rules_before(feature.scenarios.len()).iter().map(rule));
@@ -112,17 +130,18 @@ pub fn content(links: &Links, position: usize, part: usize, outcomes: &[Outcome]
         links.link(Page::Feature(feature, part), &part_title(&suite.features[feature], part))
     };
     let last_part = |&feature: &usize| link(feature, suite.features[feature].part_count() - 1);
+    let faults = links.site.faults.list(links, [Page::Feature(position, 0)].into_iter());
+    let statuses = feature.part(part).zip(outcomes).map(|(index, outcome)| outcome.status(&feature.scenarios[index]));
     let page = FeaturePage {
+        crumbs: links.crumbs(&feature.page),
+        health: Health { tally: statuses.collect(), faults: faults.count },
+        faults,
+        contents: contents(&sections),
         links,
         feature,
         book: links.link(Page::Book(feature.book), &book.title),
         part,
         prose: text::prose(links, if part == 0 { &feature.prose } else { "" }, 1),
-        tally: feature
-            .part(part)
-            .zip(outcomes)
-            .map(|(index, outcome)| outcome.status(&feature.scenarios[index]))
-            .collect(),
         definitions: Html(writer.boards.definitions()),
         sections,
         siblings: [before, after].map(|side| {
@@ -150,22 +169,47 @@ fn part_title(feature: &Feature, part: usize) -> String {
     }
 }
 
-/// The address of each story that this part's scenarios claim, by tag.
-fn story_links<'a>(links: &Links, feature: &'a Feature, part: usize) -> HashMap<&'a str, Option<String>> {
-    let stories = links.site.suite.books[feature.book].stories();
-    let mut addresses = HashMap::default();
+fn contents(sections: &[SectionView]) -> Vec<(Link, Status)> {
+    const MOST_WITHOUT: usize = 5;
+    const TURNS_APART: usize = 10;
+    let scenarios = sections.iter().filter_map(SectionView::as_scenario);
+    let mut contents = Vec::new();
+    for view in scenarios {
+        contents.push((Link { href: view.href.clone(), label: view.scenario.title.clone() }, view.status));
+        let turns = view.entries.iter().filter_map(|entry| match entry {
+            EntryView::Frames { href, group, .. } if !group.is_empty() => {
+                Some(Link { href: href.clone(), label: (*group).into() })
+            }
+            _ => None,
+        });
+        // The last turn of each ten.
+        if sections.len() <= MOST_WITHOUT {
+            contents.extend(turns.skip(TURNS_APART - 1).step_by(TURNS_APART).map(|link| (link, Status::Passed)));
+        }
+    }
+    if contents.len() > MOST_WITHOUT { contents } else { Vec::new() }
+}
+
+/// Each tag of this part's scenarios.
+fn tag_views<'a>(links: &Links<'a>, position: usize, part: usize) -> HashMap<&'a str, TagView> {
+    let (site, feature) = (links.site, &links.site.suite.features[position]);
+    let mut views = HashMap::default();
     for tag in feature.scenarios[feature.part(part)].iter().flat_map(|scenario| scenario.tags.iter()) {
-        addresses.entry(tag.name.as_str()).or_insert_with(|| {
-            let story =
-                story_id(&tag.name).and_then(|id| stories.iter().find(|story| story.id.eq_ignore_ascii_case(id)))?;
-            Some(links.to(Page::Book(feature.book), &super::links::story_anchor(story)))
+        views.entry(tag.name.as_str()).or_insert_with(|| {
+            let story = story_id(&tag.name).and_then(|id| site.story(feature.book, id));
+            let href = story.map(|story| links.to(Page::Book(feature.book), &super::links::story_anchor(story)));
+            TagView {
+                href: href.or_else(|| site.tag_link(&tag.name)),
+                is_wrong: site.faults.is_about_tag(&site.suite, position, &tag.name),
+            }
         });
     }
-    addresses
+    views
 }
 
 fn rule_view<'a>(links: &Links, rule: &'a Rule) -> SectionView<'a> {
     SectionView::Rule {
+        href: fragment(&links.id(&scenario_anchor(&rule.anchor))),
         id: links.id(&scenario_anchor(&rule.anchor)),
         title: &rule.title,
         prose: text::prose(links, &rule.prose, 2),
@@ -175,7 +219,7 @@ fn rule_view<'a>(links: &Links, rule: &'a Rule) -> SectionView<'a> {
 fn scenario_view<'a>(
     links: &Links,
     writer: &mut FrameWriter,
-    stories: &'a HashMap<&str, Option<String>>,
+    tags: &'a HashMap<&str, TagView>,
     feature: &'a Feature,
     index: usize,
     outcome: &'a Outcome,
@@ -192,7 +236,7 @@ fn scenario_view<'a>(
         scenario,
         status,
         time: Time(outcome.duration()),
-        tags: scenario.tag_names().map(|tag| (tag, stories[tag].as_deref())).collect(),
+        tags: scenario.tag_names().map(|tag| (tag, &tags[tag])).collect(),
         prose: text::prose(links, &scenario.prose, level),
         entries: entry_views(writer, &id, scenario, outcome),
         retries,
@@ -258,7 +302,7 @@ fn anchor_failure_at_its_turn(views: &mut Vec<EntryView>) {
 
 fn argument(step: &Step) -> Html {
     let mut html = String::new();
-    text::table(&mut html, step.table());
+    table::write(&mut html, step.table());
     if let Some(doc) = step.doc_string() {
         text::preformatted(&mut html, &doc.content);
     }

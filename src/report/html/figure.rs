@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::{
     NOT_COMPARED,
-    board::Boards,
+    board::{self, Boards},
+    table,
     text::{self, Html, Plain, Text},
 };
 use crate::{
@@ -49,13 +50,7 @@ impl FrameWriter<'_> {
         is_marked: impl Fn(&Token) -> bool,
     ) {
         match &frame.figure {
-            Some(Figure::Board(board)) if (board.layout.columns(), board.layout.rows()) == (4, 4) => {
-                out.push_str(r#"<figure class="board">"#)
-            }
-            Some(Figure::Board(board)) => {
-                let (columns, rows) = (board.layout.columns(), board.layout.rows());
-                _ = write!(out, r#"<figure class="board" style="--columns:{columns};--rows:{rows}">"#)
-            }
+            Some(Figure::Board(board)) => board::open_figure(out, &board.layout),
             Some(Figure::Table { .. } | Figure::StoredImage(_)) => out.push_str("<figure>"),
             _ => out.push_str(r#"<figure class="line">"#),
         }
@@ -71,7 +66,7 @@ impl FrameWriter<'_> {
         _ = write!(out, " {caption}</figcaption>");
         match &frame.figure {
             Some(Figure::Board(board)) => self.boards.draw(out, board, is_marked),
-            Some(Figure::Table { rows }) => text::table(out, rows),
+            Some(Figure::Table { rows }) => table::write(out, rows),
             Some(Figure::Transcript { text }) => text::preformatted(out, text),
             Some(Figure::Json { text }) if text.lines().count() > MOST_UNFOLDED_LINES => {
                 _ = write!(out, "<details><summary>{} of JSON</summary>", counted(text.lines().count(), "line"));

@@ -8,7 +8,7 @@ use crate::model::{
     naming::{self, IMAGES, SITE},
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Page {
     Home,
     Book(usize),
@@ -58,6 +58,17 @@ impl<'a> Links<'a> {
         )
     }
 
+    /// Home, and each book that holds this folder.
+    pub(super) fn crumbs(&self, folder: &str) -> Vec<Link> {
+        let folders = folder.match_indices('/').map(|(slash, _)| &folder[..=slash]);
+        let books =
+            folders.filter_map(|folder| match self.site.by_markdown_page.get(&format!("{folder}README.md"))? {
+                Page::Book(book) => Some(self.link(Page::Book(*book), &self.site.suite.books[*book].title)),
+                _ => None,
+            });
+        [self.link(Page::Home, "Home")].into_iter().chain(books).collect()
+    }
+
     /// The id of an element of this page. With an empty anchor, that of the page itself.
     pub fn id(&self, anchor: &str) -> String {
         if self.site.is_single_file() { qualified(&self.here, anchor) } else { anchor.into() }
@@ -74,7 +85,7 @@ impl<'a> Links<'a> {
 
     /// The address of a stored image or download.
     pub fn stored(&self, name: &str) -> String {
-        match &self.site.embed {
+        match &self.site.options.embed {
             Some(load) => data_url(name, &load(name).unwrap_or_default()),
             None => naming::relative(&self.here, &format!("{IMAGES}/{name}")),
         }

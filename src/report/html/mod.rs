@@ -2,23 +2,39 @@
 
 mod assets;
 mod board;
+mod board_sizes;
 mod cases;
+mod coverage;
+mod faults;
 mod feature;
 mod figure;
+mod gleaned;
+mod glossary;
 mod links;
 mod overview;
 pub mod review;
 mod search;
+mod steps;
+mod stories;
+mod table;
 mod text;
+mod tree;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{Arc, Mutex},
+};
 
 use askama::Template;
 pub use assets::{RELOAD_SCRIPT, SCRIPT, STYLE};
 pub use links::Page;
 
-use self::links::Links;
-use crate::model::{Coverage, Outcome, Results, Sentence, Suite, naming};
+use self::{faults::Faults, gleaned::Gleaned, links::Links, text::Text};
+use crate::{
+    locked,
+    model::{Book, Coverage, Outcome, Results, Sentence, Story, Suite, naming},
+    text::folded,
+};
 
 /// Beside whatever the site shows and the approved pages do not hold.
 const NOT_COMPARED: &str = "Not compared with the approved pages";
@@ -26,16 +42,27 @@ const NOT_COMPARED: &str = "Not compared with the approved pages";
 /// Gives the bytes of a stored image or download, by its file name.
 pub type Loader = Box<dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync>;
 
+pub struct Options {
+    /// The project's name.
+    pub title: Option<String>,
+    /// What a source's path is appended to, to link to it.
+    pub repository: Option<String>,
+    /// For each start of a tag, the address that it links to.
+    pub tag_links: BTreeMap<String, String>,
+    /// Set when the whole site is one file, which then holds the images too.
+    pub embed: Option<Loader>,
+}
+
 pub struct Site {
     suite: Arc<Suite>,
-    /// What a source's path is appended to, to link to it.
-    repository: Option<String>,
-    /// The project's name, for the home page.
-    title: Option<String>,
-    /// Set when the whole site is one file, which then holds the images too.
-    embed: Option<Loader>,
+    options: Options,
     /// Where a link in prose to each Markdown page leads.
     by_markdown_page: HashMap<String, Page>,
+    /// The position of each story in its catalogue, by its book and its folded id.
+    stories: HashMap<(usize, String), usize>,
+    faults: Faults,
+    /// By feature and part.
+    gleaned: Mutex<BTreeMap<(usize, usize), Gleaned>>,
 }
 
 /// A page's own content, before it gets the site's header.
@@ -61,27 +88,40 @@ struct Shell<'a> {
 }
 
 impl Site {
-    pub fn new(suite: Arc<Suite>, title: Option<String>, repository: Option<String>, embed: Option<Loader>) -> Self {
+    pub fn new(suite: Arc<Suite>, options: Options) -> Self {
         let features = suite
             .features
             .iter()
             .enumerate()
             .map(|(index, feature)| (feature.markdown_page(), Page::Feature(index, 0)));
         let books = suite.books.iter().enumerate().map(|(index, book)| (book.index_page(), Page::Book(index)));
-        Self { by_markdown_page: features.chain(books).collect(), suite, repository, title, embed }
+        let by_markdown_page = features.chain(books).collect();
+        let ids = |(position, book): (usize, &Book)| {
+            book.stories().iter().map(|story| (position, folded(&story.id))).zip(0..).collect::<Vec<_>>()
+        };
+        let stories = suite.books.iter().enumerate().flat_map(ids).collect();
+        Self { by_markdown_page, stories, faults: Faults::of(&suite), suite, options, gleaned: Mutex::default() }
     }
 
     pub fn is_single_file(&self) -> bool {
-        self.embed.is_some()
+        self.options.embed.is_some()
     }
 
     pub fn feature_part(&self, feature: usize, part: usize, outcomes: &[Outcome]) -> Content {
+        let gleaned = Gleaned::from(&self.suite.features[feature], part, outcomes);
+        locked(&self.gleaned).insert((feature, part), gleaned);
         feature::content(&Links::new(self, Page::Feature(feature, part)), feature, part, outcomes)
     }
 
     /// Every page but the features'. The home page comes first.
     pub fn overviews(&self, report: &Report) -> Vec<Content> {
-        overview::contents(self, report)
+        let mut contents = overview::contents(self, report);
+        let explored =
+            (0..self.suite.books.len()).filter(|&book| cases::has_page(report.results, &self.suite.books[book]));
+        contents.extend(explored.map(|book| cases::content(&Links::new(self, Page::Cases(book)), report, book)));
+        contents.push(coverage::content(&Links::new(self, Page::Coverage), report));
+        contents.push(steps::content(&Links::new(self, Page::Steps), report));
+        contents
     }
 
     /// A script that defines the search index.
@@ -104,8 +144,28 @@ impl Site {
         page
     }
 
+    fn story(&self, book: usize, id: &str) -> Option<&Story> {
+        Some(&self.suite.books[book].stories()[*self.stories.get(&(book, folded(id)))?])
+    }
+
+    /// What the project calls itself, if it does.
+    fn name(&self) -> Option<&str> {
+        let root = self.suite.books.iter().find(|book| book.folder.is_empty() && !book.file.is_empty());
+        self.options.title.as_deref().or(root.map(|book| book.title.as_str()))
+    }
+
+    /// The longest start that fits wins.
+    fn tag_link(&self, tag: &str) -> Option<String> {
+        let tag = tag.trim_start_matches('@');
+        let fitting = self.options.tag_links.iter().filter(|(start, _)| tag.starts_with(start.trim_start_matches('@')));
+        let (start, address) = fitting.max_by_key(|(start, _)| start.trim_start_matches('@').len())?;
+        let rest = &tag[start.trim_start_matches('@').len()..];
+        Some(address.replace("{tag}", &naming::url(tag)).replace("{id}", &naming::url(rest)))
+            .filter(|it| !it.is_empty())
+    }
+
     fn source_link(&self, file: &str, line: usize) -> Option<String> {
-        let repository = self.repository.as_ref()?.trim_end_matches('/');
+        let repository = self.options.repository.as_ref()?.trim_end_matches('/');
         Some(format!("{repository}/{}#L{line}", naming::url(file.trim_start_matches('/'))))
     }
 }
@@ -115,7 +175,6 @@ pub struct Report<'a> {
     pub results: &'a Results,
     /// One for each book.
     pub coverage: &'a [Coverage],
-    pub faults: &'a [crate::problem::Problem],
     pub sentences: &'a [Sentence],
 }
 

@@ -1,4 +1,4 @@
-//! The pages about a run as a whole: home, each book's index, coverage and the vocabulary.
+//! The home page, and each book's index.
 
 use askama::Template;
 
@@ -6,35 +6,42 @@ use super::{
     Content, Link, Page, Report, Site,
     board::Boards,
     cases,
+    faults::FaultList,
     figure::FrameWriter,
-    links::{FAILURE, Links, story_anchor},
+    gleaned::is_picture,
+    links::{FAILURE, Links},
+    stories::{self, MOST_LISTED, StoryCounts, StoryView},
     text::{self, Html, Plain, Text, Time},
+    tree::{Folder, Health},
 };
 use crate::{
-    Frame,
-    model::{Book, Failure, Hook, ScenarioId, Sentence, Status, StepKind, Tally, total_time},
-    report::gherkin,
+    Frame, locked,
+    model::{Book, Failure, Figure, Hook, ScenarioId, Status, total_time},
+    page::images_in,
+    spec::prose,
 };
 
-/// Longer lists are cut, so that an index opens at once whatever the suite. Search finds the rest.
-const MOST_LISTED: usize = 50;
 const MOST_FAILURES: usize = 200;
 
 #[derive(Template)]
 #[template(path = "overview.html", whitespace = "suppress")]
 struct Overview<'a> {
     links: &'a Links<'a>,
-    report: &'a Report<'a>,
     is_home: bool,
     title: &'a str,
-    tally: Tally,
+    crumbs: Vec<Link>,
+    health: Health,
     time: Time,
     failures: Vec<FailureView<'a>>,
+    faults: FaultList<'a>,
     /// The scenarios that passed only on retry, each with the attempt at which it did.
     flaky: Vec<(Link, usize)>,
-    /// The other books, on the home page.
+    /// Each with the title of its feature.
+    pending: Vec<(Link, &'a str)>,
     cards: Vec<Card>,
     book: Option<BookView<'a>>,
+    /// The folders and features below, unless the cards say all of that.
+    tree: Option<Html>,
     run_hooks: Vec<(&'a Hook, Html)>,
 }
 
@@ -46,11 +53,10 @@ struct FailureView<'a> {
 
 struct Card {
     link: Link,
+    picture: Html,
     first_sentence: String,
-    tally: Tally,
-    stories: usize,
-    uncovered: usize,
-    pending: usize,
+    health: Health,
+    stories: StoryCounts,
 }
 
 struct BookView<'a> {
@@ -61,199 +67,149 @@ struct BookView<'a> {
     /// The address of its "Every case" page, if it has one.
     cases: Option<String>,
     stories: Vec<StoryView<'a>>,
-    features: Vec<(Link, Tally)>,
 }
 
-struct StoryView<'a> {
-    id: &'a str,
-    anchor: String,
-    href: String,
-    cells: Vec<Html>,
-    tally: Tally,
-    decisions: usize,
-    scenarios: Vec<Claim>,
-}
-
-struct Claim {
-    link: Link,
-    status: Status,
-    is_decision: bool,
-}
-
-#[derive(Template)]
-#[template(path = "coverage.html", whitespace = "suppress")]
-struct CoveragePage<'a> {
-    links: &'a Links<'a>,
-    books: Vec<(Card, Vec<StoryView<'a>>)>,
-}
-
-#[derive(Template)]
-#[template(path = "steps.html", whitespace = "suppress")]
-struct StepsPage<'a> {
-    links: &'a Links<'a>,
-    /// Each sentence with its example, by keyword.
-    kinds: Vec<(StepKind, Vec<(&'a Sentence, String)>)>,
-}
-
-pub fn contents(site: &Site, report: &Report) -> Vec<Content> {
-    let books = &site.suite.books;
-    let root_book = books.iter().position(|book| book.folder.is_empty());
-    let others = (0..books.len()).filter(|book| Some(*book) != root_book);
-    let mut contents = vec![overview(&Links::new(site, Page::Home), report, root_book, true)];
-    contents.extend(others.map(|book| overview(&Links::new(site, Page::Book(book)), report, Some(book), false)));
-
-    let explored = (0..books.len()).filter(|&book| cases::has_page(report.results, &books[book]));
-    contents.extend(explored.map(|book| cases::content(&Links::new(site, Page::Cases(book)), report, book)));
-
-    let links = Links::new(site, Page::Coverage);
-    let catalogued = (0..books.len()).filter(|&book| books[book].catalogue.is_some());
-    let page = CoveragePage {
-        links: &links,
-        books: catalogued.map(|book| (card(&links, report, book), stories(&links, report, book))).collect(),
-    };
-    contents.push(Content { path: links.here.clone(), title: "Coverage".into(), body: page.to_string() });
-
-    let links = Links::new(site, Page::Steps);
-    let with_example = |sentence| (sentence, example(sentence));
-    let kinds = report
-        .sentences
-        .chunk_by(|a, b| (a.topic, a.kind) == (b.topic, b.kind))
-        .map(|sentences| (sentences[0].kind, sentences.iter().map(with_example).collect()));
-    contents.push(Content {
-        path: links.here.clone(),
-        title: "Steps".into(),
-        body: StepsPage { links: &links, kinds: kinds.collect() }.to_string(),
-    });
-    contents
-}
-
-/// Empty if there is none, or if it would only repeat the sentence.
-fn example(sentence: &Sentence) -> String {
-    let mut text = String::new();
-    if let Some(step) = sentence.example.as_ref().filter(|step| step.text != sentence.text || step.argument.is_some()) {
-        gherkin::step(&mut text, step, "");
+impl Overview<'_> {
+    /// The anchor and title of each section, if the page is long.
+    fn contents(&self) -> Vec<(String, &str)> {
+        let Some(view) = self.book.as_ref().filter(|view| view.stories.len() > 5) else { return Vec::new() };
+        let sections = [
+            (!self.cards.is_empty(), "Books"),
+            (self.tree.is_some(), "Features"),
+            (!view.legend.0.is_empty(), "Legend"),
+            (true, "Stories"),
+            (!view.closing.0.is_empty(), self.closing_title()),
+        ];
+        let link = |title: &'_ str| format!("#{}", crate::model::naming::url(&self.section_id(title)));
+        sections.into_iter().filter(|(is_there, _)| *is_there).map(|(_, title)| (link(title), title)).collect()
     }
-    text.lines().take(5).collect::<Vec<_>>().join("\n")
+
+    fn lacks_introduction(&self) -> bool {
+        self.is_home && self.book.as_ref().is_none_or(|view| view.opening.0.is_empty())
+    }
+
+    fn closing_title(&self) -> &'static str {
+        let has_glossary =
+            self.book.as_ref().is_some_and(|view| !super::glossary::split(&view.book.closing).0.is_empty());
+        if has_glossary { "Glossary" } else { "Notes" }
+    }
+
+    fn section_id(&self, title: &str) -> String {
+        self.links.id(&title.to_lowercase())
+    }
 }
 
-fn overview(links: &Links, report: &Report, book: Option<usize>, is_home: bool) -> Content {
-    let suite = &links.site.suite;
-    let title = match &links.site.title {
-        Some(title) if is_home => title,
-        _ => book.map_or("Rules", |book| &suite.books[book].title),
+/// The home page comes first.
+pub fn contents(site: &Site, report: &Report) -> Vec<Content> {
+    let root = Folder::root(site, report);
+    let books = root.all().into_iter().skip(1).filter_map(|folder| Some((Page::Book(folder.book?), folder)));
+    [(Page::Home, &root)]
+        .into_iter()
+        .chain(books)
+        .map(|(page, folder)| overview(&Links::new(site, page), report, folder, page == Page::Home))
+        .collect()
+}
+
+fn overview(links: &Links, report: &Report, folder: &Folder, is_home: bool) -> Content {
+    let (suite, results, below) = (&links.site.suite, report.results, folder.all());
+    let book = folder.book.map(|book| &suite.books[book]);
+    let title = links.site.name().filter(|_| is_home).or(book.map(|book| book.title.as_str())).unwrap_or("Rules");
+    let mut features: Vec<usize> = below.iter().flat_map(|folder| folder.features.iter().copied()).collect();
+    features.sort_unstable();
+    let ids = || {
+        features.iter().flat_map(|&feature| {
+            (0..results.verdicts[feature].len()).map(move |scenario| ScenarioId { feature, scenario })
+        })
     };
-    let is_here = |id: &ScenarioId| is_home || Some(suite.features[id.feature].book) == book;
-    let verdicts: Vec<_> = match book.filter(|_| !is_home) {
-        Some(book) => report.results.of_book(&suite.books[book]).collect(),
-        None => report.results.verdicts.iter().flatten().collect(),
-    };
-    let flaky = report.results.passes_on_retry().filter(is_here).map(|id| {
-        (
-            Link { href: links.to_scenario(id, ""), label: suite.title_with_label(id) },
-            report.results.verdict(id).retries + 1,
-        )
+    let link = |id, suffix| Link { href: links.to_scenario(id, suffix), label: suite.title_with_label(id) };
+    let feature_title = |id: ScenarioId| suite.features[id.feature].title.as_str();
+
+    let failures = ids().filter_map(|id| {
+        Some(FailureView {
+            failure: results.verdict(id).failure.as_deref()?,
+            link: link(id, FAILURE),
+            feature: feature_title(id),
+        })
     });
-    let failures = report.results.failures().filter(|(id, _)| is_here(id));
-    let failures = failures.take(MOST_FAILURES).map(|(id, failure)| FailureView {
-        link: Link { href: links.to_scenario(id, FAILURE), label: suite.title_with_label(id) },
-        feature: &suite.features[id.feature].title,
-        failure,
-    });
-    let prefix = book.map_or(String::new(), |book| format!("b{book}"));
+    let flaky = ids()
+        .filter(|&id| results.verdict(id).passed_on_retry())
+        .map(|id| (link(id, ""), results.verdict(id).retries + 1));
+    let pending =
+        ids().filter(|&id| results.verdict(id).status == Status::Pending).map(|id| (link(id, ""), feature_title(id)));
+    let books = below.iter().filter_map(|folder| folder.book).map(Page::Book);
+    let faults = links.site.faults.list(links, books.chain(features.iter().map(|&feature| Page::Feature(feature, 0))));
+
+    let prefix = folder.book.map_or(String::new(), |book| format!("b{book}"));
     let mut writer = FrameWriter { boards: Boards::new(prefix), address: &|name| links.stored(name) };
-    let run_hooks = report
-        .results
-        .run_hooks
-        .iter()
-        .filter(|_| is_home)
-        .map(|hook| (hook, writer.strip(&hook.result.frames.iter().collect::<Vec<_>>())))
-        .collect();
-    let book_view = book.map(|book| book_view(links, report, &mut writer, book));
-    let definitions = writer.boards.definitions();
+    let hooks = results.run_hooks.iter().filter(|_| is_home);
+    let has_more_than_cards =
+        !folder.features.is_empty() || folder.folders.values().any(|it| it.book.is_none() || !it.folders.is_empty());
     let page = Overview {
         links,
-        report,
         is_home,
         title,
-        tally: verdicts.iter().copied().collect(),
-        time: Time(total_time(verdicts)),
+        crumbs: links.crumbs(book.map_or("", |book| book.folder.trim_end_matches('/'))),
+        health: Health { faults: faults.count, ..folder.health },
+        time: Time(total_time(ids().map(|id| results.verdict(id)))),
+        failures: failures.take(MOST_FAILURES).collect(),
+        faults,
         flaky: flaky.collect(),
-        failures: failures.collect(),
-        cards: (0..suite.books.len())
-            .filter(|other| is_home && Some(*other) != book)
-            .map(|other| card(links, report, other))
+        pending: pending.take(MOST_LISTED).collect(),
+        cards: folder
+            .nearest_books()
+            .into_iter()
+            .filter(|_| is_home)
+            .filter_map(|it| card(links, report, &mut writer, it))
             .collect(),
-        book: book_view,
-        run_hooks,
+        book: folder.book.map(|book| book_view(links, report, &mut writer, book)),
+        tree: (has_more_than_cards || !(is_home || folder.folders.is_empty())).then(|| folder.list(links, report)),
+        run_hooks: hooks.map(|hook| (hook, writer.strip(&hook.result.frames.iter().collect::<Vec<_>>()))).collect(),
     };
-    Content { path: links.here.clone(), title: title.into(), body: definitions + &page.to_string() }
+    Content { path: links.here.clone(), title: title.into(), body: writer.boards.definitions() + &page.to_string() }
 }
 
-fn card(links: &Links, report: &Report, index: usize) -> Card {
-    let (book, claims) = (&links.site.suite.books[index], &report.coverage[index].claims);
-    let count = |status| claims.iter().filter(|claims| report.results.tally_of(claims).status() == status).count();
-    let opening = crate::spec::prose::plain(book.opening.trim_start().split("\n\n").next().unwrap_or_default());
-    Card {
+fn card(links: &Links, report: &Report, writer: &mut FrameWriter, folder: &Folder) -> Option<Card> {
+    let (index, below) = (folder.book?, folder.all());
+    let book = &links.site.suite.books[index];
+    let opening = prose::plain(book.opening.trim_start().split("\n\n").next().unwrap_or_default());
+    Some(Card {
         link: links.link(Page::Book(index), &book.title),
+        picture: picture(links, report, writer, book, &below),
         first_sentence: opening.split_inclusive(". ").next().unwrap_or_default().trim().into(),
-        tally: report.results.of_book(book).collect(),
-        stories: claims.len(),
-        uncovered: count(None),
-        pending: count(Some(Status::Pending)),
+        health: folder.health,
+        stories: StoryCounts::of(report, below.iter().filter_map(|folder| folder.book)),
+    })
+}
+
+/// An image of its README, the picture of its legend, the first of a scenario, or else its initial.
+fn picture(links: &Links, report: &Report, writer: &mut FrameWriter, book: &Book, folders: &[&Folder]) -> Html {
+    let gleaned = locked(&links.site.gleaned);
+    let in_prose = images_in(&book.opening).next().map(|name| Figure::StoredImage(name.into()));
+    let legend = report.results.of_book(book).flat_map(|verdict| &verdict.legend).filter(|frame| is_picture(frame));
+    let played =
+        folders.iter().flat_map(|folder| &folder.features).filter_map(|&it| gleaned.get(&(it, 0))?.picture.as_ref());
+    let mut out = String::new();
+    match in_prose.as_ref().or_else(|| legend.chain(played).next()?.figure.as_ref()) {
+        Some(Figure::Board(board)) => _ = writer.boards.draw_without_key(&mut out, board, |_| false),
+        Some(Figure::StoredImage(name)) => out = format!(r#"<img src="{}" alt="" loading="lazy">"#, links.stored(name)),
+        _ => {
+            let hue = book.title.bytes().fold(0_u32, |hue, byte| (hue * 31 + u32::from(byte)) % 360);
+            let initial: String = book.title.chars().take(1).flat_map(char::to_uppercase).collect();
+            out = format!(r#"<i class="initial" style="--hue:{hue}" data-letter="{}"></i>"#, Plain(&initial));
+        }
     }
+    Html(out)
 }
 
 fn book_view<'a>(links: &Links<'a>, report: &Report, writer: &mut FrameWriter, index: usize) -> BookView<'a> {
-    let suite = &links.site.suite;
-    let book = &suite.books[index];
+    let book = &links.site.suite.books[index];
     let legend: Vec<&Frame> = report.results.of_book(book).flat_map(|verdict| &verdict.legend).collect();
-    let feature = |&feature: &usize| {
-        (
-            links.link(Page::Feature(feature, 0), &suite.features[feature].title),
-            report.results.verdicts[feature].iter().collect(),
-        )
-    };
     BookView {
         book,
         opening: text::prose(links, &book.opening, 1),
         closing: text::prose(links, &book.closing, 1),
         legend: writer.strip(&legend),
         cases: cases::has_page(report.results, book).then(|| links.to(Page::Cases(index), "")),
-        stories: stories(links, report, index),
-        features: book.features.iter().map(feature).collect(),
+        stories: stories::of_book(links, report, index),
     }
-}
-
-fn stories<'a>(links: &Links<'a>, report: &Report, index: usize) -> Vec<StoryView<'a>> {
-    let suite = &links.site.suite;
-    // A cell's links start from the book's own folder.
-    let book_links = Links::new(links.site, Page::Book(index));
-    let cell = |markdown: &String| {
-        if links.here == book_links.here {
-            text::inline_prose(links, markdown)
-        } else {
-            Html(Text(&crate::spec::prose::plain(&format!("x {markdown}"))[1..]).to_string())
-        }
-    };
-    let claim = |&id: &ScenarioId| {
-        let status = report.results.verdict(id).status;
-        let href = links.to_scenario(id, if status.fails() { FAILURE } else { "" });
-        Claim {
-            link: Link { href, label: suite.scenario(id).title.clone() },
-            status,
-            is_decision: suite.scenario(id).has_tag("@decision"),
-        }
-    };
-    let stories = suite.books[index].stories().iter().zip(&report.coverage[index].claims);
-    stories
-        .map(|(story, claims)| StoryView {
-            id: &story.id,
-            anchor: links.id(&story_anchor(story)),
-            href: links.to(Page::Book(index), &story_anchor(story)),
-            cells: story.cells.iter().map(cell).collect(),
-            tally: report.results.tally_of(claims),
-            decisions: claims.iter().filter(|id| suite.scenario(**id).has_tag("@decision")).count(),
-            scenarios: claims.iter().take(MOST_LISTED).map(claim).collect(),
-        })
-        .collect()
 }

@@ -1,13 +1,18 @@
 //! The search index. It is a script, because a page opened from a file may not fetch JSON.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use serde::Serialize;
 
 use super::{
     Page, Report, Site, cases,
+    gleaned::Gleaned,
+    glossary,
     links::{FAILURE, Links, scenario_anchor, story_anchor},
 };
 use crate::{
+    locked,
     model::{Feature, ScenarioId, Status, Tally},
     spec::prose::plain,
     store::ours::ASSET_MARK,
@@ -16,18 +21,65 @@ use crate::{
 /// The shape that `templates/script/rank.js` reads. Text that repeats is stored once, in `strings`.
 #[derive(Default, Serialize)]
 struct Index<'a> {
-    strings: Vec<std::borrow::Cow<'a, str>>,
+    strings: Vec<Cow<'a, str>>,
     entries: Vec<Entry<'a>>,
+    books: Vec<BookWords<'a>>,
     #[serde(skip)]
-    positions: HashMap<std::borrow::Cow<'a, str>, usize>,
+    positions: HashMap<Cow<'a, str>, usize>,
 }
 
-/// Kind, title, address, where it stands, result, tags and texts.
 #[derive(Serialize)]
-struct Entry<'a>(&'static str, std::borrow::Cow<'a, str>, String, usize, &'static str, Vec<usize>, Vec<usize>);
+struct BookWords<'a> {
+    title: &'a str,
+    folder: &'a str,
+    glossary: Vec<Vec<String>>,
+}
+
+/// Numbers point into `strings`.
+#[derive(Default)]
+struct Entry<'a> {
+    kind: &'static str,
+    title: Cow<'a, str>,
+    href: String,
+    book: usize,
+    /// The titles of its feature and its rule.
+    place: Vec<usize>,
+    result: Option<Status>,
+    tags: Vec<usize>,
+    prose: Vec<usize>,
+    steps: Vec<usize>,
+    captions: Vec<usize>,
+}
+
+impl Serialize for Entry<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { kind, title, href, book, place, result, tags, prose, steps, captions } = self;
+        let result = result.map_or("", |status| status.broadly().word());
+        (kind, title, href, book, result, tags, place, prose, steps, captions).serialize(serializer)
+    }
+}
+
+pub fn index(site: &Site, report: &Report) -> String {
+    let (links, gleaned, mut index) = (Links::at(site, String::new()), locked(&site.gleaned), Index::default());
+    for book in 0..site.suite.books.len() {
+        index.add_book(&links, report, book);
+    }
+    for (position, feature) in site.suite.features.iter().enumerate() {
+        let (book, title, prose) = (feature.book, feature.title.as_str().into(), index.prose(&feature.prose));
+        let (href, result) = (
+            links.to(Page::Feature(position, 0), ""),
+            report.results.verdicts[position].iter().collect::<Tally>().status(),
+        );
+        index.entries.push(Entry { kind: "Feature", title, href, book, result, prose, ..Entry::default() });
+        for (&(_, part), gleaned) in gleaned.range((position, 0)..(position + 1, 0)) {
+            index.add_part(&links, report, (position, part), gleaned);
+        }
+    }
+    format!("{ASSET_MARK}self.rulebookIndex={};\n", super::text::script_json(&index))
+}
 
 impl<'a> Index<'a> {
-    fn intern(&mut self, text: impl Into<std::borrow::Cow<'a, str>>) -> usize {
+    fn intern(&mut self, text: impl Into<Cow<'a, str>>) -> usize {
         let text = text.into();
         self.positions.get(&text).copied().unwrap_or_else(|| {
             self.strings.push(text.clone());
@@ -35,99 +87,80 @@ impl<'a> Index<'a> {
         })
     }
 
+    /// One text for each paragraph, so that words far apart in a long text do not count as one match.
     fn prose(&mut self, markdown: &str) -> Vec<usize> {
-        if markdown.is_empty() { Vec::new() } else { vec![self.intern(plain(markdown))] }
+        let paragraphs = markdown.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty());
+        paragraphs.map(|paragraph| self.intern(plain(paragraph))).collect()
     }
-}
 
-pub fn index(site: &Site, report: &Report) -> String {
-    let (links, suite, mut index) = (Links::at(site, String::new()), &site.suite, Index::default());
-    let word = |status: Option<Status>| status.map_or("", |status| status.broadly().word());
-    for (position, book) in suite.books.iter().enumerate() {
-        let (place, texts) =
-            (index.intern(book.title.as_str()), index.prose(&format!("{}\n\n{}", book.opening, book.closing)));
-        index.entries.push(Entry(
-            "Book",
-            book.title.as_str().into(),
-            links.to(Page::Book(position), ""),
-            place,
-            "",
-            Vec::new(),
-            texts,
-        ));
+    fn add_book(&mut self, links: &Links<'a>, report: &Report, position: usize) {
+        let book = &links.site.suite.books[position];
+        let (glossary, prose) = glossary::split(&format!("{}\n\n{}", book.opening, book.closing));
+        self.books.push(BookWords { title: &book.title, folder: &book.folder, glossary });
+        let entry = |kind, title, page, anchor: &str| Entry {
+            kind,
+            title,
+            href: links.to(page, anchor),
+            book: position,
+            ..Entry::default()
+        };
+        let prose = self.prose(&prose);
+        self.entries.push(Entry { prose, ..entry("Book", book.title.as_str().into(), Page::Book(position), "") });
         if cases::has_page(report.results, book) {
-            let texts = vec![index.intern("Pick a situation and a move, and read what happens.")];
-            index.entries.push(Entry(
-                "Page",
-                "Every case".into(),
-                links.to(Page::Cases(position), ""),
-                place,
-                "",
-                Vec::new(),
-                texts,
-            ));
+            let prose = self.prose("Pick a situation and a move, and read what happens.");
+            self.entries.push(Entry { prose, ..entry("Page", "Every case".into(), Page::Cases(position), "") });
         }
         for (story, claims) in book.stories().iter().zip(&report.coverage[position].claims) {
-            let title = plain(&format!("Story {}: {}", story.id, story.cells.join(" ")));
-            let (href, tags) = (
-                links.to(Page::Book(position), &story_anchor(story)),
-                vec![index.intern(format!("@story-{}", story.id))],
-            );
-            index.entries.push(Entry(
-                "Story",
-                title.into(),
-                href,
-                place,
-                word(report.results.tally_of(claims).status()),
+            let title = plain(&format!("Story {}: {}", story.id, story.cells.join(" "))).into();
+            let (tags, result) =
+                (vec![self.intern(format!("@story-{}", story.id))], report.results.tally_of(claims).status());
+            self.entries.push(Entry {
                 tags,
-                Vec::new(),
-            ));
+                result,
+                ..entry("Story", title, Page::Book(position), &story_anchor(story))
+            });
         }
     }
-    for (position, (feature, verdicts)) in suite.features.iter().zip(&report.results.verdicts).enumerate() {
-        let book = &suite.books[feature.book].title;
-        let (place, texts) = (index.intern(book.as_str()), index.prose(&feature.prose));
-        let result = word(verdicts.iter().collect::<Tally>().status());
-        index.entries.push(Entry(
-            "Feature",
-            feature.title.as_str().into(),
-            links.to(Page::Feature(position, 0), ""),
-            place,
-            result,
-            Vec::new(),
-            texts,
-        ));
-        let place = index.intern(format!("{book} › {}", feature.title));
-        for (number, (scenario, verdict)) in feature.scenarios.iter().zip(verdicts).enumerate() {
+
+    fn add_part(&mut self, links: &Links<'a>, report: &Report, (position, part): (usize, usize), gleaned: &'a Gleaned) {
+        let feature: &Feature = &links.site.suite.features[position];
+        let (book, own_title) = (feature.book, self.intern(feature.title.as_str()));
+        let captions: Vec<usize> = gleaned.captions.iter().map(|caption| self.intern(caption.as_str())).collect();
+        for (number, own_captions) in feature.part(part).zip(&gleaned.of_scenarios) {
             for rule in feature.rules_before(number) {
-                let href = links.to(Page::Feature(position, Feature::part_of(number)), &scenario_anchor(&rule.anchor));
-                let texts = index.prose(&rule.prose);
-                index.entries.push(Entry("Rule", rule.title.as_str().into(), href, place, "", Vec::new(), texts));
+                let href = links.to(Page::Feature(position, part), &scenario_anchor(&rule.anchor));
+                let (title, prose) = (rule.title.as_str().into(), self.prose(&rule.prose));
+                self.entries.push(Entry {
+                    kind: "Rule",
+                    title,
+                    href,
+                    book,
+                    place: vec![own_title],
+                    prose,
+                    ..Entry::default()
+                });
             }
-            let mut texts = index.prose(&scenario.prose);
+            let (scenario, id) = (&feature.scenarios[number], ScenarioId { feature: position, scenario: number });
+            let mut steps = Vec::with_capacity(scenario.steps.len());
             for step in &scenario.steps {
-                texts.push(index.intern(step.text.as_str()));
-                texts.extend(step.table().iter().map(|row| index.intern(row.join(" "))));
-                texts.extend(
-                    step.doc_string()
-                        .map(|doc| index.intern(doc.content.lines().map(str::trim).collect::<Vec<_>>().join(" "))),
-                );
+                steps.push(self.intern(step.text.as_str()));
+                steps.extend(step.table().iter().map(|row| self.intern(row.join(" "))));
+                steps.extend(step.doc_string().map(|doc| self.intern(crate::text::one_line(&doc.content))));
             }
-            let tags = scenario.tag_names().map(|tag| index.intern(tag)).collect();
-            let href = links.to_scenario(
-                ScenarioId { feature: position, scenario: number },
-                if verdict.status.fails() { FAILURE } else { "" },
-            );
-            index.entries.push(Entry(
-                "Scenario",
-                scenario.title.as_str().into(),
-                href,
-                place,
-                word(Some(verdict.status)),
-                tags,
-                texts,
-            ));
+            let (status, rule) = (report.results.verdict(id).status, scenario.rule.map(|rule| &feature.rules[rule]));
+            let entry = Entry {
+                kind: if report.results.verdict(id).explored.is_empty() { "Scenario" } else { "Exploration" },
+                title: scenario.title.as_str().into(),
+                href: links.to_scenario(id, if status.fails() { FAILURE } else { "" }),
+                book,
+                place: [own_title].into_iter().chain(rule.map(|rule| self.intern(rule.title.as_str()))).collect(),
+                result: Some(status),
+                tags: scenario.tag_names().map(|tag| self.intern(tag)).collect(),
+                prose: self.prose(&scenario.prose),
+                steps,
+                captions: own_captions.iter().map(|&caption| captions[caption as usize]).collect(),
+            };
+            self.entries.push(entry);
         }
     }
-    format!("{ASSET_MARK}self.rulebookIndex={};\n", super::text::script_json(&index))
 }

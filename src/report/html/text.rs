@@ -80,22 +80,6 @@ pub fn glyph(out: &mut impl Write, character: char) -> fmt::Result {
     }
 }
 
-pub fn table(out: &mut String, rows: &[Vec<String>]) {
-    if rows.is_empty() {
-        return;
-    }
-    out.push_str(r#"<div class="wide" tabindex="0"><table>"#);
-    for (index, row) in rows.iter().enumerate() {
-        out.push_str("<tr>");
-        for cell in row {
-            let tag = if index == 0 && !cell.is_empty() { "th" } else { "td" };
-            _ = write!(out, "<{tag}>{}</{tag}>", Text(cell));
-        }
-        out.push_str("</tr>");
-    }
-    out.push_str("</table></div>");
-}
-
 pub fn preformatted(out: &mut String, text: &str) {
     out.push_str("<pre tabindex=\"0\">\n");
     for line in text.lines() {

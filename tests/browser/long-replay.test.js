@@ -1,0 +1,86 @@
+// The replay of whole games: it shows nothing that is not so, and keeps its place.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { open } from "./browser.js";
+import { shippedBooks } from "./project.js";
+
+const books = shippedBooks();
+const LONG_GAME = books.url("planet/13-whole-game-planet-saved.html?view=animated");
+const LAPTOP = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" };
+
+/** Steps through the whole replay, and tells what is on screen at each picture. */
+function everyPicture(page) {
+  return page.locator(".player").evaluate((player) => {
+    const step = [...player.querySelectorAll("button")].find((button) => button.textContent === "Step");
+    return Array.from({ length: Number(player.querySelector("input").max) }, () => {
+      step.click();
+      const turn = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+      const shown = player.querySelector(".board:not(.earlier) svg")?.ariaLabel;
+      return {
+        turn: turn.id,
+        isOwnBoard: !shown || [...turn.querySelectorAll(".board svg")].some((board) => board.ariaLabel === shown),
+        hasBoard: Boolean(shown),
+        words: player.querySelector("figure:last-child figcaption").textContent.trim().split(/\s+/).length,
+        fits: player.getBoundingClientRect().height <= innerHeight - document.querySelector("header").offsetHeight,
+      };
+    });
+  });
+}
+
+test("no turn shows another's board as its own, and each board fits the window with its caption", async (t) => {
+  const pictures = await everyPicture(await open(t, LONG_GAME, LAPTOP));
+  assert.ok(pictures.some((picture) => !picture.hasBoard));
+  assert.deepEqual(pictures.filter((picture) => !picture.isOwnBoard || (picture.hasBoard && !picture.fits)), []);
+});
+
+test("a long caption stays for as long as it takes to read", async (t) => {
+  const page = await open(t, LONG_GAME, LAPTOP);
+  const words = (await everyPicture(page)).map((picture) => picture.words);
+  const longest = words.indexOf(Math.max(...words)) + 1;
+  await page.getByRole("slider").fill(String(longest - 1));
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.clock.runFor(Math.max(...words) * 200);
+  assert.equal(Number(await page.getByRole("slider").inputValue()), longest);
+});
+
+test("the turn and the speed survive Back, a reload and a change of version", async (t) => {
+  const page = await open(t, books.url("classic/4-a-whole-game.html?view=animated"), LAPTOP);
+  await page.getByRole("slider").fill("19");
+  await page.getByLabel("Speed").selectOption("2");
+  assert.match(page.url(), /\?view=animated&speed=2#.*turn-7$/);
+  const standsStill = async () => {
+    await page.waitForFunction(() => document.querySelector("[type=range]")?.value === "19");
+    assert.equal(await page.getByLabel("Speed").inputValue(), "2");
+  };
+  await page.getByRole("link", { name: "Coverage" }).click();
+  await page.waitForURL(/coverage/);
+  await page.goBack();
+  await standsStill();
+  await page.reload();
+  await standsStill();
+  await page.getByRole("button", { name: "Classical" }).click();
+  assert.ok(Math.abs((await page.getByRole("heading", { name: "Turn 7", exact: true }).boundingBox()).y) < 200);
+  await page.getByRole("button", { name: "With animation" }).click();
+  await standsStill();
+});
+
+test("in the single file, a link and Back land where they do in the folder", async (t) => {
+  const landings = [];
+  for (const project of [books, shippedBooks("--single-file")]) {
+    const page = await open(t, project.url("index.html?view=animated"), LAPTOP);
+    await page.getByRole("heading", { name: "Trivia: the standard rules" }).getByRole("link").click();
+    const link = page.getByRole("link", { name: "Decision: the return brings no question, and ends the turn" }).filter({ visible: true }).first();
+    await link.scrollIntoViewIfNeeded();
+    const before = (await link.boundingBox()).y;
+    await link.click();
+    await page.locator("article:target .player").waitFor();
+    await page.waitForLoadState("load");
+    landings.push(Math.round((await page.locator("article:target").boundingBox()).y / 10));
+    await page.goBack();
+    await page.waitForFunction(([link, top]) => Math.abs(link.getBoundingClientRect().y - top) < 3, [await link.elementHandle(), before]);
+  }
+  assert.equal(landings[1], landings[0]);
+  assert.ok(landings[0] >= 0 && landings[0] < 20, `${landings}`);
+});
