@@ -178,6 +178,12 @@ impl<W: World + WorldInventory> Rulebook<W> {
         self
     }
 
+    /// Adds a note to each sentence that holds these words, wherever the sentences are listed. Name a table's columns in one.
+    pub fn note(mut self, words: impl Into<String>, note: impl Into<String>) -> Self {
+        self.hooks.notes.push((words.into(), note.into()));
+        self
+    }
+
     /// Specs that ship inside the program, as paths under the features root with their contents.
     ///
     /// `build` uses them when there is no features folder, and `steps` takes examples from them.

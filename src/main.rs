@@ -17,6 +17,7 @@ fn main() -> ExitCode {
     Rulebook::<games::GameWorld>::new()
         .explore(games::exploring::moves, games::exploring::facts)
         .takes_argument(games::takes_argument)
+        .note("these turns are played", games::TURN_TABLE_NOTE)
         .embedded(files(&SPECS))
         .command("init", init::ABOUT, init::run)
         .command("play", "Play trivia, classic or planet at the terminal", games::play)

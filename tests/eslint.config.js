@@ -8,5 +8,5 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["{.ci,benches,tests}/**/*.{js,mjs,cjs}"], languageOptions: { globals: globals.node } },
   // The browser tests hand functions to the page.
-  { files: ["templates/script/*.js", "tests/browser/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["templates/script/**/*.js", "tests/browser/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -190,7 +190,7 @@ impl Approved {
     }
 }
 
-/// Compares the approved pages with those of a revision. Also gives how many pages each side has.
+/// Compares the approved pages with those of a revision.
 pub fn against_revision(approved: &Path, revision: &Revision) -> Result<(Comparison, [usize; 2])> {
     let (mut sides, listing) = (BTreeMap::<String, [Option<String>; 2]>::new(), Listing::of(approved)?);
     let old_pages: Vec<&str> = revision.files.keys().map(String::as_str).filter(|path| path.ends_with(".md")).collect();
@@ -200,10 +200,15 @@ pub fn against_revision(approved: &Path, revision: &Revision) -> Result<(Compari
     for page in listing.pages.iter().filter(|page| !listing.is_linked(page)) {
         sides.entry(page.clone()).or_default()[1] = baseline::read(&approved.join(page))?;
     }
+    Ok(between(sides))
+}
+
+/// Compares the old and the new text of each page. Also gives how many pages each side has.
+pub fn between(mut sides: BTreeMap<String, [Option<String>; 2]>) -> (Comparison, [usize; 2]) {
     sides.retain(|_, texts| texts.iter().flatten().any(|text| Format::of(text).is_some()));
     let counts = [0, 1].map(|side| sides.values().filter(|texts| texts[side].is_some()).count());
     let pages = sides.into_iter().map(|(page, [old, new])| in_one_format(page, old, new)).collect();
-    Ok((sorted_out(pages, &HashSet::new()), counts))
+    (sorted_out(pages, &HashSet::new()), counts)
 }
 
 /// Pages of different formats are compared on what the older one records.

@@ -11,6 +11,7 @@ mod finding;
 mod formatter;
 pub mod git;
 mod grouping;
+pub mod history;
 mod kept_images;
 mod merge;
 mod not_run;

@@ -66,11 +66,14 @@ pub enum Command {
         #[command(flatten)]
         places: Places,
     },
-    /// Serve the books on this machine, and rebuild them when a spec is saved
+    /// Serve the books on this machine with an editor, and rebuild them when a spec is saved
     Serve {
         /// The port to listen on; a free one is taken if it is busy
         #[arg(long, value_name = "N", default_value_t = 7878)]
         port: u16,
+        /// Leave out the editor, so that no page can run steps or save a scenario
+        #[arg(long)]
+        read_only: bool,
         #[command(flatten)]
         build: BuildArgs,
     },
@@ -106,6 +109,9 @@ pub struct BuildArgs {
     /// Make the books from the specs alone, with each scenario shown as not run
     #[arg(long, conflicts_with_all = ["results", "messages", "rerun", "emit_messages", "shard", "whole"])]
     pub no_run: bool,
+    /// Add "What changed" and each story's history to the site, from the approved pages in git
+    #[arg(long)]
+    pub history: bool,
 }
 
 #[derive(Args, Clone, Default)]

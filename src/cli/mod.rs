@@ -112,14 +112,16 @@ fn dispatch(program: &Program, command: Command) -> Result<Answer> {
     })?;
     let rival = program.target_among_others.as_deref();
     program.with_driver(program.caller.allow(config)?, |driver| match command {
-        Command::Build(_) => build::run(driver),
+        Command::Build(build) => with_history(driver, build.history, build::run),
         Command::Check { run, diff } => {
             check::run(driver, &run.command_line(&program.invocation, "approve"), diff, rival)
         }
         Command::Approve { pages, force, .. } => approve::run(driver, &pages, force, rival),
         Command::Review { force, .. } => review::run(driver, force, rival),
         Command::Diff { base, .. } => diff::run(driver, &base),
-        Command::Serve { port, .. } => serve::run(driver, port),
+        Command::Serve { port, read_only, build } => {
+            with_history(driver, build.history, |driver| serve::run(driver, port, read_only))
+        }
         Command::Explore(_) => explore::run(driver),
         Command::Steps { .. } => steps::run(driver),
     })
@@ -147,12 +149,18 @@ impl Program {
             on_failure: marks_failures.then_some(print::failure_now),
             cancel: Cancel::default(),
             explored: None,
+            history: None,
         };
         let threads = rayon::ThreadPoolBuilder::new().num_threads(config.jobs).stack_size(8 << 20).build();
         let threads =
             threads.map_err(|error| Problem::new(format!("cannot start threads: {error}"), "Try a smaller --jobs."))?;
         threads.install(|| work(driver))
     }
+}
+
+fn with_history(driver: &Driver, is_wanted: bool, then: impl FnOnce(&Driver) -> Result<Answer>) -> Result<Answer> {
+    let history = is_wanted.then(|| Arc::new(driver.history()));
+    then(&Driver { history: history.as_ref(), cancel: driver.cancel.clone(), ..*driver })
 }
 
 /// Makes the run, and hands it to `then`. If that fails, the reports say so.

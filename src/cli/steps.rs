@@ -13,6 +13,9 @@ pub fn run(driver: &Driver) -> Result<Answer> {
             terminal::styled(&Style::new().cyan(), &format!("\n# {topic}\n"));
         }
         terminal::bold(&format!("{} {}", sentence.kind.word(), sentence.text));
+        if !sentence.note.is_empty() {
+            terminal::say(&format!("    {}", sentence.note));
+        }
         let mut example = String::new();
         match &sentence.example {
             Some(step) => gherkin::step(&mut example, step, "    "),

@@ -36,7 +36,12 @@ struct PageSoFar {
 }
 
 impl Books {
-    pub fn new(suite: Arc<Suite>, out: Arc<Output>, config: &Config) -> Result<Self> {
+    pub fn new(
+        suite: Arc<Suite>,
+        out: Arc<Output>,
+        config: &Config,
+        history: Option<Arc<html::History>>,
+    ) -> Result<Self> {
         let attachments = Arc::new(Attachments::new(Arc::clone(&out), config.single_file, config.show_only.clone()));
         for (name, bytes) in &suite.images {
             attachments.add_image(name, bytes)?;
@@ -44,7 +49,7 @@ impl Books {
         let shared = Arc::clone(&attachments);
         let embed = config.single_file.then(|| Box::new(move |name: &str| shared.load(name)) as html::Loader);
         let (title, repository, tag_links) = (config.title.clone(), config.repo_url.clone(), config.links.clone());
-        let options = html::Options { title, repository, tag_links, embed };
+        let options = html::Options { title, repository, tag_links, embed, history };
         let site = Site::new(Arc::clone(&suite), options);
         let markdown = suite.features.iter().map(|_| Mutex::default()).collect();
         Ok(Self { suite, out, attachments, site, markdown, for_single_file: Mutex::default() })
@@ -95,7 +100,9 @@ impl Books {
             let contents: Vec<&Content> = overviews.iter().chain(features.values()).collect();
             self.out.write(HOME, self.site.single_file(&contents, &search).as_bytes())?;
         } else {
-            for (name, text) in [("style.css", &*html::STYLE), ("script.js", &*html::SCRIPT), ("search.js", &search)] {
+            for (name, text) in
+                [("style.css", &self.site.style()), ("script.js", &*html::SCRIPT), ("search.js", &search)]
+            {
                 self.out.write(&format!("{HTML}/{SITE}/{name}"), text.as_bytes())?;
             }
             overviews.iter().rev().try_for_each(|content| self.write_html(content))?;

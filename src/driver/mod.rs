@@ -4,7 +4,9 @@ mod books;
 mod config;
 mod config_file;
 mod drafts;
+pub mod editor;
 mod foreign;
+mod history;
 mod imported;
 mod live;
 mod parts;
@@ -23,7 +25,7 @@ pub use config::{Address, Config, Paths, Settings, Timeout};
 pub use run::Run;
 pub use system::System;
 
-use crate::{explore::Memory, problem::Problem, run::Cancel, spec::tree::Embedded};
+use crate::{explore::Memory, problem::Problem, report::html::History, run::Cancel, spec::tree::Embedded};
 
 pub struct Driver<'a> {
     pub system: &'a Arc<dyn System>,
@@ -36,6 +38,8 @@ pub struct Driver<'a> {
     pub cancel: Cancel,
     /// Keeps explorations from one run to the next.
     pub explored: Option<&'a Arc<Memory>>,
+    /// The past of the approved pages, if the site is to show it.
+    pub history: Option<&'a Arc<History>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -22,6 +22,8 @@ pub struct Sides<'a> {
 pub enum Other<'a> {
     Run(&'a Output),
     Revision(&'a Revision),
+    /// Both sides are earlier, and the books go by their present titles.
+    Past,
 }
 
 impl Sides<'_> {
@@ -50,7 +52,7 @@ impl Sides<'_> {
         let other = || title(page::text_of(Path::new(&index), &self.other_file(&index)?).ok()?);
         match self.other {
             Other::Run(_) => other().or_else(approved),
-            Other::Revision(_) => approved().or_else(other),
+            Other::Revision(_) | Other::Past => approved().or_else(other),
         }
     }
 
@@ -58,7 +60,7 @@ impl Sides<'_> {
         match self.other {
             Other::Run(out) => out.read(&format!("{MARKDOWN}/{path}")).ok(),
             Other::Revision(revision) if revision.files.contains_key(path) => revision.read(&[path]).ok()?.pop(),
-            Other::Revision(_) => None,
+            Other::Revision(_) | Other::Past => None,
         }
     }
 

@@ -36,6 +36,7 @@ pub(super) trait Outcomes {
 pub struct Run {
     pub suite: Arc<Suite>,
     pub results: Results,
+    pub sentences: Vec<Sentence>,
     /// What fails the run besides its scenarios.
     pub faults: Vec<Problem>,
     pub out: Arc<Output>,
@@ -129,7 +130,7 @@ impl Driver<'_> {
         suite.faults.append(&mut uncovered);
 
         let (faults, suite) = (suite.faults.clone(), Arc::new(suite));
-        let books = Books::new(Arc::clone(&suite), Arc::clone(out), self.config)?;
+        let books = Books::new(Arc::clone(&suite), Arc::clone(out), self.config, self.history.cloned())?;
         let receiver = Arc::new(Receiver::new(Arc::clone(&suite), books, emitter, self.config.scrub.clone()));
         let Delivered { run_hooks, unreadable, mut warnings } = outcomes.deliver(self, &receiver)?;
         if self.cancel.is_requested() {
@@ -141,7 +142,17 @@ impl Driver<'_> {
         (self.on_event)(Event::Warnings(&warnings));
         receiver.books.finish(&Report { results: &results, coverage: &coverage, sentences: &sentences })?;
         let is_live = self.config.results.is_empty();
-        Ok(Run { suite, results, faults, out: Arc::clone(out), unreadable, has_faulty_specs, is_live, receiver })
+        Ok(Run {
+            suite,
+            results,
+            sentences,
+            faults,
+            out: Arc::clone(out),
+            unreadable,
+            has_faulty_specs,
+            is_live,
+            receiver,
+        })
     }
 
     /// The pages that `approve` would write or delete.

@@ -105,6 +105,9 @@ impl Driver<'_> {
     /// The World's sentences, with examples from `suites`, and the explorer's if it explores.
     pub(super) fn vocabulary(&self, vocabulary: &Vocabulary, suites: &[&Suite]) -> Vec<Sentence> {
         let mut sentences = vocabulary.sentences(suites);
+        for sentence in &mut sentences {
+            sentence.note = self.system.note(&sentence.text);
+        }
         if self.system.explores() {
             sentences.extend(explore::sentences());
         }

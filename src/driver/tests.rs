@@ -44,6 +44,7 @@ fn run_in_memory(feature: &'static str, cancel: Cancel) -> crate::problem::Resul
         on_failure: None,
         cancel,
         explored: None,
+        history: None,
     };
     let run = driver.run(&Arc::new(Output::in_memory()), Purpose::Build);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);

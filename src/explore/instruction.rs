@@ -72,10 +72,11 @@ impl Topics {
 /// How the vocabulary lists them.
 pub fn sentences() -> [Sentence; 2] {
     let sentence = |text: &str, example: Step| Sentence {
-        topic: "exploring",
+        topic: "explorations",
         kind: StepKind::Then,
         text: text.into(),
         example: Some(example),
+        note: String::new(),
     };
     let table =
         [["facts", "a fact, another fact"], ["moves", "a kind of move"]].map(|row| row.map(String::from).into());

@@ -10,12 +10,14 @@ mod instruction;
 mod play;
 mod rules;
 pub mod table;
+mod trial;
 mod unshown;
 pub mod walks;
 
 pub use draft::Draft;
 pub use explorer::{Explorer, Memory, Replay, Replayer};
 pub use instruction::{Instruction, sentences};
+pub use trial::{Offered, Trial, Trier};
 
 use crate::model::Frame;
 

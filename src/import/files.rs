@@ -55,7 +55,7 @@ pub fn matching(patterns: &[Named], may_match_none: bool) -> Result<Vec<Named>> 
 }
 
 /// Only `*` is special, so that a folder such as `[chromium]` needs no escape.
-pub fn pattern(path: &Path) -> Option<String> {
+fn pattern(path: &Path) -> Option<String> {
     let text = path.to_str().filter(|text| text.contains('*') && !path.exists())?;
     Some(text.split('*').map(Pattern::escape).collect::<Vec<_>>().join("*"))
 }

@@ -54,7 +54,7 @@ fn write_starter() -> Result<(), String> {
     }
     create(WORKFLOW, &workflow(INSTALL, "rulebook"))?;
     say("\nNext:");
-    say("  rulebook serve     shows the books, and rebuilds them as you edit");
+    say("  rulebook serve     shows the books, with an editor to try a rule in");
     say("  rulebook steps     lists the sentences that you can use");
     say(&format!("  rulebook approve   keeps the pages in {}; commit them\n{BEFORE_PUSHING}", approved()));
     Ok(())

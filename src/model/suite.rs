@@ -168,6 +168,8 @@ pub struct Sentence {
     pub kind: StepKind,
     pub text: String,
     pub example: Option<Step>,
+    /// What its author adds, such as the columns of its table. It may be empty.
+    pub note: String,
 }
 
 /// The position of a feature in its suite, and of a scenario in that feature.

@@ -1,19 +1,36 @@
-//! Writes a scenario back as Gherkin that stands on its own, to copy as the start of a new one.
+//! Writes a scenario back as Gherkin.
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Scenario, Step};
+use crate::model::{Feature, Scenario, Step};
 
+/// With all of its tags and steps, so that it stands on its own.
 pub fn scenario(scenario: &Scenario) -> String {
+    write(scenario, &scenario.name, scenario.tag_names(), scenario.steps.iter())
+}
+
+/// To go below the scenario in its file, and so without the tags and the Background that it would get there.
+pub fn sibling(feature: &Feature, scenario: &Scenario, name: &str) -> String {
+    let inherited = feature.tags.iter().chain(scenario.rule.iter().flat_map(|&rule| &feature.rules[rule].tags));
+    let tags = scenario.tag_names().filter(|name| inherited.clone().all(|tag| tag.name != *name));
+    write(scenario, name, tags, scenario.steps.iter().filter(|step| !step.from_background))
+}
+
+fn write<'a>(
+    scenario: &Scenario,
+    name: &str,
+    tags: impl Iterator<Item = &'a str>,
+    steps: impl Iterator<Item = &'a Step>,
+) -> String {
     let mut out = String::with_capacity(512);
-    for tag in scenario.tag_names() {
+    for tag in tags {
         out.extend([tag, " "]);
     }
     if out.pop().is_some() {
         out.push('\n');
     }
-    out.extend([&scenario.keyword, ": ", &scenario.name]);
-    for each in &scenario.steps {
+    out.extend([&scenario.keyword, ": ", name]);
+    for each in steps {
         out.push('\n');
         step(&mut out, each, "  ");
     }

@@ -19,7 +19,7 @@ pub enum Match {
 }
 
 pub struct Matcher {
-    vocabulary: Vocabulary,
+    pub(super) vocabulary: Vocabulary,
     /// What to suggest for an undefined step.
     sentences: Vec<Sentence>,
     /// What to say in their place, if the specs are likely not meant for these sentences at all.

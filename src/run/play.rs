@@ -22,7 +22,7 @@ use super::{
     matcher::{Match, Matcher},
     panics,
     record::{GivenUp, Phase, Record},
-    vocabulary,
+    vocabulary::{self, Vocabulary},
 };
 use crate::model::{self, Fact, Frame, Move, Outcome, Status, Step, StepResult};
 
@@ -52,6 +52,8 @@ pub struct Hooks<W> {
     pub snapshot: Option<Box<Snapshot<W>>>,
     pub takes_argument: Option<Box<TakesArgument>>,
     pub offers: Option<Offers<W>>,
+    /// Words of a sentence, and the note that goes with it.
+    pub notes: Vec<(String, String)>,
 }
 
 /// How a World tells the explorer what to try, and what holds.
@@ -62,7 +64,7 @@ pub struct Offers<W> {
 
 impl<W> Default for Hooks<W> {
     fn default() -> Self {
-        Self { before: None, after: None, snapshot: None, takes_argument: None, offers: None }
+        Self { before: None, after: None, snapshot: None, takes_argument: None, offers: None, notes: Vec::new() }
     }
 }
 
@@ -93,6 +95,10 @@ impl<W: World + WorldInventory> Player<W> {
 
     pub fn offers(&self) -> Option<&Offers<W>> {
         self.hooks.offers.as_ref()
+    }
+
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.matcher.vocabulary
     }
 
     pub fn defines(&self, step: &Step) -> bool {

@@ -11,7 +11,7 @@ use std::{
     },
     task::Poll,
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use futures::{StreamExt, future, stream::FuturesUnordered};
@@ -27,6 +27,8 @@ use crate::{
 const OVERLAP: usize = 64;
 /// How long past its timeout a step may take to notice, before its thread is given up.
 const GRACE: Duration = Duration::from_millis(200);
+/// How long a cancelled run waits for the scenarios that are under way.
+const WAIT_AFTER_CANCEL: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(25);
 
 /// One run of a suite.
@@ -41,7 +43,7 @@ pub struct Plan {
     pub deliver: Box<dyn Fn(ScenarioId, Outcome) + Send + Sync>,
 }
 
-/// Stops a run from another thread. Scenarios that are under way finish, with their after hooks.
+/// Stops a run from another thread. Scenarios that are under way finish, with their after hooks, unless they hang.
 #[derive(Clone, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -127,7 +129,13 @@ impl<P: Plays> Pool<P> {
             io::Result::Ok(watched)
         };
         let mut watched = (0..threads).map(|_| spawn()).collect::<io::Result<Vec<_>>>()?;
+        let mut cancelled_at = None;
         while !watched.is_empty() {
+            if self.plan.cancel.is_requested()
+                && cancelled_at.get_or_insert(Instant::now()).elapsed() > WAIT_AFTER_CANCEL
+            {
+                break;
+            }
             if let Ok(ended) = finishes.recv_timeout(TICK) {
                 watched.retain(|current| !Arc::ptr_eq(current, &ended));
             }

@@ -98,6 +98,25 @@ impl Vocabulary {
         }
     }
 
+    /// The first few of `steps` that each definition matches, each with that definition's keyword and sentence.
+    pub fn examples<'a>(
+        &self,
+        steps: impl Iterator<Item = &'a Step>,
+        most_of_each: usize,
+    ) -> Vec<(StepKind, &str, &'a Step)> {
+        let (mut seen, mut counts) = (HashSet::default(), vec![0; self.definitions.len()]);
+        let mut examples = Vec::new();
+        for step in steps.filter(|step| seen.insert(&step.text)) {
+            if let [definition] = self.matching(step.kind, &step.text)[..]
+                && counts[definition.index] < most_of_each
+            {
+                counts[definition.index] += 1;
+                examples.push((definition.kind, definition.sentence.as_str(), step));
+            }
+        }
+        examples
+    }
+
     /// Every definition, by folder, keyword and place in the source, with its first use in `suites`.
     pub fn sentences(&self, suites: &[&Suite]) -> Vec<Sentence> {
         let mut seen = HashSet::default();
@@ -119,7 +138,7 @@ impl Vocabulary {
                 .find(|step| definition.fits(step.kind, &step.text))
                 .map(|step| Step { keyword: format!("{} ", definition.kind.word()).into(), ..(*step).clone() });
             let topic = folder(definition).rsplit(['/', '\\']).next().filter(|_| has_topics).unwrap_or_default();
-            Sentence { topic, kind: definition.kind, text: definition.sentence.clone(), example }
+            Sentence { topic, kind: definition.kind, text: definition.sentence.clone(), example, note: String::new() }
         };
         definitions.into_par_iter().map(describe).collect()
     }

@@ -1,5 +1,6 @@
 //! What `serve` needs beyond a run: a web server, and a watch on the specs.
 
+mod editing;
 mod server;
 mod watch;
 

@@ -1,4 +1,4 @@
-//! The web server behind `serve`: loopback only, and only the site's own files.
+//! The web server behind `serve`: loopback only, and only the site's own files and its editor.
 
 use std::{
     convert::Infallible,
@@ -9,8 +9,9 @@ use std::{
 
 use axum::{
     Router,
+    body::Body,
     extract::State,
-    http::{HeaderMap, StatusCode, Uri, header},
+    http::{HeaderMap, Method, StatusCode, Uri, header},
     response::{
         IntoResponse, Redirect, Response,
         sse::{Event, Sse},
@@ -19,8 +20,10 @@ use axum::{
 };
 use tokio::sync::watch;
 
+use super::editing::{self, Editing};
 use crate::{
     decode,
+    driver::editor::Editor,
     model::{media, naming},
     problem::{Problem, Result},
     report::html,
@@ -37,13 +40,15 @@ struct Served {
     books: RwLock<Result<Arc<Output>, String>>,
     /// Names the last build. It is a time, so that a restarted server is news to an open page.
     build: watch::Sender<u128>,
+    editing: Option<Editing>,
 }
 
 impl Server {
     /// If the port cannot be had, it takes a free one.
-    pub fn start(port: u16) -> Result<Self> {
-        let site = Arc::new(Served { books: RwLock::new(Err(String::new())), build: watch::Sender::new(0) });
-        let app = Router::new().fallback(get(respond)).with_state(Arc::clone(&site));
+    pub fn start(port: u16, editor: Option<Arc<Editor>>) -> Result<Self> {
+        let editing = editor.map(Editing::new).transpose()?;
+        let site = Arc::new(Served { books: RwLock::new(Err(String::new())), build: watch::Sender::new(0), editing });
+        let app = Router::new().fallback(get(respond).post(respond)).with_state(Arc::clone(&site));
         let listen = || {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
                 .or_else(|_| TcpListener::bind((Ipv4Addr::LOCALHOST, 0)))?;
@@ -69,12 +74,25 @@ impl Server {
     }
 }
 
-async fn respond(State(site): State<Arc<Served>>, uri: Uri, headers: HeaderMap) -> Response {
+async fn respond(
+    State(site): State<Arc<Served>>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Body,
+) -> Response {
     // A foreign name that resolves to loopback would let any website read the books.
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
     let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
     if !["localhost", "127.0.0.1", "[::1]"].iter().any(|own| name.eq_ignore_ascii_case(own)) {
         return (StatusCode::FORBIDDEN, "Rulebook answers only to localhost.").into_response();
+    }
+    if method == Method::POST {
+        return match (&site.editing, uri.path().strip_prefix(editing::ROUTE)) {
+            (Some(editing), Some(action)) => editing.respond(action, host, &headers, body).await,
+            (None, Some(_)) => editing::refusal(StatusCode::FORBIDDEN, "This server has no editor."),
+            (_, None) => StatusCode::METHOD_NOT_ALLOWED.into_response(),
+        };
     }
     if uri.path() == "/_rulebook/builds" {
         let mut builds = site.build.subscribe();
@@ -124,7 +142,8 @@ impl Served {
     }
 
     fn page(&self, status: StatusCode, mut page: String) -> Response {
-        let script = format!("<script data-build=\"{}\">{}</script>", *self.build.borrow(), *html::RELOAD_SCRIPT);
+        let mut script = format!("<script data-build=\"{}\">{}</script>", *self.build.borrow(), *html::RELOAD_SCRIPT);
+        script.extend(self.editing.as_ref().map(Editing::markup));
         page.insert_str(page.rfind("</body>").unwrap_or(page.len()), &script);
         (status, axum::response::Html(page)).into_response()
     }

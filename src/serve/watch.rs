@@ -1,97 +1,153 @@
 //! Notices when a spec or a file of results is saved.
+//!
+//! It looks at the files again and again. A system's own notices stop when a folder is replaced, and never come for a
+//! link's target or from many mounted disks.
 
 use std::{
+    collections::BTreeMap,
+    fs,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, mpsc},
-    time::Duration,
+    sync::{Arc, Condvar, Mutex, PoisonError},
+    thread,
+    time::{Duration, Instant, SystemTime},
 };
 
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     driver::Config,
-    import, locked,
+    import::{self, Named},
+    locked,
+    model::media,
     problem::{Problem, Result},
     run::Cancel,
-    store::{DRAFTS, HTML, JUNIT, MARKDOWN, REVIEW, SUMMARY, resolved},
+    spec::limits,
+    store::{HTML, MARKDOWN},
 };
 
-/// An editor's save is several events in a row.
-const SETTLE: Duration = Duration::from_millis(15);
+const LEAST_PAUSE: Duration = Duration::from_millis(40);
+/// A pause is this many times as long as a look, so that a large suite does not keep a core busy.
+const PAUSES_TO_A_LOOK: u32 = 20;
+/// Some disks keep times no finer than this, so a file that is newer is also known by its content.
+const COARSEST_TIME: Duration = Duration::from_secs(2);
+const LARGEST_READ: u64 = 1 << 20;
 
-pub struct Watch {
-    watcher: RecommendedWatcher,
-    inputs: Vec<PathBuf>,
-    saves: mpsc::Receiver<()>,
-    on_save: Arc<Mutex<Cancel>>,
+pub struct Watch(Arc<(Mutex<CurrentRun>, Condvar)>);
+
+struct CurrentRun {
+    is_outdated: bool,
+    cancel: Cancel,
+    /// It is left to finish until then, even if it is outdated.
+    spared_until: Instant,
+}
+
+/// Absolute, since a step may change the working folder.
+struct Inputs {
+    specs: Vec<PathBuf>,
+    results: Vec<Named>,
+    outputs: Vec<PathBuf>,
+}
+
+struct Stamp {
+    size_and_time: (u64, Option<SystemTime>),
+    content: Option<u64>,
 }
 
 impl Watch {
     pub fn start(config: &Config) -> Result<Self> {
-        // A pattern is watched from the last folder that it names in full.
-        let fixed_part = |path: &PathBuf| {
-            let fixed = path.ancestors().find(|start| import::pattern(start).is_none());
-            resolved(&Path::new(".").join(fixed.unwrap_or(path)))
+        let absolute = |path: &PathBuf| std::path::absolute(Path::new(".").join(path)).unwrap_or(path.clone());
+        let results = config.results.iter().chain(&config.reruns);
+        let inputs = Inputs {
+            specs: config.feature_paths.iter().map(absolute).collect(),
+            results: results.map(|named| Named { path: absolute(&named.path), ..named.clone() }).collect(),
+            outputs: [&config.out.join(MARKDOWN), &config.out.join(HTML), &config.approved].map(absolute).into(),
         };
-        let results = config.results.iter().chain(&config.reruns).map(|named| &named.path);
-        let inputs: Vec<PathBuf> = results.chain(&config.feature_paths).map(fixed_part).collect();
-        let ours = [MARKDOWN, HTML, DRAFTS, JUNIT, SUMMARY, REVIEW].map(|name| config.out.join(name));
-        let outputs = config.emit_messages.iter().chain(&ours).chain([&config.approved]);
-        let (out, outputs) = (resolved(&config.out), outputs.map(|path| resolved(path)).collect::<Vec<_>>());
-        let (saved, saves) = mpsc::channel();
-        let on_save = Arc::<Mutex<Cancel>>::default();
-        let (watched, cancel) = (inputs.clone(), Arc::clone(&on_save));
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let is_input = |path: &PathBuf| {
-                watched
-                    .iter()
-                    .any(|input| path == input || (path.starts_with(input) && *path != out && !is_editors_own(path)))
-                    && (path.extension().is_some_and(|it| it == "feature")
-                        || !outputs.iter().any(|output| path.starts_with(output)))
-            };
-            if event
-                .is_ok_and(|event| event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(is_input)))
-            {
-                locked(&cancel).request();
-                _ = saved.send(());
+        let run = CurrentRun { is_outdated: false, cancel: Cancel::default(), spared_until: Instant::now() };
+        let shared = Arc::new((Mutex::new(run), Condvar::new()));
+        let (watch, mut before) = (Self(Arc::clone(&shared)), inputs.look());
+        let keep_looking = move || {
+            loop {
+                let start = Instant::now();
+                let now = inputs.look();
+                let pause = LEAST_PAUSE.max(start.elapsed() * PAUSES_TO_A_LOOK);
+                let mut run = locked(&shared.0);
+                run.is_outdated |= now.len() != before.len() || !now.iter().zip(&before).all(is_same);
+                if run.is_outdated && start >= run.spared_until {
+                    run.cancel.request();
+                    shared.1.notify_all();
+                }
+                drop(run);
+                before = now;
+                thread::sleep(pause);
             }
-        });
-        let mut watch = Self { watcher: watcher.map_err(cannot_watch)?, inputs, saves, on_save };
-        // An editor that saves by rename, or a checkout, replaces what is watched. Its folder sees that.
-        for folder in watch.inputs.iter().filter_map(|input| input.parent()).filter(|folder| folder.exists()) {
-            watch.watcher.watch(folder, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
-        }
-        watch.watch_folders()?;
+        };
+        thread::Builder::new()
+            .spawn(keep_looking)
+            .map_err(|error| Problem::new(format!("cannot watch the specs: {error}"), "Use build."))?;
         Ok(watch)
     }
 
-    fn watch_folders(&mut self) -> Result {
-        for input in self.inputs.iter().filter(|input| input.is_dir()) {
-            self.watcher.watch(input, RecursiveMode::Recursive).map_err(cannot_watch)?;
-        }
-        Ok(())
-    }
-
-    /// Waits for a save. Returns what the save after it will cancel, or `None` if there can be no more.
-    pub fn next_save(&mut self) -> Option<Cancel> {
-        self.saves.recv().ok()?;
-        while self.saves.recv_timeout(SETTLE).is_ok() {}
-        // A folder may vanish in the middle of a checkout, and will be watched again after the next save.
-        _ = self.watch_folders();
+    /// For a run that starts now. A later save cancels it, though not before `spared` has passed.
+    pub fn begin(&self, spared: Duration) -> Cancel {
         let cancel = Cancel::default();
-        *locked(&self.on_save) = cancel.clone();
-        Some(cancel)
+        *locked(&self.0.0) =
+            CurrentRun { is_outdated: false, cancel: cancel.clone(), spared_until: Instant::now() + spared };
+        cancel
+    }
+
+    /// For more work on what the last run read. A save since that began cancels it.
+    pub fn current(&self) -> Cancel {
+        let mut run = locked(&self.0.0);
+        run.spared_until = Instant::now();
+        run.cancel.clone()
+    }
+
+    /// Returns once something has been saved since the last run began.
+    pub fn wait_for_save(&self) {
+        let mut run = locked(&self.0.0);
+        run.spared_until = Instant::now();
+        drop(self.0.1.wait_while(run, |run| !run.is_outdated).unwrap_or_else(PoisonError::into_inner));
     }
 }
 
-fn cannot_watch(error: notify::Error) -> Problem {
-    Problem::new(format!("cannot watch the specs: {error}"), "Raise the system's limit on watched files, or use build.")
+fn is_same(((path, now), (old_path, old)): ((&PathBuf, &Stamp), (&PathBuf, &Stamp))) -> bool {
+    path == old_path
+        && now.size_and_time == old.size_and_time
+        && now.content.zip(old.content).is_none_or(|(a, b)| a == b)
 }
 
-/// Editors write swap files and backups while one types, as we do while we write. The page should hold still meanwhile.
-fn is_editors_own(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with(".#")
-        || name.starts_with(".rulebook-")
-        || ["~", "#", ".swp", ".swx"].iter().any(|end| name.ends_with(end))
+impl Inputs {
+    fn look(&self) -> BTreeMap<PathBuf, Stamp> {
+        let is_entered = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0 || !entry.file_type().is_dir() || !(name.starts_with('.') || name == "node_modules")
+        };
+        let walk = |root| {
+            WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_entered).take(limits::FOLDER_ENTRIES)
+        };
+        let specs =
+            self.specs.iter().flat_map(walk).flatten().filter(|entry| self.is_read(entry)).map(DirEntry::into_path);
+        let results = import::matching(&self.results, true).unwrap_or_default().into_iter().map(|named| named.path);
+        specs.chain(results).filter_map(|path| stamp(&path).map(|stamp| (path, stamp))).collect()
+    }
+
+    /// An editor's swap files, a log and our own output are not, so the page holds still while they change.
+    fn is_read(&self, entry: &DirEntry) -> bool {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let is_ours = || self.outputs.iter().any(|output| entry.path().starts_with(output));
+        let is_prose = name == "readme.md" || media::type_of(&name).starts_with("image/");
+        !entry.file_type().is_dir()
+            && !name.starts_with(".#")
+            && (entry.depth() == 0 || name.ends_with(".feature") || (is_prose && !is_ours()))
+    }
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = fs::metadata(path).ok()?;
+    let modified = metadata.modified().ok();
+    let is_new = modified.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < COARSEST_TIME);
+    let is_worth_reading = is_new && metadata.is_file() && metadata.len() <= LARGEST_READ;
+    let content =
+        is_worth_reading.then(|| fs::read(path).ok()).flatten().map(|bytes| xxhash_rust::xxh3::xxh3_64(&bytes));
+    Some(Stamp { size_and_time: (metadata.len(), modified), content })
 }

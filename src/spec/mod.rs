@@ -1,13 +1,15 @@
 //! Reading feature files and story catalogues.
 
+pub mod addition;
 pub mod ast;
 pub mod books;
 mod dialect;
 pub mod expand;
 pub mod file_text;
+mod insertion;
 mod labels;
 mod languages;
-mod limits;
+pub mod limits;
 pub mod line;
 mod lint;
 mod near_miss;

@@ -24,7 +24,8 @@ function listen() {
   if (document.hidden) return;
   builds = new EventSource("/_rulebook/builds");
   builds.onmessage = ({ data }) => {
-    if (data === shown) return;
+    // An open editor puts the reload off.
+    if (data === shown || !dispatchEvent(new Event("rulebook-built", { cancelable: true }))) return;
     if (!isErrorPage) sessionStorage.setItem(key, String(scrollY));
     location.reload();
   };

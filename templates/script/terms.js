@@ -151,7 +151,7 @@ function contextOf(entries) {
   let feature = -1;
   const relatives = entries.map(([kind, , , book, , tags], position) => {
     if (kind === "Story") stories.set(`${book} ${tags[0]}`, position);
-    if (kind === "Feature") feature = position;
+    if (kind === "Feature" || kind === "Page") feature = kind === "Page" ? -1 : position;
     return { feature, stories: kind !== "Story" ? tags.flatMap((tag) => stories.get(`${book} ${tag}`) ?? []) : [] };
   });
   return (found) => {

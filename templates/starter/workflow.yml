@@ -19,7 +19,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           # A pull request is checked out as a merge commit, whose first parent is the base.
-          fetch-depth: 2
+          # A push needs every commit, for the site's history.
+          fetch-depth: ${{ github.event_name == 'push' && '0' || '2' }}
           persist-credentials: false
 # STEPS
       - name: Check the specs against the approved pages
@@ -39,6 +40,11 @@ jobs:
           name: books
           path: target/rulebook
           overwrite: true
+      - name: Add the history to the books
+        if: github.event_name == 'push'
+        env:
+          RULEBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}
+        run: RULEBOOK build --history
       - if: github.event_name == 'push'
         uses: actions/upload-pages-artifact@v5
         with:

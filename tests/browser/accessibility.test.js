@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import axe from "axe-core";
-import { open, search } from "./browser.js";
+import { open, search, seriousFindings } from "./browser.js";
 import { Project, SHIPPED_SPECS } from "./project.js";
 import { CROWD, EXPLORATION, THREE_TURNS, TROUBLED_BOOK } from "./specs.js";
 
@@ -14,6 +13,12 @@ for (const path of ["classic", "planet/06-developing.feature"]) {
   cpSync(join(SHIPPED_SPECS, path), project.spec(path), { recursive: true });
 }
 project.run(["check"], 1);
+const past = new Project({ "turns.feature": THREE_TURNS }).run(["approve"]).commit("Begin");
+for (const roll of ["5", "6"]) {
+  past.write("turns.feature", THREE_TURNS.replace("| 4 ", `| ${roll} `));
+  past.run(["approve"]).commit(`Roll a ${roll}`);
+}
+past.run(["build", "--history"]);
 const broken = new Project({ "a.feature": "Scenario: No feature" }).run(["build"], 2);
 
 const PAGES = {
@@ -29,20 +34,13 @@ const PAGES = {
   transcripts: project.url("planet/06-developing.html"),
   steps: project.url("_rulebook/steps.html"),
   review: project.url("../review.html"),
+  history: past.url("_rulebook/history.html"),
   "broken run": broken.url(),
 };
-
-async function seriousFindings(page) {
-  const { violations, passes } = await page.evaluate(() => self.axe.run({ resultTypes: ["violations"] }));
-  assert.ok(passes.some((rule) => rule.id === "color-contrast"), "axe could not judge the colours");
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-}
 
 for (const [kind, url] of Object.entries(PAGES)) {
   test(`${kind}: no serious finding, light and wide or dark and narrow, and no sideways scroll`, async (t) => {
     const page = await open(t, url);
-    await page.evaluate(axe.source);
     await page.locator("details").evaluateAll((all) => all.slice(0, 8).forEach((details) => (details.open = true)));
     if (kind === "search results") await search(page, "wrong");
     for (const [colorScheme, width] of [["light", 1440], ["dark", 360]]) {

@@ -1,6 +1,7 @@
 // One Chromium for each test file, and pages that fail their test on a script error or a request to the network.
 import assert from "node:assert/strict";
 import { after } from "node:test";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { onPath, PATIENCE } from "./project.js";
 
@@ -44,4 +45,13 @@ export async function search(page, query) {
   await page.getByRole("searchbox").fill(query);
   await page.locator(".results").waitFor();
   return page.locator(".results a");
+}
+
+/** What axe finds wrong with the page as it stands. */
+export async function seriousFindings(page) {
+  await page.evaluate(axe.source);
+  const { violations, passes } = await page.evaluate(() => self.axe.run({ resultTypes: ["violations"] }));
+  assert.ok(passes.some((rule) => rule.id === "color-contrast"), "axe could not judge the colours");
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }

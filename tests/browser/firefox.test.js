@@ -1,6 +1,7 @@
 // The site's main paths, in Firefox. Playwright drives only its own build of that, so these use Puppeteer.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { clippedTexts, smallTexts } from "./measure.js";
 import { onPath, PATIENCE, Project, shippedBooks } from "./project.js";
@@ -32,6 +33,13 @@ async function visit(page, url) {
   await page.waitForFunction((url) => location.href === url && document.readyState === "complete", {}, url);
 }
 
+/** Puppeteer's own waiting fails in a page that Back has restored. */
+async function until(page, isThere) {
+  for (const start = Date.now(); !(await page.evaluate(isThere).catch(() => false)); await setTimeout(50)) {
+    assert.ok(Date.now() - start < PATIENCE, `never true: ${isThere}`);
+  }
+}
+
 const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
 
 test("a question finds its rule from a file, and Back brings the question again", async (t) => {
@@ -42,8 +50,8 @@ test("a question finds its rule from a file, and Back brings the question again"
   await Promise.all([page.waitForNavigation(), page.keyboard.press("Enter")]);
   assert.match(await textOf(page, ":target"), /30 days/);
   await page.evaluate(() => history.back());
-  await page.waitForFunction(() => !location.hash && document.querySelector(".results:not([hidden]) a"));
-  assert.equal(await page.$eval("input", (input) => input.value), "a save kept for 30 days");
+  await until(page, () => !location.hash && Boolean(document.querySelector(".results:not([hidden]) a")));
+  assert.equal(await page.evaluate(() => document.querySelector("input").value), "a save kept for 30 days");
 });
 
 test("the replay steps, moves its token, and keeps its turn in the address", async (t) => {

@@ -39,6 +39,14 @@ async function checkLinks(t, project) {
 
 test("the shipped books have no broken link or anchor", (t) => checkLinks(t, books));
 test("nor have failures and awkward file names", (t) => checkLinks(t, new Project(AWKWARD).run(["build"], 1)));
+test("nor has a history of many releases", (t) => {
+  const project = new Project({ "README.md": "# A book\n\n| Story | Rule |\n|---|---|\n| 1 | Moves. |\n" });
+  for (let release = 0; release < 22; release++) {
+    project.write("turns.feature", `@story-1\n${THREE_TURNS.replace("| 4 ", `| ${2 + (release % 3)} `)}`);
+    project.run(["approve"]).commit("A change");
+  }
+  return checkLinks(t, project.run(["build", "--history"]));
+});
 test("nor has the single file", (t) => checkLinks(t, shippedBooks("--single-file")));
 
 test("with no script, a reader goes from the home page to every board of a rule", async (t) => {

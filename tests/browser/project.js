@@ -1,7 +1,7 @@
 // Temporary projects, and the binary run in them.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -54,6 +54,14 @@ export class Project {
     return this;
   }
 
+  commit(subject) {
+    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+    for (const args of [["init", "-q"], ["add", "features", "docs"], ["commit", "-qm", subject]]) {
+      execFileSync("git", [...identity, ...args], { cwd: this.root, stdio: "pipe" });
+    }
+    return this;
+  }
+
   url(page = "index.html") {
     return new URL(page, pathToFileURL(this.html + "/")).href;
   }
@@ -63,6 +71,18 @@ export class Project {
   }
 }
 
+/** Building them takes a while, so the test files share one copy for each binary. None may change it. */
 export function shippedBooks(...args) {
-  return new Project().run(["build", "--features", SHIPPED_SPECS, ...args]);
+  const name = ["books", ...args].join("");
+  const [shelf, project] = [join(repository, "target/browser", name), new Project()];
+  const built = join(shelf, String(statSync(BINARY).mtimeMs));
+  if (!existsSync(built)) {
+    const staged = `${shelf}-${process.pid}`;
+    project.run(["build", "--features", SHIPPED_SPECS, "--out", staged, ...args]);
+    mkdirSync(shelf, { recursive: true });
+    const outdated = readdirSync(shelf).map((other) => join(shelf, other)).filter((other) => other !== built);
+    if (!existsSync(built)) renameSync(join(staged, "html"), built);
+    [staged, ...outdated].forEach((folder) => rmSync(folder, { recursive: true, force: true }));
+  }
+  return Object.assign(project, { html: built });
 }

@@ -57,3 +57,22 @@ test("a scenario links to its source, and its copied Gherkin runs", async (t) =>
   assert.match(copied, /Scenario: A good move/);
   new Project({ "copy.feature": `Feature: A copy\n${copied.replace("@story-1", "")}` }).run(["build"]);
 });
+
+test("copied Gherkin works where the page says to paste it, with its Background once", async (t) => {
+  const file = "Feature: Rolls\n  Background:\n    Given a trivia game with Chet and Pat\n    When Chet rolls a 2\n  Scenario: A\n    When Chet answers correctly\n    Then Chet has 1 gold coin\n";
+  const rolls = new Project({ "rolls.feature": file }).run(["build"]);
+  const page = await open(t, rolls.url("rolls.html"));
+  assert.match(await page.locator(".gherkin p").textContent(), /paste it into rolls\.feature, below this one/);
+  const copied = await page.locator(".gherkin pre").textContent();
+  assert.doesNotMatch(copied, /trivia game/);
+  rolls.write("rolls.feature", file + copied);
+  rolls.run(["build"]);
+});
+
+test("the Steps page has a contents list, links to scenarios, and the turn table's columns", async (t) => {
+  const page = await open(t, project.url("_rulebook/steps.html"));
+  assert.ok((await page.getByLabel("On this page").getByRole("link").count()) > 3);
+  assert.match(await page.locator("dt", { hasText: "these turns are played" }).textContent(), /category, place, coins/);
+  await page.locator("dd a").first().click();
+  await page.locator("article:target").waitFor();
+});

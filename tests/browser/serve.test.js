@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer, get } from "node:http";
@@ -7,32 +6,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { open, search } from "./browser.js";
-import { BINARY, ENVIRONMENT, Project } from "./project.js";
+import { serve } from "./serving.js";
 import { THREE_TURNS } from "./specs.js";
 
 const titled = (title) => THREE_TURNS.replace("Three turns", title);
 const heading = (page, name) => page.getByRole("heading", { name, level: 1 }).waitFor();
-
-/** Serves a new project until the test `t` ends. */
-async function serve(t, port = 0) {
-  const project = new Project({ "game.feature": THREE_TURNS });
-  const server = spawn(BINARY, ["serve", "--port", String(port)], { cwd: project.root, env: ENVIRONMENT });
-  const closed = once(server, "close");
-  t.after(() => {
-    server.kill();
-    return closed;
-  });
-  let output = "";
-  const address = await new Promise((resolve, reject) => {
-    server.stderr.on("data", (chunk) => (output += chunk));
-    server.stdout.on("data", (chunk) => {
-      const printed = (output += chunk).match(/http:\/\/127\.0\.0\.1:\d+\//);
-      if (printed) resolve(printed[0]);
-    });
-    closed.then(() => reject(new Error(output)), reject);
-  });
-  return { project, address };
-}
 
 /** Sends the path as it is written, which `fetch` would tidy first. */
 async function request(address, path, headers = {}) {
@@ -84,7 +62,7 @@ test("when its port is busy it serves the whole site on another", async (t) => {
   const occupant = createServer().listen(0, "127.0.0.1");
   await once(occupant, "listening");
   t.after(() => occupant.close());
-  const { address } = await serve(t, occupant.address().port);
+  const { address } = await serve(t, undefined, occupant.address().port);
   assert.notEqual(Number(new URL(address).port), occupant.address().port);
   const page = await open(t, address);
   assert.match(await (await search(page, "three turns")).first().textContent(), /^Three turns/);
@@ -111,4 +89,14 @@ test("it refuses a foreign Host header", async (t) => {
       assert.equal((await request(address, path, { host })).status, 403, host + path);
     }
   }
+});
+
+test("a save keeps the replay's turn and speed", async (t) => {
+  const { project, address } = await serve(t);
+  const page = await open(t, address + "game.html?view=animated");
+  await page.getByRole("slider").fill("4");
+  await page.getByLabel("Speed").selectOption("2");
+  project.write("game.feature", titled("Saved"));
+  await heading(page, "Saved");
+  assert.deepEqual([await page.getByRole("slider").inputValue(), await page.getByLabel("Speed").inputValue()], ["4", "2"]);
 });

@@ -28,7 +28,7 @@ for (const args of [[], ["--single-file"]]) {
       assert.equal(await page.locator("square, u, img, [onerror], [href^=javascript]").count(), 0);
       assert.equal(await page.evaluate(() => self.hasRun), undefined);
     };
-    assert.equal((await page.locator(".lead").innerText()).trim(), PROSE.replace(/!\[Far away\]\S+/, "Far away"));
+    assert.equal((await page.locator(".lead:visible").innerText()).trim(), PROSE.replace(/!\[Far away\]\S+/, "Far away"));
     const found = await search(page, "scenario </script>");
     assert.equal(await found.first().locator("b").textContent(), `Scenario ${MARKUP}`);
     await assertInert();

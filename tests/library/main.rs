@@ -4,6 +4,8 @@ mod adopting;
 mod exploring;
 #[path = "../support/process.rs"]
 mod process;
+#[path = "../support/serving.rs"]
+mod serving;
 mod stock_runner;
 mod suite;
 
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
         every_kind_of_figure_survives_a_round_trip,
         a_failing_step_runs_once_and_leaves_no_trace,
         a_hanging_step_fails_by_name_and_the_rest_run,
+        a_hanging_step_stops_neither_the_editor_nor_the_next_save,
         a_killed_run_leaves_no_pass,
         as_a_test_target_it_lists_filters_and_gates,
         adopting::a_closure_and_several_paths_say_what_the_suite_is,
@@ -304,6 +307,21 @@ fn a_hanging_step_fails_by_name_and_the_rest_run() {
     let text = project.run("main", "build --jobs 1 --timeout 20ms", 1);
     [": Blocks", ": Waits", ": Last", "3 failed"].iter().for_each(|words| holds(&text, words));
     assert_eq!(text.matches("timeout of 20ms").count(), 3, "{text}");
+}
+
+fn a_hanging_step_stops_neither_the_editor_nor_the_next_save() {
+    let project = Project::with("Scenario: A\nThen nothing happens\n");
+    let mut server = serving::Serving::start(&mut project.command("main", "serve"));
+    for (step, words) in
+        [("it blocks for ever", "timeout of 5s"), ("every figure is shown\n```\nA\n```", "data:image/")]
+    {
+        let request = server.editing("a.feature", "a", &format!("Scenario: B\nThen {step}"));
+        holds(&server.ask("try", &request).unwrap()["html"].to_string(), words);
+    }
+    project.specify("Scenario: Hangs\nThen it blocks for ever\n");
+    server.running.wait_until_it_says("Running: 0 of 1");
+    project.specify("Scenario: Mended\nThen nothing happens\n");
+    server.wait_until_it_shows("a.html", "Mended");
 }
 
 fn a_killed_run_leaves_no_pass() {

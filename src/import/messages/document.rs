@@ -1,6 +1,6 @@
 //! A `gherkinDocument` as our own model, so that imported and live runs are expanded by the same code.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::wire::{self, Node};
 use crate::{
@@ -15,11 +15,17 @@ pub struct Converted {
     pub origins: Vec<Vec<String>>,
     /// The keyword and line of each step, by id.
     steps: HashMap<String, (String, usize)>,
+    background_steps: HashSet<String>,
 }
 
 impl Converted {
     pub fn of(feature: Option<&Node>) -> Self {
-        let mut this = Self { document: Document::default(), origins: Vec::new(), steps: HashMap::default() };
+        let mut this = Self {
+            document: Document::default(),
+            origins: Vec::new(),
+            steps: HashMap::default(),
+            background_steps: HashSet::default(),
+        };
         if let Some(feature) = feature {
             this.document.language = feature.language.clone().unwrap_or_default();
             let rules = feature.children.iter().filter_map(|child| child.rule.as_ref());
@@ -29,7 +35,9 @@ impl Converted {
     }
 
     fn group(&mut self, node: &Node) -> Group {
-        let background = node.children.iter().find_map(|child| child.background.as_ref()).map(|node| self.block(node));
+        let background = node.children.iter().find_map(|child| child.background.as_ref());
+        self.background_steps.extend(background.iter().flat_map(|node| &node.steps).map(|step| step.id.clone()));
+        let background = background.map(|node| self.block(node));
         let mut scenarios = Vec::new();
         for scenario in node.children.iter().filter_map(|child| child.scenario.as_ref()) {
             let rows = scenario
@@ -71,7 +79,8 @@ impl Converted {
 
     /// `None` if the document has no such step.
     pub fn step(&self, step: &wire::PickleStep) -> Option<Step> {
-        let (keyword, line) = self.steps.get(step.ast_node_ids.first()?)?;
+        let id = step.ast_node_ids.first()?;
+        let (keyword, line) = self.steps.get(id)?;
         let argument = step.argument.as_ref().map(|argument| Argument {
             table: argument.data_table.iter().flat_map(|table| &table.rows).map(cells).collect(),
             doc_string: argument.doc_string.as_ref().map(doc_string),
@@ -89,7 +98,7 @@ impl Converted {
             text: step.text.clone(),
             argument: argument.map(Box::new),
             line: *line,
-            from_background: false,
+            from_background: self.background_steps.contains(id),
         })
     }
 }

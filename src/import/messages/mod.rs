@@ -133,6 +133,12 @@ fn note_definitions(reading: &mut Reading, stream: &Stream, examples: &HashMap<&
         let text =
             if definition.pattern.r#type == "CUCUMBER_EXPRESSION" { source.clone() } else { run::readable(source) };
         let example = uses.get(definition.id.as_str()).copied().cloned();
-        reading.definitions.entry(source.clone()).or_insert(Sentence { topic: "", kind: StepKind::Any, text, example });
+        reading.definitions.entry(source.clone()).or_insert(Sentence {
+            topic: "",
+            kind: StepKind::Any,
+            text,
+            note: String::new(),
+            example,
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! The style contents and the script, as the pages get them.
+//! The style sheets and the script, as the pages get them.
 
 use std::sync::LazyLock;
 
@@ -23,9 +23,26 @@ pub static RELOAD_SCRIPT: LazyLock<String> =
     LazyLock::new(|| bundle(&[include_str!("../../../templates/script/reload.js")]));
 pub static CASES_SCRIPT: LazyLock<String> =
     LazyLock::new(|| bundle(&[MODULES[0], include_str!("../../../templates/script/cases.js")]));
+pub static EDITOR_SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    bundle(&[
+        MODULES[0],
+        include_str!("../../../templates/script/editor/text.js"),
+        include_str!("../../../templates/script/editor/completion.js"),
+        include_str!("../../../templates/script/editor/offers.js"),
+        include_str!("../../../templates/script/editor/server.js"),
+        include_str!("../../../templates/script/editor/dialog.js"),
+        include_str!("../../../templates/script/editor/buttons.js"),
+    ])
+});
 pub static STYLE: LazyLock<String> = LazyLock::new(|| style_sheet(include_str!("../../../templates/style/site.css")));
-pub static REVIEW_STYLE: LazyLock<String> =
-    LazyLock::new(|| style_sheet(include_str!("../../../templates/style/review.css")));
+pub static EDITOR_STYLE: LazyLock<String> =
+    LazyLock::new(|| rules(include_str!("../../../templates/style/editor.css")));
+/// The review's rules hold only inside its part of a page.
+pub static HISTORY_STYLE: LazyLock<String> = LazyLock::new(|| {
+    format!(".changes{{{}}}{}", rules(REVIEW_RULES), rules(include_str!("../../../templates/style/history.css")))
+});
+const REVIEW_RULES: &str = include_str!("../../../templates/style/review.css");
+pub static REVIEW_STYLE: LazyLock<String> = LazyLock::new(|| style_sheet(REVIEW_RULES));
 
 fn bundle(modules: &[&str]) -> String {
     let lines = modules.iter().flat_map(|module| code_lines(module)).filter(|line| !line.starts_with("import "));
@@ -36,10 +53,11 @@ fn bundle(modules: &[&str]) -> String {
 fn style_sheet(own: &str) -> String {
     let shared =
         [include_str!("../../../templates/style/base.css"), include_str!("../../../templates/style/pictures.css")];
-    let rules = shared
-        .into_iter()
-        .chain([own])
-        .flat_map(code_lines)
+    format!("{ASSET_MARK}{}", shared.into_iter().chain([own]).map(rules).collect::<String>())
+}
+
+fn rules(source: &str) -> String {
+    code_lines(source)
         .collect::<String>()
         .replace(": ", ":")
         .replace(" {", "{")
@@ -47,8 +65,7 @@ fn style_sheet(own: &str) -> String {
         .replace(" }", "}")
         .replace("; ", ";")
         .replace(", ", ",")
-        .replace(" > ", ">");
-    format!("{ASSET_MARK}{rules}")
+        .replace(" > ", ">")
 }
 
 /// The lines that are neither blank nor whole-line comments, without their indentation.

@@ -9,14 +9,13 @@ use super::{
     faults::FaultList,
     figure::FrameWriter,
     links::{FAILURE, Links, scenario_anchor},
-    table,
+    played::{EntryView, entry_views, fragment},
     text::{self, Html, Plain, Text, Time},
     tree::Health,
 };
 use crate::{
-    model::{Entry, Failure, Feature, Outcome, Rule, Scenario, Status, Step, StepResult, story_id},
+    model::{Failure, Feature, Outcome, Rule, Scenario, Status, story_id},
     report::gherkin,
-    text::slug,
 };
 
 /// How many neighbours on each side the side bar lists, so that a page's size does not grow with its book.
@@ -62,6 +61,8 @@ struct ScenarioView<'a> {
     entries: Vec<EntryView<'a>>,
     retries: Vec<Vec<EntryView<'a>>>,
     gherkin: String,
+    has_background: bool,
+    history: Option<String>,
     source: Option<String>,
 }
 
@@ -69,27 +70,6 @@ struct ScenarioView<'a> {
 struct TagView {
     href: Option<String>,
     is_wrong: bool,
-}
-
-enum EntryView<'a> {
-    Step {
-        keyword: &'a str,
-        text: std::borrow::Cow<'a, str>,
-        result: &'a StepResult,
-        argument: Html,
-        id: Option<String>,
-    },
-    Frames {
-        id: String,
-        href: String,
-        group: &'a str,
-        frames: Html,
-    },
-    /// A step's failure, told again under the turns that the step played.
-    Failure {
-        id: String,
-        message: &'a str,
-    },
 }
 
 impl<'a> SectionView<'a> {
@@ -102,6 +82,11 @@ impl<'a> SectionView<'a> {
 }
 
 impl<'a> FeaturePage<'a> {
+    /// Its file, under the features root.
+    fn source(&self) -> &str {
+        self.feature.path.strip_prefix(&self.feature.label).unwrap_or(&self.feature.path)
+    }
+
     fn scenarios(&self) -> impl Iterator<Item = &ScenarioView<'a>> {
         self.sections.iter().filter_map(SectionView::as_scenario)
     }
@@ -240,71 +225,10 @@ fn scenario_view<'a>(
         prose: text::prose(links, &scenario.prose, level),
         entries: entry_views(writer, &id, scenario, outcome),
         retries,
-        gherkin: gherkin::scenario(scenario),
+        gherkin: gherkin::sibling(feature, scenario, &scenario.name),
+        has_background: scenario.steps.first().is_some_and(|step| step.from_background),
+        history: scenario.tag_names().filter_map(story_id).find_map(|id| links.to_story_history(feature.book, id)),
         source: links.site.source_link(&feature.file, scenario.line),
         id,
     }
-}
-
-fn fragment(id: &str) -> String {
-    format!("#{}", crate::model::naming::url(id))
-}
-
-fn entry_views<'a>(
-    writer: &mut FrameWriter,
-    id: &str,
-    scenario: &'a Scenario,
-    outcome: &'a Outcome,
-) -> Vec<EntryView<'a>> {
-    let mut failure_id = Some(format!("{id}{FAILURE}"));
-    let mut result_view = |keyword, text, result: &'a StepResult, argument| {
-        let id = failure_id.take_if(|_| result.status.fails());
-        EntryView::Step { keyword, text, result, argument, id }
-    };
-    let mut repeats = HashMap::<&str, usize>::default();
-    let views = outcome.entries(scenario).into_iter().map(|entry| match entry {
-        Entry::Step(step, result) => result_view(&step.keyword, step.text.as_str().into(), result, argument(step)),
-        Entry::Hook(hook) => result_view("", hook.title().into(), &hook.result, Html::default()),
-        Entry::Frames(frames) => {
-            let group = frames[0].group.trim();
-            let id = match *repeats.entry(group).and_modify(|count| *count += 1).or_insert(1) {
-                1 => format!("{id}.{}", slug(group)),
-                nth => format!("{id}.{}.{nth}", slug(group)),
-            };
-            EntryView::Frames { href: fragment(&id), id, group, frames: writer.strip(&frames) }
-        }
-    });
-    let mut views = views.collect();
-    if outcome.status(scenario).fails() {
-        anchor_failure_at_its_turn(&mut views);
-    }
-    views
-}
-
-/// One step may play many turns, and it is the last of them that went wrong.
-fn anchor_failure_at_its_turn(views: &mut Vec<EntryView>) {
-    let Some(failed) = views.iter().position(|view| matches!(view, EntryView::Step { id: Some(_), .. })) else {
-        return;
-    };
-    let strips = views[failed + 1..].iter().map_while(|view| match view {
-        EntryView::Frames { group, .. } => Some(group),
-        _ => None,
-    });
-    let Some(last_turn) = strips.zip(failed + 1..).filter(|(group, _)| !group.is_empty()).last() else { return };
-    let place = last_turn.1 + 1;
-    if let EntryView::Step { id, result, .. } = &mut views[failed]
-        && let Some(id) = id.take()
-    {
-        let message = &result.message;
-        views.insert(place, EntryView::Failure { id, message });
-    }
-}
-
-fn argument(step: &Step) -> Html {
-    let mut html = String::new();
-    table::write(&mut html, step.table());
-    if let Some(doc) = step.doc_string() {
-        text::preformatted(&mut html, &doc.content);
-    }
-    Html(html)
 }

@@ -18,6 +18,8 @@ pub enum Page {
     Cases(usize),
     Coverage,
     Steps,
+    /// "What changed", or else the history of a book's story; and which part of that.
+    History(Option<(usize, usize)>, usize),
 }
 
 /// The site as seen from one page.
@@ -58,14 +60,18 @@ impl<'a> Links<'a> {
         )
     }
 
+    /// `None` unless the site has that story's history.
+    pub fn to_story_history(&self, book: usize, id: &str) -> Option<String> {
+        self.site.options.history.as_ref()?;
+        let story = (book, *self.site.stories.get(&(book, crate::text::folded(id)))?);
+        self.site.story_histories.contains_key(&story).then(|| self.to(Page::History(Some(story), 0), ""))
+    }
+
     /// Home, and each book that holds this folder.
     pub(super) fn crumbs(&self, folder: &str) -> Vec<Link> {
         let folders = folder.match_indices('/').map(|(slash, _)| &folder[..=slash]);
-        let books =
-            folders.filter_map(|folder| match self.site.by_markdown_page.get(&format!("{folder}README.md"))? {
-                Page::Book(book) => Some(self.link(Page::Book(*book), &self.site.suite.books[*book].title)),
-                _ => None,
-            });
+        let books = folders.filter_map(|folder| self.site.book_in(folder));
+        let books = books.map(|book| self.link(Page::Book(book), &self.site.suite.books[book].title));
         [self.link(Page::Home, "Home")].into_iter().chain(books).collect()
     }
 
@@ -144,12 +150,33 @@ fn path(site: &Site, page: Page) -> String {
     match page {
         Page::Home => "index.html".into(),
         Page::Book(book) => format!("{}index.html", site.suite.books[book].folder),
-        Page::Feature(feature, 0) => format!("{}.html", site.suite.features[feature].page),
-        Page::Feature(feature, part) => format!("{}~p{}.html", site.suite.features[feature].page, part + 1),
+        Page::Feature(feature, part) => part_path(&site.suite.features[feature].page, part),
         // No feature's page has a `~` before a word.
         Page::Cases(book) => format!("{}index~cases.html", site.suite.books[book].folder),
         Page::Coverage => format!("{SITE}/coverage.html"),
         Page::Steps => format!("{SITE}/steps.html"),
+        Page::History(None, part) => part_path(&format!("{SITE}/history"), part),
+        Page::History(Some((book, story)), part) => {
+            let (folder, id) = (&site.suite.books[book].folder, &site.suite.books[book].stories()[story].id);
+            let is_fit_for_a_name =
+                id.len() <= 40 && id.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
+            let name = if is_fit_for_a_name { id.to_lowercase() } else { format!("~{}", story + 1) };
+            part_path(&format!("{folder}index~story-{name}"), part)
+        }
+    }
+}
+
+fn part_path(page: &str, part: usize) -> String {
+    if part == 0 { format!("{page}.html") } else { format!("{page}~p{}.html", part + 1) }
+}
+
+/// A scenario's address from the site's root, before the site has it.
+pub fn address_of(page: &str, part: usize, anchor: &str, is_single_file: bool) -> String {
+    let (path, anchor) = (part_path(page, part), scenario_anchor(anchor));
+    if is_single_file {
+        format!("index.html#{}", naming::url(&qualified(&path, &anchor)))
+    } else {
+        format!("{}#{}", naming::url(&path), naming::url(&anchor))
     }
 }
 

@@ -10,8 +10,10 @@ mod feature;
 mod figure;
 mod gleaned;
 mod glossary;
+mod history;
 mod links;
 mod overview;
+mod played;
 pub mod review;
 mod search;
 mod steps;
@@ -26,8 +28,10 @@ use std::{
 };
 
 use askama::Template;
-pub use assets::{RELOAD_SCRIPT, SCRIPT, STYLE};
-pub use links::Page;
+pub use assets::{EDITOR_SCRIPT, EDITOR_STYLE, RELOAD_SCRIPT, SCRIPT};
+pub use history::{History, ReleaseView, StoryEvent};
+pub use links::{Page, address_of};
+pub use played::trial;
 
 use self::{faults::Faults, gleaned::Gleaned, links::Links, text::Text};
 use crate::{
@@ -51,6 +55,7 @@ pub struct Options {
     pub tag_links: BTreeMap<String, String>,
     /// Set when the whole site is one file, which then holds the images too.
     pub embed: Option<Loader>,
+    pub history: Option<Arc<History>>,
 }
 
 pub struct Site {
@@ -61,6 +66,7 @@ pub struct Site {
     /// The position of each story in its catalogue, by its book and its folded id.
     stories: HashMap<(usize, String), usize>,
     faults: Faults,
+    story_histories: history::StoryHistories,
     /// By feature and part.
     gleaned: Mutex<BTreeMap<(usize, usize), Gleaned>>,
 }
@@ -100,7 +106,16 @@ impl Site {
             book.stories().iter().map(|story| (position, folded(&story.id))).zip(0..).collect::<Vec<_>>()
         };
         let stories = suite.books.iter().enumerate().flat_map(ids).collect();
-        Self { by_markdown_page, stories, faults: Faults::of(&suite), suite, options, gleaned: Mutex::default() }
+        let (faults, story_histories, gleaned) = (Faults::of(&suite), BTreeMap::new(), Mutex::default());
+        let mut site = Self { by_markdown_page, stories, faults, story_histories, suite, options, gleaned };
+        if let Some(history) = &site.options.history {
+            site.story_histories = history.by_story(&site);
+        }
+        site
+    }
+
+    pub fn style(&self) -> String {
+        format!("{}{}", *assets::STYLE, if self.options.history.is_some() { &assets::HISTORY_STYLE } else { "" })
     }
 
     pub fn is_single_file(&self) -> bool {
@@ -121,6 +136,7 @@ impl Site {
         contents.extend(explored.map(|book| cases::content(&Links::new(self, Page::Cases(book)), report, book)));
         contents.push(coverage::content(&Links::new(self, Page::Coverage), report));
         contents.push(steps::content(&Links::new(self, Page::Steps), report));
+        contents.extend(self.options.history.iter().flat_map(|history| history.contents(self)));
         contents
     }
 
@@ -146,6 +162,14 @@ impl Site {
 
     fn story(&self, book: usize, id: &str) -> Option<&Story> {
         Some(&self.suite.books[book].stories()[*self.stories.get(&(book, folded(id)))?])
+    }
+
+    /// `folder` is empty, or has a final `/`.
+    fn book_in(&self, folder: &str) -> Option<usize> {
+        match self.by_markdown_page.get(&format!("{folder}README.md"))? {
+            Page::Book(book) => Some(*book),
+            _ => None,
+        }
     }
 
     /// What the project calls itself, if it does.

@@ -75,6 +75,7 @@ pub fn index(site: &Site, report: &Report) -> String {
             index.add_part(&links, report, (position, part), gleaned);
         }
     }
+    index.add_histories(&links);
     format!("{ASSET_MARK}self.rulebookIndex={};\n", super::text::script_json(&index))
 }
 
@@ -119,6 +120,20 @@ impl<'a> Index<'a> {
                 result,
                 ..entry("Story", title, Page::Book(position), &story_anchor(story))
             });
+        }
+    }
+
+    /// Only of the stories whose behaviour has changed.
+    fn add_histories(&mut self, links: &Links<'a>) {
+        let Some(history) = &links.site.options.history else { return };
+        for (&(book, position), events) in &links.site.story_histories {
+            if history.changes_behaviour(events) {
+                let story = &links.site.suite.books[book].stories()[position];
+                let title =
+                    plain(&format!("History of changes to story {}: {}", story.id, story.cells.join(" "))).into();
+                let href = links.to(Page::History(Some((book, position)), 0), "");
+                self.entries.push(Entry { kind: "Page", title, href, book, ..Entry::default() });
+            }
         }
     }
 

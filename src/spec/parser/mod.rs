@@ -33,18 +33,35 @@ pub enum Reading<'a> {
 }
 
 pub fn parse(file: &str, text: &str, reading: Reading, findings: &mut Findings) -> Document {
+    parse_from(None, file, text, reading, findings)
+}
+
+/// With a dialect, the text is what follows the heading of a Feature in that language.
+pub fn parse_from(
+    within: Option<&'static Dialect>,
+    file: &str,
+    text: &str,
+    reading: Reading,
+    findings: &mut Findings,
+) -> Document {
     let mut found = Findings::default();
-    let (mut document, was_saved_decomposed) = parse_as_written(file, text, reading, &mut found);
+    let (mut document, was_saved_decomposed) = parse_as_written(within, file, text, reading, &mut found);
     // Accents that are decomposed even in the sentences are how the file was saved, not what its data is.
     if was_saved_decomposed {
         found = Findings::default();
-        (document, _) = parse_as_written(file, &text::composed(text), reading, &mut found);
+        (document, _) = parse_as_written(within, file, &text::composed(text), reading, &mut found);
     }
     findings.absorb(found);
     document
 }
 
-fn parse_as_written(file: &str, text: &str, reading: Reading, findings: &mut Findings) -> (Document, bool) {
+fn parse_as_written(
+    within: Option<&'static Dialect>,
+    file: &str,
+    text: &str,
+    reading: Reading,
+    findings: &mut Findings,
+) -> (Document, bool) {
     let tidied = decode::tidied(text);
     let mut parser = Parser {
         file,
@@ -52,15 +69,15 @@ fn parse_as_written(file: &str, text: &str, reading: Reading, findings: &mut Fin
         written: text.split_inclusive(|c| c == '\n' || UNICODE_LINE_ENDS.contains(&c)).collect(),
         has_decomposed_words: false,
         number: 0,
-        dialect: Dialect::english(),
+        dialect: within.unwrap_or(Dialect::english()),
         is_known: match reading {
             Reading::Strict(is_known) => is_known,
             Reading::Official => &|_| false,
         },
         is_official: matches!(reading, Reading::Official),
         findings,
-        groups: Vec::new(),
-        place: Place::Start,
+        groups: Vec::from_iter(within.map(|_| Group::default())),
+        place: if within.is_some() { Place::GroupProse } else { Place::Start },
         tags: Vec::new(),
         blank_lines: 0,
         doubtful_fence: None,

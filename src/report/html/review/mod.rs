@@ -14,7 +14,7 @@ use super::{
     text::{Html, Plain, Text},
 };
 use crate::{
-    approval::{Change, Images, Kind},
+    approval::{Change, Images, Kind, Review},
     report::summary::Summary,
 };
 
@@ -32,9 +32,18 @@ const MOST_UNFOLDED: usize = 5;
 struct ReviewPage<'a> {
     summary: &'a Summary<'a>,
     style: &'a str,
+    changes: Changes<'a>,
+    group_count: usize,
+}
+
+/// Every change of a review, by kind and group.
+#[derive(Template)]
+#[template(path = "changes.html", whitespace = "suppress")]
+pub struct Changes<'a> {
+    /// Keeps its ids apart from others on the page. It is empty if it has the page to itself.
+    prefix: &'a str,
     definitions: Html,
     kinds: Vec<(Kind, usize, Vec<GroupView<'a>>)>,
-    group_count: usize,
 }
 
 struct GroupView<'a> {
@@ -52,16 +61,23 @@ struct ChangeView<'a> {
     draft: Option<scenario::DraftView>,
 }
 
-pub fn page<'a>(summary: &'a Summary, images: &Images) -> String {
+pub fn page(summary: &Summary, images: &Images) -> String {
+    let nothing = Review { groups: Vec::new() };
+    let review = summary.review.unwrap_or(&nothing);
+    let changes = changes(review, images, "", MOST_DRAWN);
+    ReviewPage { summary, style: &REVIEW_STYLE, changes, group_count: review.groups.len() }.to_string()
+}
+
+pub fn changes<'a>(review: &'a Review<'a>, images: &Images, prefix: &'a str, most_drawn: usize) -> Changes<'a> {
     let mut writer = FrameWriter {
-        boards: Boards::default(),
+        boards: Boards::new(prefix.into()),
         address: &|name| data_url(name, &images.bytes(name).unwrap_or_default()),
     };
-    let groups = summary.review.map_or(&[][..], |review| &review.groups);
+    let groups = &review.groups;
     // Every group gets its first pictures before any gets many.
-    let fits = |share: &usize| groups.iter().map(|group| group.len().min(*share)).sum::<usize>() <= MOST_DRAWN;
-    let share = (1..=MOST_DRAWN).take_while(fits).last().unwrap_or(1);
-    let (mut budget, mut number) = (0..MOST_DRAWN, 0);
+    let fits = |share: &usize| groups.iter().map(|group| group.len().min(*share)).sum::<usize>() <= most_drawn;
+    let share = (1..=most_drawn).take_while(fits).last().unwrap_or(1);
+    let (mut budget, mut number) = (0..most_drawn, 0);
     let mut group_view = |group: &'a Vec<Change<'a>>| {
         let view = |(rank, change): (usize, &'a Change)| ChangeView {
             change,
@@ -84,11 +100,10 @@ pub fn page<'a>(summary: &'a Summary, images: &Images) -> String {
             changes: group.iter().enumerate().map(view).collect(),
         }
     };
-    let kinds = summary.review.iter().flat_map(|review| review.kinds());
+    let kinds = review.kinds();
     let kinds =
         kinds.map(|(kind, count, groups)| (kind, count, groups.iter().map(&mut group_view).collect())).collect();
-    let definitions = Html(writer.boards.definitions());
-    ReviewPage { summary, style: &REVIEW_STYLE, definitions, kinds, group_count: groups.len() }.to_string()
+    Changes { prefix, definitions: Html(writer.boards.definitions()), kinds }
 }
 
 fn sentences(change: &Change, most: usize) -> Html {
