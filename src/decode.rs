@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// Text with no byte-order mark, and with `\n` line ends.
 pub struct Decoded<'a> {
@@ -49,14 +49,20 @@ pub fn with_line_feeds(mut text: Cow<'_, str>) -> Cow<'_, str> {
 
 /// Without what pasting brings: invisible marks, typographic spaces, Unicode's own line ends and decomposed accents.
 pub fn tidied(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        return text.into();
-    }
     let plain = |character| match character {
         '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' => None,
         '\u{2028}' | '\u{2029}' => Some('\n'),
         '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' => Some(' '),
         other => Some(other),
     };
-    text.chars().filter_map(plain).nfc().collect()
+    // Most text needs nothing, and only what is not ASCII can.
+    let is_tidy = |line: &str| {
+        line.is_ascii()
+            || (line.chars().all(|it| plain(it) == Some(it)) && is_nfc_quick(line.chars()) == IsNormalized::Yes)
+    };
+    if text.is_ascii() || text.split('\n').all(is_tidy) {
+        text.into()
+    } else {
+        text.chars().filter_map(plain).nfc().collect()
+    }
 }

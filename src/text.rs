@@ -23,9 +23,16 @@ pub fn stand_in(character: char) -> Option<char> {
     }
 }
 
+/// It never stops early, which lets the compiler test many bytes at once.
+pub fn has_byte(text: &str, is_wanted: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(false, |found, byte| found | is_wanted(byte))
+}
+
 /// The text with every control character but newline and tab made visible.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    if text.chars().all(|character| stand_in(character).is_none()) {
+    // Every character that has a stand-in starts with one of these bytes.
+    let may_have_one = |byte: u8| (byte < b' ' && byte != b'\n') | matches!(byte, 0x7f | 0xc2 | 0xe2 | 0xef);
+    if !has_byte(text, may_have_one) || text.chars().all(|character| stand_in(character).is_none()) {
         return text.into();
     }
     text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
@@ -52,6 +59,10 @@ pub fn spaces_of(signs: &str) -> String {
 
 /// Every run of white space as one space, and none at the ends.
 pub fn one_line(text: &str) -> Cow<'_, str> {
+    let is_printable = !has_byte(text, |byte| !(b' '..=b'~').contains(&byte));
+    if is_printable && !text.is_empty() && text.trim_ascii().len() == text.len() && !text.contains("  ") {
+        return text.into();
+    }
     let mut after_space = true;
     let is_tidy = text.chars().all(|character| {
         let fine = !character.is_whitespace() || (character == ' ' && !after_space);

@@ -1,10 +1,13 @@
 //! `cargo bench`: Rulebook beside its peers, and against itself at ten times the size.
 //!
-//! Name parts to run only those: `cargo bench --bench speed -- peers shipped explored changed serve growth huge`.
+//! Name parts to run only those: `cargo bench --bench speed -- peers imported`.
 //! `huge` runs only when it is named, and `earlier` only when `RULEBOOK_EARLIER` names another build of the binary.
 
 mod bare;
+mod growth;
+mod imported;
 mod measure;
+mod site;
 mod suites;
 
 use std::{
@@ -33,13 +36,18 @@ fn main() {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
     let parts = [
         ("peers", peers as fn(&Path)),
+        ("imported", imported::beside_the_peers),
+        ("screenshots", imported::screenshots),
+        ("undefined", undefined),
         ("shipped", shipped),
         ("explored", explored),
         ("earlier", earlier),
         ("changed", changed),
-        ("serve", serve),
-        ("growth", growth),
-        ("huge", huge),
+        ("serve", site::serve),
+        ("history", site::history),
+        ("search", site::search),
+        ("growth", growth::all),
+        ("huge", growth::huge),
     ];
     for (name, part) in
         parts.into_iter().filter(|(name, _)| named.contains(name) || (named.is_empty() && *name != "huge"))
@@ -81,10 +89,30 @@ fn copy(from: &str, to: &Path) {
     }
 }
 
-fn peers(root: &Path) {
+fn write(path: &Path, content: impl AsRef<[u8]>) {
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(path, content))
+        .expect("the file is written");
+}
+
+/// The folder that has the other tools.
+fn installed_peers(root: &Path) -> PathBuf {
     let peer = root.join("peer");
     copy("benches/speed/peer", &peer);
     once(Command::new("npm").current_dir(&peer).arg("install"), 0);
+    peer
+}
+
+fn cucumber_js(peer: &Path, project: &Path, formats: &[&str]) -> Command {
+    let mut node = Command::new("node");
+    node.current_dir(project).arg(peer.join("node_modules/@cucumber/cucumber/bin/cucumber.js"));
+    node.arg("--import").arg(peer.join("steps.mjs")).args(formats.iter().flat_map(|format| ["--format", format]));
+    node
+}
+
+fn peers(root: &Path) {
+    let peer = installed_peers(root);
     for shape in [Shape::ManyFiles, Shape::OneFile] {
         let project = approved(root, shape, SIZE);
         let features = project.join("features");
@@ -92,16 +120,7 @@ fn peers(root: &Path) {
         let bare = repeated(RUNS, || {
             once(Command::new(env::current_exe().expect("the benchmark has a path")).arg("--bare").arg(&features), 0)
         });
-        let mut node = Command::new("node");
-        node.current_dir(&peer)
-            .args([
-                "node_modules/@cucumber/cucumber/bin/cucumber.js",
-                "--import",
-                "steps.mjs",
-                "--format",
-                "html:report.html",
-            ])
-            .arg(&features);
+        let mut node = cucumber_js(&peer, &project, &["html:report.html"]);
         let js = repeated(PEER_RUNS, || once(&mut node, 0));
         println!("{shape:?}, {SIZE} scenarios");
         println!("  rulebook check        {ours}");
@@ -133,15 +152,13 @@ fn explored_moves(project: &Path) -> usize {
 }
 
 fn explored(root: &Path) {
-    tenfold("Walks", SIZE, "check", |walks| {
+    growth::tenfold("Walks", SIZE, "check", |walks| {
         let project = root.join(format!("walks-{walks}"));
         let feature = format!(
             "Feature: Walks\nScenario: Walks\nGiven a trivia game with Chet, Pat and Sue\n\
              Then {walks} random walks of 30 moves are taken\n"
         );
-        fs::create_dir_all(project.join("features"))
-            .and_then(|()| fs::write(project.join("features/walks.feature"), feature))
-            .expect("the suite is written");
+        write(&project.join("features/walks.feature"), feature);
         once(&mut rulebook(&project, "approve"), 0);
         println!("{walks} walks have {} moves", explored_moves(&project));
         project
@@ -190,7 +207,7 @@ fn earlier(root: &Path) {
         compare("changed", "check", 1);
         let [was, now] = [0, 1].map(|side| {
             let serve = command(side, &projects[side], "serve --port 0");
-            measure::save_to_page(serve, &projects[side].join("features/00000.feature"), "00000.html")
+            site::save_to_page(serve, &projects[side].join("features/00000.feature"), "00000.html")
         });
         println!("{shape:?}, a save    earlier {was:6.2} s, now {now:6.2} s, {:.2}x", now / was);
     }
@@ -206,41 +223,9 @@ fn changed(root: &Path) {
     }
 }
 
-fn serve(root: &Path) {
-    for (name, project, page) in [
-        ("shipped books", shipped_project(root), "trivia/17-gold-coins"),
-        ("ManyFiles", suites::project(root, Shape::ManyFiles, SIZE), "00000"),
-        ("OneFile", suites::project(root, Shape::OneFile, SIZE), "00000"),
-    ] {
-        let seconds = measure::save_to_page(
-            rulebook(&project, "serve --port 0"),
-            &project.join(format!("features/{page}.feature")),
-            &format!("{page}.html"),
-        );
-        println!("{name}: a save is served after {:.0} ms", seconds * 1000.0);
-    }
-}
-
-fn tenfold(name: &str, size: usize, arguments: &str, prepare: impl Fn(usize) -> PathBuf) {
-    let projects = [size / 10, size].map(prepare);
-    let [small, large] = measure::in_turns(RUNS, |side| check(&projects[side], arguments, 0, 1));
-    println!("{name:13} {:6}: {small}, {size:6}: {large}, {:.1}x", size / 10, large.seconds / small.seconds);
-    projects.into_iter().try_for_each(fs::remove_dir_all).expect("the suites are cleared away");
-}
-
-fn growth(root: &Path) {
-    for shape in [Shape::ManyFiles, Shape::OneFile, Shape::OutlineRows, Shape::TurnsInAGame] {
-        tenfold(&format!("{shape:?}"), SIZE, "check", |size| approved(root, shape, size));
-    }
-    tenfold("Messages", SIZE, "check --messages run.ndjson", |size| {
-        let project = suites::project(root, Shape::ManyFiles, size);
-        once(&mut rulebook(&project, "approve --emit-messages run.ndjson"), 0);
-        project
-    });
-}
-
-fn huge(root: &Path) {
-    for shape in [Shape::ManyFiles, Shape::OneFile] {
-        tenfold(&format!("{shape:?}"), SIZE * 10, "check", |size| approved(root, shape, size));
-    }
+/// No two steps have the same text, so no suggestion can be remembered whole.
+fn undefined(root: &Path) {
+    let projects = [Shape::ManyFiles, Shape::Undefined].map(|shape| suites::project(root, shape, SIZE));
+    let [passing, undefined] = measure::in_turns(RUNS, |side| check(&projects[side], "build", side as i32, 1));
+    println!("passing {passing}, all undefined {undefined}, {:.1}x", undefined.seconds / passing.seconds);
 }

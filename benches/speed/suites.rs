@@ -12,6 +12,8 @@ pub enum Shape {
     OneFile,
     OutlineRows,
     TurnsInAGame,
+    /// As `ManyFiles`, in sentences that nobody has defined.
+    Undefined,
 }
 
 const NAMES: [&str; 7] = ["Al", "Bertha", "Chet", "Joe", "Pat", "Sue", "Zoë"];
@@ -46,6 +48,24 @@ fn scenarios(numbers: std::ops::Range<usize>) -> String {
     numbers.map(|number| format!("\n  Scenario: Two turns, number {number}\n{}", steps(values(number)))).collect()
 }
 
+fn undefined(number: usize) -> String {
+    const WORDS: [&str; 16] = [
+        "order", "invoice", "basket", "account", "refund", "parcel", "voucher", "address", "review", "payment",
+        "report", "message", "ticket", "profile", "booking", "contract",
+    ];
+    let word = |digit: u32| WORDS[number / 16_usize.pow(digit) % 16];
+    let step = |nth| {
+        format!(
+            "    Then the {} of the {} shows {nth} {}s for the {} \"A{number}\"\n",
+            word(0),
+            word(1),
+            word(2),
+            word(3)
+        )
+    };
+    format!("\n  Scenario: Number {number}\n{}", (0..8).map(step).collect::<String>())
+}
+
 /// Writes a project of `size` scenarios, rows or turns, and returns its folder.
 pub fn project(root: &Path, shape: Shape, size: usize) -> PathBuf {
     let folder = root.join(format!("{shape:?}-{size}"));
@@ -53,6 +73,7 @@ pub fn project(root: &Path, shape: Shape, size: usize) -> PathBuf {
     fs::create_dir_all(folder.join("features")).expect("the folder is made");
     let files = match shape {
         Shape::ManyFiles => (0..size / 20).map(|file| scenarios(file * 20..file * 20 + 20)).collect(),
+        Shape::Undefined => (0..size / 20).map(|file| (file * 20..file * 20 + 20).map(undefined).collect()).collect(),
         Shape::OneFile => vec![scenarios(0..size)],
         Shape::OutlineRows => {
             let rows: String =

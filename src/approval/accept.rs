@@ -21,21 +21,20 @@ use crate::{
     text,
 };
 
-/// Writes and deletes pages under `approved`, taking images from `out`. Returns the images deleted.
+/// Writes and deletes pages under `approved`, taking images from `out`.
 ///
 /// Everything is written aside first, so a failed write leaves every approved page as it was.
-pub fn accept(changes: &[&PageChange], approved: &Path, out: &Output, on_wait: &dyn Fn()) -> Result<Vec<PathBuf>> {
+pub fn accept(changes: &[&PageChange], approved: &Path, out: &Output, on_wait: &dyn Fn()) -> Result {
     if changes.is_empty() {
-        return Ok(Vec::new());
+        return Ok(());
     }
-    let lock = ApprovedLock::take(approved, on_wait)?;
+    let _lock = ApprovedLock::take(approved, on_wait)?;
     let refusals =
         changes.iter().filter_map(|change| ours::require_replaceable(&approved.join(&change.page), Kind::Page).err());
     let refusals: Vec<Problem> = refusals.flat_map(|error| error.0).collect();
     if !refusals.is_empty() {
         return Err(Error(refusals));
     }
-    Staged::clear_leftovers(approved, &lock);
     let respelt = respell(approved, changes)?;
     let mut staged = Vec::new();
     for name in images_of(changes.iter().filter_map(|change| change.new.as_deref())) {
@@ -55,6 +54,18 @@ pub fn accept(changes: &[&PageChange], approved: &Path, out: &Output, on_wait: &
             ours::remove(approved, &approved.join(&orphan.page), Kind::Page)?;
         }
     }
+    Ok(())
+}
+
+/// Deletes what a killed run left, and the images that only the old text of these pages used. Returns those images.
+///
+/// It reads the whole folder, so it is done once, however many times pages were accepted.
+pub fn tidy(changes: &[&PageChange], approved: &Path, on_wait: &dyn Fn()) -> Result<Vec<PathBuf>> {
+    if changes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let lock = ApprovedLock::take(approved, on_wait)?;
+    Staged::clear_leftovers(approved, &lock);
     remove_unused_images(images_of(changes.iter().filter_map(|change| change.old.as_deref())), approved)
 }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{PageChange, comparator, git::Repository};
 use crate::{
-    model::naming::IMAGES,
+    model::naming::{self, IMAGES},
     page::{self, escape::unescaped, index},
     problem::Result,
 };
@@ -44,6 +44,8 @@ struct Commit<'a> {
 /// How a story's row in its catalogue changed.
 pub enum StoryChange {
     Came,
+    /// From the book in this folder.
+    Moved(String),
     /// With the Markdown that it had.
     Reworded(String),
 }
@@ -157,16 +159,28 @@ fn releases(commits: &[Commit], mut changed: HashMap<String, Objects>) -> Vec<Re
     releases
 }
 
-/// Each story that came or was reworded in a book's index.
-pub fn story_changes(page: &PageChange) -> Vec<(String, StoryChange)> {
-    let [old, new] = page.sides().map(|text| {
-        let rows = index::wording(text.unwrap_or_default()).into_iter();
-        rows.filter_map(|row| Some((index::story_of(row)?, row.split_once(") |")?.1.trim())))
-            .collect::<BTreeMap<_, _>>()
+/// Each story that came, moved or was reworded in some book's index, with that book's folder.
+pub fn story_changes(pages: &[PageChange]) -> Vec<(&str, String, StoryChange)> {
+    let [old, new] = [0, 1].map(|side| {
+        let mut rows = BTreeMap::new();
+        for page in pages.iter().filter(|page| page::is_index(&page.page)) {
+            for row in index::wording(page.sides()[side].unwrap_or_default()) {
+                let words = row.split_once(") |").map_or("", |(_, words)| words.trim());
+                rows.extend(index::story_of(row).map(|id| ((naming::folder_of(&page.page), id), words)));
+            }
+        }
+        rows
     });
-    let change = |(id, words): (&str, &str)| match old.get(id) {
-        None => Some((unescaped(id), StoryChange::Came)),
-        Some(was) => (*was != words).then(|| (unescaped(id), StoryChange::Reworded((*was).into()))),
+    let gone = old.iter().filter(|(story, _)| !new.contains_key(story));
+    let gone: HashMap<_, _> = gone.map(|((folder, id), words)| ((*id, *words), *folder)).collect();
+    let change = |((folder, id), words): ((_, &str), &str)| {
+        let change = match (old.get(&(folder, id)), gone.get(&(id, words))) {
+            (Some(was), _) if *was == words => return None,
+            (Some(was), _) => StoryChange::Reworded((*was).into()),
+            (None, Some(from)) => StoryChange::Moved((*from).into()),
+            (None, None) => StoryChange::Came,
+        };
+        Some((folder, unescaped(id), change))
     };
     new.into_iter().filter_map(change).collect()
 }

@@ -23,7 +23,9 @@ mod similarity;
 pub mod unified;
 mod wording;
 
-pub use accept::accept;
+pub use accept::{accept, tidy};
+#[cfg(test)]
+pub use comparator::between;
 pub use comparator::{Comparator, against_revision};
 pub use differences::image::Images;
 pub use explored::Drafter;

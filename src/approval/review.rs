@@ -175,10 +175,18 @@ impl<'a> Review<'a> {
         self.groups.iter().flatten().filter_map(|change| change.draft.as_deref()).collect()
     }
 
-    pub fn of_page(&self, page: &str) -> Self {
-        let on_page =
-            |group: &Vec<Change<'a>>| group.iter().filter(|change| change.page == page).cloned().collect::<Vec<_>>();
-        Self { groups: self.groups.iter().map(on_page).filter(|group| !group.is_empty()).collect() }
+    pub fn by_page(&self) -> HashMap<&'a str, Self> {
+        let mut reviews = HashMap::default();
+        for group in &self.groups {
+            let mut shares = HashMap::<_, Vec<_>>::default();
+            for change in group {
+                shares.entry(change.page).or_default().push(change.clone());
+            }
+            for (page, share) in shares {
+                reviews.entry(page).or_insert(Self { groups: Vec::new() }).groups.push(share);
+            }
+        }
+        reviews
     }
 
     /// Each kind that occurs, with its number of changes and its groups.

@@ -34,6 +34,7 @@ pub fn run(driver: &Driver, pages: &[String], force: bool, rival: Option<&str>) 
             )?;
         }
         accept(driver, run, &chosen)?;
+        tidy(driver, &chosen)?;
         terminal::say(&match chosen.len() {
             0 => format!(
                 "Nothing to approve: {} is up to date{}.",
@@ -112,8 +113,7 @@ pub fn refuse_sweeping_deletion<'a>(
 
 pub fn accept(driver: &Driver, run: &Run, changes: &[&PageChange]) -> Result {
     let approved = &driver.config.approved;
-    let deleted_images =
-        approval::accept(changes, approved, &run.out, &|| (driver.on_event)(Event::WaitingFor(approved)))?;
+    approval::accept(changes, approved, &run.out, &|| (driver.on_event)(Event::WaitingFor(approved)))?;
     for change in changes {
         let verb = match change.state() {
             State::New => "added",
@@ -122,7 +122,12 @@ pub fn accept(driver: &Driver, run: &Run, changes: &[&PageChange]) -> Result {
         };
         terminal::say(&format!("{verb:>8}  {}", approved.join(&change.page).display()));
     }
-    for image in deleted_images {
+    Ok(())
+}
+
+pub fn tidy(driver: &Driver, accepted: &[&PageChange]) -> Result {
+    let approved = &driver.config.approved;
+    for image in approval::tidy(accepted, approved, &|| (driver.on_event)(Event::WaitingFor(approved)))? {
         terminal::say(&format!(" deleted  {}", image.display()));
     }
     Ok(())

@@ -178,7 +178,10 @@ fn with_run(
         Ok(Answer::No) => run.failures().first().map(ToString::to_string),
         Err(error) => Some(error.to_string()),
     };
-    let concluded = run.conclude(failure.as_deref());
+    let (concluded, suite) = (run.conclude(failure.as_deref()), Arc::clone(&run.suite));
+    // Freeing a large suite takes a while, and the process need not wait for that.
+    drop(run);
+    rayon::spawn(|| drop(suite));
     answer
         .and_then(|answer| concluded.map(|()| answer))
         .inspect_err(|error| _ = out.write(JUNIT, &junit::errors(&error.0)))

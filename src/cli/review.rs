@@ -31,7 +31,7 @@ pub fn run(driver: &Driver, force: bool, rival: Option<&str>) -> Result<Answer> 
         }
         let sides = Sides { approved, other: Other::Run(&run.out) };
         let review = sides.review(&changes, None, &Images::new(&|name| sides.copies(name), driver.config.images));
-        let (mut accepted, mut rejected) = (0, 0);
+        let (mut accepted, mut rejected, by_page) = (Vec::new(), 0, review.by_page());
         for (index, change) in changes.iter().enumerate() {
             terminal::bold(&format!(
                 "\nPage {} of {}: {} is {}",
@@ -41,12 +41,14 @@ pub fn run(driver: &Driver, force: bool, rival: Option<&str>) -> Result<Answer> 
                 change.state().word()
             ));
             print::diff(change, approved, &run.out, DIFF_LINES);
-            print::review(&review.of_page(&change.page), DIFF_LINES);
+            if let Some(of_page) = by_page.get(&*change.page) {
+                print::review(of_page, DIFF_LINES);
+            }
             match ask() {
                 // Each page is written as it is accepted, so an interruption loses no decision.
                 Choice::Accept => {
                     approve::accept(driver, run, &[change])?;
-                    accepted += 1;
+                    accepted.push(change);
                 }
                 Choice::Reject => {
                     terminal::say("Rejected: the approved page stays, and check fails until the change is undone.");
@@ -56,6 +58,8 @@ pub fn run(driver: &Driver, force: bool, rival: Option<&str>) -> Result<Answer> 
                 Choice::Quit => break,
             }
         }
+        approve::tidy(driver, &accepted)?;
+        let accepted = accepted.len();
         terminal::say(&match changes.len() {
             0 => "Nothing to review: no page has changed.".into(),
             all => format!("\n{accepted} accepted, {rejected} rejected, {} skipped.", all - accepted - rejected),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::{
     model::{Sentence, Suite},
-    run::{self, Vocabulary},
+    run::{Suggestions, Vocabulary},
 };
 
 pub const ADVICE: &str =
@@ -32,6 +32,9 @@ pub fn has_project_here() -> bool {
 pub fn are_specs_of_others(suite: &Suite, vocabulary: &Vocabulary, sentences: &[Sentence]) -> bool {
     const ENOUGH_TO_TELL: usize = 20;
     let openings = || suite.scenarios().filter_map(|(_, scenario)| scenario.steps.first()).map(|step| &step.text);
-    !openings().any(|text| vocabulary.is_known(text))
-        && (has_project_here() || !openings().take(ENOUGH_TO_TELL).any(|text| run::is_near_any(text, sentences)))
+    if openings().any(|text| vocabulary.is_known(text)) {
+        return false;
+    }
+    let suggestions = Suggestions::new(sentences.into());
+    has_project_here() || !openings().take(ENOUGH_TO_TELL).any(|text| suggestions.is_near_any(text))
 }

@@ -15,7 +15,6 @@ use crate::{
         history::{Past, Release, StoryChange, story_changes},
     },
     model::naming,
-    page,
     problem::{Problem, Result},
     report::html::{History, ReleaseView, StoryEvent},
     text::capitalised,
@@ -44,7 +43,7 @@ impl Driver<'_> {
             let numbered = (chunk * AT_ONCE..).zip(releases).zip(past.changes(releases)?);
             let view = |((number, release), pages): ((usize, &Release), Vec<PageChange>)| {
                 let review = sides.review(&pages, None, &images);
-                let stories = story_events(number, &pages, &review, &images);
+                let stories = story_events(number, number == 0 && past.is_shallow(), &pages, &review, &images);
                 (release.is_tagged || !review.groups.is_empty())
                     .then(|| ReleaseView::new(number, release, &review, &images, stories))
             };
@@ -63,12 +62,18 @@ impl Driver<'_> {
 }
 
 /// What a release did to each story, by the folder of the page and the story's id.
-fn story_events(number: usize, pages: &[PageChange], review: &Review, images: &Images) -> Vec<StoryEvent> {
+///
+/// Where the history `is_cut_off`, nobody can tell when a story came.
+fn story_events(
+    number: usize,
+    is_cut_off: bool,
+    pages: &[PageChange],
+    review: &Review,
+    images: &Images,
+) -> Vec<StoryEvent> {
     let mut stories = BTreeMap::<(&str, String), (Option<StoryChange>, Vec<Vec<Change>>)>::new();
-    for index in pages.iter().filter(|change| page::is_index(&change.page)) {
-        for (id, change) in story_changes(index) {
-            stories.entry((naming::folder_of(&index.page), id)).or_default().0 = Some(change);
-        }
+    for (folder, id, change) in story_changes(pages) {
+        stories.entry((folder, id)).or_default().0 = Some(change).filter(|_| !is_cut_off);
     }
     let is_of_a_rule = |kind| matches!(kind, Kind::Behaviour | Kind::Edited | Kind::Added | Kind::Removed);
     for group in review.groups.iter().filter(|group| is_of_a_rule(group[0].kind)) {

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     import::{self, Delivered, Imported, Read},
     problem::{Findings, Problem, Result},
+    run::Vocabulary,
     spec::{select::Filter, tree::Tree},
 };
 
@@ -21,10 +22,10 @@ pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings
     }
     let files = [&config.results[..], &config.reruns];
     let Read { suite, results, definitions, doubts } = import::read(files, tree, &config.selection, filter, findings)?;
-    let vocabulary = driver.system.vocabulary();
-    let is_our_vocabulary =
-        !definitions.is_empty() && vocabulary.patterns().all(|(pattern, _)| definitions.contains_key(pattern));
-    let sentences = if is_our_vocabulary {
+    // Compiling the patterns takes time, and only a stream of ours can have them.
+    let vocabulary = (results.has_run_of_ours() && !definitions.is_empty()).then(|| driver.system.vocabulary());
+    let is_its_vocabulary = |ours: &Vocabulary| ours.patterns().all(|(pattern, _)| definitions.contains_key(pattern));
+    let sentences = if let Some(vocabulary) = vocabulary.filter(is_its_vocabulary) {
         driver.vocabulary(&vocabulary, &[&driver.embedded_suite(), &suite])
     } else {
         definitions.into_values().collect()

@@ -26,7 +26,8 @@ pub fn prepare(driver: &Driver, tree: &Tree, filter: &Filter, findings: Findings
     let config = driver.config;
     let (vocabulary, embedded) = rayon::join(|| driver.system.vocabulary(), || driver.embedded_suite());
     let reading = spec::Reading::Strict(&|text| vocabulary.is_known(text));
-    let (mut suite, sources) = spec::read(tree, &config.selection, reading, findings)?;
+    let (mut suite, sources) =
+        spec::read_keeping(config.emit_messages.is_some(), tree, &config.selection, reading, findings)?;
     for Source { path, file, document, .. } in &sources {
         suite.faults.extend(spec::outlines_without_rows(path, file, document, filter));
     }

@@ -6,6 +6,8 @@ mod config_file;
 mod drafts;
 pub mod editor;
 mod foreign;
+#[cfg(test)]
+mod fuzz;
 mod history;
 mod imported;
 mod live;

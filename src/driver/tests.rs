@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[derive(Debug, Default, World)]
-struct Counter;
+pub struct Counter;
 
 static TO_CANCEL: Mutex<Option<Cancel>> = Mutex::new(None);
 static PLAYED: AtomicUsize = AtomicUsize::new(0);

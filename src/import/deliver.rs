@@ -38,6 +38,10 @@ impl Imported {
         self.attempts.contains_key(&(path.into(), title.into()))
     }
 
+    pub fn has_run_of_ours(&self) -> bool {
+        self.runs.iter().any(|run| run.id.is_some())
+    }
+
     /// Hands every outcome to `accept`.
     pub fn hand_over(
         mut self,

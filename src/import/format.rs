@@ -28,7 +28,7 @@ const RUNNERS: [(&[&str], &str); 8] = [
 ];
 
 /// The file's format, and its bytes after any byte-order mark.
-pub fn open(path: &Path) -> Result<(Format, impl BufRead + use<>)> {
+pub fn open(path: &Path) -> Result<(Format, impl BufRead + Send + use<>)> {
     let (mut file, mut start) = (File::open(path).at_path(path, "read")?, Vec::new());
     file.by_ref().take(16 << 10).read_to_end(&mut start).at_path(path, "read")?;
     let refusal = |cause: &str, help: &str| Err(Problem::new(cause, help).at(path.display(), 1).into());

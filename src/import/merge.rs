@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::{
     Imported, Named,
@@ -25,6 +26,8 @@ use crate::{
     store::Spool,
     text::counted,
 };
+
+const FILES_AT_ONCE: usize = 64;
 
 pub struct Read {
     pub suite: Suite,
@@ -66,6 +69,22 @@ struct File {
     origin: Option<(usize, Option<String>)>,
 }
 
+struct Expanded {
+    /// Without what the standing selection leaves out.
+    ran: RanFile,
+    feature: Option<Feature>,
+    /// The position of each of the whole document's scenarios in the feature.
+    positions: Vec<Option<usize>>,
+}
+
+impl Expanded {
+    fn of(mut ran: RanFile, selection: &Selection) -> Self {
+        let (mut kept, admitted) = (0.., selection.prune(&ran.place.file, &mut ran.document));
+        let positions = admitted.into_iter().map(|is_admitted| is_admitted.then(|| kept.next()).flatten()).collect();
+        Self { feature: expand(&ran.place.path, &ran.place.file, &ran.document), positions, ran }
+    }
+}
+
 /// `tree` supplies the books' prose and catalogues, and says what the suite holds.
 pub fn read(
     [results, reruns]: [&[Named]; 2],
@@ -102,17 +121,24 @@ pub fn read(
         doubts: Vec::new(),
         findings,
     };
-    ran.into_iter().try_for_each(|file| merger.add_file(file))?;
+    // A batch at a time, so that what is expanded and then replaced is never all in memory.
+    let mut ran = ran.into_iter().peekable();
+    while ran.peek().is_some() {
+        let batch: Vec<RanFile> = ran.by_ref().take(FILES_AT_ONCE).collect();
+        let expanded: Vec<_> = batch.into_par_iter().map(|file| Expanded::of(file, selection)).collect();
+        expanded.into_iter().try_for_each(|file| merger.add_file(file))?;
+    }
     merger.add_reruns();
     if must_be_complete {
         merger.require_every_result()?;
     }
     merger.add_files_without_results();
 
-    let Merger { mut results, activities, files, labels, rowless_outlines, mut doubts, mut findings, .. } = merger;
+    let Merger { mut results, activities, mut files, labels, rowless_outlines, mut doubts, mut findings, .. } = merger;
     doubts.splice(..0, activity::dry_runs(&results.runs, &activities));
     doubts.dedup();
-    let features = files.into_values().filter_map(|file| file.feature).collect();
+    let features = files.values_mut().filter_map(|file| file.feature.take()).collect();
+    rayon::spawn(|| drop(files));
     let mut suite = books::gather(tree, features, Origin::Results, &mut findings);
     suite.warnings = findings.into_warnings()?;
     suite.faults = results.runs.iter().zip(&activities).flat_map(|(run, it)| activity::faults(run, it)).collect();
@@ -158,16 +184,12 @@ fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
 }
 
 impl Merger<'_> {
-    fn add_file(&mut self, mut ran: RanFile) -> Result {
-        // The position of each of the document's scenarios among those that the standing selection keeps.
-        let (mut kept, admitted) = (0.., self.selection.prune(&ran.place.file, &mut ran.document));
-        let positions: Vec<_> =
-            admitted.into_iter().map(|is_admitted| is_admitted.then(|| kept.next()).flatten()).collect();
+    fn add_file(&mut self, Expanded { mut ran, feature, positions }: Expanded) -> Result {
         let (key, all_played) = (reading_order(&ran.place.path), std::mem::take(&mut ran.played));
         let line = ran.origin.1;
         match self.files.get(&key) {
             Some(earlier) => self.require_same(earlier, &ran)?,
-            None => self.add_new_file(ran)?,
+            None => self.add_new_file(ran, feature)?,
         }
         let mut feature = self.files.get_mut(&key).and_then(|file| file.feature.as_mut());
         for Played { scenario, steps, attempts } in all_played {
@@ -221,7 +243,7 @@ impl Merger<'_> {
         Problem::new(cause, help).at(&self.results.runs[ran.origin.0].file, ran.origin.1).into()
     }
 
-    fn add_new_file(&mut self, ran: RanFile) -> Result {
+    fn add_new_file(&mut self, ran: RanFile, feature: Option<Feature>) -> Result {
         let run = &self.results.runs[ran.origin.0];
         if run.is_rerun {
             let cause = format!("this is a rerun of {}, which --results does not have", ran.place.path);
@@ -241,7 +263,6 @@ impl Merger<'_> {
         let rowless = spec::outlines_without_rows(&place.path, &place.file, &document, self.filter);
         if ran.may_lack_rows { &mut self.findings.warnings } else { &mut self.rowless_outlines }.extend(rowless);
         let former_page = place.former_path.map(|path| Names::new([&*path]).of(&path) + ".md");
-        let feature = expand(&place.path, &place.file, &document);
         let feature = feature.map(|feature| Feature { label: place.label, former_page, ..feature });
         self.files.insert(
             reading_order(&place.path),

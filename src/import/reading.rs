@@ -121,6 +121,9 @@ impl Recorded {
 
 /// A scenario that was run twice, and not as a retry, is as bad as its worse run.
 pub fn worse(earlier: Vec<Recorded>, later: Vec<Recorded>) -> Vec<Recorded> {
+    if earlier.is_empty() {
+        return later;
+    }
     let weight = |attempts: &[Recorded]| attempts.last().map(|last| (last.fails(), !last.is_skipped(), attempts.len()));
     if weight(&earlier) > weight(&later) { earlier } else { later }
 }

@@ -258,11 +258,18 @@ impl Board {
             return Some(flaw.clone());
         }
         let cells = self.layout.cells().len();
+        // For the few tokens of most boards, a set would be slower.
+        let (is_crowd, mut names) = (self.tokens.len() > 16, HashSet::new());
         self.tokens.iter().enumerate().find_map(|(index, token)| {
             let name = &token.name;
+            let is_repeat = if is_crowd {
+                !names.insert(name)
+            } else {
+                self.tokens[..index].iter().any(|earlier| earlier.name == *name)
+            };
             if name.trim().is_empty() {
                 Some("every token needs a name".into())
-            } else if self.tokens[..index].iter().any(|earlier| earlier.name == *name) {
+            } else if is_repeat {
                 Some(format!("two tokens are named \"{name}\""))
             } else if token.cell >= cells || token.path.iter().any(|&cell| cell >= cells) {
                 Some(format!("the token \"{name}\" refers to a cell past the last, which is {}", cells - 1))

@@ -5,7 +5,7 @@ use std::{fmt::Write, ops::Range};
 use super::{figure::TONES, shield};
 use crate::{
     model::{COINS, DIE_FACES},
-    text::{is_escaped, stand_in, visible},
+    text::{has_byte, is_escaped, stand_in, visible},
 };
 
 pub const TAB: &str = "&#9;";
@@ -17,7 +17,7 @@ fn is_markup(character: char) -> bool {
 }
 
 fn is_plain(text: &str) -> bool {
-    text.bytes().all(|byte| (b' '..=b'~').contains(&byte) && !is_markup(byte.into()))
+    !has_byte(text, |byte| !(b' '..=b'~').contains(&byte) | is_markup(byte.into()))
 }
 
 /// Text within a line. It must not start the line.
@@ -87,7 +87,7 @@ fn with_edges(out: &mut String, text: &str, needs_reference: impl Fn(usize, char
     };
     let (rest, middle) = (text.trim_start(), text.trim());
     if middle.len() == text.len() {
-        return escape(out, text, needs_reference);
+        return around(out, text, shield::find(text), needs_reference);
     }
     edge(out, &text[..text.len() - rest.len()]);
     escape(out, middle, needs_reference);

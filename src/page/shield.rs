@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range, sync::LazyLock};
 use regex::{Captures, Regex};
 
 use super::escape::plainly_escaped;
-use crate::text::is_escaped;
+use crate::text::{has_byte, is_escaped};
 
 /// What an address may hold, and what it may end with. Other signs are the sentence's, or the page's own.
 const REST_OF_ADDRESS: &str = r"[\w\-.~:/?#\[\]@!$&'()+,=%]*[\w/=&%#~-]";
@@ -32,8 +32,7 @@ fn pattern(text: &str) -> Regex {
 
 /// Each such word of `text`, and the signs that go round it.
 pub fn find(text: &str) -> Vec<(Range<usize>, [char; 2])> {
-    let may_have_one =
-        text.bytes().any(|byte| matches!(byte, b'@' | b'#' | b':' | b'-' | b'W')) || text.contains("ww.");
+    let may_have_one = has_byte(text, |byte| matches!(byte, b'@' | b'#' | b':' | b'-' | b'W')) || text.contains("ww.");
     if !may_have_one || !FOUND.is_match(text) {
         return Vec::new();
     }

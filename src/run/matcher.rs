@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use cucumber::step::CaptureName;
 use foldhash::HashMap;
 
-use super::{Vocabulary, sentence};
+use super::{Suggestions, Vocabulary};
 use crate::model::{Sentence, Status, StepKind, StepResult};
 
 pub enum Match {
@@ -21,7 +21,7 @@ pub enum Match {
 pub struct Matcher {
     pub(super) vocabulary: Vocabulary,
     /// What to suggest for an undefined step.
-    sentences: Vec<Sentence>,
+    suggestions: Suggestions,
     /// What to say in their place, if the specs are likely not meant for these sentences at all.
     pub other_advice: Option<&'static str>,
     /// By text, for each kind of step.
@@ -30,7 +30,12 @@ pub struct Matcher {
 
 impl Matcher {
     pub fn new(vocabulary: Vocabulary, sentences: Vec<Sentence>) -> Self {
-        Self { vocabulary, sentences, other_advice: None, remembered: Default::default() }
+        Self {
+            vocabulary,
+            suggestions: Suggestions::new(sentences),
+            other_advice: None,
+            remembered: Default::default(),
+        }
     }
 
     pub fn find(&self, kind: StepKind, text: &str) -> Arc<Match> {
@@ -70,7 +75,7 @@ impl Matcher {
             );
         }
         let mut advice = String::from("This step is undefined: no sentence matches it.");
-        for (rank, nearest) in sentence::nearest(text, &self.sentences).into_iter().enumerate() {
+        for (rank, nearest) in self.suggestions.nearest(text).enumerate() {
             advice += if rank == 0 { " The nearest are:\n" } else { "\n" };
             advice += &format!("  {} {}", nearest.kind.word(), nearest.text);
             if let Some(example) = nearest.example.as_ref().filter(|example| example.text != nearest.text) {

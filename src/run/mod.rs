@@ -8,6 +8,7 @@ mod play;
 mod pool;
 mod record;
 mod sentence;
+mod suggestions;
 mod vocabulary;
 
 pub use frames::log;
@@ -16,5 +17,6 @@ pub use matcher::Matcher;
 pub use play::{Hooks, Offers, Player, ending, panic_message};
 pub use pool::{Cancel, Plan, Plays, play_all, runtime};
 pub use record::{GivenUp, Phase, Record};
-pub use sentence::{is_near_any, readable};
+pub use sentence::readable;
+pub use suggestions::Suggestions;
 pub use vocabulary::Vocabulary;

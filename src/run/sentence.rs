@@ -2,7 +2,7 @@
 
 use regex_syntax::ast::{Ast, ClassSet, ClassSetItem, Group, GroupKind, RepetitionKind, parse::Parser};
 
-use crate::{model::Sentence, text};
+use crate::text;
 
 /// Turns `^(?<player>.+) has (\d+) coins?$` into `<player> has <number> coin(s)`.
 ///
@@ -78,39 +78,6 @@ fn placeholder(source: &str) -> &'static str {
         _ if source.contains(r"\d") || source.contains("[0-9]") => "<number>",
         _ => "<text>",
     }
-}
-
-/// Up to three sentences whose fixed words are most like those of `text`.
-pub fn nearest<'a>(text: &str, sentences: &'a [Sentence]) -> Vec<&'a Sentence> {
-    ranked(text, sentences).into_iter().take(3).map(|(_, sentence)| sentence).collect()
-}
-
-/// Whether `text` could be a slip for one of the sentences.
-pub fn is_near_any(text: &str, sentences: &[Sentence]) -> bool {
-    ranked(text, sentences).first().is_some_and(|(likeness, _)| *likeness >= 0.6)
-}
-
-/// Each sentence with its likeness to `text`, from 0 to 1, the most like first.
-fn ranked<'a>(text: &str, sentences: &'a [Sentence]) -> Vec<(f64, &'a Sentence)> {
-    let typed = text::shortened(text, 200).to_lowercase();
-    let typed: Vec<&str> = typed.split_whitespace().collect();
-    let likeness = |sentence: &Sentence| {
-        let fixed = sentence.text.split(" / ").next().unwrap_or_default().to_lowercase();
-        let fixed: Vec<_> = fixed
-            .split_whitespace()
-            .filter(|word| !word.contains(['<', '>']))
-            .map(|word| word.split('(').next().unwrap_or(word))
-            .collect();
-        let closest = |word: &str| {
-            typed.iter().map(|other| strsim::normalized_damerau_levenshtein(word, other)).fold(0.0, f64::max)
-        };
-        // Long words tell more than "a" and "the".
-        let shared: f64 = fixed.iter().map(|word| closest(word).powi(2) * word.len() as f64).sum();
-        shared / (fixed.iter().map(|word| word.len()).sum::<usize>() + 3) as f64
-    };
-    let mut ranked: Vec<_> = sentences.iter().map(|sentence| (likeness(sentence), sentence)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked
 }
 
 #[cfg(test)]

@@ -87,10 +87,14 @@ impl Vocabulary {
         let scenarios = suite.features.iter_mut().flat_map(|feature| &mut feature.scenarios);
         for step in scenarios.flat_map(|scenario| &mut scenario.steps) {
             let mend = |words: &str| text::straight_quotes(&decode::tidied(words));
-            if (step.text.is_ascii() && !step.text.contains('`')) || !self.matching(step.kind, &step.text).is_empty() {
+            if step.text.is_ascii() && !step.text.contains('`') {
                 continue;
             }
             let wholly = line::evenly_spaced(&decode::tidied(&step.text)).into_owned();
+            let is_plain = wholly == step.text && wholly.chars().all(|letter| text::straight_quote(letter) == letter);
+            if is_plain || !self.matching(step.kind, &step.text).is_empty() {
+                continue;
+            }
             let candidates = [line::around_data(&step.text, mend), wholly.clone(), mend(&wholly)];
             if let Some(mended) = candidates.into_iter().find(|text| !self.matching(step.kind, text).is_empty()) {
                 step.text = mended;

@@ -4,7 +4,7 @@
 //! link's target or from many mounted disks.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     fs,
     path::{Path, PathBuf},
     sync::{Arc, Condvar, Mutex, PoisonError},
@@ -22,7 +22,7 @@ use crate::{
     problem::{Problem, Result},
     run::Cancel,
     spec::limits,
-    store::{HTML, MARKDOWN},
+    store::{HTML, MARKDOWN, resolved},
 };
 
 const LEAST_PAUSE: Duration = Duration::from_millis(40);
@@ -118,11 +118,15 @@ fn is_same(((path, now), (old_path, old)): ((&PathBuf, &Stamp), (&PathBuf, &Stam
 
 impl Inputs {
     fn look(&self) -> BTreeMap<PathBuf, Stamp> {
-        let is_entered = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !entry.file_type().is_dir() || !(name.starts_with('.') || name == "node_modules")
-        };
         let walk = |root| {
+            let mut linked = HashSet::new();
+            let is_entered = move |entry: &DirEntry| {
+                let name = entry.file_name().to_string_lossy();
+                let is_new =
+                    |linked: &mut HashSet<_>| !entry.path_is_symlink() || linked.insert(resolved(entry.path()));
+                let is_spec_folder = !name.starts_with('.') && name != "node_modules";
+                entry.depth() == 0 || !entry.file_type().is_dir() || (is_spec_folder && is_new(&mut linked))
+            };
             WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_entered).take(limits::FOLDER_ENTRIES)
         };
         let specs =

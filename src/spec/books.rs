@@ -1,6 +1,9 @@
 //! Gathers features into books, names their pages, and readies their prose.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::PathBuf,
+};
 
 use super::{
     file_text,
@@ -40,7 +43,8 @@ pub fn gather(tree: &Tree, mut features: Vec<Feature>, origin: Origin, findings:
 
     let paths: Vec<String> = features.iter().map(|feature| feature.path.clone()).chain(books.keys().cloned()).collect();
     let names = Names::new(paths.iter().map(String::as_str));
-    let mut linker = Linker { tree, origin, pages: HashMap::new(), images: BTreeMap::new(), findings };
+    let mut linker =
+        Linker { tree, origin, pages: HashMap::new(), images: BTreeMap::new(), names: HashMap::new(), findings };
     for (feature, path) in features.iter_mut().zip(&paths) {
         feature.page = names.of(path);
         linker.pages.insert(path.clone(), feature.markdown_page());
@@ -97,6 +101,8 @@ struct Linker<'a> {
     /// The page of each source.
     pages: HashMap<String, String>,
     images: BTreeMap<String, Vec<u8>>,
+    /// The stored name of each file that was read as an image, or `None` if it is none.
+    names: HashMap<PathBuf, Option<String>>,
     findings: &'a mut Findings,
 }
 
@@ -173,18 +179,22 @@ impl Linker<'_> {
         let location = self.tree.root.join(naming::folder_of(path)).join(link);
         let may_read =
             !link.starts_with('/') && (self.origin != Origin::Results || naming::resolve(path, link).is_some());
-        let bytes = may_read.then(|| self.tree.read(&location).ok()).flatten();
-        let Some((extension, bytes)) = bytes.and_then(|bytes| Some((image_kind(&bytes)?, bytes))) else {
+        let read = |location: &PathBuf| {
+            let bytes = self.tree.read(location).ok()?;
+            let extension = image_kind(&bytes)?;
+            let bytes = if extension == "svg" { text::without_carriage_returns(bytes) } else { bytes };
+            let name = format!("{}.{extension}", text::content_hash(&bytes));
+            self.images.insert(name.clone(), bytes);
+            Some(name)
+        };
+        let name = may_read.then(|| self.names.entry(location).or_insert_with_key(read).clone()).flatten();
+        if name.is_none() {
             let help = "Put a PNG, JPEG, GIF, WebP or SVG file there, or correct the path, which starts from this file's folder.";
             let problem = Problem::new(format!("the image {link} cannot be read"), help).at(place.file, line);
             if self.origin == Origin::Live { &mut self.findings.errors } else { &mut self.findings.warnings }
                 .push(problem);
-            return None;
-        };
-        let bytes = if extension == "svg" { text::without_carriage_returns(bytes) } else { bytes };
-        let name = format!("{}.{extension}", text::content_hash(&bytes));
-        self.images.insert(name.clone(), bytes);
-        Some(name)
+        }
+        name
     }
 }
 

@@ -79,6 +79,15 @@ impl Dialect {
 
 /// Like `strip_prefix`, but a word processor's apostrophe will do for a keyword's.
 fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
+    // Most keywords differ from the line in their first letter.
+    if line
+        .bytes()
+        .zip(keyword.bytes())
+        .next()
+        .is_some_and(|(one, other)| one != other && one.is_ascii() && other.is_ascii())
+    {
+        return None;
+    }
     let mut rest = line.chars();
     keyword
         .chars()

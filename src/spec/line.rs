@@ -40,6 +40,9 @@ pub fn evenly_spaced(line: &str) -> Cow<'_, str> {
 /// Where a step's data is: between each pair of quotes or backticks.
 pub fn data_ranges(line: &str) -> Vec<Range<usize>> {
     let (mut ranges, mut from) = (Vec::new(), 0);
+    if !text::has_byte(line, |byte| matches!(byte, b'"' | b'\'' | b'`' | 0x80..)) {
+        return ranges;
+    }
     // A sign that nothing closes is looked for once, which keeps this linear.
     let mut unclosed = Vec::new();
     for (offset, character) in line.char_indices() {
@@ -78,6 +81,9 @@ pub fn around_data(line: &str, edit: impl Fn(&str) -> String) -> String {
 
 /// A step's line with its sentence tidied, and its data as written.
 pub fn tidied_around_data(line: &str) -> String {
+    if line.is_ascii() && matches!(text::one_line(trimmed(line)), Cow::Borrowed(_)) {
+        return trimmed(line).into();
+    }
     let tidied = around_data(line, |words| {
         let words = decode::tidied(words);
         // The spaces next to a quote count, so they are kept from being trimmed.

@@ -53,7 +53,13 @@ pub struct Source {
 }
 
 /// Reads every feature file and README of `tree`, or reports all that is wrong with them.
-pub fn read(
+pub fn read(tree: &Tree, selection: &Selection, reading: Reading, findings: Findings) -> Result<(Suite, Vec<Source>)> {
+    read_keeping(false, tree, selection, reading, findings)
+}
+
+/// Unless the sources are kept `in_full`, they have no text, and of their scenarios only the Outlines without rows.
+pub fn read_keeping(
+    in_full: bool,
     tree: &Tree,
     selection: &Selection,
     reading: Reading,
@@ -65,7 +71,11 @@ pub fn read(
         .map(|entry| {
             let mut findings = Findings::default();
             let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).ok();
-            (bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, reading, &mut findings)), findings)
+            let source = bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, reading, &mut findings));
+            (
+                source.map(|source| Source { text: if in_full { source.text } else { String::new() }, ..source }),
+                findings,
+            )
         })
         .collect();
     let mut sources = Vec::new();
@@ -73,7 +83,7 @@ pub fn read(
         if let Some(mut source) = source
             && found.errors.is_empty()
         {
-            source.whole_document = selection.is_set().then(|| source.document.clone());
+            source.whole_document = (in_full && selection.is_set()).then(|| source.document.clone());
             sources.push(source);
         }
         findings.absorb(found);
@@ -83,10 +93,18 @@ pub fn read(
         sources.par_iter_mut().for_each(|source| _ = selection.prune(&source.file, &mut source.document));
     }
     // Sound files go on even if others are not, so that their missing images are reported in the same run.
-    let sound = if excess.is_none() { &sources[..] } else { &[] };
+    let sound = if excess.is_none() { &mut sources[..] } else { &mut [] };
     findings.errors.extend(excess);
-    let features =
-        sound.par_iter().filter_map(|source| expand::expand(&source.path, &source.file, &source.document)).collect();
+    let expand = |source: &mut Source| {
+        let feature = expand::expand(&source.path, &source.file, &source.document);
+        // The next file's scenarios then take the same memory.
+        for group in source.document.groups.iter_mut().filter(|_| !in_full) {
+            group.scenarios.retain(ast::Block::is_outline_without_rows);
+            group.scenarios.shrink_to_fit();
+        }
+        feature
+    };
+    let features = sound.par_iter_mut().filter_map(expand).collect();
     let origin = if matches!(reading, Reading::Official) { books::Origin::Unplayed } else { books::Origin::Live };
     let mut suite = books::gather(tree, features, origin, &mut findings);
     suite.warnings = findings.into_warnings()?;

@@ -1,6 +1,7 @@
 //! Finds the files of the specs, on disk or embedded in the program.
 
 use std::{
+    collections::HashMap,
     fs,
     io::{self, Read},
     path::{Component, Path, PathBuf},
@@ -110,6 +111,12 @@ impl<'a> Tree<'a> {
         };
         let is_too_deep = |entry: &DirEntry| entry.file_type().is_dir() && entry.depth() > limits::FOLDER_DEPTH;
         let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
+        let mut ways = HashMap::<PathBuf, usize>::new();
+        let mut is_reached_too_often = |entry: &DirEntry| {
+            let count = ways.entry(resolved(entry.path())).or_default();
+            *count += 1;
+            *count > limits::WAYS_TO_A_FOLDER
+        };
         for (count, entry) in walk.filter_entry(|entry| !is_passed_over(entry)).enumerate() {
             match entry {
                 Ok(entry) if is_too_deep(&entry) || count >= limits::FOLDER_ENTRIES => {
@@ -121,6 +128,13 @@ impl<'a> Tree<'a> {
                     return Err(Problem::new(cause, "Point --features at the specs alone.")
                         .at(entry.path().display(), 0)
                         .into());
+                }
+                Ok(entry) if entry.file_type().is_dir() && entry.path_is_symlink() && is_reached_too_often(&entry) => {
+                    let cause = format!(
+                        "links lead to this folder in more than the limit of {} ways",
+                        limits::WAYS_TO_A_FOLDER
+                    );
+                    return Err(Problem::new(cause, "Remove some of them.").at(entry.path().display(), 0).into());
                 }
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) => tree.add(entry.path().strip_prefix(root).unwrap_or(entry.path()), findings),

@@ -17,6 +17,7 @@ function showPage() {
   for (const other of pages) other.hidden = other !== page;
   document.title = page.getAttribute("data-title") ?? document.title;
   document.body.classList.toggle("animated", isAnimated);
+  all(page, "[data-same]").forEach(copyData);
   for (const choices of all(page, ".versions")) {
     choices.hidden = !page.querySelector(".board");
     for (const button of choices.querySelectorAll("button")) {
@@ -27,6 +28,13 @@ function showPage() {
   for (const scenario of isAnimated ? all(page, "article") : []) {
     if (!players.has(scenario)) players.set(scenario, addPlayer(scenario));
   }
+}
+
+/** @param {HTMLElement} element a later use of a large file, whose data the single file holds only at its first */
+function copyData(element) {
+  const [first] = all(document, `[data-file="${element.dataset.same}"]`);
+  element.setAttribute(element.matches("a") ? "href" : "src", first.getAttribute("src") ?? first.getAttribute("href") ?? "");
+  delete element.dataset.same;
 }
 
 /** @param {string} chosen */

@@ -77,6 +77,23 @@ test("the typed text outlives a changed file, a reload and a closed editor", asy
   assert.match(file(), /^Feature: Throws[^]*rolls a 5/);
 });
 
+test("two tabs keep their own text, also when its model gets another title", async (t) => {
+  const { project, page, text } = await edit(t, "Try a variation");
+  const typed = (await text.inputValue()).replace("variation", "first tab");
+  await text.fill(typed);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await button(other, "Try a variation").click();
+  await other.getByRole("textbox", { name: "Scenario" }).fill(typed.replace("first", "second"));
+  await button(other, "Save").click();
+  await other.locator("article:target").waitFor();
+
+  project.write("rolls.feature", FILE.replace("A four", "Retitled"));
+  await other.getByRole("heading", { name: "Retitled" }).waitFor();
+  await page.reload();
+  assert.equal(await text.inputValue(), typed);
+});
+
 test("it has no serious finding, light and wide or dark and narrow", async (t) => {
   const { page } = await edit(t, "Try a variation");
   await page.keyboard.press("Control+End");

@@ -35,6 +35,13 @@ test("moved and renamed, it still searches and replays", async (t) => {
   assert.match(await other.locator(".screen").textContent(), /Pat starts the turn/);
 });
 
+test("a large image that it holds once shows wherever it is used", async (t) => {
+  const image = `<svg xmlns="http://www.w3.org/2000/svg" width="12" height="12">${" ".repeat(200_000)}</svg>`;
+  const twice = new Project({ "README.md": "# A\n\n![A](i.svg) ![A](i.svg)\n", "i.svg": image, "turns.feature": THREE_TURNS });
+  const page = await open(t, twice.run(["build", "--single-file"]).url());
+  await page.waitForFunction(() => [...document.images].map((each) => each.naturalWidth).join() === "12,12");
+});
+
 test("with no script it shows one page at a time, images included, and Back works", async (t) => {
   const page = await open(t, ATTACHMENT, { javaScriptEnabled: false });
   assert.deepEqual(await headings(page), ["Rules"]);

@@ -137,7 +137,8 @@ fn a_failing_scenario_is_saved_as_pending_and_one_with_no_title_gets_one() {
     let text = SIX.replace("A six", "").replace("place 6", "place 12");
     server.ask("save", &with(server.editing("a.feature", "a-four", &text), "pending", true)).unwrap();
     holds(&project.read("features/a.feature"), "    @pending\n    Scenario: Chet rolls a 6, and Chet is on place 12\n");
-    project.run("build").exits(0).says("1 pending");
+    server.ask("save", &with(server.editing("a.feature", "a-four", SIX), "pending", true)).unwrap();
+    project.run("build").exits(0).says("3 passed").says("1 pending");
 }
 
 #[test]

@@ -73,6 +73,19 @@ fn with_no_tags_each_commit_is_told_and_each_story_has_its_own() {
 }
 
 #[test]
+fn a_story_keeps_its_history_when_its_book_moves() {
+    let project = repository();
+    std::fs::rename(project.path("features"), project.path("game")).unwrap();
+    std::fs::create_dir(project.path("features")).unwrap();
+    std::fs::rename(project.path("game"), project.path("features/game")).unwrap();
+    project.run("approve --force").exits(0);
+    approve_and_commit(&project, "Tidy");
+    project.run("build --history").exits(0);
+    let page = project.read("target/rulebook/html/game/index~story-1.html");
+    in_order(&page, &["moved to this book", "Behaviour changed", "The story came"]);
+}
+
+#[test]
 fn tags_are_releases_and_a_merge_is_one_step() {
     let project = repository();
     git(&project, "tag v1 HEAD~2");
@@ -105,7 +118,7 @@ fn what_keeps_the_history_from_being_read_is_explained_and_fails_nothing() {
     let clone = Project::with(&[]);
     git(&clone, &format!("clone -q --depth 2 {origin} ."));
     clone.run("build --history").exits(0).says("shallow clone").says("--unshallow");
-    holds(&story(&clone, "1"), "shallow clone");
+    in_order(&story(&clone, "1"), &["shallow clone", "The history begins"]);
 
     project.remove(".git");
     project.run("build --history").exits(0).says("cannot read a repository");

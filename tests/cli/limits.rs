@@ -33,6 +33,60 @@ fn folders_nest_only_so_deep() {
     refused(&format!("{}a.feature", "d/".repeat(33)), ROLL, "the limit of 32 nested folders");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_fan_of_links_is_refused() {
+    let project = Project::with(&[("a.feature", ROLL)]);
+    let link = |target: String, path: String| std::os::unix::fs::symlink(target, project.path(&path)).unwrap();
+    for depth in 0..=24 {
+        project.write(&format!("fan/{depth}/empty"), "");
+    }
+    for (depth, name) in (0..24).flat_map(|depth| [(depth, "a"), (depth, "b")]) {
+        link(format!("../{}", depth + 1), format!("fan/{depth}/{name}"));
+    }
+    link("../fan/0".into(), "features/fan".into());
+    project.run("build").exits(2).says("the limit of 100 ways");
+}
+
+#[test]
+fn a_single_file_holds_a_large_image_once() {
+    let image = format!(r#"<svg xmlns="http://www.w3.org/2000/svg">{}</svg>"#, " ".repeat(200_000));
+    let feature = format!(
+        "Feature: F\n{}\nScenario: S\nGiven a new trivia game\nThen nobody has won\n",
+        "![x](i.svg)\n".repeat(50)
+    );
+    let project = Project::with(&[("a.feature", &feature), ("i.svg", &image)]);
+    project.run("build --single-file").exits(0);
+    let site = project.read("target/rulebook/html/index.html");
+    assert_eq!([site.matches("data:image/svg").count(), site.matches("<img data-same").count()], [1, 49]);
+}
+
+#[test]
+fn the_short_rows_of_a_vast_ragged_table_stay_short() {
+    let rows = |last: &str| {
+        format!(
+            r#"{{"cells":[{}"h"]}},{}{{"cells":["{last}"]}}"#,
+            r#""h","#.repeat(2000),
+            r#"{"cells":["x"]},"#.repeat(2000)
+        )
+    };
+    let project = Project::with(&[]);
+    let run = |last: &str, command: &str| {
+        let step = format!(
+            r#"{{"keyword":"Then ","name":"it is:","line":3,"rows":[{}],"result":{{"status":"passed"}}}}"#,
+            rows(last)
+        );
+        project.write(
+            "run.json",
+            format!(r#"[{{"uri":"a.feature","name":"F","elements":[{{"name":"S","line":2,"steps":[{step}]}}]}}]"#),
+        );
+        project.run(&format!("{command} --results run.json"))
+    };
+    run("old", "approve").exits(0);
+    run("new", "check").exits(1).says("new");
+    assert!(project.files("target").values().all(|text| text.len() < 1_000_000));
+}
+
 #[test]
 fn too_many_scenarios_are_refused() {
     refused(

@@ -49,7 +49,7 @@ impl Editor {
         if tried.verdict == Verdict::Failed && !request.pending && !is_tagged {
             return Err(Problem::new("this scenario fails", "Mend it, or save it as pending.").into());
         }
-        let text = completed(&typed, &block, request.pending && !is_tagged);
+        let text = completed(&typed, &block, tried.verdict == Verdict::Failed && !is_tagged);
         let (added, position) = session.file.with_addition(&text, place, reading)?;
         if !self.replace(&session.file, &added)? {
             return Ok(Saved::Outdated(()));

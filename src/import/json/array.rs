@@ -1,6 +1,8 @@
-//! Reads the file's one array a feature at a time, so that the whole is never in memory.
+//! Reads the file's one array a batch of features at a time, so that the whole is never in memory.
 
-use std::{io::Read, path::Path};
+use std::{io::Read, ops::Range, path::Path};
+
+use rayon::prelude::*;
 
 use super::wire::Feature;
 use crate::problem::{AtPath, Error, Problem, Result};
@@ -16,59 +18,112 @@ struct Reader<'a, R> {
     /// How much of the buffer has been read, and on which line that ends.
     offset: usize,
     line: usize,
+    /// Where each feature that waits to be parsed is in the buffer, and the line on which it starts.
+    batch: Vec<(Range<usize>, usize)>,
 }
 
-/// Hands each feature to `take`, with the line on which it starts.
-pub fn read(path: &Path, source: impl Read, mut take: impl FnMut(Feature, usize) -> Result) -> Result {
-    let mut reader = Reader { path, source, buffer: Vec::new(), offset: 0, line: 1 };
+/// Gives what `convert` makes of each feature and the line on which it starts. It is called on all cores.
+pub fn read<T: Send>(
+    path: &Path,
+    source: impl Read,
+    convert: impl Fn(Feature, usize) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let mut reader = Reader { path, source, buffer: Vec::new(), offset: 0, line: 1, batch: Vec::new() };
+    let mut converted = Vec::new();
     reader.peek()?;
     reader.advance(1);
-    let mut is_first = true;
-    while reader.peek()? != Some(b']') {
-        if !std::mem::take(&mut is_first) {
-            if reader.peek()? != Some(b',') {
-                return Err(reader.error(0, "this file is not JSON: its list of features breaks off here", CUT));
-            }
-            reader.advance(1);
-            reader.peek()?;
+    loop {
+        // An error in an earlier feature is told first.
+        let is_over = reader.fill_batch(converted.is_empty());
+        let (buffer, batch) = (&reader.buffer, std::mem::take(&mut reader.batch));
+        let parsed = batch.into_par_iter().map(|(place, line)| convert(parse(path, &buffer[place], line)?, line));
+        for feature in parsed.collect::<Vec<_>>() {
+            converted.push(feature?);
         }
-        let line = reader.line;
-        take(reader.feature()?, line)?;
+        if is_over? {
+            break;
+        }
+        reader.buffer.drain(..std::mem::take(&mut reader.offset));
     }
     reader.advance(1);
     if reader.peek()?.is_some() {
         let help = "Have the runner write a file of its own for each run, not through a shell's > or >>.";
-        return Err(reader.error(0, "other text follows the Cucumber JSON here", help));
+        return Err(reader.error("other text follows the Cucumber JSON here", help));
     }
-    Ok(())
+    Ok(converted)
+}
+
+fn parse(path: &Path, json: &[u8], line: usize) -> Result<Feature> {
+    // Checking the whole as UTF-8 is much quicker than checking each string in it.
+    str::from_utf8(json).map_or_else(|_| serde_json::from_slice(json), serde_json::from_str).map_err(|error| {
+        let reason = error.to_string();
+        let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
+        let cause = if error.is_eof() {
+            "the file ends here, in the middle of its JSON".into()
+        } else {
+            format!("this file is not {}: {reason}", if error.is_data() { "Cucumber JSON" } else { "JSON" })
+        };
+        Problem::new(cause, CUT).at(path.display(), line + error.line().saturating_sub(1)).into()
+    })
+}
+
+/// Finds where a value ends by its brackets alone. Whether it is JSON is the parser's business.
+#[derive(Default)]
+struct Brackets {
+    length: usize,
+    depth: usize,
+    is_in_string: bool,
+}
+
+impl Brackets {
+    /// Goes on from where it stopped. Returns whether the value has ended.
+    fn scan(&mut self, bytes: &[u8]) -> bool {
+        while let Some(rest) = bytes.get(self.length..) {
+            let next = if self.is_in_string {
+                memchr::memchr2(b'"', b'\\', rest)
+            } else {
+                rest.iter().position(|byte| matches!(byte, b'"' | b'{' | b'[' | b'}' | b']'))
+            };
+            let Some(next) = next else {
+                self.length = bytes.len();
+                return false;
+            };
+            self.length += next + 1;
+            match rest[next] {
+                b'\\' => self.length += 1,
+                b'"' => self.is_in_string = !self.is_in_string,
+                b'{' | b'[' => self.depth += 1,
+                _ => self.depth = self.depth.saturating_sub(1),
+            }
+            if self.depth == 0 && !self.is_in_string {
+                return true;
+            }
+        }
+        false
+    }
 }
 
 impl<R: Read> Reader<'_, R> {
-    fn feature(&mut self) -> Result<Feature> {
-        loop {
-            let mut values = serde_json::Deserializer::from_slice(&self.buffer[self.offset..]).into_iter();
-            let (value, length) = (values.next(), values.byte_offset());
-            match value {
-                Some(Ok(feature)) => {
-                    self.advance(length);
-                    return Ok(feature);
-                }
-                Some(Err(error)) if !error.is_eof() => {
-                    let reason = error.to_string();
-                    let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
-                    let cause = format!(
-                        "this file is not {}: {reason}",
-                        if error.is_data() { "Cucumber JSON" } else { "JSON" }
-                    );
-                    return Err(self.error(error.line().saturating_sub(1), &cause, CUT));
-                }
-                _ if self.read_more()? => {}
-                _ => {
-                    self.advance(self.buffer.len() - self.offset);
-                    return Err(self.error(0, "the file ends here, in the middle of its JSON", CUT));
-                }
+    /// Returns whether the array has ended.
+    fn fill_batch(&mut self, mut is_first: bool) -> Result<bool> {
+        while self.offset < CHUNK_BYTES || self.batch.is_empty() {
+            if self.peek()? == Some(b']') {
+                return Ok(true);
             }
+            if !std::mem::take(&mut is_first) {
+                if self.peek()? != Some(b',') {
+                    return Err(self.error("this file is not JSON: its list of features breaks off here", CUT));
+                }
+                self.advance(1);
+                self.peek()?;
+            }
+            let mut brackets = Brackets::default();
+            while !brackets.scan(&self.buffer[self.offset..]) && self.read_more()? {}
+            let length = brackets.length.min(self.buffer.len() - self.offset);
+            self.batch.push((self.offset..self.offset + length, self.line));
+            self.advance(length);
         }
+        Ok(false)
     }
 
     /// The next byte that is not white space.
@@ -87,18 +142,22 @@ impl<R: Read> Reader<'_, R> {
         self.offset += length;
     }
 
-    /// Returns whether there was more. What is unread grows fourfold, so a long feature is not parsed too often.
+    /// Returns whether there was more.
     fn read_more(&mut self) -> Result<bool> {
-        self.buffer.drain(..std::mem::take(&mut self.offset));
         if self.buffer.len() >= FEATURE_BYTES {
             let cause = format!("this feature passes the limit of {} MiB", FEATURE_BYTES >> 20);
-            return Err(self.error(0, &cause, "Attach less, or split the feature."));
+            return Err(self.error(&cause, "Attach less, or split the feature."));
         }
-        let wanted = (3 * self.buffer.len()).max(CHUNK_BYTES).min(FEATURE_BYTES - self.buffer.len());
-        Ok(self.source.by_ref().take(wanted as u64).read_to_end(&mut self.buffer).at_path(self.path, "read")? > 0)
+        Ok(self
+            .source
+            .by_ref()
+            .take(CHUNK_BYTES as u64 / 4)
+            .read_to_end(&mut self.buffer)
+            .at_path(self.path, "read")?
+            > 0)
     }
 
-    fn error(&self, lines_on: usize, cause: &str, help: &str) -> Error {
-        Problem::new(cause, help).at(self.path.display(), self.line + lines_on).into()
+    fn error(&self, cause: &str, help: &str) -> Error {
+        Problem::new(cause, help).at(self.path.display(), self.line).into()
     }
 }

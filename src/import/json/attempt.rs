@@ -233,10 +233,10 @@ fn argument(step: wire::Step) -> Option<Box<Argument>> {
         (rows, content) = (rows.or(argument.rows), content.or(argument.content));
     }
     let mut table: Vec<Vec<String>> = rows.into_iter().flatten().filter_map(|row| row.cells).collect();
-    if let Some(wire::Table { headings, rows }) = step.table {
+    if let Some(wire::Table { headings, rows }) = step.table.map(|table| *table) {
         table.extend(headings.into_iter().chain(rows.into_iter().flatten()));
     }
-    let wire::DocString { value, content_type } = step.doc_string.unwrap_or_default();
+    let wire::DocString { value, content_type } = step.doc_string.map(|doc| *doc).unwrap_or_default();
     let doc_string = value.or(content).map(|content| DocString {
         media_type: content_type.unwrap_or_default(),
         content: decode::with_line_feeds(content.into()).into(),

@@ -141,7 +141,7 @@ fn is_background(element: &Element) -> bool {
 
 fn add_parts(parts: &mut Parts, element: &mut Element) {
     parts.before.extend(element.before.take().into_iter().flatten());
-    parts.steps.extend(element.steps.take().into_iter().flatten());
+    parts.steps.append(&mut element.steps.take().unwrap_or_default());
     parts.after.extend([element.after.take(), element.around.take()].into_iter().flatten().flatten());
 }
 

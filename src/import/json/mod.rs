@@ -34,16 +34,14 @@ use crate::{
 pub struct Report(Vec<Feature>);
 
 pub fn read(path: &Path, source: impl Read, spool: &Spool) -> Result<Report> {
-    let mut features = Vec::new();
-    array::read(path, source, |feature, line| {
+    let mut features = array::read(path, source, |feature, line| {
         if feature.uri.is_none() && feature.location.is_none() && feature.elements.is_none() {
             let cause = "this file is not Cucumber JSON: this object has no uri and no elements";
             return Err(Problem::new(cause, "Name the file that the runner's JSON formatter wrote.")
                 .at(path.display(), line)
                 .into());
         }
-        features.push(feature::read(feature, line, spool)?);
-        Ok(())
+        feature::read(feature, line, spool)
     })?;
     correct_milliseconds(&mut features);
     Ok(Report(features))

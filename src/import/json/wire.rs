@@ -22,7 +22,7 @@ objects! {
     // A hook has the shape of a step.
     Step {
         location: String, line: usize, keyword: String, name: String, hidden: bool, r#match: Match, result: StepResult,
-        rows: Vec<Row>, table: Table, doc_string: DocString, text: Lines, arguments: Vec<Argument>,
+        rows: Vec<Row>, table: Box<Table>, doc_string: Box<DocString>, text: Lines, arguments: Vec<Argument>,
         embeddings: Vec<Embedding>, output: Lines, before: Vec<Step>, after: Vec<Step>,
     }
     Match { location: Loose }

@@ -1,39 +1,45 @@
 //! A `gherkinDocument` as our own model, so that imported and live runs are expanded by the same code.
 
 use foldhash::{HashMap, HashSet};
+use serde::Deserialize;
+use smallvec::smallvec;
 
-use super::wire::{self, Node};
+use super::{
+    compact::{Id, Ids, Word},
+    wire::{self, Node},
+};
 use crate::{
     decode,
     model::{Argument, DocString, Step, StepKind, Tag},
     spec::ast::{self, Block, Document, Examples, Group, Head, Role, Row},
 };
 
+/// It is converted as it is parsed, which is done on all cores.
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(from = "wire::Document")]
 pub struct Converted {
+    pub uri: String,
     pub document: Document,
     /// The `astNodeIds` of each scenario that the document expands to, in order.
-    pub origins: Vec<Vec<String>>,
+    pub origins: Vec<Ids>,
     /// The keyword and line of each step, by id.
-    steps: HashMap<String, (String, usize)>,
-    background_steps: HashSet<String>,
+    steps: HashMap<Id, (Word, usize)>,
+    background_steps: HashSet<Id>,
 }
 
-impl Converted {
-    pub fn of(feature: Option<&Node>) -> Self {
-        let mut this = Self {
-            document: Document::default(),
-            origins: Vec::new(),
-            steps: HashMap::default(),
-            background_steps: HashSet::default(),
-        };
-        if let Some(feature) = feature {
+impl From<wire::Document> for Converted {
+    fn from(wire::Document { uri, feature }: wire::Document) -> Self {
+        let mut this = Self { uri: uri.unwrap_or_default(), ..Self::default() };
+        if let Some(feature) = &feature {
             this.document.language = feature.language.clone().unwrap_or_default();
-            let rules = feature.children.iter().filter_map(|child| child.rule.as_ref());
+            let rules = feature.children.iter().filter_map(|child| child.rule.as_deref());
             this.document.groups = [feature].into_iter().chain(rules).map(|node| this.group(node)).collect();
         }
         this
     }
+}
 
+impl Converted {
     fn group(&mut self, node: &Node) -> Group {
         let background = node.children.iter().find_map(|child| child.background.as_ref());
         self.background_steps.extend(background.iter().flat_map(|node| &node.steps).map(|step| step.id.clone()));
@@ -45,8 +51,8 @@ impl Converted {
                 .iter()
                 .filter(|examples| examples.table_header.is_some())
                 .flat_map(|examples| &examples.table_body);
-            self.origins.extend(rows.map(|row| vec![scenario.id.clone(), row.id.clone()]));
-            self.origins.extend(scenario.examples.is_empty().then(|| vec![scenario.id.clone()]));
+            self.origins.extend(rows.map(|row| smallvec![scenario.id.clone(), row.id.clone()]));
+            self.origins.extend(scenario.examples.is_empty().then(|| smallvec![scenario.id.clone()]));
             scenarios.push(self.block(scenario));
         }
         Group { head: head(node), background, scenarios }
@@ -57,7 +63,7 @@ impl Converted {
         self.steps.extend(node.steps.iter().map(|step| (step.id.clone(), (step.keyword.clone(), step.location.line))));
         let row = |row: &wire::Row| Row { cells: cells(row), line: row.location.line };
         let step = |step: &wire::Step| ast::Step {
-            keyword: step.keyword.clone().into(),
+            keyword: step.keyword.0.clone(),
             role: Role::Any,
             text: step.text.clone(),
             table: step.data_table.iter().flat_map(|table| &table.rows).map(row).collect(),
@@ -86,14 +92,14 @@ impl Converted {
             doc_string: argument.doc_string.as_ref().map(doc_string),
             doc_string_first: false,
         });
-        let kind = match step.r#type.as_deref() {
+        let kind = match step.r#type.as_ref().map(|word| &*word.0) {
             Some("Context") => StepKind::Given,
             Some("Action") => StepKind::When,
             Some("Outcome") => StepKind::Then,
             _ => StepKind::Any,
         };
         Some(Step {
-            keyword: keyword.clone().into(),
+            keyword: keyword.0.clone(),
             kind,
             text: step.text.clone(),
             argument: argument.map(Box::new),

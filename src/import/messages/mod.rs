@@ -1,25 +1,35 @@
 //! Cucumber Messages.
 
+mod compact;
 mod document;
+mod lines;
 mod stream;
 mod test_cases;
 mod wire;
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
+use rayon::prelude::*;
 pub use stream::{Stream, read};
 
-use self::document::Converted;
+use self::{
+    compact::{Id, Ids, listed},
+    document::Converted,
+    stream::At,
+};
 use super::{
     GATE_FAILED,
     on_disk::{self, Ran},
     place::{Place, Places},
-    reading::{Played, RanFile, Reading, Run},
+    reading::{Played, RanFile, Reading, Recorded, Run},
     uri,
 };
 use crate::{
     model::{Sentence, Step, StepKind},
     problem::{Problem, Result},
-    run, spec,
+    run,
+    spec::{self, tree::Tree},
 };
 
 /// Adds one run to `reading`. `run` says where it comes from.
@@ -30,68 +40,90 @@ pub fn add(reading: &mut Reading, mut run: Run, mut stream: Stream, places: &Pla
     run.was_cut_short = stream.cases.values().any(|(_, case)| !attempts.contains_key(&case.pickle_id));
     note_failure(&mut run, &stream);
 
-    // The pickles that have no scenario yet, by their URI and the nodes that they come from.
-    let mut pickles = HashMap::default();
-    for (line, pickle) in stream.pickles.values() {
-        pickles.insert((pickle.uri.as_str(), pickle.ast_node_ids.clone()), (*line, pickle));
-    }
     let documents = std::mem::take(&mut stream.documents);
-    let uris: Vec<String> = documents.iter().map(|(_, document)| document.uri.clone().unwrap_or_default()).collect();
-    let mut examples = HashMap::default();
-    let places_in_order = places_of(&run, &stream, &documents, &uris, places)?;
-    for (((line, document), uri), place) in documents.into_iter().zip(&uris).zip(places_in_order) {
-        let mut converted = Converted::of(document.feature.as_ref());
-        spec::check_size([(place.file.as_str(), &converted.document)].into_iter())?;
-        let mut played = Vec::new();
-        for (scenario, origin) in std::mem::take(&mut converted.origins).into_iter().enumerate() {
-            let Some((line, pickle)) = pickles.remove(&(uri.as_str(), origin)) else { continue };
-            let steps = pickle.steps.iter().map(|step| {
-                converted.step(step).ok_or_else(|| stream.dangling(line, "step", &step.ast_node_ids.join(", ")))
-            });
-            let steps: Vec<Step> = steps.collect::<Result<_>>()?;
-            if stream.run_id.is_none() {
-                examples.extend(pickle.steps.iter().map(|step| step.id.as_str()).zip(steps.iter().cloned()));
+    let found = places_of(&run, &stream, &documents, places)?;
+    note_definitions(reading, &stream, &documents);
+    let cases = std::mem::take(&mut stream.cases);
+    rayon::spawn(|| drop(cases));
+    // The pickles that have no scenario yet, by their URI and the nodes that they come from.
+    let (mut pickles, mut unplaced) = (HashMap::<String, HashMap<Ids, Case>>::default(), Vec::new());
+    let mut in_order: Vec<_> = std::mem::take(&mut stream.pickles).into_values().collect();
+    in_order.sort_unstable_by_key(|(line, _)| *line);
+    for (line, pickle) in in_order {
+        let (of_file, attempts) = (pickles.entry(pickle.uri.clone()).or_default(), attempts.remove(&pickle.id));
+        let case = Case { line, attempts: attempts.unwrap_or_default(), pickle };
+        // Two pickles of one scenario would leave a result unjudged.
+        match of_file.entry(case.pickle.ast_node_ids.clone()) {
+            Entry::Vacant(place) => _ = place.insert(case),
+            Entry::Occupied(_) if case.attempts.is_empty() => {}
+            Entry::Occupied(mut place) => {
+                unplaced.extend(Some(place.insert(case)).filter(|it| !it.attempts.is_empty()))
             }
-            played.push(Played {
-                scenario,
-                steps: Some(steps),
-                attempts: attempts.remove(&pickle.id).unwrap_or_default(),
-            });
         }
-        let (document, text_hash) = (converted.document, stream.sources.get(uri).cloned());
-        let may_be_tidied = stream.run_id.as_ref().is_some_and(|id| !id.is_as_written);
-        let ran = Ran { text_hash: text_hash.as_deref(), document: &document, may_be_tidied };
-        let standing = on_disk::standing(places.tree, &place, &ran, &stream.file);
-        let origin = (number, line);
-        reading.files.push(RanFile { place, origin, document, text_hash, standing, may_lack_rows: false, played });
     }
-    // Two pickles of one scenario would leave a result unjudged.
-    let unplaced = pickles
-        .into_values()
-        .chain(attempts.keys().map(|id| &stream.pickles[id]).map(|(line, pickle)| (*line, pickle)));
-    if let Some((line, pickle)) = unplaced.min_by_key(|(line, _)| *line) {
-        return Err(stream.dangling(
-            line,
-            "scenario",
-            &format!("{} in {}", pickle.ast_node_ids.join(", "), pickle.uri),
-        ));
+    let mut files = Vec::new();
+    for ((line, converted), place) in documents.into_iter().zip(found) {
+        let mut of_file = pickles.get_mut(&converted.uri);
+        let cases: Vec<_> = converted.origins.iter().map(|origin| of_file.as_mut()?.remove(origin)).collect();
+        files.push(((number, line), converted, place, cases));
     }
-    note_definitions(reading, &stream, &examples);
-    reading.runs.push(Run { id: stream.run_id, ..run });
+    let tree = places.tree;
+    let files = files
+        .into_par_iter()
+        .map(|(origin, converted, place, cases)| ran_file(&stream, tree, origin, converted, place, cases));
+    for file in files.collect::<Vec<_>>() {
+        reading.files.push(file?);
+    }
+    if let Some(Case { line, pickle, .. }) =
+        pickles.values().flat_map(HashMap::values).chain(&unplaced).min_by_key(|it| it.line)
+    {
+        return Err(stream.dangling(*line, "scenario", format!("{} in {}", listed(&pickle.ast_node_ids), pickle.uri)));
+    }
+    reading.runs.push(Run { id: stream.run_id.take(), ..run });
     Ok(())
 }
 
-fn places_of(
-    run: &Run,
+/// A pickle, with its line and what came of it.
+struct Case {
+    line: usize,
+    pickle: wire::Pickle,
+    attempts: Vec<Recorded>,
+}
+
+/// `cases` has a place for each scenario of the document.
+fn ran_file(
     stream: &Stream,
-    documents: &[(usize, wire::Document)],
-    uris: &[String],
-    places: &Places,
-) -> Result<Vec<Place>> {
-    let sources: Vec<_> = uris.iter().map(|uri| uri::split_project(uri)).collect();
+    tree: &Tree,
+    origin: (usize, usize),
+    converted: Converted,
+    place: Place,
+    cases: Vec<Option<Case>>,
+) -> Result<RanFile> {
+    spec::check_size([(place.file.as_str(), &converted.document)].into_iter())?;
+    let mut played = Vec::with_capacity(cases.len());
+    for (scenario, case) in cases.into_iter().enumerate() {
+        let Some(Case { line, pickle, attempts }) = case else { continue };
+        let mut steps = Vec::with_capacity(pickle.steps.len());
+        for mut step in pickle.steps {
+            let text = std::mem::take(&mut step.text);
+            let known =
+                converted.step(&step).ok_or_else(|| stream.dangling(line, "step", listed(&step.ast_node_ids)))?;
+            steps.push(Step { text, ..known });
+        }
+        played.push(Played { scenario, steps: Some(steps), attempts });
+    }
+    let (text_hash, document) = (stream.sources.get(&converted.uri).cloned(), converted.document);
+    let may_be_tidied = stream.run_id.as_ref().is_some_and(|id| !id.is_as_written);
+    let ran = Ran { text_hash: text_hash.as_deref(), document: &document, may_be_tidied };
+    let standing = on_disk::standing(tree, &place, &ran, &stream.file);
+    Ok(RanFile { place, origin, document, text_hash, standing, may_lack_rows: false, played })
+}
+
+fn places_of(run: &Run, stream: &Stream, documents: &[At<Converted>], places: &Places) -> Result<Vec<Place>> {
+    let sources: Vec<_> = documents.iter().map(|(_, document)| uri::split_project(&document.uri)).collect();
     let mut found = places.of(&run.label, &sources);
     let mut uris_by_path = HashMap::default();
-    for (((line, _), uri), place) in documents.iter().zip(uris).zip(&mut found) {
+    for ((line, Converted { uri, .. }), place) in documents.iter().zip(&mut found) {
         if uris_by_path.insert(place.path.clone(), uri).is_some_and(|other| uri::file(other) != uri::file(uri)) {
             let cause = format!("two sources would both be {} under the features root", place.path);
             return Err(stream.error(*line, cause, "Point --features at a folder that holds both."));
@@ -118,21 +150,26 @@ fn note_failure(run: &mut Run, stream: &Stream) {
     }
 }
 
-fn note_definitions(reading: &mut Reading, stream: &Stream, examples: &HashMap<&str, Step>) {
-    let mut uses = HashMap::<&str, &Step>::default();
-    for step in stream.cases.values().flat_map(|(_, case)| &case.test_steps) {
-        if let (Some([id]), Some(example)) =
-            (step.step_definition_ids.as_deref(), step.pickle_step_id.as_deref().and_then(|id| examples.get(id)))
-        {
-            let best = uses.entry(id).or_insert(example);
-            *best = std::cmp::min_by_key(*best, example, |step| (step.line, &step.text));
+/// A definition's example is its use that sorts first, so that the order of the lines makes no difference.
+fn note_definitions(reading: &mut Reading, stream: &Stream, documents: &[At<Converted>]) {
+    let mut uses = HashMap::<&Id, (&wire::PickleStep, &String)>::default();
+    for (_, case) in stream.cases.values() {
+        let pickle = &stream.pickles[&case.pickle_id].1;
+        for (step, used) in case.test_steps.iter().filter(|step| step.pickle_step_id.is_some()).zip(&pickle.steps) {
+            if let Some([id]) =
+                step.step_definition_ids.as_deref().filter(|_| step.pickle_step_id.as_ref() == Some(&used.id))
+            {
+                let best = uses.entry(id).or_insert((used, &pickle.uri));
+                *best = std::cmp::min_by_key(*best, (used, &pickle.uri), |(step, uri)| (&step.text, *uri, &step.id));
+            }
         }
     }
+    let by_uri: HashMap<_, _> = documents.iter().map(|(_, document)| (&document.uri, document)).collect();
     for definition in &stream.definitions {
         let source = &definition.pattern.source;
         let text =
             if definition.pattern.r#type == "CUCUMBER_EXPRESSION" { source.clone() } else { run::readable(source) };
-        let example = uses.get(definition.id.as_str()).copied().cloned();
+        let example = uses.get(&definition.id).and_then(|(step, uri)| by_uri.get(uri)?.step(step));
         reading.definitions.entry(source.clone()).or_insert(Sentence {
             topic: "",
             kind: StepKind::Any,

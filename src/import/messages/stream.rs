@@ -1,27 +1,19 @@
 //! Reads a file of messages, line by line and in any order.
 
-use std::{
-    collections::hash_map::Entry,
-    io::{BufRead, Read},
-    path::Path,
-    time::Duration,
-};
+use std::{collections::hash_map::Entry, io::BufRead, path::Path, time::Duration};
 
 use foldhash::HashMap;
 
-use super::wire;
+use super::{compact::Id, document::Converted, lines, wire};
 use crate::{
-    decode,
     import::{
         RunId,
         attachment::{Attached, Encoding},
-        on_disk, uri,
+        uri,
     },
-    problem::{AtPath, Error, Problem, Result},
+    problem::{Error, Problem, Result},
     store::Spool,
 };
-
-const LINE_BYTES: u64 = 256 << 20;
 
 /// A message with the number of its line.
 pub type At<T> = (usize, T);
@@ -36,15 +28,15 @@ pub struct Stream {
     pub run_id: Option<RunId>,
     /// The hash of each file's text, by its URI.
     pub sources: HashMap<String, String>,
-    pub documents: Vec<At<wire::Document>>,
-    pub pickles: HashMap<String, At<wire::Pickle>>,
+    pub documents: Vec<At<Converted>>,
+    pub pickles: HashMap<Id, At<wire::Pickle>>,
     pub definitions: Vec<wire::StepDefinition>,
-    pub hooks: HashMap<String, At<wire::Hook>>,
-    pub cases: HashMap<String, At<wire::TestCase>>,
+    pub hooks: HashMap<Id, At<wire::Hook>>,
+    pub cases: HashMap<Id, At<wire::TestCase>>,
     /// By the id of `testCaseStarted`, which the other messages of an attempt refer to.
-    pub attempts: HashMap<String, Attempt>,
+    pub attempts: HashMap<Id, Attempt>,
     /// By the id of `testRunHookStarted`.
-    pub run_hooks: HashMap<String, RunHook>,
+    pub run_hooks: HashMap<Id, RunHook>,
     pub loose_attachments: Vec<Attached>,
     pub finished: Option<At<wire::RunFinished>>,
     parse_errors: Vec<Problem>,
@@ -54,9 +46,9 @@ pub struct Stream {
 pub struct Attempt {
     pub first_line: usize,
     pub started: Option<At<wire::CaseStarted>>,
-    pub results: Vec<At<(String, wire::StepResult)>>,
+    pub results: Vec<At<(Id, wire::StepResult)>>,
     /// Each with its time, and the id of its step.
-    pub attachments: Vec<(Duration, Option<String>, Attached)>,
+    pub attachments: Vec<(Duration, Option<Id>, Attached)>,
     pub will_be_retried: Option<bool>,
 }
 
@@ -69,48 +61,32 @@ pub struct RunHook {
 }
 
 /// Reads a file, which may hold one run after another.
-pub fn read(path: &Path, mut reader: impl BufRead, spool: &Spool) -> Result<Vec<Stream>> {
+pub fn read(path: &Path, reader: impl BufRead + Send, spool: &Spool) -> Result<Vec<Stream>> {
     let new_stream = || Stream { file: path.display().to_string(), ..Stream::default() };
     let (mut finished, mut stream) = (Vec::new(), new_stream());
     // What follows the end of a run is part of it after all, unless another run turns out to have begun.
     let mut undecided = Vec::new();
-    let (mut bytes, mut number) = (Vec::new(), 0);
-    while reader.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes).at_path(path, "read")? > 0 {
-        number += 1;
-        if let Some(envelope) = stream.parse(number, &bytes)? {
-            if stream.finished.is_none() {
-                stream.take(number, envelope, spool)?;
-            } else if stream.has_the_like_of(&envelope) {
-                finished.push(std::mem::replace(&mut stream, new_stream()).checked(number)?);
-                for (line, envelope) in undecided.drain(..).chain([(number, envelope)]) {
-                    stream.take(line, envelope, spool)?;
-                }
-            } else {
-                undecided.push((number, envelope));
+    let last_line = lines::read(path, reader, |number, envelope| {
+        if stream.finished.is_none() {
+            stream.take(number, envelope, spool)?;
+        } else if stream.has_the_like_of(&envelope) {
+            finished.push(std::mem::replace(&mut stream, new_stream()).checked(number)?);
+            for (line, envelope) in undecided.drain(..).chain([(number, envelope)]) {
+                stream.take(line, envelope, spool)?;
             }
+        } else {
+            undecided.push((number, envelope));
         }
-        bytes.clear();
-    }
+        Ok(())
+    })?;
     for (line, envelope) in undecided {
         stream.take(line, envelope, spool)?;
     }
-    finished.push(stream.checked(number)?);
+    finished.push(stream.checked(last_line)?);
     Ok(finished)
 }
 
 impl Stream {
-    /// `None` for a blank line.
-    fn parse(&self, number: usize, bytes: &[u8]) -> Result<Option<wire::Envelope>> {
-        if bytes.len() as u64 == LINE_BYTES {
-            let cause = format!("this line passes the limit of {} MiB", LINE_BYTES >> 20);
-            return Err(self.error(number, cause, "Attach less in one step."));
-        }
-        // Files that were joined may each have begun with a byte-order mark.
-        let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
-        let parsed = (!line.is_empty()).then(|| parse(line)).transpose();
-        parsed.map_err(|cause| self.error(number, cause, "The file is cut short or damaged. Run the suite again."))
-    }
-
     /// Whether this is one of the messages that a run has only once, and that this run has had.
     fn has_the_like_of(&self, envelope: &wire::Envelope) -> bool {
         (envelope.meta.is_some() && self.runner.is_some())
@@ -136,7 +112,7 @@ impl Stream {
 
     fn take(&mut self, line: usize, envelope: wire::Envelope, spool: &Spool) -> Result {
         self.documents.extend(envelope.gherkin_document.map(|document| (line, *document)));
-        self.definitions.extend(envelope.step_definition);
+        self.definitions.extend(envelope.step_definition.map(|definition| *definition));
         self.parse_errors.extend(envelope.parse_error.map(|error| {
             let problem = Problem::new(
                 format!("the run could not read its specs: {}", error.message),
@@ -152,24 +128,23 @@ impl Stream {
             self.run_id = started.id.as_deref().and_then(RunId::parse);
         }
         let mut is_repeat = false;
-        if let Some(wire::Source { uri, data: Some(data) }) = envelope.source {
-            let hash = on_disk::text_hash(&decode::utf8(data.as_bytes()).text);
+        if let Some(wire::Source { uri, data: Some(wire::TextHash(hash)) }) = envelope.source.map(|source| *source) {
             is_repeat |= self.sources.insert(uri, hash.clone()).is_some_and(|other| other != hash);
         }
         if let Some(pickle) = envelope.pickle {
-            is_repeat |= contradicts(&mut self.pickles, pickle.id.clone(), (line, pickle));
+            is_repeat |= contradicts(&mut self.pickles, pickle.id.clone(), (line, *pickle));
         }
         if let Some(hook) = envelope.hook {
-            self.hooks.insert(hook.id.clone(), (line, hook));
+            self.hooks.insert(hook.id.clone(), (line, *hook));
         }
         if let Some(case) = envelope.test_case {
-            is_repeat |= contradicts(&mut self.cases, case.id.clone(), (line, case));
+            is_repeat |= contradicts(&mut self.cases, case.id.clone(), (line, *case));
         }
         if let Some(finished) = envelope.test_run_finished {
-            self.finished = Some((line, finished));
+            self.finished = Some((line, *finished));
         }
         if let Some(started) = envelope.test_case_started {
-            is_repeat |= self.attempt(line, started.id.clone()).started.replace((line, started)).is_some();
+            is_repeat |= self.attempt(line, started.id.clone()).started.replace((line, *started)).is_some();
         }
         if let Some(step) = envelope.test_step_started {
             self.attempt(line, step.test_case_started_id);
@@ -187,7 +162,7 @@ impl Stream {
                 .is_some();
         }
         if let Some(started) = envelope.test_run_hook_started {
-            is_repeat |= self.run_hook(line, started.id.clone()).started.replace((line, started)).is_some();
+            is_repeat |= self.run_hook(line, started.id.clone()).started.replace((line, *started)).is_some();
         }
         if let Some(finished) = envelope.test_run_hook_finished {
             is_repeat |=
@@ -205,7 +180,7 @@ impl Stream {
             let texts = [&attachment.media_type, &attachment.file_name, &attachment.body].map(|text| text.as_str());
             let mut attached = Attached::keep(spool, texts, encoding)?;
             (attached.line, attached.url) = (line, attachment.url.as_str().map(str::to_owned));
-            let time = wire::Timestamp::duration(attachment.timestamp.as_ref());
+            let time = attachment.timestamp.0;
             match (attachment.test_case_started_id, attachment.test_run_hook_started_id) {
                 (Some(id), _) => self.attempt(line, id).attachments.push((time, attachment.test_step_id, attached)),
                 (None, Some(id)) => self.run_hook(line, id).attachments.push(attached),
@@ -215,11 +190,11 @@ impl Stream {
         Ok(())
     }
 
-    fn attempt(&mut self, first_line: usize, id: String) -> &mut Attempt {
+    fn attempt(&mut self, first_line: usize, id: Id) -> &mut Attempt {
         self.attempts.entry(id).or_insert_with(|| Attempt { first_line, ..Attempt::default() })
     }
 
-    fn run_hook(&mut self, first_line: usize, id: String) -> &mut RunHook {
+    fn run_hook(&mut self, first_line: usize, id: Id) -> &mut RunHook {
         self.run_hooks.entry(id).or_insert_with(|| RunHook { first_line, ..RunHook::default() })
     }
 
@@ -232,13 +207,13 @@ impl Stream {
         self.error(line, cause, "The stream is incomplete or was edited. Run the suite again.")
     }
 
-    pub fn dangling(&self, line: usize, kind: &str, id: &str) -> Error {
+    pub fn dangling(&self, line: usize, kind: &str, id: impl std::fmt::Display) -> Error {
         self.incomplete(line, format!("this message refers to the {kind} \"{id}\", which the stream does not have"))
     }
 }
 
 /// Keeps the message, unless one has its id. Cypress repeats some word for word, when it loads a spec again.
-fn contradicts<T: PartialEq>(known: &mut HashMap<String, At<T>>, id: String, message: At<T>) -> bool {
+fn contradicts<T: PartialEq>(known: &mut HashMap<Id, At<T>>, id: Id, message: At<T>) -> bool {
     match known.entry(id) {
         Entry::Occupied(earlier) => earlier.get().1 != message.1,
         Entry::Vacant(place) => {
@@ -246,18 +221,4 @@ fn contradicts<T: PartialEq>(known: &mut HashMap<String, At<T>>, id: String, mes
             false
         }
     }
-}
-
-fn parse(line: &[u8]) -> Result<wire::Envelope, String> {
-    if !line.starts_with(b"{") {
-        return Err("this line is not a JSON object".into());
-    }
-    serde_json::from_slice(line).map_err(|error| {
-        let cause = error.to_string();
-        format!(
-            "this line is not {}: {}",
-            if error.is_data() { "a valid message" } else { "JSON" },
-            cause.replace(" at line 1 ", " at ")
-        )
-    })
 }

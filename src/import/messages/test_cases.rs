@@ -1,8 +1,10 @@
 //! Joins a stream's results and attachments to the steps and hooks that they belong to.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
+use rayon::prelude::*;
 
 use super::{
+    compact::Id,
     stream::{Attempt, Stream},
     wire,
 };
@@ -17,14 +19,14 @@ use crate::{
 };
 
 /// The attempts at each pickle, by its id, in the order in which they were made. `run` is the stream's number.
-pub fn attempts(stream: &mut Stream, run: usize) -> Result<HashMap<String, Vec<Recorded>>> {
+pub fn attempts(stream: &mut Stream, run: usize) -> Result<HashMap<Id, Vec<Recorded>>> {
     let strays = stream.cases.values().filter(|(_, case)| !stream.pickles.contains_key(&case.pickle_id));
     if let Some((line, case)) = strays.min_by_key(|(line, _)| *line) {
         return Err(stream.dangling(*line, "pickle", &case.pickle_id));
     }
     let mut attempts: Vec<_> = std::mem::take(&mut stream.attempts).into_iter().collect();
     attempts.sort_by_key(|(_, attempt)| attempt.first_line);
-    let (mut by_pickle, mut unfinished) = (HashMap::<&str, Vec<_>>::default(), HashMap::default());
+    let (mut finished, mut unfinished) = (Vec::new(), HashMap::default());
     for (id, attempt) in attempts {
         let (line, started) =
             attempt.started.as_ref().ok_or_else(|| stream.dangling(attempt.first_line, "testCaseStarted", &id))?;
@@ -33,21 +35,27 @@ pub fn attempts(stream: &mut Stream, run: usize) -> Result<HashMap<String, Vec<R
             .get(&started.test_case_id)
             .ok_or_else(|| stream.dangling(*line, "testCase", &started.test_case_id))?;
         let Some(will_be_retried) = attempt.will_be_retried else {
-            if attempt.results.iter().any(|(_, (_, result))| result.status == "FAILED") {
+            if attempt.results.iter().any(|(_, (_, result))| result.status.0 == "FAILED") {
                 return Err(stream.incomplete(*line, "this test case never finishes"));
             }
-            unfinished.insert(case.pickle_id.as_str(), *line);
+            unfinished.insert(&case.pickle_id, *line);
             continue;
         };
         // Cypress starts a scenario anew when the page that it visits makes it load the spec again.
-        unfinished.remove(case.pickle_id.as_str());
+        unfinished.remove(&case.pickle_id);
         let order = (started.attempt, *line, will_be_retried);
-        by_pickle.entry(&case.pickle_id).or_default().push((order, record(stream, run, (*case_line, case), attempt)?));
+        finished.push((order, (*case_line, case), attempt));
+    }
+    let recorded =
+        finished.into_par_iter().map(|(order, case, attempt)| (case.1, order, record(stream, run, case, attempt)));
+    let mut by_pickle = HashMap::<&Id, Vec<_>>::default();
+    for (case, order, recorded) in recorded.collect::<Vec<_>>() {
+        by_pickle.entry(&case.pickle_id).or_insert_with(|| Vec::with_capacity(1)).push((order, recorded?));
     }
     if let Some(line) = unfinished.into_values().min() {
         return Err(stream.incomplete(line, "this test case never finishes"));
     }
-    by_pickle.into_iter().map(|(pickle, attempts)| Ok((pickle.into(), in_order(stream, attempts)?))).collect()
+    by_pickle.into_iter().map(|(pickle, attempts)| Ok((pickle.clone(), in_order(stream, attempts)?))).collect()
 }
 
 /// An attempt's number and line, and whether it was to be retried.
@@ -62,8 +70,8 @@ fn in_order(stream: &Stream, mut attempts: Vec<(Order, Recorded)>) -> Result<Vec
     for ((_, _, will_be_retried), recorded) in attempts {
         if will_be_retried { retried.push(recorded) } else { last = worse(last, vec![recorded]) }
     }
-    retried.append(&mut last);
-    Ok(retried)
+    last.splice(..0, retried);
+    Ok(last)
 }
 
 fn record(
@@ -73,18 +81,18 @@ fn record(
     mut attempt: Attempt,
 ) -> Result<Recorded> {
     let pickle = &stream.pickles[&case.pickle_id].1;
-    let pickle_steps: HashMap<&str, usize> = pickle.steps.iter().map(|step| step.id.as_str()).zip(0..).collect();
-    let mut results = HashMap::default();
+    let pickle_steps: HashMap<&Id, usize> = pickle.steps.iter().map(|step| &step.id).zip(0..).collect();
+    let mut results = HashMap::with_capacity(attempt.results.len());
     for (line, (id, result)) in &attempt.results {
-        if results.insert(id.as_str(), result).is_some() {
+        if results.insert(id, result).is_some() {
             return Err(stream.incomplete(*line, format!("the step \"{id}\" already has a result in this attempt")));
         }
     }
     let (mut steps, mut hooks) = (vec![None; pickle.steps.len()], Vec::new());
-    let (mut positions, mut steps_so_far) = (HashMap::default(), 0);
+    let (mut positions, mut steps_so_far) = (HashMap::with_capacity(case.test_steps.len()), 0);
     let mut has_stopped = false;
     for step in &case.test_steps {
-        let result = match results.get(step.id.as_str()) {
+        let result = match results.get(&step.id) {
             Some(result) => step_result(stream, result),
             None if has_stopped => StepResult::default(),
             None => {
@@ -93,12 +101,12 @@ fn record(
             }
         };
         has_stopped |= result.status != Status::Passed && stream.run_id.is_none();
-        if positions.contains_key(step.id.as_str()) {
+        if positions.contains_key(&step.id) {
             return Err(stream.incomplete(case_line, format!("this test case has the step \"{}\" twice", step.id)));
         }
-        if let Some(id) = step.pickle_step_id.as_deref().filter(|id| !id.is_empty()) {
+        if let Some(id) = step.pickle_step_id.as_ref().filter(|id| **id != Id::default()) {
             let index = *pickle_steps.get(id).ok_or_else(|| stream.dangling(case_line, "pickle step", id))?;
-            positions.insert(step.id.as_str(), index);
+            positions.insert(&step.id, index);
             if steps[index].replace(result).is_some() {
                 return Err(
                     stream.incomplete(case_line, format!("this test case has two results for the step \"{id}\""))
@@ -106,11 +114,11 @@ fn record(
             }
             steps_so_far += 1;
         } else {
-            positions.insert(step.id.as_str(), steps.len() + hooks.len());
-            hooks.push(hook(stream, case_line, step.hook_id.as_deref().unwrap_or_default(), steps_so_far, result)?);
+            positions.insert(&step.id, steps.len() + hooks.len());
+            hooks.push(hook(stream, case_line, &step.hook_id.clone().unwrap_or_default(), steps_so_far, result)?);
         }
     }
-    if let Some((line, (id, _))) = attempt.results.iter().find(|(_, (id, _))| !positions.contains_key(id.as_str())) {
+    if let Some((line, (id, _))) = attempt.results.iter().find(|(_, (id, _))| !positions.contains_key(id)) {
         return Err(stream.dangling(*line, "test step", id));
     }
     // Reqnroll lists only the steps that started: none after a failure, and none of a scenario that it ignores.
@@ -123,7 +131,7 @@ fn record(
     attempt.attachments.sort_by_key(|(time, ..)| *time);
     let attachments = attempt.attachments.into_iter().map(|(_, step, attached)| match step {
         Some(id) => {
-            Ok((*positions.get(&*id).ok_or_else(|| stream.dangling(attached.line, "test step", &id))?, attached))
+            Ok((*positions.get(&id).ok_or_else(|| stream.dangling(attached.line, "test step", &id))?, attached))
         }
         None => Ok((steps.len().saturating_sub(1), attached)),
     });
@@ -137,12 +145,7 @@ fn record(
 /// The hooks around the whole run, in the order in which they ran.
 pub fn run_hooks(stream: &mut Stream) -> Result<Vec<(Hook, Vec<Attached>)>> {
     let mut started: Vec<_> = std::mem::take(&mut stream.run_hooks).into_iter().collect();
-    started.sort_by_key(|(_, run)| {
-        (
-            wire::Timestamp::duration(run.started.as_ref().and_then(|(_, started)| started.timestamp.as_ref())),
-            run.first_line,
-        )
-    });
+    started.sort_by_key(|(_, run)| (run.started.as_ref().map(|(_, started)| started.timestamp.0), run.first_line));
     let mut hooks = Vec::new();
     for (id, run) in started {
         let (line, started) = run.started.ok_or_else(|| stream.dangling(run.first_line, "testRunHookStarted", &id))?;
@@ -163,7 +166,7 @@ pub fn run_hooks(stream: &mut Stream) -> Result<Vec<(Hook, Vec<Attached>)>> {
     Ok(hooks)
 }
 
-fn hook(stream: &Stream, line: usize, id: &str, position: usize, result: StepResult) -> Result<Hook> {
+fn hook(stream: &Stream, line: usize, id: &Id, position: usize, result: StepResult) -> Result<Hook> {
     let (_, hook) = stream.hooks.get(id).ok_or_else(|| stream.dangling(line, "hook", id))?;
     let kind = match hook.r#type.as_deref() {
         Some("BEFORE_TEST_RUN") => HookKind::BeforeAll,
@@ -178,7 +181,7 @@ fn hook(stream: &Stream, line: usize, id: &str, position: usize, result: StepRes
 }
 
 fn step_result(stream: &Stream, result: &wire::StepResult) -> StepResult {
-    let status = match result.status.as_str() {
+    let status = match &*result.status.0 {
         "PASSED" => Status::Passed,
         "SKIPPED" => Status::Skipped,
         "PENDING" => Status::Unfinished,
@@ -189,14 +192,14 @@ fn step_result(stream: &Stream, result: &wire::StepResult) -> StepResult {
     let exception = result.exception.as_deref();
     let sources = [
         exception.and_then(|it| it.message.as_ref()),
-        result.message.as_ref(),
+        result.message.as_deref(),
         exception.and_then(|it| it.r#type.as_ref()),
     ];
     let mut texts = sources.into_iter().flatten();
     let ended = if stream.run_id.is_some() || status == Status::Passed {
         StepResult::ended(status, texts.next().cloned().unwrap_or_default())
     } else {
-        reason::result(status, texts, exception.and_then(|it| it.stack_trace.as_ref()).or(result.message.as_ref()))
+        reason::result(status, texts, exception.and_then(|it| it.stack_trace.as_ref()).or(result.message.as_deref()))
     };
-    StepResult { duration: wire::Timestamp::duration(result.duration.as_ref()), ..ended }
+    StepResult { duration: result.duration.0, ..ended }
 }

@@ -2,16 +2,20 @@
 
 use crate::page::escape::{self, unescaped};
 
+/// Past this many empty cells, short rows stay short. Markdown pads them as it shows them.
+const MOST_PADDING: usize = 100_000;
+
 /// The first row is the header. Short rows are padded.
 pub fn write(out: &mut String, indent: &str, rows: &[Vec<String>]) {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     if columns == 0 {
         return;
     }
+    let is_padded = rows.iter().map(|row| columns - row.len()).sum::<usize>() <= MOST_PADDING;
     out.push('\n');
     for (index, row) in rows.iter().enumerate() {
         out.extend([indent, "|"]);
-        for column in 0..columns {
+        for column in 0..if is_padded || index == 0 { columns } else { row.len().max(1) } {
             out.push(' ');
             escape::exact(out, row.get(column).map_or("", String::as_str));
             out.push_str(" |");

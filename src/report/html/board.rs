@@ -87,7 +87,7 @@ impl Boards {
     /// Returns whether some name had no room on it.
     pub fn draw_without_key(&mut self, out: &mut String, board: &Board, is_marked: impl Fn(&Token) -> bool) -> bool {
         let drawn = self.layout(&board.layout);
-        let sizes = drawn.sizes;
+        let (sizes, places) = (drawn.sizes, places(board, &drawn));
         out.push_str(&drawn.opening);
         for (index, token) in board.tokens.iter().enumerate() {
             out.push_str(if index == 0 { "" } else { "; " });
@@ -98,7 +98,7 @@ impl Boards {
 
         for (position, token) in board.tokens.iter().enumerate().filter(|(_, token)| !token.path.is_empty()) {
             _ = write!(out, r#"<polyline data-t="{}" points=""#, Plain(&token.name));
-            let (x, y, _) = place(board, &drawn, position);
+            let (x, y, _) = places[position];
             token
                 .path
                 .iter()
@@ -108,7 +108,7 @@ impl Boards {
         }
         let mut needs_key = false;
         for (position, token) in board.tokens.iter().enumerate() {
-            let (x, y, room) = place(board, &drawn, position);
+            let (x, y, room) = places[position];
             let Token { count, current, penalised, .. } = *token;
             let (reference, is_shortened) = self.style(TokenStyle {
                 name: Arc::clone(&token.name),
@@ -178,15 +178,22 @@ impl Boards {
     }
 }
 
-/// The middle of a token, and the width that it may take. A crowd stands in several columns.
-fn place(board: &Board, Drawn { areas, sizes, .. }: &Drawn, position: usize) -> (usize, usize, usize) {
-    let cell = board.tokens[position].cell;
-    let here = |tokens: &[Token]| tokens.iter().filter(|token| token.cell == cell).count();
-    let (area, crowd, rank) = (&areas[cell], here(&board.tokens), here(&board.tokens[..position]));
-    let columns = crowd.div_ceil(area.rows);
-    let (rows, room) = (crowd.div_ceil(columns), area.width / columns);
-    let x = area.middle - area.width / 2 + room * (rank % columns) + room / 2;
-    (x, area.bottom - (rows - rank / columns) * sizes.token_row() + sizes.token_row() / 2 + 1, room)
+/// The middle of each token, and the width that it may take. A crowd stands in several columns.
+fn places(board: &Board, Drawn { areas, sizes, .. }: &Drawn) -> Vec<(usize, usize, usize)> {
+    // For each cell, how many tokens it has, and how many of them have their place.
+    let mut counts = vec![(0_usize, 0); areas.len()];
+    for token in &board.tokens {
+        counts[token.cell].0 += 1;
+    }
+    let place = |token: &Token| {
+        let (area, (crowd, rank)) = (&areas[token.cell], counts[token.cell]);
+        counts[token.cell].1 += 1;
+        let columns = crowd.div_ceil(area.rows);
+        let (rows, room) = (crowd.div_ceil(columns), area.width / columns);
+        let x = area.middle - area.width / 2 + room * (rank % columns) + room / 2;
+        (x, area.bottom - (rows - rank / columns) * sizes.token_row() + sizes.token_row() / 2 + 1, room)
+    };
+    board.tokens.iter().map(place).collect()
 }
 
 fn cell(out: &mut String, cell: &Cell, sizes: Sizes) -> TokenArea {

@@ -47,6 +47,8 @@ pub struct ReleaseView {
 pub struct StoryEvent {
     folder: String,
     id: String,
+    /// The folder that its book had before.
+    moved_from: Option<String>,
     told: Told,
 }
 
@@ -104,7 +106,10 @@ impl StoryEvent {
     ) -> Self {
         let changes = || Told::of(review, images, &format!("r{}s{}", numbers[0], numbers[1]));
         let only_adds = review.kinds().all(|(kind, ..)| kind == Kind::Added);
-        let told = match row {
+        let told = match &row {
+            Some(StoryChange::Moved(_)) if review.groups.is_empty() => {
+                Told::beginning("The story moved to this book", review)
+            }
             Some(StoryChange::Came) if only_adds => Told::beginning("The story came", review),
             Some(StoryChange::Came) => {
                 Told { headline: format!("The story came. {}.", review.headline()), ..changes() }
@@ -112,14 +117,15 @@ impl StoryEvent {
             Some(StoryChange::Reworded(was)) => {
                 let rest = if review.groups.is_empty() { String::new() } else { review.headline() + ". " };
                 Told {
-                    headline: format!("{rest}The story was reworded. Before, it said: “{}”", prose::plain(&was)),
+                    headline: format!("{rest}The story was reworded. Before, it said: “{}”", prose::plain(was)),
                     ..changes()
                 }
             }
             None if numbers[0] == 0 => Told::beginning("The history begins", review),
-            None => changes(),
+            Some(StoryChange::Moved(_)) | None => changes(),
         };
-        Self { folder: folder.into(), id, told }
+        let moved_from = if let Some(StoryChange::Moved(from)) = row { Some(from) } else { None };
+        Self { folder: folder.into(), id, moved_from, told }
     }
 }
 
@@ -140,16 +146,21 @@ struct HistoryPage<'a> {
 impl History {
     /// A page belongs to the nearest book above it.
     pub fn by_story(&self, site: &Site) -> StoryHistories {
-        let mut histories = StoryHistories::new();
+        let (mut histories, mut moved) = (StoryHistories::new(), BTreeMap::new());
         for (release, view) in self.releases.iter().enumerate() {
-            for (position, StoryEvent { folder, id, .. }) in view.stories.iter().enumerate() {
+            let mut moves = Vec::new();
+            for (position, StoryEvent { folder, id, moved_from, .. }) in view.stories.iter().enumerate() {
                 let mut folders = folder.rmatch_indices('/').map(|(slash, _)| &folder[..=slash]).chain([""]);
-                if let Some(book) = folders.find_map(|folder| site.book_in(folder))
-                    && let Some(&story) = site.stories.get(&(book, folded(id)))
-                {
-                    histories.entry((book, story)).or_default().push((release, position));
+                let in_folder = |folder| match moved.get(&(folder, id)) {
+                    Some(&story) => Some(Some(story)),
+                    None => site.book_in(folder).map(|book| Some((book, *site.stories.get(&(book, folded(id)))?))),
+                };
+                if let Some(story) = folders.find_map(in_folder).flatten() {
+                    histories.entry(story).or_default().push((release, position));
+                    moves.extend(moved_from.as_deref().map(|from| ((from, id), story)));
                 }
             }
+            moved.extend(moves);
         }
         histories
     }

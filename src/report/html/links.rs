@@ -91,10 +91,8 @@ impl<'a> Links<'a> {
 
     /// The address of a stored image or download.
     pub fn stored(&self, name: &str) -> String {
-        match &self.site.options.embed {
-            Some(load) => data_url(name, &load(name).unwrap_or_default()),
-            None => naming::relative(&self.here, &format!("{IMAGES}/{name}")),
-        }
+        // The single file gets its data once all of its pages are there.
+        naming::relative(if self.site.is_single_file() { "" } else { &self.here }, &format!("{IMAGES}/{name}"))
     }
 
     /// Where a relative link in prose leads, if that is in the site.
@@ -107,21 +105,12 @@ impl<'a> Links<'a> {
             file
         };
         let page = *self.site.by_markdown_page.get(&naming::resolve(&self.here, file)?)?;
-        let suite = &self.site.suite;
-        let exact = match page {
-            Page::Feature(feature, _) => {
-                let scenario = suite.features[feature].scenarios.iter().position(|scenario| scenario.anchor == anchor);
-                scenario.map(|scenario| self.to_scenario(ScenarioId { feature, scenario }, ""))
-            }
-            Page::Book(book) => {
-                let story = suite.books[book]
-                    .stories()
-                    .iter()
-                    .find(|story| story.anchor == anchor || story_anchor(story) == anchor);
-                story.map(|story| self.to(page, &story_anchor(story)))
-            }
+        let position = self.site.anchors().get(&(page, anchor.into())).copied();
+        let exact = position.and_then(|position| match page {
+            Page::Feature(feature, _) => Some(self.to_scenario(ScenarioId { feature, scenario: position }, "")),
+            Page::Book(book) => Some(self.to(page, &story_anchor(&self.site.suite.books[book].stories()[position]))),
             _ => None,
-        };
+        });
         exact.or_else(|| Some(self.to(page, "")))
     }
 }

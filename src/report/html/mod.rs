@@ -5,6 +5,7 @@ mod board;
 mod board_sizes;
 mod cases;
 mod coverage;
+mod embedding;
 mod faults;
 mod feature;
 mod figure;
@@ -24,7 +25,7 @@ mod tree;
 
 use std::{
     collections::{BTreeMap, HashMap},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use askama::Template;
@@ -65,6 +66,7 @@ pub struct Site {
     by_markdown_page: HashMap<String, Page>,
     /// The position of each story in its catalogue, by its book and its folded id.
     stories: HashMap<(usize, String), usize>,
+    anchors: OnceLock<HashMap<(Page, String), usize>>,
     faults: Faults,
     story_histories: history::StoryHistories,
     /// By feature and part.
@@ -107,7 +109,16 @@ impl Site {
         };
         let stories = suite.books.iter().enumerate().flat_map(ids).collect();
         let (faults, story_histories, gleaned) = (Faults::of(&suite), BTreeMap::new(), Mutex::default());
-        let mut site = Self { by_markdown_page, stories, faults, story_histories, suite, options, gleaned };
+        let mut site = Self {
+            by_markdown_page,
+            stories,
+            anchors: OnceLock::new(),
+            faults,
+            story_histories,
+            suite,
+            options,
+            gleaned,
+        };
         if let Some(history) = &site.options.history {
             site.story_histories = history.by_story(&site);
         }
@@ -150,7 +161,8 @@ impl Site {
     }
 
     pub fn single_file(&self, contents: &[&Content], search_index: &str) -> String {
-        self.shell(contents, Some(search_index))
+        let page = self.shell(contents, Some(search_index));
+        embedding::with_data(&page, |name| self.options.embed.as_ref()?(name))
     }
 
     fn shell(&self, contents: &[&Content], inline_index: Option<&str>) -> String {
@@ -162,6 +174,24 @@ impl Site {
 
     fn story(&self, book: usize, id: &str) -> Option<&Story> {
         Some(&self.suite.books[book].stories()[*self.stories.get(&(book, folded(id)))?])
+    }
+
+    /// The position of the scenario or the story that each anchor of a page names. Few sites link to any.
+    fn anchors(&self) -> &HashMap<(Page, String), usize> {
+        self.anchors.get_or_init(|| {
+            let mut anchors = HashMap::new();
+            for (id, scenario) in self.suite.scenarios() {
+                anchors.insert((Page::Feature(id.feature, 0), scenario.anchor.clone()), id.scenario);
+            }
+            for (number, book) in self.suite.books.iter().enumerate() {
+                for (position, story) in book.stories().iter().enumerate() {
+                    for anchor in [story.anchor.clone(), links::story_anchor(story)] {
+                        anchors.entry((Page::Book(number), anchor)).or_insert(position);
+                    }
+                }
+            }
+            anchors
+        })
     }
 
     /// `folder` is empty, or has a final `/`.

@@ -10,6 +10,7 @@ use super::{
     gleaned::Gleaned,
     glossary,
     links::{FAILURE, Links, scenario_anchor, story_anchor},
+    text::{for_script, script_json},
 };
 use crate::{
     locked,
@@ -19,12 +20,12 @@ use crate::{
 };
 
 /// The shape that `templates/script/rank.js` reads. Text that repeats is stored once, in `strings`.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 struct Index<'a> {
     strings: Vec<Cow<'a, str>>,
-    entries: Vec<Entry<'a>>,
+    /// As JSON, with commas between them. That is much smaller than the entries themselves.
+    entries: Vec<u8>,
     books: Vec<BookWords<'a>>,
-    #[serde(skip)]
     positions: HashMap<Cow<'a, str>, usize>,
 }
 
@@ -70,16 +71,23 @@ pub fn index(site: &Site, report: &Report) -> String {
             links.to(Page::Feature(position, 0), ""),
             report.results.verdicts[position].iter().collect::<Tally>().status(),
         );
-        index.entries.push(Entry { kind: "Feature", title, href, book, result, prose, ..Entry::default() });
+        index.add(Entry { kind: "Feature", title, href, book, result, prose, ..Entry::default() });
         for (&(_, part), gleaned) in gleaned.range((position, 0)..(position + 1, 0)) {
             index.add_part(&links, report, (position, part), gleaned);
         }
     }
     index.add_histories(&links);
-    format!("{ASSET_MARK}self.rulebookIndex={};\n", super::text::script_json(&index))
+    let [strings, books] = [script_json(&index.strings), script_json(&index.books)];
+    let entries = for_script(String::from_utf8(index.entries).unwrap_or_default());
+    format!("{ASSET_MARK}self.rulebookIndex={{\"strings\":{strings},\"entries\":[{entries}],\"books\":{books}}};\n")
 }
 
 impl<'a> Index<'a> {
+    fn add(&mut self, entry: Entry) {
+        self.entries.extend((!self.entries.is_empty()).then_some(b','));
+        _ = serde_json::to_writer(&mut self.entries, &entry);
+    }
+
     fn intern(&mut self, text: impl Into<Cow<'a, str>>) -> usize {
         let text = text.into();
         self.positions.get(&text).copied().unwrap_or_else(|| {
@@ -106,20 +114,16 @@ impl<'a> Index<'a> {
             ..Entry::default()
         };
         let prose = self.prose(&prose);
-        self.entries.push(Entry { prose, ..entry("Book", book.title.as_str().into(), Page::Book(position), "") });
+        self.add(Entry { prose, ..entry("Book", book.title.as_str().into(), Page::Book(position), "") });
         if cases::has_page(report.results, book) {
             let prose = self.prose("Pick a situation and a move, and read what happens.");
-            self.entries.push(Entry { prose, ..entry("Page", "Every case".into(), Page::Cases(position), "") });
+            self.add(Entry { prose, ..entry("Page", "Every case".into(), Page::Cases(position), "") });
         }
         for (story, claims) in book.stories().iter().zip(&report.coverage[position].claims) {
             let title = plain(&format!("Story {}: {}", story.id, story.cells.join(" "))).into();
             let (tags, result) =
                 (vec![self.intern(format!("@story-{}", story.id))], report.results.tally_of(claims).status());
-            self.entries.push(Entry {
-                tags,
-                result,
-                ..entry("Story", title, Page::Book(position), &story_anchor(story))
-            });
+            self.add(Entry { tags, result, ..entry("Story", title, Page::Book(position), &story_anchor(story)) });
         }
     }
 
@@ -132,7 +136,7 @@ impl<'a> Index<'a> {
                 let title =
                     plain(&format!("History of changes to story {}: {}", story.id, story.cells.join(" "))).into();
                 let href = links.to(Page::History(Some((book, position)), 0), "");
-                self.entries.push(Entry { kind: "Page", title, href, book, ..Entry::default() });
+                self.add(Entry { kind: "Page", title, href, book, ..Entry::default() });
             }
         }
     }
@@ -145,15 +149,7 @@ impl<'a> Index<'a> {
             for rule in feature.rules_before(number) {
                 let href = links.to(Page::Feature(position, part), &scenario_anchor(&rule.anchor));
                 let (title, prose) = (rule.title.as_str().into(), self.prose(&rule.prose));
-                self.entries.push(Entry {
-                    kind: "Rule",
-                    title,
-                    href,
-                    book,
-                    place: vec![own_title],
-                    prose,
-                    ..Entry::default()
-                });
+                self.add(Entry { kind: "Rule", title, href, book, place: vec![own_title], prose, ..Entry::default() });
             }
             let (scenario, id) = (&feature.scenarios[number], ScenarioId { feature: position, scenario: number });
             let mut steps = Vec::with_capacity(scenario.steps.len());
@@ -175,7 +171,7 @@ impl<'a> Index<'a> {
                 steps,
                 captions: own_captions.iter().map(|&caption| captions[caption as usize]).collect(),
             };
-            self.entries.push(entry);
+            self.add(entry);
         }
     }
 }

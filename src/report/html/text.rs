@@ -1,6 +1,7 @@
 //! Users' text and prose as HTML.
 
 use std::{
+    borrow::Cow,
     fmt::{self, Display, Write},
     time::Duration,
 };
@@ -12,7 +13,7 @@ use crate::{
     model::{COINS, DIE_FACES},
     page::images_in,
     spec::prose,
-    text::stand_in,
+    text::{has_byte, stand_in, visible},
 };
 
 /// Escaped text in which dice, coins and marks are drawn, for machines with no font that has them.
@@ -49,7 +50,11 @@ impl Display for Html {
 
 pub fn escape(out: &mut impl Write, text: &str, draws_glyphs: bool) -> fmt::Result {
     let mut rest = text;
-    while let Some(offset) = rest.bytes().position(|byte| !(b' '..=b'~').contains(&byte) || b"<>&\"".contains(&byte)) {
+    let is_special = |byte: u8| !(b' '..=b'~').contains(&byte) | matches!(byte, b'<' | b'>' | b'&' | b'"');
+    if !has_byte(text, is_special) {
+        return out.write_str(text);
+    }
+    while let Some(offset) = rest.bytes().position(is_special) {
         out.write_str(&rest[..offset])?;
         let mut characters = rest[offset..].chars();
         match characters.next().unwrap_or_default() {
@@ -83,13 +88,17 @@ pub fn glyph(out: &mut impl Write, character: char) -> fmt::Result {
 pub fn preformatted(out: &mut String, text: &str) {
     out.push_str("<pre tabindex=\"0\">\n");
     for line in text.lines() {
-        _ = writeln!(out, "{}", Plain(line));
+        _ = escape(out, line, false);
+        out.push('\n');
     }
     out.push_str("</pre>");
 }
 
 /// Prose under a heading of `level`. It asks nothing of the network, and has no link that leads nowhere.
 pub fn prose(links: &Links, markdown: &str, level: usize) -> Html {
+    if markdown.is_empty() {
+        return Html::default();
+    }
     let mut closers = Vec::new();
     let mut in_image = false;
     let lower = |heading: HeadingLevel| {
@@ -128,9 +137,7 @@ pub fn prose(links: &Links, markdown: &str, level: usize) -> Html {
         other => other,
     });
     let mut html = String::new();
-    if !markdown.is_empty() {
-        pulldown_cmark::html::push_html(&mut html, events);
-    }
+    pulldown_cmark::html::push_html(&mut html, events);
     // What scrolls must be reachable by keyboard. Users' text is escaped, so these tags are ours.
     Html(
         html.replace("<pre>", r#"<pre tabindex="0">"#)
@@ -145,9 +152,16 @@ pub fn inline_prose(links: &Links, markdown: &str) -> Html {
     Html(html.trim_end().trim_start_matches("<p>x").trim_end_matches("</p>").trim_start().into())
 }
 
-/// JSON that can stand inside a `<script>`, where any "<" could end it.
 pub fn script_json(value: &impl serde::Serialize) -> String {
-    crate::text::visible(&serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")).into_owned()
+    for_script(serde_json::to_string(value).unwrap_or_default())
+}
+
+/// JSON that can stand inside a `<script>`, where any "<" could end it.
+pub fn for_script(json: String) -> String {
+    match visible(&json) {
+        Cow::Borrowed(same) if !same.contains('<') => json,
+        text => text.replace('<', "\\u003c"),
+    }
 }
 
 /// How long something took. Nothing, if that is unknown or under a millisecond.

@@ -32,7 +32,7 @@ impl Parser<'_> {
     /// Gives the last step the data that was written, in place of the tidied.
     fn restore_data(&mut self) {
         let written = self.written[self.number - 1];
-        if written.is_ascii() && !written.contains(['"', '\'', '`']) {
+        if !written.contains(|sign| matches!(crate::text::straight_quote(sign), '"' | '\'' | '`')) {
             return;
         }
         // Indentation after the line end shows that it was meant as one.

@@ -18,8 +18,6 @@ function addButton(place, label, subject) {
     button.ariaDisabled = null;
   };
   place.append(button);
-  // A reload brings the editor back.
-  if (JSON.stringify(stored("sessionStorage", "open")) === JSON.stringify(subject)) button.click();
 }
 
 // In another site's frame, a click could be got by a trick.
@@ -29,4 +27,7 @@ for (const feature of self === top ? all(document, "[data-source]") : []) {
   for (const scenario of all(feature, "article")) {
     addButton(all(scenario, ".facts")[0], "Try a variation", { file, scenario: scenario.id.replace(/^(.*\/)?s-/, "") });
   }
+  // A reload brings the editor back, even if its scenario has another title by now.
+  const open = stored("sessionStorage", "open");
+  if (open?.file === file) openEditor(open).catch(() => stored("sessionStorage", "open", null));
 }

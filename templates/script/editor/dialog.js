@@ -9,15 +9,18 @@ import { closingThens, withoutThen, withStep, withStory } from "./text.js";
 const PAUSE = 40;
 const WAIT_FOR_BOOKS = 5000;
 const VERDICTS = { passed: "It passes.", failed: "It fails. To ask for this behaviour, save it as pending.", unsound: "It is not a whole scenario yet." };
+/** @type {import("./server.js").Tried} */
+const NOT_PLAYED = { verdict: "unsound", remarks: [], html: "", moves: [], facts: [] };
 
 /**
- * @param {string} label
- * @param {[string, string][]} choices
- * @returns {[HTMLSelectElement, HTMLElement]} the list, and its label
+ * @param {HTMLSelectElement} select
+ * @param {string[][]} choices each with its value and its words
+ * @param {string[]} wanted the first of these values that is there is chosen
  */
-function choice(label, choices) {
-  const select = make("select", {}, new Option("None", ""), ...choices.map(([value, words]) => new Option(words, value)));
-  return [select, make("label", { hidden: !choices.length }, label, select)];
+function offerChoices(select, choices, wanted) {
+  select.replaceChildren(new Option("None", ""), ...choices.map(([value, words]) => new Option(words, value)));
+  select.value = wanted.find((value) => [...select.options].some((option) => option.value === value)) ?? "";
+  select.parentElement?.toggleAttribute("hidden", !choices.length);
 }
 
 /** @param {import("./server.js").Subject} subject */
@@ -32,8 +35,7 @@ export async function openEditor(subject) {
 
   const area = make("textarea", { ariaLabel: "Scenario", wrap: "off", spellcheck: false, autocapitalize: "off" });
   const numbers = make("div", { className: "numbers", ariaHidden: "true" });
-  const [rule, ruleLabel] = choice("Rule", opened.rules);
-  const [story, storyLabel] = choice("Story", opened.stories.map(([id, words]) => [id, `${id}: ${words}`]));
+  const [rule, story] = [make("select"), make("select")];
   const remarks = make("ul", { className: "remarks", ariaLive: "polite" });
   const offers = make("div", { className: "offers" });
   const pictures = make("div", { className: "pictures", tabIndex: 0, role: "region", ariaLabel: "What happens" });
@@ -45,7 +47,7 @@ export async function openEditor(subject) {
   const suggestions = addCompletion(area, keywords, () => [...offered(), ...opened.completions], replace);
   const title = make("h2", { id: "editor-title" }, subject.scenario ? "Try a variation" : "Add a scenario", make("small", {}, subject.file));
   const typing = make("div", { className: "typing" }, numbers, area, suggestions);
-  const writing = make("div", { className: "writing" }, make("div", { className: "choices" }, ruleLabel, storyLabel), typing, remarks, offers);
+  const writing = make("div", { className: "writing" }, make("div", { className: "choices" }, make("label", {}, "Rule", rule), make("label", {}, "Story", story)), typing, remarks, offers);
   const dialog = make("dialog", { className: "editor" }, title, writing, pictures, make("div", { className: "actions" }, alert, verdict, restart, close, save));
   dialog.setAttribute("aria-labelledby", title.id);
 
@@ -71,6 +73,22 @@ export async function openEditor(subject) {
     replace(text, 0, area.value.length);
   }
 
+  /** @param {string | undefined} chosenRule */
+  function showChoices(chosenRule) {
+    offerChoices(rule, opened.rules, [chosenRule ?? opened.rule, opened.rule]);
+    offerChoices(story, opened.stories.map(([id, words]) => [id, `${id}: ${words}`]), []);
+  }
+
+  /**
+   * Each tab keeps its own draft. The last one is also kept for when the tab is gone.
+   * @param {{text: string, rule: string} | null} draft
+   */
+  function keepDraft(draft) {
+    const isOurs = stored("localStorage", draftName)?.text === stored("sessionStorage", draftName)?.text;
+    if (draft || isOurs) stored("localStorage", draftName, draft);
+    stored("sessionStorage", draftName, draft);
+  }
+
   function request() {
     return { ...subject, rule: rule.value, text: area.value, version: opened.version };
   }
@@ -81,7 +99,7 @@ export async function openEditor(subject) {
     numbers.replaceChildren(...lines.map((_, at) => make("div", {}, String(at + 1))));
     story.value = area.value.match(/@story-(\S+)/)?.[1] ?? "";
     story.options[0].text = opened.inherited[rule.value] ? `${opened.inherited[rule.value]}, from its Rule or feature` : "None";
-    stored("localStorage", draftName, area.value === opened.text ? null : { text: area.value, rule: rule.value });
+    keepDraft(area.value === opened.text ? null : { text: area.value, rule: rule.value });
     clearTimeout(timer);
     timer = self.setTimeout(tryIt, PAUSE);
   }
@@ -96,13 +114,13 @@ export async function openEditor(subject) {
     clearTimeout(slow);
     isTrying = false;
     if (sent.text !== area.value || sent.rule !== rule.value) tryIt();
-    else if (answer) show(answer);
+    else show(answer ?? NOT_PLAYED);
   }
 
   /** @param {import("./server.js").Tried} answer */
   function show(answer) {
     tried = answer;
-    Object.assign(verdict, { textContent: VERDICTS[answer.verdict], className: answer.verdict });
+    Object.assign(verdict, { textContent: answer === NOT_PLAYED ? "It was not played." : VERDICTS[answer.verdict], className: answer.verdict });
     save.textContent = answer.verdict === "failed" ? "Save as pending" : "Save";
     remarks.replaceChildren(...answer.remarks.map(({ line, text, fails }) => make("li", { className: fails ? "failed" : "" }, make("b", {}, line ? `Line ${line}: ` : ""), text)));
     all(numbers, "div").forEach((number, at) => number.classList.toggle("failed", answer.remarks.some(({ line, fails }) => fails && line === at + 1)));
@@ -127,10 +145,11 @@ export async function openEditor(subject) {
       const { at } = await ask("save", { ...request(), pending: tried?.verdict === "failed" });
       if (!at) {
         opened = await ask("open", subject);
-        tryIt();
+        showChoices(rule.value);
+        changed();
         throw new Error("Nothing was saved: the file has changed since you began. Your text is kept. Check that it still fits, and save again.");
       }
-      stored("localStorage", draftName, null);
+      keepDraft(null);
       stored("sessionStorage", "open", null);
       [area.readOnly, verdict.textContent] = [true, "Saved."];
       await Promise.race([built, new Promise((done) => setTimeout(done, WAIT_FOR_BOOKS))]);
@@ -169,11 +188,14 @@ export async function openEditor(subject) {
   };
   addEventListener("rulebook-built", putOffReload);
 
-  const draft = stored("localStorage", draftName);
-  [area.value, rule.value] = [draft?.text ?? opened.text, draft?.rule ?? opened.rule];
+  const draft = stored("sessionStorage", draftName) ?? stored("localStorage", draftName);
+  area.value = draft?.text ?? opened.text;
+  showChoices(draft?.rule);
   stored("sessionStorage", "open", subject);
   document.body.append(dialog);
   dialog.showModal();
   area.focus();
+  // A new scenario is begun at its title.
+  if (!draft && !subject.scenario) area.setSelectionRange(opened.text.length - 1, opened.text.length - 1);
   changed();
 }

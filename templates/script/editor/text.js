@@ -83,9 +83,9 @@ export function withoutThen(text, sentence, keywords) {
  * @param {string} id of its story from now on, or empty for none
  */
 export function withStory(text, id) {
-  const [first, ...rest] = text.split("\n");
-  const hasTags = first.trimStart().startsWith("@");
-  const others = hasTags ? first.trim().split(/\s+/).filter((tag) => !tag.startsWith("@story-")) : [];
+  const lines = text.split("\n");
+  const count = [...lines, ""].findIndex((line) => !line.trimStart().startsWith("@"));
+  const others = lines.slice(0, count).join(" ").split(/\s+/).filter((tag) => tag && !tag.startsWith("@story-"));
   const tags = [...(id ? ["@story-" + id] : []), ...others].join(" ");
-  return [...(tags ? [tags] : []), ...(hasTags ? [] : [first]), ...rest].join("\n");
+  return [...(tags ? [tags] : []), ...lines.slice(count)].join("\n");
 }
