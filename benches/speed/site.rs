@@ -86,8 +86,9 @@ fn trial(serve: Command, file: &str) -> f64 {
         let response = request.send(json!({ "file": file, "text": text }).to_string());
         response.and_then(|mut response| response.body_mut().read_to_string()).expect("the editor answers")
     };
-    let has_background = ask("open", "").contains("gold coin") && file.starts_with("trivia");
-    let opening = if has_background { "" } else { "Given a trivia game with Chet and Pat\n" };
+    ask("open", "");
+    // The shipped feature has this as its Background.
+    let opening = if file.starts_with("trivia") { "" } else { "Given a trivia game with Chet and Pat\n" };
     let time = |roll| {
         let start = Instant::now();
         let answer =

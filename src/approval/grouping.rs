@@ -82,7 +82,9 @@ fn rank(changes: &mut [Change]) -> Vec<usize> {
         // The first difference is the likeliest cause of a failure.
         let leading = 1 + usize::from(change.new.and_then(|new| new.status).is_some_and(Status::fails));
         let mut own = HashMap::<u64, usize>::default();
-        change.findings.iter().for_each(|finding| *own.entry(finding.subject).or_default() += 1);
+        for finding in &change.findings {
+            *own.entry(finding.subject).or_default() += 1;
+        }
         for (index, finding) in change.findings.iter_mut().enumerate() {
             let rarity =
                 own.remove(&finding.subject).map(|in_change| counts[&finding.subject] * (all + 1) + in_change.min(all));

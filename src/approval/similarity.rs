@@ -34,7 +34,9 @@ pub fn alike(old: &[Entry], new: &[Entry], is_taken: &[bool], partners: &[Option
     let (mut counts, mut holders) = (HashMap::<u64, f32>::default(), HashMap::<u64, Vec<usize>>::default());
     old_traits.iter().chain(&new_traits).flatten().for_each(|it| *counts.entry(*it).or_default() += 1.0);
     for (was, traits) in old_traits.iter().enumerate().filter(|(was, _)| !is_taken[*was]) {
-        traits.iter().for_each(|it| holders.entry(*it).or_default().push(was));
+        for each in traits {
+            holders.entry(*each).or_default().push(was);
+        }
     }
     let all = (old.len() + new.len() + 1) as f32;
     let weights: HashMap<u64, f32> = counts.into_iter().map(|(it, count)| (it, (all / count).ln())).collect();

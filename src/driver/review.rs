@@ -32,7 +32,7 @@ impl Sides<'_> {
         let _folder = WorkingFolder::keep();
         let mut titles = HashMap::default();
         let mut book_of = |page: &'c str| {
-            let mut folders = page.rmatch_indices('/').map(|(slash, _)| &page[..=slash]).chain([""]);
+            let mut folders = naming::folders_above(page);
             let title =
                 folders.find_map(|folder| titles.entry(folder).or_insert_with(|| self.book_title(folder)).clone());
             title.unwrap_or_else(|| naming::folder_of(page).trim_end_matches('/').into())

@@ -248,8 +248,9 @@ impl Board {
         &self.layout.cells()[index].name
     }
 
+    /// Only for a board that was read from a page, whose tokens are in the order of their names.
     pub(crate) fn token(&self, name: &str) -> Option<&Token> {
-        self.tokens.iter().find(|token| *token.name == *name)
+        self.tokens.binary_search_by(|token| (*token.name).cmp(name)).ok().map(|found| &self.tokens[found])
     }
 
     /// Why this board cannot be drawn, if it cannot.

@@ -90,6 +90,11 @@ pub fn folder_of(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
+/// Each folder that holds a path, the nearest first and the root last.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""])
+}
+
 /// The way from the page `from` to `to`, both under one root.
 pub fn relative(from: &str, to: &str) -> String {
     let mut folder = folder_of(from);

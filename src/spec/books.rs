@@ -90,9 +90,8 @@ fn read_books(tree: &Tree, findings: &mut Findings) -> BTreeMap<String, Book> {
 
 /// The nearest folder with a README, or else the feature's top-level folder.
 fn owner(books: &BTreeMap<String, Book>, path: &str) -> String {
-    let folders = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""]);
     let top_level = &path[..path.find('/').map_or(0, |slash| slash + 1)];
-    folders.into_iter().find(|folder| books.contains_key(*folder)).unwrap_or(top_level).into()
+    naming::folders_above(path).find(|folder| books.contains_key(*folder)).unwrap_or(top_level).into()
 }
 
 struct Linker<'a> {

@@ -56,7 +56,9 @@ fn correct_milliseconds(features: &mut [Feature]) {
     let durations: Vec<&mut Duration> =
         attempts.flat_map(Attempt::results_mut).map(|result| &mut result.duration).collect();
     if durations.iter().all(|duration| **duration < SLOWEST) {
-        durations.into_iter().for_each(|duration| *duration *= 1_000_000);
+        for duration in durations {
+            *duration *= 1_000_000;
+        }
     }
 }
 

@@ -66,16 +66,17 @@ impl Boards {
             self.0 = Some(Template::of(&board.layout));
             Some(board)
         })?;
+        // The page lists tokens by cell. By name, they keep their colour as they move.
+        board.tokens.sort_by(|a, b| a.name.cmp(&b.name));
         for line in paths.lines().filter_map(|line| line.strip_prefix(PATH)) {
             let (name, path) = line.split_once(" · ")?;
             let name = unescaped(name);
-            let token = board.tokens.iter_mut().find(|token| *token.name == name)?;
+            let found = board.tokens.binary_search_by(|token| (*token.name).cmp(&name)).ok()?;
+            let token = &mut board.tokens[found];
             let position = |name: String| board.layout.cells().iter().position(|cell| cell.name == name);
             token.path = path.split(" → ").map(unescaped).map(position).collect::<Option<_>>()?;
             token.path.pop();
         }
-        // The page lists tokens by cell. By name, they keep their colour as they move.
-        board.tokens.sort_by(|a, b| a.name.cmp(&b.name));
         board.flaw().is_none().then_some(board)
     }
 }

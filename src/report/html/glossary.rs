@@ -12,7 +12,11 @@ pub fn split(markdown: &str) -> (Vec<Vec<String>>, String) {
         match event {
             Event::Start(Tag::Heading { .. }) => heading = &markdown[range],
             Event::Start(Tag::TableHead | Tag::TableRow) => rows.push(Vec::new()),
-            Event::Start(Tag::TableCell) => rows.last_mut().into_iter().for_each(|row| row.push(String::new())),
+            Event::Start(Tag::TableCell) => {
+                if let Some(row) = rows.last_mut() {
+                    row.push(String::new());
+                }
+            }
             Event::Text(text) | Event::Code(text) => {
                 if let Some(cell) = rows.last_mut().and_then(|row| row.last_mut()) {
                     cell.push_str(&text);

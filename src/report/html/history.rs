@@ -150,12 +150,11 @@ impl History {
         for (release, view) in self.releases.iter().enumerate() {
             let mut moves = Vec::new();
             for (position, StoryEvent { folder, id, moved_from, .. }) in view.stories.iter().enumerate() {
-                let mut folders = folder.rmatch_indices('/').map(|(slash, _)| &folder[..=slash]).chain([""]);
                 let in_folder = |folder| match moved.get(&(folder, id)) {
                     Some(&story) => Some(Some(story)),
                     None => site.book_in(folder).map(|book| Some((book, *site.stories.get(&(book, folded(id)))?))),
                 };
-                if let Some(story) = folders.find_map(in_folder).flatten() {
+                if let Some(story) = naming::folders_above(folder).find_map(in_folder).flatten() {
                     histories.entry(story).or_default().push((release, position));
                     moves.extend(moved_from.as_deref().map(|from| ((from, id), story)));
                 }

@@ -104,16 +104,18 @@ pub fn lines(out: &mut String, old: &str, new: &str) {
 }
 
 pub fn table(out: &mut String, old: &[Vec<String>], new: &[Vec<String>]) {
-    let Aligned { columns, rows, .. } = table::aligned(old, new);
+    let aligned = table::aligned(old, new);
+    let (Aligned { columns, rows, .. }, columns_of) = (&aligned, |row| aligned.columns_of([old, new], row));
     let texts = |row: Pair, column: Pair| {
         [(old, 0), (new, 1)]
             .map(|(rows, side)| row[side].zip(column[side]).map_or("", |(row, column)| cell(rows, row, column)))
     };
     let differs = |row: Pair| {
-        row.contains(&None) || columns.iter().map(|column| texts(row, *column)).any(|[was, now]| was != now)
+        row.contains(&None) || columns_of(row).iter().map(|column| texts(row, *column)).any(|[was, now]| was != now)
     };
+    let is_narrow = columns.len() <= 100;
     // A table that has not changed is there to be read.
-    let (runs, cut) = runs(&rows, differs, if old == new { 20 } else { 1 });
+    let (runs, cut) = runs(rows, differs, if old == new { 20 } else { 1 });
     out.push_str(r#"<div class="wide" tabindex="0"><table>"#);
     for (in_view, run) in runs {
         if !in_view {
@@ -134,7 +136,8 @@ pub fn table(out: &mut String, old: &[Vec<String>], new: &[Vec<String>]) {
                 ""
             };
             _ = write!(out, r#"<tr class="{class}">"#);
-            for [was, now] in columns.iter().map(|column| texts(row, *column)) {
+            for [was, now] in if is_narrow { columns } else { columns_of(row) }.iter().map(|column| texts(row, *column))
+            {
                 let tag = if row[1] == Some(0) && !now.is_empty() { "th" } else { "td" };
                 _ = write!(out, "<{tag}>{}</{tag}>", merged(was, now));
             }
