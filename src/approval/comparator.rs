@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     model::{
-        Absence, Feature, Results, Status, Suite,
+        Absence, Book, Feature, Results, Status, Suite,
         naming::{self, IMAGES},
     },
     page::{self, Format, Page, images_in, is_index},
@@ -75,29 +75,37 @@ impl Comparator<'_> {
         let (has_moved, mut unkept) = (!former_pages.is_empty(), Vec::new());
         if self.suite.partial.is_none() {
             for book in &self.suite.books {
-                let page = book.index_page();
-                let old = self.approved_text(&approved, &page)?;
-                if self.results.of_book(book).all(|verdict| verdict.status != Status::NotRun) {
-                    let new = self.run_text(&page, old.as_deref())?;
-                    if has_moved { &mut unkept } else { &mut pages }.push(in_one_format(page, old, Some(new)));
-                } else if let Some(new) = not_run::index(self, book)? {
-                    // The first release neither compared nor approved the index of such a run, and its approvals still pass.
-                    if old.as_deref().is_some_and(|old| Format::of(old) != Some(Format::One)) {
-                        &mut pages
-                    } else {
-                        &mut unkept
-                    }
-                    .push(in_one_format(page, old, Some(new)));
+                match self.index_page(&approved, book, has_moved)? {
+                    Some((index, true)) => pages.push(index),
+                    Some((index, false)) => unkept.push(index),
+                    None => {}
                 }
             }
             for orphan in self.orphans(listed)? {
-                let follows_move = former_pages.contains(&orphan.page) || (has_moved && is_index(&orphan.page));
-                if follows_move { &mut unkept } else { &mut pages }.push(orphan);
+                if former_pages.contains(&orphan.page) || (has_moved && is_index(&orphan.page)) {
+                    unkept.push(orphan);
+                } else {
+                    pages.push(orphan);
+                }
             }
         }
         let mut comparison = sorted_out(pages, &approved.wrong_images);
         comparison.upgrades.extend(unkept);
         Ok(comparison)
+    }
+
+    /// A book's index, and whether a difference in it fails the gate.
+    fn index_page(&self, approved: &Approved, book: &Book, has_moved: bool) -> Result<Option<(PageChange, bool)>> {
+        let page = book.index_page();
+        let old = self.approved_text(approved, &page)?;
+        if self.results.of_book(book).all(|verdict| verdict.status != Status::NotRun) {
+            let new = self.run_text(&page, old.as_deref())?;
+            return Ok(Some((in_one_format(page, old, Some(new)), !has_moved)));
+        }
+        let Some(new) = not_run::index(self, book)? else { return Ok(None) };
+        // The first release neither compared nor approved the index of such a run, and its approvals still pass.
+        let is_gated = old.as_deref().is_some_and(|old| Format::of(old) != Some(Format::One));
+        Ok(Some((in_one_format(page, old, Some(new)), is_gated)))
     }
 
     fn orphans(&self, listed: Vec<String>) -> Result<Vec<PageChange>> {

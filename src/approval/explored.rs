@@ -158,7 +158,9 @@ impl<'a> Found<'a> {
                     change.findings[0].words.len(),
                 )
             });
-            entry[1..].iter_mut().for_each(|change| change.draft = None);
+            for change in &mut entry[1..] {
+                change.draft = None;
+            }
         }
         let (count, reached) = (self.walks.len(), self.reach.len());
         let walk = self.shortest_walk(drafter, &explained, entries.is_empty());

@@ -65,7 +65,9 @@ impl Past {
         let is_image = |path: &str| Some(path.strip_prefix(IMAGES)?.strip_prefix('/')?.to_owned());
         let added = changed.values().flatten().filter_map(|(path, [_, new])| is_image(path).zip(new.clone()));
         let images = added.collect();
-        changed.values_mut().for_each(|files| files.retain(|path, _| path.ends_with(".md")));
+        for files in changed.values_mut() {
+            files.retain(|path, _| path.ends_with(".md"));
+        }
         changed.retain(|_, pages| !pages.is_empty());
         let first = commits.iter().position(|commit| changed.contains_key(commit.id)).unwrap_or(commits.len());
         Ok(Self { releases: releases(&commits[first..], changed), repository, images })

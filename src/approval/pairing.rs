@@ -76,8 +76,9 @@ pub fn displaced(positions: &[usize]) -> Vec<bool> {
         if length == run_ends.len() { run_ends.push(index) } else { run_ends[length] = index }
     }
     let mut is_displaced = vec![true; positions.len()];
-    std::iter::successors(run_ends.last().copied(), |&index| before[index])
-        .for_each(|index| is_displaced[index] = false);
+    for index in std::iter::successors(run_ends.last().copied(), |&index| before[index]) {
+        is_displaced[index] = false;
+    }
     is_displaced
 }
 

@@ -32,7 +32,9 @@ fn traits(entry: &Entry) -> Vec<u64> {
 pub fn alike(old: &[Entry], new: &[Entry], is_taken: &[bool], partners: &[Option<usize>]) -> Vec<(usize, usize)> {
     let [old_traits, new_traits] = [old, new].map(|entries| entries.par_iter().map(traits).collect::<Vec<_>>());
     let (mut counts, mut holders) = (HashMap::<u64, f32>::default(), HashMap::<u64, Vec<usize>>::default());
-    old_traits.iter().chain(&new_traits).flatten().for_each(|it| *counts.entry(*it).or_default() += 1.0);
+    for it in old_traits.iter().chain(&new_traits).flatten() {
+        *counts.entry(*it).or_default() += 1.0;
+    }
     for (was, traits) in old_traits.iter().enumerate().filter(|(was, _)| !is_taken[*was]) {
         for each in traits {
             holders.entry(*each).or_default().push(was);

@@ -121,7 +121,11 @@ fn judge(
         terminal::verdict(false, &format!("{differing}. See {}", run.out.path(REVIEW).display()));
         let condition = if run.passed() { "If the changes are intended" } else { "Once the run passes" };
         match rival.map(|_| approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved, rival)) {
-            Some(Err(refusal)) => refusal.0.iter().for_each(|problem| terminal::say(&problem.help)),
+            Some(Err(refusal)) => {
+                for problem in &refusal.0 {
+                    terminal::say(&problem.help);
+                }
+            }
             _ => terminal::say(&format!("{condition}, accept them with: {accept}")),
         }
     }

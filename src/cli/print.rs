@@ -72,7 +72,9 @@ pub fn review(review: &Review, lines: usize) {
         for group in groups {
             let text = group_lines(group, findings, members);
             let Some(left) = room.checked_sub(text.len()) else { break };
-            text.iter().for_each(|line| terminal::say(line));
+            for line in &text {
+                terminal::say(line);
+            }
             (room, told) = (left, told + group.len());
         }
         if told > 0 && told < count {

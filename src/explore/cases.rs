@@ -47,9 +47,43 @@ struct Search<'a, W> {
     topics: &'a Topics,
     situations: Vec<Situation>,
     seen: HashSet<Vec<String>>,
-    /// The topics of all facts and moves that were met, to tell a misspelt one.
-    met: [BTreeSet<String>; 3],
+    met: Met,
     limit: Option<String>,
+}
+
+/// The topics of all facts and moves that were met, to tell a misspelt one.
+#[derive(Default)]
+struct Met {
+    facts: BTreeSet<String>,
+    givens: BTreeSet<String>,
+    whens: BTreeSet<String>,
+}
+
+impl Met {
+    fn add(&mut self, facts: &[Fact], moves: &[Move]) {
+        // Nearly every topic has been met before, and needs no copy.
+        let add_to = |topics: &mut BTreeSet<String>, topic: &str| {
+            if !topics.contains(topic) {
+                topics.insert(topic.into());
+            }
+        };
+        for fact in facts {
+            add_to(&mut self.facts, &fact.topic);
+        }
+        for offered in moves {
+            match offered.kind {
+                StepKind::When => add_to(&mut self.whens, &offered.topic),
+                _ => add_to(&mut self.givens, &offered.topic),
+            }
+        }
+    }
+}
+
+impl Cases {
+    /// The steps that lead to a case, and its move.
+    pub fn steps_of(&self, play: &CasePlay) -> Vec<Step> {
+        [&self.situations[play.situation].path[..], std::slice::from_ref(&play.action)].concat()
+    }
 }
 
 fn is_named(names: &Option<Vec<String>>, offered: &Move) -> bool {
@@ -66,14 +100,8 @@ pub async fn explore<W: World + WorldInventory>(
     depth: Option<usize>,
 ) -> Result<Cases, Failure> {
     let topics = &Topics::of(step).map_err(Failure::new)?;
-    let mut search = Search {
-        start,
-        topics,
-        situations: Vec::new(),
-        seen: HashSet::default(),
-        met: Default::default(),
-        limit: None,
-    };
+    let mut search =
+        Search { start, topics, situations: Vec::new(), seen: HashSet::default(), met: Met::default(), limit: None };
     start.play(&[], async |play| search.note(play, play.facts()?, 0)).await?;
     // Givens come first, so that a position is arranged wherever it can be, and not played towards.
     search.arrange().await?;
@@ -106,12 +134,7 @@ impl<W: World + WorldInventory> Search<'_, W> {
         }
         self.seen.insert(key);
         let mut moves = play.moves()?;
-        let topics = moves.iter().map(|offered| (1 + usize::from(offered.kind == StepKind::When), &offered.topic));
-        for (list, topic) in topics.chain(facts.iter().map(|fact| (0, &fact.topic))) {
-            if !self.met[list].contains(&**topic) {
-                self.met[list].insert(topic.to_string());
-            }
-        }
+        self.met.add(&facts, &moves);
         moves.retain(|offered| match offered.kind {
             StepKind::Given => depth == 0 && is_named(&self.topics.set_up, offered),
             _ => is_named(&self.topics.moves, offered),
@@ -193,7 +216,10 @@ impl<W: World + WorldInventory> Search<'_, W> {
 
     /// While none of the named moves is on offer, as in another player's turn, plays the likeliest that is.
     async fn come_round(&self, play: &mut Play<'_, W>, mut facts: Vec<Fact>) -> Result<Vec<Fact>, Failure> {
-        for _ in 0..if self.topics.moves.is_some() { MOST_IN_BETWEEN } else { 0 } {
+        if self.topics.moves.is_none() {
+            return Ok(facts);
+        }
+        for _ in 0..MOST_IN_BETWEEN {
             let whens: Vec<Move> = play.moves()?.into_iter().filter(|offered| offered.kind == StepKind::When).collect();
             if whens.iter().any(|offered| is_named(&self.topics.moves, offered)) {
                 break;
@@ -214,8 +240,12 @@ impl<W: World + WorldInventory> Search<'_, W> {
     }
 
     fn check_names(&self) -> Result<(), Failure> {
-        let named = [Some(&self.topics.facts), self.topics.set_up.as_ref(), self.topics.moves.as_ref()];
-        for ((names, met), what) in named.into_iter().zip(&self.met).zip(["fact", "Given", "When"]) {
+        let named = [
+            ("fact", Some(&self.topics.facts), &self.met.facts),
+            ("Given", self.topics.set_up.as_ref(), &self.met.givens),
+            ("When", self.topics.moves.as_ref(), &self.met.whens),
+        ];
+        for (what, names, met) in named {
             // If "player 1's moves" are met and "player 4's moves" are not, that is a finding and no misspelling.
             let is_met = |name: &String| {
                 met.contains(name)

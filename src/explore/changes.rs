@@ -21,12 +21,17 @@ const MOST_FACTS: usize = 4;
 pub struct RuleChange {
     pub sentence: String,
     pub details: Vec<String>,
-    /// The cells of each case, and the topics on which it differs.
-    pub cases: Vec<(Vec<String>, Vec<String>)>,
+    pub cases: Vec<ChangedCase>,
     /// Two changes that share one of these are one change of rule, even in different tables.
     pub traits: BTreeSet<String>,
     /// The shapes of its moves.
     pub moves: BTreeSet<String>,
+}
+
+pub struct ChangedCase {
+    pub cells: Vec<String>,
+    /// The topics on which the case differs.
+    pub topics: Vec<String>,
 }
 
 /// For each topic on which a case differs, the fact after the move now and before.
@@ -45,11 +50,14 @@ pub fn in_outcomes(old: &CaseTable, new: &CaseTable) -> Vec<RuleChange> {
     let numbered = Numbered::of(&shared);
     let describe = |(members, traits): (Vec<usize>, BTreeSet<String>)| {
         let (sentence, details) = describe(&numbered, &members, &differences);
-        let topics = |index: usize| differences[index].keys().map(|topic| topic.to_string()).collect();
+        let changed_case = |&index: &usize| ChangedCase {
+            cells: shared[index].cells.clone(),
+            topics: differences[index].keys().map(|topic| topic.to_string()).collect(),
+        };
         RuleChange {
             sentence,
             details,
-            cases: members.iter().map(|&index| (shared[index].cells.clone(), topics(index))).collect(),
+            cases: members.iter().map(changed_case).collect(),
             traits,
             moves: members.iter().map(|&index| shape(action(shared[index]))).collect(),
         }
@@ -202,7 +210,7 @@ pub fn in_reach(old: &CaseTable, new: &CaseTable) -> Option<RuleChange> {
     Some(RuleChange {
         sentence: sentences.next()?,
         details: sentences.collect(),
-        cases: added.iter().map(|case| (case.cells.clone(), topics(case))).collect(),
+        cases: added.iter().map(|case| ChangedCase { cells: case.cells.clone(), topics: topics(case) }).collect(),
         traits: BTreeSet::from(["reach".into()]),
         moves: BTreeSet::new(),
     })

@@ -7,7 +7,9 @@ use foldhash::HashMap;
 use tokio::runtime::Runtime;
 
 use super::{
-    Draft, Instruction, cases, draft,
+    Draft, Instruction, cases,
+    changes::ChangedCase,
+    draft,
     play::{Failure, Start, about},
     table::CaseTable,
     unshown,
@@ -95,12 +97,7 @@ pub struct Replay<'a> {
 /// Drafts scenarios, with the World's type erased. Each gives nothing unless this World plays as the page says.
 pub trait Replayer: Sync {
     /// For each list of cases of `table`, the shortest scenario that shows one, with Thens about that case's topics.
-    fn draft_cases(
-        &self,
-        replay: Replay,
-        table: &CaseTable,
-        lists: &[&[(Vec<String>, Vec<String>)]],
-    ) -> Vec<Option<Draft>>;
+    fn draft_cases(&self, replay: Replay, table: &CaseTable, lists: &[&[ChangedCase]]) -> Vec<Option<Draft>>;
 
     /// A walk as far as its page has `signs` for, with a Then for every fact there.
     fn draft_walk(&self, replay: Replay, number: usize, signs: &str) -> Option<Draft>;
@@ -148,12 +145,7 @@ impl<W: World + WorldInventory> Explorer<W> {
 }
 
 impl<W: World + WorldInventory> Replayer for (Explorer<W>, Runtime) {
-    fn draft_cases(
-        &self,
-        replay: Replay,
-        table: &CaseTable,
-        lists: &[&[(Vec<String>, Vec<String>)]],
-    ) -> Vec<Option<Draft>> {
+    fn draft_cases(&self, replay: Replay, table: &CaseTable, lists: &[&[ChangedCase]]) -> Vec<Option<Draft>> {
         let (explorer, runtime) = self;
         let drafts = runtime.block_on(async {
             let Instruction::Cases { depth } = Instruction::of(replay.step)? else { return None };
@@ -165,11 +157,10 @@ impl<W: World + WorldInventory> Replayer for (Explorer<W>, Runtime) {
             let plays: HashMap<_, _> = found.table.cases.iter().map(|case| &case.cells).zip(&found.plays).collect();
             let mut drafts = Vec::new();
             for list in lists {
-                let candidates = list.iter().filter_map(|(cells, topics)| Some((plays.get(cells)?, topics)));
+                let candidates = list.iter().filter_map(|case| Some((plays.get(&case.cells)?, &case.topics)));
                 let (play, topics) = candidates
                     .min_by_key(|(play, topics)| found.situations[play.situation].path.len() + topics.len())?;
-                let steps = [&found.situations[play.situation].path[..], std::slice::from_ref(&play.action)].concat();
-                drafts.push(explorer.draft_case(replay, &start, &steps, topics).await);
+                drafts.push(explorer.draft_case(replay, &start, &found.steps_of(play), topics).await);
             }
             Some(drafts)
         });

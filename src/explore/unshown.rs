@@ -120,7 +120,7 @@ async fn explore<W: World + WorldInventory>(
         Instruction::Cases { depth } => {
             let found = cases::explore(&start, replay.step, depth).await.map_err(explained)?;
             for (case, play) in found.table.cases.iter().zip(&found.plays) {
-                let steps = [&found.situations[play.situation].path[..], std::slice::from_ref(&play.action)].concat();
+                let steps = found.steps_of(play);
                 for (topic, sentence) in case.effects.iter().filter(|(_, sentence)| *sentence != NO_FACT) {
                     note(kind(topic, sentence), &steps);
                 }
@@ -129,7 +129,9 @@ async fn explore<W: World + WorldInventory>(
         Instruction::Walks { count, length } => {
             let mut observe = |before: &[Fact], steps: &[Step], after: &[Fact]| {
                 if steps.last().is_some_and(|step| step.kind == StepKind::When) {
-                    changed(before, after).for_each(|fact| note(kind_of(fact), steps));
+                    for fact in changed(before, after) {
+                        note(kind_of(fact), steps);
+                    }
                 }
             };
             for number in 0..count {

@@ -87,7 +87,9 @@ fn set_up(project: &Project) -> Result<(), String> {
     add_lines(".gitignore", &[out.as_str()].into_iter().chain(results).collect::<Vec<_>>())?;
 
     say("\nNext:");
-    suite.to_do.lines().for_each(|line| say(&format!("  {line}")));
+    for line in suite.to_do.lines() {
+        say(&format!("  {line}"));
+    }
     if results_are_not_named {
         say(&format!("  Put results = [\"{}\"] in rulebook.toml.", suite.results));
     }

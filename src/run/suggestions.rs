@@ -53,7 +53,9 @@ impl Suggestions {
         let typed = text::shortened(text, 200).to_lowercase();
         // A number or an id is data, and is seldom met twice.
         for word in typed.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit())) {
-            closest.iter_mut().zip(&*self.likeness(word)).for_each(|(best, likeness)| *best = best.max(*likeness));
+            for (best, likeness) in closest.iter_mut().zip(&*self.likeness(word)) {
+                *best = best.max(*likeness);
+            }
         }
         // Long words tell more than "a" and "the".
         let likeness = |own: &Vec<usize>| {

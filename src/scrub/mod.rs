@@ -114,7 +114,11 @@ impl Scrub {
             placeholders.put_in(text);
         }
         match &mut frame.figure {
-            Some(Figure::Table { rows }) => rows.iter_mut().flatten().for_each(|cell| _ = placeholders.put_in(cell)),
+            Some(Figure::Table { rows }) => {
+                for cell in rows.iter_mut().flatten() {
+                    placeholders.put_in(cell);
+                }
+            }
             Some(Figure::Link(url)) => _ = placeholders.put_in(url),
             Some(Figure::Board(board)) => scrub_board(board, placeholders),
             Some(Figure::Transcript { text }) => _ = self.text(text, placeholders),

@@ -120,19 +120,20 @@ pub fn require_replaceable(path: &Path, kind: Kind) -> Result {
 }
 
 pub fn in_the_way(path: &Path, kind: Kind) -> Error {
-    let thing = if path.is_symlink() {
-        "link"
+    // Only a file has a line to point at.
+    let (thing, line) = if path.is_symlink() {
+        ("link", 0)
     } else if path.is_dir() {
-        "folder"
+        ("folder", 0)
     } else {
-        "file"
+        ("file", 1)
     };
     let (how, help) = match kind {
         Kind::Messages => (" as a stream of messages", "Give --emit-messages a file of its own."),
         _ => ("", "Move or delete it, or give Rulebook a folder of its own. Then run again."),
     };
     let cause = format!("this {thing} is in the way, and Rulebook did not write it{how}");
-    Problem::new(cause, help).at(path.display(), usize::from(thing == "file")).into()
+    Problem::new(cause, help).at(path.display(), line).into()
 }
 
 /// Deletes a file if it is ours, with the folders under `root` that this leaves empty. Says whether it did.

@@ -82,7 +82,10 @@ impl Editor {
         let warnings = findings.warnings.iter().filter(|_| block.is_some()).map(|problem| Remark::of(problem, false));
         let mut tried = Tried { remarks: errors.chain(warnings).collect(), ..Tried::default() };
         // The parser puts some errors just past the end.
-        tried.remarks.iter_mut().for_each(|remark| remark.line = remark.line.min(text.lines().count()));
+        let last_line = text.lines().count();
+        for remark in &mut tried.remarks {
+            remark.line = remark.line.min(last_line);
+        }
         let Some(block) = block else { return Ok((tried, None)) };
 
         let suite = suite_of(session, session.file.with_only(block.clone(), place));

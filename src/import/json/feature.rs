@@ -131,7 +131,9 @@ fn entry(element: &mut Element, dialect: Dialect, attempts: Vec<Attempt>) -> Ent
     let keyword = element.keyword.take().unwrap_or("Scenario".into());
     let mut head = head(keyword, name, Lines::text(element.description.take()), element.tags.take());
     head.line = attempt::line(element.line, element.location.as_deref());
-    head.tags.iter_mut().for_each(|tag| tag.line = head.line);
+    for tag in &mut head.tags {
+        tag.line = head.line;
+    }
     Entry { head, id: element.id.take().unwrap_or_default(), dialect, run: 0, attempts }
 }
 

@@ -94,7 +94,9 @@ impl Features {
                 let cause = format!("the feature \"{}\" failed outside its scenarios", feature.head.name);
                 run.faults.push(Problem::new(cause, "See the runner's own output.").at(&run.file, feature.line));
             }
-            feature.entries.iter_mut().for_each(|entry| entry.run = number);
+            for entry in &mut feature.entries {
+                entry.run = number;
+            }
             let place = places.by_ending(place, &feature.uri, &feature.head.name);
             match self.0.get_mut(&place.path) {
                 Some((_, first_run, first)) if first.head.name != feature.head.name => {

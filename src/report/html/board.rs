@@ -99,11 +99,9 @@ impl Boards {
         for (position, token) in board.tokens.iter().enumerate().filter(|(_, token)| !token.path.is_empty()) {
             _ = write!(out, r#"<polyline data-t="{}" points=""#, Plain(&token.name));
             let (x, y, _) = places[position];
-            token
-                .path
-                .iter()
-                .map(|&cell| &drawn.areas[cell])
-                .for_each(|area| _ = write!(out, "{},{} ", area.middle, area.bottom - sizes.token_row() / 2));
+            for area in token.path.iter().map(|&cell| &drawn.areas[cell]) {
+                _ = write!(out, "{},{} ", area.middle, area.bottom - sizes.token_row() / 2);
+            }
             _ = write!(out, r#"{x},{y}"/>"#);
         }
         let mut needs_key = false;

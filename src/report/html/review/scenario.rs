@@ -83,9 +83,9 @@ pub fn drawing(writer: &mut FrameWriter, change: &Change, images: &Images) -> Op
             continue;
         } else if is_changed {
             opened += 1;
-            shown
-                .iter()
-                .for_each(|pair| changed_picture(&mut html, writer, pair.map(|side| Some(side?.frame)), images));
+            for pair in shown {
+                changed_picture(&mut html, writer, pair.map(|side| Some(side?.frame)), images);
+            }
         } else {
             let frames: Vec<&Frame> = shown.iter().filter_map(|pair| Some(pair[1]?.frame)).collect();
             html = format!(r#"<div class="strip">{}</div>"#, writer.strip(&frames));
