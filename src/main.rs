@@ -14,6 +14,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 static SPECS: Dir = include_dir!("$CARGO_MANIFEST_DIR/features");
 
 fn main() -> ExitCode {
+    // What reading the specs or the results frees would otherwise stay with us for seconds, a quarter of the peak.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 1);
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_mult, 1);
     Rulebook::<games::GameWorld>::new()
         .explore(games::exploring::moves, games::exploring::facts)
         .takes_argument(games::takes_argument)

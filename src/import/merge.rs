@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 
 use super::{
     Imported, Named,
     activity::{self, Activity},
+    in_order::map_in_order,
     on_disk::{self, Standing},
     reading::{self, Played, RanFile, Recorded, Run},
     run_id,
@@ -26,8 +26,6 @@ use crate::{
     store::Spool,
     text::counted,
 };
-
-const FILES_AT_ONCE: usize = 64;
 
 pub struct Read {
     pub suite: Suite,
@@ -121,13 +119,8 @@ pub fn read(
         doubts: Vec::new(),
         findings,
     };
-    // A batch at a time, so that what is expanded and then replaced is never all in memory.
-    let mut ran = ran.into_iter().peekable();
-    while ran.peek().is_some() {
-        let batch: Vec<RanFile> = ran.by_ref().take(FILES_AT_ONCE).collect();
-        let expanded: Vec<_> = batch.into_par_iter().map(|file| Expanded::of(file, selection)).collect();
-        expanded.into_iter().try_for_each(|file| merger.add_file(file))?;
-    }
+    let mut ran = ran.into_iter();
+    map_in_order(|| Ok(ran.next()), |file| Ok(Expanded::of(file, selection)), |file| merger.add_file(file))?;
     merger.add_reruns();
     if must_be_complete {
         merger.require_every_result()?;
@@ -261,7 +254,11 @@ impl Merger<'_> {
         *self.labels.entry(place.label.clone()).or_default() |= place.on_disk.is_some();
         self.found_on_disk.extend(place.on_disk.map(|entry| entry.path));
         let rowless = spec::outlines_without_rows(&place.path, &place.file, &document, self.filter);
-        if ran.may_lack_rows { &mut self.findings.warnings } else { &mut self.rowless_outlines }.extend(rowless);
+        if ran.may_lack_rows {
+            self.findings.warnings.extend(rowless);
+        } else {
+            self.rowless_outlines.extend(rowless);
+        }
         let former_page = place.former_path.map(|path| Names::new([&*path]).of(&path) + ".md");
         let feature = feature.map(|feature| Feature { label: place.label, former_page, ..feature });
         self.files.insert(

@@ -6,6 +6,7 @@ mod deliver;
 mod files;
 mod format;
 mod frame_json;
+mod in_order;
 mod json;
 mod merge;
 mod messages;

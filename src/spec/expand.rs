@@ -1,6 +1,6 @@
 //! Expands a document into the scenarios that run.
 
-use std::sync::Arc;
+use std::{borrow::Borrow, sync::Arc};
 
 use super::{
     ast::{self, Block, Document, Head, Role, Row},
@@ -15,6 +15,26 @@ use crate::{
 
 /// `None` for a file that holds only comments. Prose is still as its author wrote it.
 pub fn expand(path: &str, file: &str, document: &Document) -> Option<Feature> {
+    expand_blocks(path, file, document, document.groups.iter().map(|group| &group.scenarios))
+}
+
+/// Frees each scenario as it is expanded, so that the next takes the same memory. Only Outlines without rows remain.
+pub fn expand_and_free(path: &str, file: &str, document: &mut Document) -> Option<Feature> {
+    let mut blocks = Vec::new();
+    for group in &mut document.groups {
+        let rowless = group.scenarios.iter().filter(|block| block.is_outline_without_rows()).cloned().collect();
+        blocks.push(std::mem::replace(&mut group.scenarios, rowless));
+    }
+    expand_blocks(path, file, document, blocks)
+}
+
+/// `blocks` has the scenarios of each of the document's groups.
+fn expand_blocks(
+    path: &str,
+    file: &str,
+    document: &Document,
+    blocks: impl IntoIterator<Item: IntoIterator<Item: Borrow<Block>>>,
+) -> Option<Feature> {
     let root = document.groups.first()?;
     let mut feature = Feature {
         path: path.into(),
@@ -30,7 +50,7 @@ pub fn expand(path: &str, file: &str, document: &Document) -> Option<Feature> {
     let scenario_keyword = Dialect::find(&document.language).unwrap_or(Dialect::english()).keyword(Section::Scenario);
     let (mut titles, mut anchors) = (Unique::default(), Unique::default());
     anchors.anchor(&feature.title);
-    for (index, group) in document.groups.iter().enumerate() {
+    for (index, (group, blocks)) in document.groups.iter().zip(blocks).enumerate() {
         let rule = index.checked_sub(1);
         let ancestors = if rule.is_some() { vec![root, group] } else { vec![root] };
         if rule.is_some() {
@@ -46,8 +66,8 @@ pub fn expand(path: &str, file: &str, document: &Document) -> Option<Feature> {
                 line: *line,
             });
         }
-        for block in &group.scenarios {
-            for mut scenario in scenarios_of(block, &ancestors, scenario_keyword) {
+        for block in blocks {
+            for mut scenario in scenarios_of(block.borrow(), &ancestors, scenario_keyword) {
                 scenario.rule = rule;
                 scenario.title = titles.claim(scenario.title, |title, nth| format!("{title} ({})", nth + 1));
                 scenario.anchor = anchors.anchor(&scenario.title);

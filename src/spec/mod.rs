@@ -95,14 +95,8 @@ pub fn read_keeping(
     // Sound files go on even if others are not, so that their missing images are reported in the same run.
     let sound = if excess.is_none() { &mut sources[..] } else { &mut [] };
     findings.errors.extend(excess);
-    let expand = |source: &mut Source| {
-        let feature = expand::expand(&source.path, &source.file, &source.document);
-        // The next file's scenarios then take the same memory.
-        for group in source.document.groups.iter_mut().filter(|_| !in_full) {
-            group.scenarios.retain(ast::Block::is_outline_without_rows);
-            group.scenarios.shrink_to_fit();
-        }
-        feature
+    let expand = |Source { path, file, document, .. }: &mut Source| {
+        if in_full { expand::expand(path, file, document) } else { expand::expand_and_free(path, file, document) }
     };
     let features = sound.par_iter_mut().filter_map(expand).collect();
     let origin = if matches!(reading, Reading::Official) { books::Origin::Unplayed } else { books::Origin::Live };

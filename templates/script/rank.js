@@ -4,7 +4,7 @@ import { fold, stem, wordsOf } from "./words.js";
 
 /**
  * @typedef {import("./terms.js").Entry} Entry
- * @typedef {{entry: Entry, score: number}} Hit
+ * @typedef {{entry: Entry, position: number, score: number}} Hit
  */
 
 /** @type {Record<string, number>} a rule is a better answer than one example of it */
@@ -19,6 +19,9 @@ export function ranker(index) {
   const { strings, entries, books } = index;
   const { read, weights } = termFinder(index);
   const bookTerms = books.map((book) => new Set(wordsOf(`${book.title} ${book.folder}`).map(stem)));
+  const tagIds = [...strings.keys()].filter((id) => strings[id].startsWith("@"));
+  const bookOf = Uint32Array.from(entries, (entry) => entry[3]);
+  const pageOf = pageNumbers(index);
   /** @type {Map<string, Float32Array>} */
   const known = new Map();
   /** @type {(term: string) => Float32Array} */
@@ -34,16 +37,15 @@ export function ranker(index) {
   function measure({ readings, weight }) {
     const fits = new Float32Array(entries.length);
     for (const { terms, worth, folder } of readings) {
-      const rows = terms.map(weightsOf);
+      if (!terms.length) continue;
+      const row = terms.map(weightsOf).reduce((least, other) => least.map((own, position) => Math.min(own, other[position])));
       const applies = books.map((book) => book.folder.startsWith(folder));
       const namesBook = bookTerms.map((own) => terms.every((term) => own.has(term)));
       for (let position = 0; position < fits.length; position++) {
-        const book = entries[position][3];
-        if (!applies[book]) continue;
-        let least = Infinity;
-        for (const row of rows) least = Math.min(least, row[position]);
+        const book = bookOf[position];
+        let least = row[position];
         if (namesBook[book]) least = entries[position][0] === "Book" ? NAMED.book : NAMED.inBook + least * 0.6;
-        fits[position] = Math.max(fits[position], worth * least);
+        if (least && applies[book]) fits[position] = Math.max(fits[position], worth * least);
       }
     }
     const spread = fits.reduce((sum, fit) => sum + Math.min(fit, 1), 0);
@@ -62,33 +64,44 @@ export function ranker(index) {
     const whole = measured.reduce((sum, { rarity }) => sum + rarity, 0);
     const phrase = fold(query).trim();
     const named = ["@story-" + phrase.replace(/^@?story[ -]/, ""), phrase].filter((name) => name.startsWith("@"));
-    const namedTags = new Set(strings.flatMap((text, id) => (text[0] === "@" && named.includes(fold(text)) ? [id] : [])));
+    const namedTags = new Set(tagIds.filter((id) => named.includes(fold(strings[id]))));
+    const [sums, covered] = [new Float64Array(entries.length), new Float64Array(entries.length)];
+    for (const { fits, rarity } of measured) {
+      for (let position = 0; position < fits.length; position++) {
+        sums[position] += fits[position] * rarity;
+        if (fits[position]) covered[position] += rarity;
+      }
+    }
     /** @type {Hit[]} */
     const hits = [];
     entries.forEach((entry, position) => {
-      const [kind, title, , , status, tags] = entry;
+      if (phrase && !sums[position]) return;
+      const { 0: kind, 1: title, 4: status, 5: tags } = entry;
       if ((result && status !== result) || (tag && !tags.some((id) => strings[id] === tag))) return;
-      if (!phrase) return void (["Scenario", "Exploration"].includes(kind) && hits.push({ entry, score: 0 }));
-      let [score, covered] = [0, 0];
-      for (const { fits, rarity } of measured) {
-        score += fits[position] * rarity;
-        covered += fits[position] ? rarity : 0;
-      }
-      if (!score) return;
+      if (!phrase) return void (["Scenario", "Exploration"].includes(kind) && hits.push({ entry, position, score: 0 }));
       // A short title that has the words is about them, and a long one may only mention them.
-      score *= (covered / whole) ** 0.5 * KINDS[kind] * (1 + 6 / (title.length + 12));
+      let score = sums[position] * Math.sqrt(covered[position] / whole) * KINDS[kind] * (1 + 6 / (title.length + 12));
       if (tags.some((id) => namedTags.has(id))) score += 100;
-      hits.push({ entry, score: score * (status === "failed" ? 1.05 : 1) });
+      hits.push({ entry, position, score: score * (status === "failed" ? 1.05 : 1) });
     });
     const best = hits.reduce((most, hit) => Math.max(most, hit.score % 100), 0);
     const kept = hits.filter((hit) => hit.score >= best / 12).sort((a, b) => b.score - a.score);
-    /** @type {Map<string, number>} */
-    const seen = new Map();
-    for (const hit of kept) {
-      const page = `${hit.entry[3]} ${hit.entry[0] === "Feature" ? hit.entry[1] : (strings[hit.entry[6][0]] ?? hit.entry[2])}`;
-      seen.set(page, (seen.get(page) ?? 0) + 1);
-      hit.score *= SAME_PAGE ** Math.min((seen.get(page) ?? 1) - 1, 3);
-    }
+    const seen = new Uint32Array(entries.length);
+    for (const hit of kept) hit.score *= SAME_PAGE ** Math.min(seen[pageOf[hit.position]]++, 3);
     return { hits: kept.sort((a, b) => b.score - a.score), terms: new Set(asked.flatMap(({ readings }) => readings).flatMap((reading) => reading.terms)) };
   };
+}
+
+/**
+ * @param {import("./terms.js").Index} index
+ * @returns {number[]} for each entry, a number that it shares with the others on its page
+ */
+function pageNumbers({ strings, entries }) {
+  /** @type {Map<string, number>} */
+  const numbers = new Map();
+  return entries.map(({ 0: kind, 1: title, 2: href, 3: book, 6: place }, position) => {
+    const page = `${book} ${kind === "Feature" ? title : (strings[place[0]] ?? href)}`;
+    if (!numbers.has(page)) numbers.set(page, position);
+    return numbers.get(page) ?? position;
+  });
 }

@@ -8,6 +8,19 @@ const PAGE_OF_HITS = 40;
 const LONGEST_SNIPPET = 160;
 const WORD = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+)/u;
 
+/** @type {Map<string, string>} the hits of a page repeat the same few words */
+const knownTerms = new Map();
+
+/**
+ * @param {string} word as it is written
+ * @returns {string} empty for a word that is never marked
+ */
+function termOf(word) {
+  const term = knownTerms.get(word) ?? (isStopWord(fold(word)) ? "" : stem(fold(word)));
+  knownTerms.set(word, term);
+  return term;
+}
+
 /** @returns {Promise<import("./terms.js").Index>} */
 async function loadIndex() {
   if (!Reflect.has(self, "rulebookIndex")) {
@@ -24,8 +37,7 @@ async function loadIndex() {
  */
 function matches(text, terms) {
   const pieces = text.split(WORD);
-  const isMatch = (/** @type {string} */ word) => terms.has(stem(word)) && !isStopWord(word);
-  return { pieces, found: pieces.flatMap((piece, nth) => (nth % 2 && isMatch(fold(piece)) ? [nth] : [])) };
+  return { pieces, found: [...pieces.keys()].filter((nth) => nth % 2 && terms.has(termOf(pieces[nth]))) };
 }
 
 /**
@@ -56,7 +68,7 @@ function hitRow([kind, title, href, book, state, , place, prose, steps, captions
   let [snippet, most] = [kind === "Scenario" ? "" : (strings[prose[0]] ?? ""), 0];
   for (const text of [...prose, ...steps, ...captions].slice(0, 40).map((id) => strings[id])) {
     const { pieces, found } = matches(text.slice(0, 2000), terms);
-    const count = new Set(found.map((nth) => stem(fold(pieces[nth])))).size;
+    const count = new Set(found.map((nth) => termOf(pieces[nth]))).size;
     if (count > most) [snippet, most] = [text, count];
   }
   link.append(make("small", {}, kind === "Book" ? kind : `${kind} in ${where}`), make("small", {}, ...marked(snippet, terms)));

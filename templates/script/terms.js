@@ -60,6 +60,11 @@ export function termFinder({ strings, entries, books }) {
     }
   }
 
+  /** @type {number[][]} where each string is used: eight times the entry's position, plus the field */
+  const uses = strings.map(() => []);
+  entries.forEach((entry, position) => {
+    FIELDS.forEach((_, field) => /** @type {number[]} */ (entry[5 + field]).forEach((text) => uses[text].push(position * 8 + field)));
+  });
   const withContext = contextOf(entries);
 
   /**
@@ -67,18 +72,21 @@ export function termFinder({ strings, entries, books }) {
    * @returns {Float32Array} how much it counts for in each entry
    */
   function weights(term) {
-    const isIn = new Uint8Array(strings.length + entries.length);
-    for (const number of terms.get(term) ?? []) isIn[number] = 1;
     const found = new Float32Array(entries.length);
-    entries.forEach((entry, position) => {
-      let weight = isIn[strings.length + position];
-      for (let field = 0; field < FIELDS.length; field++) {
-        const texts = /** @type {number[]} */ (entry[5 + field]);
+    const holders = terms.get(term) ?? [];
+    if (!holders.length) return found;
+    // For each entry, a bit for each field that has the term.
+    const fields = new Uint8Array(entries.length);
+    for (const number of holders) {
+      if (number >= strings.length) found[number - strings.length] = 1;
+      else for (const use of uses[number]) fields[use >> 3] |= 1 << (use & 7);
+    }
+    for (let position = 0; position < found.length; position++) {
+      for (let field = 0; fields[position] >> field; field++) {
         // A second place adds a little.
-        if (texts.some((text) => isIn[text])) weight += FIELDS[field] * (weight ? 0.25 : 1);
+        if (fields[position] & (1 << field)) found[position] += FIELDS[field] * (found[position] ? 0.25 : 1);
       }
-      found[position] = weight;
-    });
+    }
     return withContext(found);
   }
 
@@ -154,13 +162,16 @@ function contextOf(entries) {
     if (kind === "Feature" || kind === "Page") feature = kind === "Page" ? -1 : position;
     return { feature, stories: kind !== "Story" ? tags.flatMap((tag) => stories.get(`${book} ${tag}`) ?? []) : [] };
   });
+  const features = new Set(relatives.map(({ feature }) => feature).filter((position) => position >= 0));
   return (found) => {
     const inherited = new Float32Array(found.length);
-    relatives.forEach(({ feature, stories }, position) => {
-      for (const story of stories) found[position] = Math.max(found[position], found[story] * CONTEXT.story);
+    for (let position = 0; position < found.length; position++) {
+      const { feature, stories } = relatives[position];
+      for (let nth = 0; nth < stories.length; nth++) found[position] = Math.max(found[position], found[stories[nth]] * CONTEXT.story);
       if (feature >= 0 && found[position] >= CONTEXT.least) inherited[feature] = Math.max(inherited[feature], found[position] * CONTEXT.feature);
-    });
-    return found.map((own, position) => Math.max(own, inherited[position]));
+    }
+    for (const position of features) found[position] = Math.max(found[position], inherited[position]);
+    return found;
   };
 }
 

@@ -1,13 +1,14 @@
-//! Reads the file's one array a batch of features at a time, so that the whole is never in memory.
+//! Reads the file's one array a feature at a time, so that the whole is never in memory.
 
-use std::{io::Read, ops::Range, path::Path};
-
-use rayon::prelude::*;
+use std::{io::Read, path::Path};
 
 use super::wire::Feature;
-use crate::problem::{AtPath, Error, Problem, Result};
+use crate::{
+    import::in_order::map_in_order,
+    problem::{AtPath, Error, Problem, Result},
+};
 
-const CHUNK_BYTES: usize = 1 << 20;
+const CHUNK_BYTES: u64 = 128 << 10;
 const FEATURE_BYTES: usize = 1 << 30;
 const CUT: &str = "The file is cut short or damaged. Run the suite again.";
 
@@ -18,33 +19,31 @@ struct Reader<'a, R> {
     /// How much of the buffer has been read, and on which line that ends.
     offset: usize,
     line: usize,
-    /// Where each feature that waits to be parsed is in the buffer, and the line on which it starts.
-    batch: Vec<(Range<usize>, usize)>,
+    is_at_first: bool,
+}
+
+/// A feature that waits to be parsed.
+struct Unparsed {
+    json: Vec<u8>,
+    line: usize,
 }
 
 /// Gives what `convert` makes of each feature and the line on which it starts. It is called on all cores.
 pub fn read<T: Send>(
     path: &Path,
-    source: impl Read,
+    source: impl Read + Send,
     convert: impl Fn(Feature, usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let mut reader = Reader { path, source, buffer: Vec::new(), offset: 0, line: 1, batch: Vec::new() };
+    let mut reader = Reader { path, source, buffer: Vec::new(), offset: 0, line: 1, is_at_first: true };
     let mut converted = Vec::new();
     reader.peek()?;
     reader.advance(1);
-    loop {
-        // An error in an earlier feature is told first.
-        let is_over = reader.fill_batch(converted.is_empty());
-        let (buffer, batch) = (&reader.buffer, std::mem::take(&mut reader.batch));
-        let parsed = batch.into_par_iter().map(|(place, line)| convert(parse(path, &buffer[place], line)?, line));
-        for feature in parsed.collect::<Vec<_>>() {
-            converted.push(feature?);
-        }
-        if is_over? {
-            break;
-        }
-        reader.buffer.drain(..std::mem::take(&mut reader.offset));
-    }
+    let work = |Unparsed { json, line }| convert(parse(path, json, line)?, line);
+    let take = |feature| {
+        converted.push(feature);
+        Ok(())
+    };
+    map_in_order(|| reader.next_feature(), work, take)?;
     reader.advance(1);
     if reader.peek()?.is_some() {
         let help = "Have the runner write a file of its own for each run, not through a shell's > or >>.";
@@ -53,9 +52,9 @@ pub fn read<T: Send>(
     Ok(converted)
 }
 
-fn parse(path: &Path, json: &[u8], line: usize) -> Result<Feature> {
+fn parse(path: &Path, json: Vec<u8>, line: usize) -> Result<Feature> {
     // Checking the whole as UTF-8 is much quicker than checking each string in it.
-    str::from_utf8(json).map_or_else(|_| serde_json::from_slice(json), serde_json::from_str).map_err(|error| {
+    str::from_utf8(&json).map_or_else(|_| serde_json::from_slice(&json), serde_json::from_str).map_err(|error| {
         let reason = error.to_string();
         let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
         let cause = if error.is_eof() {
@@ -104,26 +103,31 @@ impl Brackets {
 }
 
 impl<R: Read> Reader<'_, R> {
-    /// Returns whether the array has ended.
-    fn fill_batch(&mut self, mut is_first: bool) -> Result<bool> {
-        while self.offset < CHUNK_BYTES || self.batch.is_empty() {
-            if self.peek()? == Some(b']') {
-                return Ok(true);
-            }
-            if !std::mem::take(&mut is_first) {
-                if self.peek()? != Some(b',') {
-                    return Err(self.error("this file is not JSON: its list of features breaks off here", CUT));
-                }
-                self.advance(1);
-                self.peek()?;
-            }
-            let mut brackets = Brackets::default();
-            while !brackets.scan(&self.buffer[self.offset..]) && self.read_more()? {}
-            let length = brackets.length.min(self.buffer.len() - self.offset);
-            self.batch.push((self.offset..self.offset + length, self.line));
-            self.advance(length);
+    /// `None` once the array has ended.
+    fn next_feature(&mut self) -> Result<Option<Unparsed>> {
+        if self.peek()? == Some(b']') {
+            return Ok(None);
         }
-        Ok(false)
+        if !std::mem::take(&mut self.is_at_first) {
+            if self.peek()? != Some(b',') {
+                return Err(self.error("this file is not JSON: its list of features breaks off here", CUT));
+            }
+            self.advance(1);
+            self.peek()?;
+        }
+        let mut brackets = Brackets::default();
+        while !brackets.scan(&self.buffer[self.offset..]) && self.read_more()? {}
+        let (line, length) = (self.line, brackets.length.min(self.buffer.len() - self.offset));
+        let start = self.offset;
+        self.advance(length);
+        // A long feature is at the start of the buffer, and takes that with it instead of being copied.
+        let json = if start == 0 {
+            let rest = self.buffer.split_off(std::mem::take(&mut self.offset));
+            std::mem::replace(&mut self.buffer, rest)
+        } else {
+            self.buffer[start..self.offset].to_vec()
+        };
+        Ok(Some(Unparsed { json, line }))
     }
 
     /// The next byte that is not white space.
@@ -144,17 +148,12 @@ impl<R: Read> Reader<'_, R> {
 
     /// Returns whether there was more.
     fn read_more(&mut self) -> Result<bool> {
+        self.buffer.drain(..std::mem::take(&mut self.offset));
         if self.buffer.len() >= FEATURE_BYTES {
             let cause = format!("this feature passes the limit of {} MiB", FEATURE_BYTES >> 20);
             return Err(self.error(&cause, "Attach less, or split the feature."));
         }
-        Ok(self
-            .source
-            .by_ref()
-            .take(CHUNK_BYTES as u64 / 4)
-            .read_to_end(&mut self.buffer)
-            .at_path(self.path, "read")?
-            > 0)
+        Ok(self.source.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.buffer).at_path(self.path, "read")? > 0)
     }
 
     fn error(&self, cause: &str, help: &str) -> Error {

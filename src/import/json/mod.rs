@@ -33,7 +33,7 @@ use crate::{
 /// One file of results.
 pub struct Report(Vec<Feature>);
 
-pub fn read(path: &Path, source: impl Read, spool: &Spool) -> Result<Report> {
+pub fn read(path: &Path, source: impl Read + Send, spool: &Spool) -> Result<Report> {
     let mut features = array::read(path, source, |feature, line| {
         if feature.uri.is_none() && feature.location.is_none() && feature.elements.is_none() {
             let cause = "this file is not Cucumber JSON: this object has no uri and no elements";

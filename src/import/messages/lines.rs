@@ -5,12 +5,13 @@ use std::{
     path::Path,
 };
 
-use rayon::prelude::*;
-
 use super::wire::Envelope;
-use crate::problem::{AtPath, Problem, Result};
+use crate::{
+    import::in_order::map_in_order,
+    problem::{AtPath, Problem, Result},
+};
 
-const BATCH_BYTES: u64 = 1 << 20;
+const BATCH_BYTES: u64 = 128 << 10;
 const LINE_BYTES: u64 = 256 << 20;
 const DAMAGED: &str = "The file is cut short or damaged. Run the suite again.";
 
@@ -23,31 +24,33 @@ pub fn read(
     mut reader: impl BufRead + Send,
     mut take: impl FnMut(usize, Envelope) -> Result + Send,
 ) -> Result<usize> {
-    let (mut buffer, mut parsed, mut number) = (Vec::new(), Vec::<Parsed>::new(), 0);
-    loop {
-        let take_parsed = || {
-            parsed.drain(..).try_for_each(|line| {
-                number += 1;
-                line.map_err(|problem| problem.at(path.display(), number))?
-                    .map_or(Ok(()), |message| take(number, message))
-            })
-        };
-        let (taken, next) = rayon::join(take_parsed, || next_batch(&mut reader, &mut buffer));
-        taken?;
-        parsed = next.at_path(path, "read")?;
-        if parsed.is_empty() {
-            return Ok(number);
+    let mut number = 0;
+    let take_batch = |batch: Vec<Parsed>| {
+        for line in batch {
+            number += 1;
+            if let Some(message) = line.map_err(|problem| problem.at(path.display(), number))? {
+                take(number, message)?;
+            }
         }
-    }
+        Ok(())
+    };
+    map_in_order(|| next_batch(&mut reader).at_path(path, "read"), |batch| Ok(parse_batch(&batch)), take_batch)?;
+    Ok(number)
 }
 
-fn next_batch(reader: &mut impl BufRead, buffer: &mut Vec<u8>) -> io::Result<Vec<Parsed>> {
-    buffer.clear();
-    reader.take(BATCH_BYTES).read_to_end(buffer)?;
-    reader.take(LINE_BYTES).read_until(b'\n', buffer)?;
-    let ends = memchr::memchr_iter(b'\n', buffer).map(|end| end + 1).chain([buffer.len()]);
-    let lines = ends.scan(0, |start, end| Some(&buffer[std::mem::replace(start, end)..end]));
-    Ok(lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().into_par_iter().map(parse).collect())
+/// Some whole lines, or `None` at the end of the file.
+fn next_batch(reader: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    // With room for the rest of a usual line.
+    let mut batch = Vec::with_capacity(2 * BATCH_BYTES as usize);
+    reader.take(BATCH_BYTES).read_to_end(&mut batch)?;
+    reader.take(LINE_BYTES).read_until(b'\n', &mut batch)?;
+    Ok((!batch.is_empty()).then_some(batch))
+}
+
+fn parse_batch(batch: &[u8]) -> Vec<Parsed> {
+    let ends = memchr::memchr_iter(b'\n', batch).map(|end| end + 1).chain([batch.len()]);
+    let lines = ends.scan(0, |start, end| Some(&batch[std::mem::replace(start, end)..end]));
+    lines.filter(|line| !line.is_empty()).map(parse).collect()
 }
 
 fn parse(line: &[u8]) -> Parsed {
