@@ -6,8 +6,8 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::json;
 
 use crate::{
-    PEER_RUNS, RUNS, SIZE, check, cucumber_js, installed_peers,
-    measure::{in_turns, once, repeated},
+    RUNS, SIZE, check, cucumber_js, installed_peers,
+    measure::{in_turns, once},
     rulebook,
     suites::{self, Shape},
     write,
@@ -22,17 +22,26 @@ pub fn beside_the_peers(root: &Path) {
         once(Command::new("node").current_dir(&project).arg(peer.join(script)).args(arguments.split(' ')), 0)
     };
     node("split.mjs", "json/run.json split");
-    let reporter = repeated(PEER_RUNS, || node("report.mjs", "json report"));
-    let allure = repeated(PEER_RUNS, || node("node_modules/allure/cli.js", "generate split --output report"));
-    println!("multiple-cucumber-html-reporter {reporter}\nAllure                          {allure}");
-
     write(&project.join("scrub.toml"), "approved = \"docs/scrubbed\"\n[scrub]\nkinds = [\"uuid\", \"timestamp\"]\n");
-    for results in ["run.ndjson", "json/run.json"] {
-        let options = ["", " --config scrub.toml"].map(|config| format!("--results {results}{config}"));
-        for options in &options {
-            once(&mut rulebook(&project, &format!("approve {options}")), 0);
-        }
-        let [plain, scrubbed] = in_turns(RUNS, |side| check(&project, &format!("check {}", options[side]), 0, 1));
+    let options = [
+        "--results run.ndjson",
+        "--results run.ndjson --config scrub.toml",
+        "--results json/run.json",
+        "--results json/run.json --config scrub.toml",
+    ];
+    // Both formats give the same pages.
+    for options in &options[..2] {
+        once(&mut rulebook(&project, &format!("approve {options}")), 0);
+    }
+    let [messages, scrubbed_messages, json, scrubbed_json, reporter, allure] = in_turns(RUNS, |side| match side {
+        0..4 => check(&project, &format!("check {}", options[side]), 0, 1),
+        4 => node("report.mjs", "json report"),
+        _ => node("node_modules/allure/cli.js", "generate split --output report"),
+    });
+    println!("multiple-cucumber-html-reporter {reporter}\nAllure                          {allure}");
+    for (results, plain, scrubbed) in
+        [("run.ndjson", messages, scrubbed_messages), ("json/run.json", json, scrubbed_json)]
+    {
         let megabytes = fs::metadata(project.join(results)).expect("the run wrote it").len() / 1_000_000;
         let lead = reporter.seconds.min(allure.seconds) / plain.seconds;
         println!("check of {results:13} ({megabytes} MB) {plain}, {lead:.1}x the faster peer");

@@ -21,7 +21,6 @@ use suites::Shape;
 
 const SIZE: usize = 10_000;
 const RUNS: usize = 5;
-const PEER_RUNS: usize = 3;
 
 fn main() {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -116,12 +115,14 @@ fn peers(root: &Path) {
     for shape in [Shape::ManyFiles, Shape::OneFile] {
         let project = approved(root, shape, SIZE);
         let features = project.join("features");
-        let ours = check(&project, "check", 0, RUNS);
-        let bare = repeated(RUNS, || {
-            once(Command::new(env::current_exe().expect("the benchmark has a path")).arg("--bare").arg(&features), 0)
+        let [ours, bare, js] = measure::in_turns(RUNS, |side| match side {
+            0 => check(&project, "check", 0, 1),
+            1 => once(
+                Command::new(env::current_exe().expect("the benchmark has a path")).arg("--bare").arg(&features),
+                0,
+            ),
+            _ => once(&mut cucumber_js(&peer, &project, &["html:report.html"]), 0),
         });
-        let mut node = cucumber_js(&peer, &project, &["html:report.html"]);
-        let js = repeated(PEER_RUNS, || once(&mut node, 0));
         println!("{shape:?}, {SIZE} scenarios");
         println!("  rulebook check        {ours}");
         println!("  bare cucumber-rs      {bare}   rulebook takes {:.2}x its time", ours.seconds / bare.seconds);

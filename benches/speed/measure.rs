@@ -50,8 +50,8 @@ pub fn repeated(runs: usize, mut run: impl FnMut() -> Cost) -> Cost {
     Cost::typical((0..runs).map(|_| run()).collect())
 }
 
-/// Sides 0 and 1 take turns, so that a machine that slows down slows both.
-pub fn in_turns(runs: usize, mut run: impl FnMut(usize) -> Cost) -> [Cost; 2] {
-    let rounds: Vec<[Cost; 2]> = (0..runs).map(|_| [0, 1].map(&mut run)).collect();
-    [0, 1].map(|side| Cost::typical(rounds.iter().map(|round| round[side]).collect()))
+/// The sides take turns, so that a machine that slows down slows them all.
+pub fn in_turns<const SIDES: usize>(runs: usize, mut run: impl FnMut(usize) -> Cost) -> [Cost; SIDES] {
+    let rounds: Vec<[Cost; SIDES]> = (0..runs).map(|_| std::array::from_fn(&mut run)).collect();
+    std::array::from_fn(|side| Cost::typical(rounds.iter().map(|round| round[side]).collect()))
 }

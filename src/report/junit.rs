@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use rayon::prelude::*;
 
 use crate::{
     model::{Feature, Results, Status, Suite, Verdict, total_time, with_label},
@@ -12,13 +13,13 @@ use crate::{
 
 /// `pages` has a problem for each page that differs from its approved copy.
 pub fn report(suite: &Suite, results: &Results, faults: &[Problem], pages: &[Problem]) -> Vec<u8> {
-    let features =
-        suite.features.iter().zip(&results.verdicts).map(|(feature, verdicts)| feature_suite(feature, verdicts));
+    let features = suite.features.par_iter().zip(&results.verdicts);
+    let features: Vec<_> = features.map(|(feature, verdicts)| feature_suite(feature, verdicts)).collect();
     let others = [
         problem_suite("specs", faults, NonSuccessKind::Failure),
         problem_suite("approved pages", pages, NonSuccessKind::Failure),
     ];
-    serialise(features.chain(others), total_time(results.verdicts.iter().flatten()))
+    serialise(features.into_iter().chain(others), total_time(results.verdicts.iter().flatten()))
 }
 
 /// The report of a run that could not be made.

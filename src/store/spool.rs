@@ -11,6 +11,8 @@ use crate::{
     problem::{AtPath, Result},
 };
 
+const BLOCK_BYTES: usize = 16 << 10;
+
 /// A temporary file that is only ever appended to.
 pub struct Spool(Mutex<Appended>);
 
@@ -19,6 +21,9 @@ struct Appended {
     file: BufWriter<File>,
     length: u64,
     is_at_end: bool,
+    /// The block that was last read, and where it starts. They are mostly read in the order in which they came.
+    block: Vec<u8>,
+    block_start: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +35,8 @@ pub struct Extent {
 impl Spool {
     pub fn new() -> Result<Self> {
         let file = tempfile::tempfile().at_path(&std::env::temp_dir(), "write a temporary file")?;
-        Ok(Self(Appended { file: BufWriter::with_capacity(64 << 10, file), length: 0, is_at_end: true }.into()))
+        let file = BufWriter::with_capacity(BLOCK_BYTES, file);
+        Ok(Self(Appended { file, length: 0, is_at_end: true, block: Vec::new(), block_start: 0 }.into()))
     }
 
     pub fn put(&self, bytes: &[u8]) -> Result<Extent> {
@@ -48,17 +54,35 @@ impl Spool {
     }
 
     pub fn get(&self, extent: Extent) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; extent.length];
         self.with(|spool| {
-            spool.is_at_end = false;
-            spool.file.seek(SeekFrom::Start(extent.start))?;
-            spool.file.get_mut().read_exact(&mut bytes)
-        })?;
-        Ok(bytes)
+            if extent.length > BLOCK_BYTES {
+                return spool.read(extent);
+            }
+            if spool.in_block(extent).is_none() {
+                let length = (spool.length - extent.start).min(BLOCK_BYTES as u64) as usize;
+                (spool.block, spool.block_start) = (spool.read(Extent { length, ..extent })?, extent.start);
+            }
+            spool.in_block(extent).map(<[u8]>::to_vec).ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
+        })
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Appended) -> io::Result<T>) -> Result<T> {
         work(&mut locked(&self.0)).or_else(|error| Err(error).at_path(&std::env::temp_dir(), "use a temporary file"))
+    }
+}
+
+impl Appended {
+    fn in_block(&self, extent: Extent) -> Option<&[u8]> {
+        let start = usize::try_from(extent.start.checked_sub(self.block_start)?).ok()?;
+        self.block.get(start..)?.get(..extent.length)
+    }
+
+    fn read(&mut self, extent: Extent) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; extent.length];
+        self.is_at_end = false;
+        self.file.seek(SeekFrom::Start(extent.start))?;
+        self.file.get_mut().read_exact(&mut bytes)?;
+        Ok(bytes)
     }
 }
 

@@ -32,6 +32,9 @@ impl From<wire::Document> for Converted {
         let mut this = Self { uri: uri.unwrap_or_default(), ..Self::default() };
         if let Some(feature) = &feature {
             this.document.language = feature.language.clone().unwrap_or_default();
+            // A guess that is exact for most files, so that the map need not grow.
+            this.steps
+                .reserve(feature.children.iter().flat_map(|child| &child.scenario).map(|it| it.steps.len()).sum());
             let rules = feature.children.iter().filter_map(|child| child.rule.as_deref());
             this.document.groups = [feature].into_iter().chain(rules).map(|node| this.group(node)).collect();
         }
