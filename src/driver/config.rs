@@ -132,12 +132,11 @@ impl Config {
             whole: flags.whole.or(file.whole).unwrap_or(false),
             jobs: jobs.map_or(1, NonZero::get).min(MOST_JOBS),
             timeout: flags.timeout.or(builder.timeout).or(file.timeout).map(|timeout| timeout.0),
-            repo_url: flags
-                .repo_url
-                .filter(|url| !url.0.is_empty())
-                .or(file.repo_url)
+            repo_url: [flags.repo_url, file.repo_url]
+                .into_iter()
+                .flatten()
                 .map(|url| url.0)
-                .filter(|url| !url.is_empty()),
+                .find(|url| !url.is_empty()),
             tags: flags.tags.unwrap_or_default(),
             name: None,
             only: Vec::new(),

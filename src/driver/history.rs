@@ -61,6 +61,15 @@ impl Driver<'_> {
     }
 }
 
+/// What a release changed of one story.
+#[derive(Default)]
+struct OfStory<'a> {
+    /// In the catalogue.
+    row: Option<StoryChange>,
+    /// In its scenarios.
+    groups: Vec<Vec<Change<'a>>>,
+}
+
 /// What a release did to each story, by the folder of the page and the story's id.
 ///
 /// Where the history `is_cut_off`, nobody can tell when a story came.
@@ -71,9 +80,9 @@ fn story_events(
     review: &Review,
     images: &Images,
 ) -> Vec<StoryEvent> {
-    let mut stories = BTreeMap::<(&str, String), (Option<StoryChange>, Vec<Vec<Change>>)>::new();
+    let mut stories = BTreeMap::<(&str, String), OfStory>::new();
     for (folder, id, change) in story_changes(pages) {
-        stories.entry((folder, id)).or_default().0 = Some(change).filter(|_| !is_cut_off);
+        stories.entry((folder, id)).or_default().row = if is_cut_off { None } else { Some(change) };
     }
     let is_of_a_rule = |kind| matches!(kind, Kind::Behaviour | Kind::Edited | Kind::Added | Kind::Removed);
     for group in review.groups.iter().filter(|group| is_of_a_rule(group[0].kind)) {
@@ -88,11 +97,11 @@ fn story_events(
             }
         }
         for (story, share) in shares {
-            stories.entry(story).or_default().1.push(share);
+            stories.entry(story).or_default().groups.push(share);
         }
     }
-    let event = |(position, ((folder, id), (row, groups)))| {
-        StoryEvent::new([number, position], (folder, id), row, &Review { groups }, images)
+    let event = |(position, ((folder, id), OfStory { row, groups }))| {
+        StoryEvent::new(number, position, folder, id, row, &Review { groups }, images)
     };
     stories.into_iter().enumerate().map(event).collect()
 }

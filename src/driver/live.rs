@@ -109,13 +109,12 @@ impl Outcomes for Matcher {
 /// A panic that no step heard of fails nothing, as under `cargo test`, but is not kept quiet.
 fn stray_panics() -> Delivered {
     let logs = panics::take_strays();
+    if logs.is_empty() {
+        return Delivered::default();
+    }
     let warnings =
         logs.iter().map(|panic| Problem::new("a task or thread that a step started has panicked", panic)).collect();
     let result = StepResult { logs, ..StepResult::ended(Status::Passed, "") };
     let hook = Hook { kind: HookKind::Run, name: "panics in tasks and threads".into(), position: 0, result };
-    Delivered {
-        run_hooks: Vec::from_iter(Some(hook).filter(|hook| !hook.result.logs.is_empty())),
-        warnings,
-        ..Delivered::default()
-    }
+    Delivered { run_hooks: vec![hook], warnings, ..Delivered::default() }
 }

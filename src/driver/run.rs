@@ -103,13 +103,14 @@ impl Driver<'_> {
     fn try_run(&self, out: &Arc<Output>, purpose: Purpose) -> Result<Run> {
         let mut findings = Findings::default();
         let tree = self.tree(purpose, &mut findings)?;
-        let prepare = match (self.config.no_run, self.config.results.is_empty()) {
-            (true, _) => unplayed::prepare,
-            (false, true) => live::prepare,
-            (false, false) => imported::prepare,
+        let filter = self.filter(&tree)?;
+        let Prepared { mut suite, sentences, doubts, emitter, outcomes } = if self.config.no_run {
+            unplayed::prepare(self, &tree, &filter, findings)?
+        } else if self.config.results.is_empty() {
+            live::prepare(self, &tree, &filter, findings)?
+        } else {
+            imported::prepare(self, &tree, &filter, findings)?
         };
-        let Prepared { mut suite, sentences, doubts, emitter, outcomes } =
-            prepare(self, &tree, &self.filter(&tree)?, findings)?;
         if purpose == Purpose::Judge && !doubts.is_empty() {
             return Err(Error(doubts));
         }
@@ -121,13 +122,17 @@ impl Driver<'_> {
         }
 
         let coverage: Vec<Coverage> = suite.books.iter().map(|book| Coverage::of(&suite, book)).collect();
-        let mut uncovered =
-            coverage.iter().flat_map(|coverage| coverage.faults.clone()).filter(|_| suite.partial.is_none()).collect();
+        let uncovered: Vec<Problem> = if suite.partial.is_none() {
+            coverage.iter().flat_map(|coverage| coverage.faults.clone()).collect()
+        } else {
+            Vec::new()
+        };
         // Books that nothing has run are a draft, which may well have stories with no scenario.
         if suite.is_unplayed {
-            (self.on_event)(Event::Warnings(&std::mem::take::<Vec<_>>(&mut uncovered)));
+            (self.on_event)(Event::Warnings(&uncovered));
+        } else {
+            suite.faults.extend(uncovered);
         }
-        suite.faults.append(&mut uncovered);
 
         let (faults, suite) = (suite.faults.clone(), Arc::new(suite));
         let books = Books::new(Arc::clone(&suite), Arc::clone(out), self.config, self.history.cloned())?;

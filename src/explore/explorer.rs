@@ -182,6 +182,7 @@ impl<W: World + WorldInventory> Replayer for (Explorer<W>, Runtime) {
     }
 
     fn unshown(&self, features: &[&Feature]) -> Result<Vec<(Vec<Fact>, Draft)>, String> {
-        self.1.block_on(unshown::find(&self.0, features)).map_err(|Failure { message, .. }| message)
+        let (explorer, runtime) = self;
+        runtime.block_on(unshown::find(explorer, features)).map_err(|Failure { message, .. }| message)
     }
 }

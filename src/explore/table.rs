@@ -175,24 +175,38 @@ fn add_effects(cases: &mut [Case], header: &[String], names: &[String], rows: &[
     Some(())
 }
 
-/// The text before its last number, that number, and the text after it.
-fn split_last_number(text: &str) -> (&str, &str, Option<u32>) {
+/// A sentence, split at its last number. The order of the fields sorts those that differ only in it side by side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Split<'a> {
+    /// All of the sentence, if it has no number that can go in a list.
+    before: &'a str,
+    after: &'a str,
+    number: Option<u32>,
+}
+
+impl Split<'_> {
+    fn shares_a_line_with(&self, other: &Self) -> bool {
+        self.before == other.before && self.after == other.after && self.number.is_some() && other.number.is_some()
+    }
+}
+
+fn split_last_number(text: &str) -> Split<'_> {
     let end = text.trim_end_matches(|c: char| !c.is_ascii_digit()).len();
     let start = text[..end].trim_end_matches(|c: char| c.is_ascii_digit()).len();
     match text[start..end].parse::<u32>() {
         Ok(number) if number.to_string() == text[start..end] && !text.contains(['[', '\\']) => {
-            (&text[..start], &text[end..], Some(number))
+            Split { before: &text[..start], after: &text[end..], number: Some(number) }
         }
-        _ => (text, "", None),
+        _ => Split { before: text, after: "", number: None },
     }
 }
 
 /// One sentence a line. Those that differ only in their last number share one, as in "on place [0–3, 8]".
 fn fold<'a>(sentences: impl Iterator<Item = &'a str>) -> String {
     let parts: Vec<_> = sentences.map(split_last_number).collect();
-    let lines = parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1) && a.2.is_some() && b.2.is_some()).map(|alike| {
-        let (before, after, _) = alike[0];
-        let numbers: Vec<u32> = alike.iter().filter_map(|part| part.2).collect();
+    let lines = parts.chunk_by(Split::shares_a_line_with).map(|alike| {
+        let Split { before, after, .. } = alike[0];
+        let numbers: Vec<u32> = alike.iter().filter_map(|part| part.number).collect();
         let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
             [first, _, .., last] => format!("{first}–{last}"),
             _ => run.iter().map(u32::to_string).collect::<Vec<_>>().join(", "),

@@ -51,11 +51,13 @@ pub async fn explore<W: World + WorldInventory>(
         let route = Route { number, length, stop_after: usize::MAX };
         let walk = match walk(start, route, &mut |_, _, _| {}).await {
             Ok(walk) => walk,
-            Err(failure) if failures.len() + 1 < MOST_FAILURES => {
+            Err(failure) => {
                 failures.push(failure);
+                if failures.len() == MOST_FAILURES {
+                    break;
+                }
                 continue;
             }
-            Err(failure) => return Err(shortest(start, failures.into_iter().chain([failure]).collect()).await),
         };
         if number == 0 || number + 1 == count {
             let again = self::walk(start, route, &mut |_, _, _| {}).await?;

@@ -16,8 +16,11 @@ pub fn laid_out(json: &str) -> Option<String> {
             '"' => copy_string(&mut out, &mut characters),
             '{' | '[' => {
                 depth += 1;
+                if depth > MOST_DEPTH {
+                    return None;
+                }
                 out.push(character);
-                new_line(&mut out, Some(depth).filter(|depth| *depth <= MOST_DEPTH)?);
+                new_line(&mut out, depth);
             }
             '}' | ']' => {
                 depth -= 1;

@@ -63,10 +63,11 @@ impl Failure {
     pub const NO_STEPS: &str = "This scenario has no steps, so it checks nothing. Add some, or tag it @pending.";
 
     fn of(scenario: &Scenario, outcome: &Outcome) -> Self {
-        let Some((entry, result)) = outcome.in_order(scenario).into_iter().find(|(_, result)| result.status.fails())
-        else {
+        let ran = outcome.in_order(scenario);
+        let Some(failed) = ran.iter().position(|(_, result)| result.status.fails()) else {
             return Self { line: scenario.line, step: String::new(), message: Self::NO_STEPS.into(), logs: Vec::new() };
         };
+        let (entry, result) = &ran[failed];
         let line = if let Entry::Step(step, _) = entry { step.line } else { scenario.line };
         let message = match result.status {
             _ if !result.message.is_empty() => &result.message,
@@ -76,9 +77,8 @@ impl Failure {
             _ => "It failed, and gave no reason.",
         }
         .into();
-        let earlier = outcome.in_order(scenario).into_iter().map(|(_, it)| it).take_while(|it| !it.status.fails());
-        let logs =
-            earlier.chain([result]).flat_map(|it| &it.logs).map(|log| text::shortened(log, 4000).into()).collect();
+        let logs = ran[..=failed].iter().flat_map(|(_, result)| &result.logs);
+        let logs = logs.map(|log| text::shortened(log, 4000).into()).collect();
         Self { line, step: entry.title(), message, logs }
     }
 }
@@ -104,11 +104,14 @@ impl Tally {
 
     /// The counts that are not zero, most telling first.
     pub fn parts(&self) -> impl Iterator<Item = (Status, usize)> + use<> {
-        let counts = [self.failed, self.passed, self.pending, self.skipped, self.not_run];
-        [Status::Failed, Status::Passed, Status::Pending, Status::Skipped, Status::NotRun]
-            .into_iter()
-            .zip(counts)
-            .filter(|part| part.1 > 0)
+        let parts = [
+            (Status::Failed, self.failed),
+            (Status::Passed, self.passed),
+            (Status::Pending, self.pending),
+            (Status::Skipped, self.skipped),
+            (Status::NotRun, self.not_run),
+        ];
+        parts.into_iter().filter(|(_, count)| *count > 0)
     }
 }
 
@@ -132,13 +135,13 @@ impl FromIterator<Status> for Tally {
     fn from_iter<I: IntoIterator<Item = Status>>(statuses: I) -> Self {
         let mut tally = Self::default();
         for status in statuses {
-            *match status {
-                Status::Passed => &mut tally.passed,
-                Status::Pending => &mut tally.pending,
-                Status::Skipped => &mut tally.skipped,
-                Status::NotRun => &mut tally.not_run,
-                _ => &mut tally.failed,
-            } += 1;
+            match status {
+                Status::Passed => tally.passed += 1,
+                Status::Pending => tally.pending += 1,
+                Status::Skipped => tally.skipped += 1,
+                Status::NotRun => tally.not_run += 1,
+                _ => tally.failed += 1,
+            }
         }
         tally
     }
@@ -171,16 +174,16 @@ impl Results {
     }
 
     pub fn passes_on_retry(&self) -> impl Iterator<Item = ScenarioId> {
-        self.verdicts.iter().enumerate().flat_map(|(feature, verdicts)| {
-            let flaky = verdicts.iter().enumerate().filter(|(_, it)| it.passed_on_retry());
-            flaky.map(move |(scenario, _)| ScenarioId { feature, scenario })
-        })
+        self.all().filter(|(_, verdict)| verdict.passed_on_retry()).map(|(id, _)| id)
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (ScenarioId, &Failure)> {
+        self.all().filter_map(|(id, verdict)| Some((id, verdict.failure.as_deref()?)))
+    }
+
+    fn all(&self) -> impl Iterator<Item = (ScenarioId, &Verdict)> {
         self.verdicts.iter().enumerate().flat_map(|(feature, verdicts)| {
-            let failures = verdicts.iter().map(|verdict| verdict.failure.as_deref()).enumerate();
-            failures.filter_map(move |(scenario, failure)| Some((ScenarioId { feature, scenario }, failure?)))
+            verdicts.iter().enumerate().map(move |(scenario, verdict)| (ScenarioId { feature, scenario }, verdict))
         })
     }
 }

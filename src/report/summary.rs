@@ -73,7 +73,8 @@ impl Summary<'_> {
             let item =
                 format!("- ❌ {}\n", escaped(&shortened(&format!("{place}{}\n{}", problem.cause, problem.help), 600)));
             if out.len() + item.len() < BUDGET / 4 {
-                (out, shown) = (out + &item, shown + 1);
+                out += &item;
+                shown += 1;
             }
         }
         if self.failures.len() > shown {
@@ -97,7 +98,8 @@ fn changes(kinds: &[(Kind, usize, &[Vec<Change>])], most: Most, room: usize) -> 
         let mut told = 0;
         for changes in *groups {
             let Some(block) = group(changes, most, limit.saturating_sub(out.len())) else { break };
-            (out, told) = (out + &block, told + changes.len());
+            out += &block;
+            told += changes.len();
         }
         if told < *count {
             has_every_group = false;
@@ -119,13 +121,13 @@ fn group(changes: &[Change], most: Most, room: usize) -> Option<String> {
         _ = writeln!(out, "{}\n", sentences(first, most.findings, "**"));
     }
     let (mut items, mut length) = (vec![format!("- {}\n", item_text(&first.subject()))], out.len());
-    let mut allowed = [most.others, most.repeats];
+    let mut left = most;
     for change in &changes[1..] {
-        // The title of a scenario that came or went is the news.
         let is_repeat = change.repeats(first);
-        let left = &mut allowed[usize::from(is_repeat && !change.needs_no_sentence())];
-        if *left > 0 {
-            *left -= 1;
+        // The title of a scenario that came or went is the news.
+        let allowance = if is_repeat && !change.needs_no_sentence() { &mut left.repeats } else { &mut left.others };
+        if *allowance > 0 {
+            *allowance -= 1;
             let own = if is_repeat { String::new() } else { format!("<br>{}", sentences(change, most.findings, "")) };
             items.push(format!("- {}{own}\n", item_text(&change.subject())));
             length += items[items.len() - 1].len();

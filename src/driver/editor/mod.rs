@@ -130,6 +130,10 @@ impl Editor {
         Ok(opened)
     }
 
+    fn timeout(&self) -> Duration {
+        self.config.timeout.unwrap_or(TIMEOUT)
+    }
+
     /// Reads the file afresh. Only a feature of the suite can be opened, so a request names no path of its own.
     fn session(&self, state: &State, path: &str) -> Result<Session> {
         let suite = Arc::clone(&state.suite);
@@ -143,7 +147,7 @@ impl Editor {
         let bytes = Tree::default().read(Path::new(name))?;
         let file = OpenFile::read(path, name, bytes, Reading::Strict(&|text| vocabulary.is_known(text)))?;
         let matcher = Matcher::new(vocabulary, state.sentences.clone());
-        let trier = Arc::clone(&self.system).trier(matcher, self.config.timeout.unwrap_or(TIMEOUT));
+        let trier = Arc::clone(&self.system).trier(matcher, self.timeout());
         Ok(Session { file, position, suite, trier })
     }
 }

@@ -98,8 +98,7 @@ impl Editor {
                 if tried.remarks.iter().any(|remark| remark.fails) { Verdict::Failed } else { Verdict::Passed };
         }
         tried.html = self.draw(scenarios, &mut outcomes)?;
-        let has_hung =
-            outcomes.iter().any(|outcome| outcome.duration() >= self.config.timeout.unwrap_or(super::TIMEOUT));
+        let has_hung = outcomes.iter().any(|outcome| outcome.duration() >= self.timeout());
         Ok((tried, Some(block).filter(|_| !has_hung)))
     }
 

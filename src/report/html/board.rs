@@ -52,6 +52,13 @@ struct TokenArea {
     rows: usize,
 }
 
+/// The middle of a token, and the width that it may take.
+struct Place {
+    x: usize,
+    y: usize,
+    room: usize,
+}
+
 #[derive(PartialEq, Eq, Hash)]
 struct TokenStyle {
     name: Arc<str>,
@@ -90,15 +97,19 @@ impl Boards {
         let (sizes, places) = (drawn.sizes, places(board, &drawn));
         out.push_str(&drawn.opening);
         for (index, token) in board.tokens.iter().enumerate() {
-            out.push_str(if index == 0 { "" } else { "; " });
+            if index > 0 {
+                out.push_str("; ");
+            }
             describe(out, board, token, false);
         }
-        out.push_str(if board.tokens.is_empty() { "An empty board" } else { "" });
+        if board.tokens.is_empty() {
+            out.push_str("An empty board");
+        }
         out.push_str(&drawn.background);
 
         for (position, token) in board.tokens.iter().enumerate().filter(|(_, token)| !token.path.is_empty()) {
             _ = write!(out, r#"<polyline data-t="{}" points=""#, Plain(&token.name));
-            let (x, y, _) = places[position];
+            let Place { x, y, .. } = places[position];
             for area in token.path.iter().map(|&cell| &drawn.areas[cell]) {
                 _ = write!(out, "{},{} ", area.middle, area.bottom - sizes.token_row() / 2);
             }
@@ -106,7 +117,7 @@ impl Boards {
         }
         let mut needs_key = false;
         for (position, token) in board.tokens.iter().enumerate() {
-            let (x, y, room) = places[position];
+            let Place { x, y, room } = places[position];
             let Token { count, current, penalised, .. } = *token;
             let (reference, is_shortened) = self.style(TokenStyle {
                 name: Arc::clone(&token.name),
@@ -176,20 +187,27 @@ impl Boards {
     }
 }
 
-/// The middle of each token, and the width that it may take. A crowd stands in several columns.
-fn places(board: &Board, Drawn { areas, sizes, .. }: &Drawn) -> Vec<(usize, usize, usize)> {
-    // For each cell, how many tokens it has, and how many of them have their place.
-    let mut counts = vec![(0_usize, 0); areas.len()];
+/// One for each token. A crowd stands in several columns.
+fn places(board: &Board, Drawn { areas, sizes, .. }: &Drawn) -> Vec<Place> {
+    /// The tokens of one cell.
+    #[derive(Clone, Copy, Default)]
+    struct Count {
+        all: usize,
+        placed: usize,
+    }
+    let mut counts = vec![Count::default(); areas.len()];
     for token in &board.tokens {
-        counts[token.cell].0 += 1;
+        counts[token.cell].all += 1;
     }
     let place = |token: &Token| {
-        let (area, (crowd, rank)) = (&areas[token.cell], counts[token.cell]);
-        counts[token.cell].1 += 1;
+        let area = &areas[token.cell];
+        let Count { all: crowd, placed: rank } = counts[token.cell];
+        counts[token.cell].placed += 1;
         let columns = crowd.div_ceil(area.rows);
         let (rows, room) = (crowd.div_ceil(columns), area.width / columns);
         let x = area.middle - area.width / 2 + room * (rank % columns) + room / 2;
-        (x, area.bottom - (rows - rank / columns) * sizes.token_row() + sizes.token_row() / 2 + 1, room)
+        let y = area.bottom - (rows - rank / columns) * sizes.token_row() + sizes.token_row() / 2 + 1;
+        Place { x, y, room }
     };
     board.tokens.iter().map(place).collect()
 }
@@ -197,7 +215,7 @@ fn places(board: &Board, Drawn { areas, sizes, .. }: &Drawn) -> Vec<(usize, usiz
 fn cell(out: &mut String, cell: &Cell, sizes: Sizes) -> TokenArea {
     let [left, width] = [cell.column, cell.width].map(|cells| usize::from(cells) * CELL);
     let [top, height] = [cell.row, cell.height].map(|cells| usize::from(cells) * sizes.row);
-    let tone = format!("{:?}", cell.tone).to_lowercase();
+    let tone = cell.tone.word();
     _ = write!(
         out,
         r#"<rect class="cell {tone}" x="{}" y="{}" width="{}" height="{}" rx="9"/>"#,

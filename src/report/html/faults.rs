@@ -79,19 +79,13 @@ fn view<'a>(links: &Links, page: Page, problem: &'a Problem) -> FaultView<'a> {
             let feature = &suite.features[position];
             // A tag stands on the lines just above what it tags.
             let scenario = feature.scenarios.partition_point(|it| it.line < problem.line);
-            Some(
-                match feature
-                    .scenarios
-                    .get(scenario)
-                    .filter(|it| problem.line > feature.line && it.heading_line <= problem.line + 3)
-                {
-                    Some(found) => Link {
-                        href: links.to_scenario(ScenarioId { feature: position, scenario }, ""),
-                        label: found.title.clone(),
-                    },
-                    None => links.link(page, &feature.title),
-                },
-            )
+            match feature.scenarios.get(scenario) {
+                Some(found) if problem.line > feature.line && found.heading_line <= problem.line + 3 => {
+                    let href = links.to_scenario(ScenarioId { feature: position, scenario }, "");
+                    Some(Link { href, label: found.title.clone() })
+                }
+                _ => Some(links.link(page, &feature.title)),
+            }
         }
         Page::Book(position) => {
             let book = &suite.books[position];

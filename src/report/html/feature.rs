@@ -8,8 +8,8 @@ use super::{
     board::Boards,
     faults::FaultList,
     figure::FrameWriter,
-    links::{FAILURE, Links, scenario_anchor},
-    played::{EntryView, entry_views, fragment},
+    links::{FAILURE, Links, fragment, scenario_anchor},
+    played::{EntryView, entry_views},
     text::{self, Html, Plain, Text, Time},
     tree::Health,
 };
@@ -193,12 +193,8 @@ fn tag_views<'a>(links: &Links<'a>, position: usize, part: usize) -> HashMap<&'a
 }
 
 fn rule_view<'a>(links: &Links, rule: &'a Rule) -> SectionView<'a> {
-    SectionView::Rule {
-        href: fragment(&links.id(&scenario_anchor(&rule.anchor))),
-        id: links.id(&scenario_anchor(&rule.anchor)),
-        title: &rule.title,
-        prose: text::prose(links, &rule.prose, 2),
-    }
+    let id = links.id(&scenario_anchor(&rule.anchor));
+    SectionView::Rule { href: fragment(&id), id, title: &rule.title, prose: text::prose(links, &rule.prose, 2) }
 }
 
 fn scenario_view<'a>(

@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::{
     Content, Link, Page, Site,
-    links::{Links, story_anchor},
+    links::{Links, fragment, story_anchor},
     review,
     text::{Html, Plain, Text},
 };
@@ -17,7 +17,7 @@ use crate::{
     },
     model::naming,
     spec::prose,
-    text::{counted, folded, slug},
+    text::{counted, slug},
 };
 
 /// A page has this many releases, and older ones go on further pages.
@@ -96,15 +96,17 @@ impl ReleaseView {
 }
 
 impl StoryEvent {
-    /// `numbers` are its release's and its own.
+    /// `release` counts from the oldest, and `position` is the event's among those of that release.
     pub fn new(
-        numbers: [usize; 2],
-        (folder, id): (&str, String),
+        release: usize,
+        position: usize,
+        folder: &str,
+        id: String,
         row: Option<StoryChange>,
         review: &Review,
         images: &Images,
     ) -> Self {
-        let changes = || Told::of(review, images, &format!("r{}s{}", numbers[0], numbers[1]));
+        let changes = || Told::of(review, images, &format!("r{release}s{position}"));
         let only_adds = review.kinds().all(|(kind, ..)| kind == Kind::Added);
         let told = match &row {
             Some(StoryChange::Moved(_)) if review.groups.is_empty() => {
@@ -121,7 +123,7 @@ impl StoryEvent {
                     ..changes()
                 }
             }
-            None if numbers[0] == 0 => Told::beginning("The history begins", review),
+            None if release == 0 => Told::beginning("The history begins", review),
             Some(StoryChange::Moved(_)) | None => changes(),
         };
         let moved_from = if let Some(StoryChange::Moved(from)) = row { Some(from) } else { None };
@@ -152,7 +154,7 @@ impl History {
             for (position, StoryEvent { folder, id, moved_from, .. }) in view.stories.iter().enumerate() {
                 let in_folder = |folder| match moved.get(&(folder, id)) {
                     Some(&story) => Some(Some(story)),
-                    None => site.book_in(folder).map(|book| Some((book, *site.stories.get(&(book, folded(id)))?))),
+                    None => site.book_in(folder).map(|book| Some((book, site.story_position(book, id)?))),
                 };
                 if let Some(story) = naming::folders_above(folder).find_map(in_folder).flatten() {
                     histories.entry(story).or_default().push((release, position));
@@ -229,6 +231,6 @@ impl HistoryPage<'_> {
     }
 
     fn href(&self, position: usize) -> String {
-        format!("#{}", naming::url(&self.id(position)))
+        fragment(&self.id(position))
     }
 }

@@ -40,7 +40,7 @@ impl<'a> Links<'a> {
     pub fn to(&self, page: Page, anchor: &str) -> String {
         let path = path(self.site, page);
         if self.site.is_single_file() {
-            return format!("#{}", naming::url(&qualified(&path, anchor)));
+            return fragment(&qualified(&path, anchor));
         }
         let file =
             if path == self.here && !anchor.is_empty() { String::new() } else { naming::relative(&self.here, &path) };
@@ -63,7 +63,7 @@ impl<'a> Links<'a> {
     /// `None` unless the site has that story's history.
     pub fn to_story_history(&self, book: usize, id: &str) -> Option<String> {
         self.site.options.history.as_ref()?;
-        let story = (book, *self.site.stories.get(&(book, crate::text::folded(id)))?);
+        let story = (book, self.site.story_position(book, id)?);
         self.site.story_histories.contains_key(&story).then(|| self.to(Page::History(Some(story), 0), ""))
     }
 
@@ -117,6 +117,11 @@ impl<'a> Links<'a> {
 
 /// The place where a failed scenario went wrong.
 pub const FAILURE: &str = "..failure";
+
+/// The address of an element of the same file.
+pub fn fragment(id: &str) -> String {
+    format!("#{}", naming::url(id))
+}
 
 pub fn scenario_anchor(slug: &str) -> String {
     format!("s-{slug}")

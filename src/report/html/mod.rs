@@ -173,7 +173,11 @@ impl Site {
     }
 
     fn story(&self, book: usize, id: &str) -> Option<&Story> {
-        Some(&self.suite.books[book].stories()[*self.stories.get(&(book, folded(id)))?])
+        Some(&self.suite.books[book].stories()[self.story_position(book, id)?])
+    }
+
+    fn story_position(&self, book: usize, id: &str) -> Option<usize> {
+        self.stories.get(&(book, folded(id))).copied()
     }
 
     /// The position of the scenario or the story that each anchor of a page names. Few sites link to any.

@@ -9,7 +9,7 @@ use super::{
     faults::FaultList,
     figure::FrameWriter,
     gleaned::is_picture,
-    links::{FAILURE, Links},
+    links::{FAILURE, Links, fragment},
     stories::{self, MOST_LISTED, StoryCounts, StoryView},
     text::{self, Html, Plain, Text, Time},
     tree::{Folder, Health},
@@ -80,7 +80,7 @@ impl Overview<'_> {
             (true, "Stories"),
             (!view.closing.0.is_empty(), self.closing_title()),
         ];
-        let link = |title: &'_ str| format!("#{}", crate::model::naming::url(&self.section_id(title)));
+        let link = |title: &str| fragment(&self.section_id(title));
         sections.into_iter().filter(|(is_there, _)| *is_there).map(|(_, title)| (link(title), title)).collect()
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use super::{
     board::Boards,
     figure::FrameWriter,
-    links::{FAILURE, data_url},
+    links::{FAILURE, data_url, fragment},
     table,
     text::{self, Html, Plain, Text, Time},
 };
@@ -53,10 +53,6 @@ pub fn trial(scenarios: &[Scenario], outcomes: &[Outcome], load: &dyn Fn(&str) -
         views.push((scenario.title.as_str(), outcome.status(scenario), entries));
     }
     TrialView { definitions: Html(writer.boards.definitions()), scenarios: views }.to_string()
-}
-
-pub fn fragment(id: &str) -> String {
-    format!("#{}", crate::model::naming::url(id))
 }
 
 pub fn entry_views<'a>(

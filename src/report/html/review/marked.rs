@@ -92,12 +92,18 @@ pub fn lines(out: &mut String, old: &str, new: &str) {
                 [Some(old), Some(new)] if old == new => row(out, "", [was, now], &Text(new).to_string()),
                 [old, new] => {
                     let html = |side| words(old.unwrap_or_default(), new.unwrap_or_default(), side);
-                    old.inspect(|_| row(out, "gone", [was, None], &html(0)));
-                    new.inspect(|_| row(out, "new", [None, now], &html(1)));
+                    if old.is_some() {
+                        row(out, "gone", [was, None], &html(0));
+                    }
+                    if new.is_some() {
+                        row(out, "new", [None, now], &html(1));
+                    }
                 }
             }
         }
-        out.push_str(if in_view { "" } else { "</details>" });
+        if !in_view {
+            out.push_str("</details>");
+        }
     }
     out.push_str("</div>");
     note_cut(out, cut, "line");
@@ -136,8 +142,8 @@ pub fn table(out: &mut String, old: &[Vec<String>], new: &[Vec<String>]) {
                 ""
             };
             _ = write!(out, r#"<tr class="{class}">"#);
-            for [was, now] in if is_narrow { columns } else { columns_of(row) }.iter().map(|column| texts(row, *column))
-            {
+            let shown = if is_narrow { columns } else { columns_of(row) };
+            for [was, now] in shown.iter().map(|column| texts(row, *column)) {
                 let tag = if row[1] == Some(0) && !now.is_empty() { "th" } else { "td" };
                 _ = write!(out, "<{tag}>{}</{tag}>", merged(was, now));
             }

@@ -73,35 +73,30 @@ pub fn drawing(writer: &mut FrameWriter, change: &Change, images: &Images) -> Op
     let pairs: Vec<[Option<&Picture>; 2]> = pictures.pairs.iter().map(|pair| pictures.sides(*pair)).collect();
     let differs = |[was, now]: &[Option<&Picture>; 2]| was.map(|it| it.frame) != now.map(|it| it.frame);
     let place = |[was, now]: &[Option<&Picture>; 2]| now.or(*was).map(Picture::place).unwrap_or_default();
-    let (mut stretches, mut drawn, mut opened) = (Vec::new(), [0, 0], 0);
+    let unchanged_noun = if change.old.is_some() && change.new.is_some() { "unchanged picture" } else { "picture" };
+    let title = |run: &[_], noun| format!("{}: {}", place(&run[0]), counted(run.len(), noun));
+    let mut stretches = Vec::new();
+    let (mut changed_drawn, mut unchanged_drawn, mut opened) = (0, 0, 0);
     for run in pairs.chunk_by(|a, b| differs(a) == differs(b) && (!differs(a) || place(a) == place(b))) {
-        let (is_changed, mut html) = (differs(&run[0]), String::new());
-        let (drawn, most) = if is_changed { (&mut drawn[1], MOST_CHANGED) } else { (&mut drawn[0], MOST_UNCHANGED) };
-        let shown = &run[..run.len().min(most - *drawn)];
-        *drawn += shown.len();
-        if shown.is_empty() {
-            continue;
-        } else if is_changed {
-            opened += 1;
-            for pair in shown {
+        let is_changed = differs(&run[0]);
+        if is_changed && changed_drawn < MOST_CHANGED {
+            let mut html = String::new();
+            for pair in run.iter().take(MOST_CHANGED - changed_drawn) {
                 changed_picture(&mut html, writer, pair.map(|side| Some(side?.frame)), images);
+                changed_drawn += 1;
             }
-        } else {
-            let frames: Vec<&Frame> = shown.iter().filter_map(|pair| Some(pair[1]?.frame)).collect();
-            html = format!(r#"<div class="strip">{}</div>"#, writer.strip(&frames));
+            opened += 1;
+            let is_open = opened <= MOST_OPEN;
+            stretches.push(Stretch { title: title(run, "changed picture"), is_open, pictures: Html(html) });
+        } else if !is_changed && unchanged_drawn < MOST_UNCHANGED {
+            let shown = &run[..run.len().min(MOST_UNCHANGED - unchanged_drawn)];
+            unchanged_drawn += shown.len();
+            let frames: Vec<&Frame> = shown.iter().filter_map(|[_, now]| now.map(|now| now.frame)).collect();
+            let pictures = Html(format!(r#"<div class="strip">{}</div>"#, writer.strip(&frames)));
+            stretches.push(Stretch { title: title(run, unchanged_noun), is_open: false, pictures });
         }
-        let state = if is_changed {
-            "changed"
-        } else if change.old.and(change.new).is_some() {
-            "unchanged"
-        } else {
-            "more"
-        };
-        let title =
-            format!("{}: {}", place(&run[0]), counted(run.len(), &format!("{state} picture")).replace("more ", ""));
-        stretches.push(Stretch { title, is_open: is_changed && opened <= MOST_OPEN, pictures: Html(html) });
     }
-    let cut = pairs.iter().filter(|pair| differs(pair)).count() - drawn[1];
+    let cut = pairs.iter().filter(|pair| differs(pair)).count() - changed_drawn;
     Some(Drawing { steps: step_list(&old.scenario.steps, &new.scenario.steps), failure, stretches, cut })
 }
 
