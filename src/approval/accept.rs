@@ -15,7 +15,7 @@ use crate::{
     page::images_in,
     problem::{AtPath, Error, Problem, Result},
     store::{
-        ApprovedLock, MARKDOWN, Output, Staged, other_spelling,
+        ApprovedLock, Output, Staged, markdown_image, other_spelling,
         ours::{self, Kind},
     },
     text,
@@ -39,7 +39,7 @@ pub fn accept(changes: &[&PageChange], approved: &Path, out: &Output, on_wait: &
     let mut staged = Vec::new();
     for name in images_of(changes.iter().filter_map(|change| change.new.as_deref())) {
         // A partial run keeps scenarios whose images it did not draw.
-        if let Ok(bytes) = out.read(&format!("{MARKDOWN}/{IMAGES}/{name}")) {
+        if let Ok(bytes) = out.read(&markdown_image(name)) {
             staged.push(Staged::new(&approved.join(IMAGES).join(name), Kind::Attachment, &bytes)?);
         }
     }

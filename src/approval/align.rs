@@ -65,11 +65,18 @@ fn by_likeness(
         let reach = if old.len().max(new.len()) > WINDOW { WINDOW / 2 } else { WINDOW };
         let (mut row, mut column) = (0, 0);
         while row < rows.min(reach) && column < columns.min(reach) {
-            let is_pair = best[row][column] == best[row + 1][column + 1] + gain(row, column);
-            let is_removed = !is_pair && best[row][column] == best[row + 1][column];
-            let takes = [is_pair || is_removed, !is_removed];
-            pairs.push([takes[0].then_some(old.start + row), takes[1].then_some(new.start + column)]);
-            (row, column) = (row + usize::from(takes[0]), column + usize::from(takes[1]));
+            let (was, now) = (Some(old.start + row), Some(new.start + column));
+            if best[row][column] == best[row + 1][column + 1] + gain(row, column) {
+                pairs.push([was, now]);
+                row += 1;
+                column += 1;
+            } else if best[row][column] == best[row + 1][column] {
+                pairs.push([was, None]);
+                row += 1;
+            } else {
+                pairs.push([None, now]);
+                column += 1;
+            }
         }
         (old.start, new.start) = (old.start + row, new.start + column);
     }

@@ -1,11 +1,12 @@
 //! Sorts what changed between two sets of pages into kinds.
 
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
+use rayon::{iter::Either, prelude::*};
 
 use super::{
     Change, Finding, Images, Kind, PageChange,
     differences::{
+        Differences,
         image::LFS_ADVICE,
         scenario::{added, compare},
     },
@@ -18,17 +19,18 @@ use crate::page::{self, Format, Page, Reader, escape::unescaped, images_in, is_i
 
 /// Each change's `book` is left for the caller.
 pub fn changes<'a>(pages: &'a [PageChange], images: &Images) -> Vec<Change<'a>> {
-    let (damaged, sound): (Vec<_>, Vec<_>) = pages
-        .par_iter()
-        .map(|page| (page, damage(page).or_else(|| only_reformatted(page))))
-        .partition(|(_, damage)| damage.is_some());
+    let (damaged, sound): (Vec<(&PageChange, Finding)>, Vec<&PageChange>) =
+        pages.par_iter().partition_map(|page| match damage(page).or_else(|| only_reformatted(page)) {
+            Some(finding) => Either::Left((page, finding)),
+            None => Either::Right(page),
+        });
     let parsed: Vec<[Option<Page>; 2]> = sound
         .par_iter()
-        .map(|(page, _)| page.sides().map(|text| Page::parse(text.filter(|_| !is_index(&page.page))?).ok()))
+        .map(|page| if is_index(&page.page) { [None, None] } else { page.sides().map(|text| Page::parse(text?).ok()) })
         .collect();
     let [old, new] = [0, 1].map(|side| {
         let pages =
-            sound.iter().zip(&parsed).filter_map(|((change, _), sides)| Some((&*change.page, sides[side].as_ref()?)));
+            sound.iter().zip(&parsed).filter_map(|(change, sides)| Some((&*change.page, sides[side].as_ref()?)));
         let scenarios: Vec<_> =
             pages.flat_map(|(name, page)| page.scenarios().map(move |section| (name, page.title, *section))).collect();
         scenarios
@@ -45,8 +47,8 @@ pub fn changes<'a>(pages: &'a [PageChange], images: &Images) -> Vec<Change<'a>> 
     let orphans: HashMap<&str, &Page> = sound
         .iter()
         .zip(&parsed)
-        .filter(|((page, _), _)| page.new.is_none())
-        .filter_map(|((page, _), sides)| Some((&*page.page, sides[0].as_ref()?)))
+        .filter(|(page, _)| page.new.is_none())
+        .filter_map(|(page, [was, _])| Some((&*page.page, was.as_ref()?)))
         .collect();
     let explained: HashSet<&str> = changes
         .iter()
@@ -54,7 +56,7 @@ pub fn changes<'a>(pages: &'a [PageChange], images: &Images) -> Vec<Change<'a>> 
         .chain(origins.iter().filter(|(to, from)| to != from).map(|(_, from)| *from))
         .collect();
     let mut unexplained = Vec::new();
-    for ((page, _), [was, now]) in sound.iter().zip(&parsed) {
+    for (page, [was, now]) in sound.iter().zip(&parsed) {
         let was = was.as_ref().or_else(|| orphans.get(origins.get(&*page.page)?).copied());
         let own = match (was, now, page.sides()) {
             (Some(was), Some(now), ..) => page_changes(was, now),
@@ -72,7 +74,7 @@ pub fn changes<'a>(pages: &'a [PageChange], images: &Images) -> Vec<Change<'a>> 
             own.chunk_by(|a, b| a.kind == b.kind).map(|findings| page_change(page, feature, findings.to_vec())),
         );
     }
-    changes.extend(damaged.into_iter().map(|(page, damage)| page_change(page, "", Vec::from_iter(damage))));
+    changes.extend(damaged.into_iter().map(|(page, damage)| page_change(page, "", vec![damage])));
     // An index follows its book's scenarios, so it is worth a line only when nothing else changed.
     let is_quiet = changes.is_empty();
     changes.extend(unexplained.into_iter().filter(|change| is_quiet || !is_index(change.page)));
@@ -123,7 +125,8 @@ fn scenario_changes<'a>(
     partners: &[Option<usize>],
     images: &Images,
 ) -> Vec<Change<'a>> {
-    let change = |(findings, consequences): (Vec<Finding>, usize), was: Option<&Entry<'a>>, now: Option<&Entry<'a>>| {
+    let change = |found: Differences, was: Option<&Entry<'a>>, now: Option<&Entry<'a>>| {
+        let Differences { findings, consequences } = found;
         let entry = now.or(was).filter(|_| !findings.is_empty())?;
         let [old, new] = [was, now].map(|entry| entry.map(|entry| entry.section));
         Some(Change { old, new, consequences, ..Change::new(entry.page, unescaped(entry.feature), findings) })
@@ -139,11 +142,10 @@ fn scenario_changes<'a>(
         stayed.iter().zip(is_displaced).filter(|pair| pair.1).map(|(pair, _)| pair.0).collect();
 
     let continued: HashSet<usize> = partners.iter().flatten().copied().collect();
+    let removed = old.iter().enumerate().filter(|(index, _)| !continued.contains(index)).map(|(_, entry)| entry);
     // An Outline's prose stands on its first row, so it comes and goes with a row added or removed there.
     let fresh = new.iter().zip(partners).filter(|(_, partner)| partner.is_none()).map(|(entry, _)| entry);
-    let unpaired =
-        fresh.chain(old.iter().enumerate().filter(|(index, _)| !continued.contains(index)).map(|(_, entry)| entry));
-    let carried: HashSet<&str> = unpaired.flat_map(|entry| entry.section.prose()).collect();
+    let carried: HashSet<&str> = fresh.chain(removed.clone()).flat_map(|entry| entry.section.prose()).collect();
 
     let mut changes: Vec<Change> = new
         .par_iter()
@@ -153,17 +155,17 @@ fn scenario_changes<'a>(
             let was = partner.map(|partner| &old[partner]);
             let found = match was {
                 Some(was) => compare(reader, was, now, displaced.contains(&index), &carried, images),
-                None => (added(reader, &now.section), 0),
+                None => Differences { findings: added(reader, &now.section), consequences: 0 },
             };
             change(found, was, Some(now))
         })
         .flatten()
         .collect();
 
-    let removed = old.iter().enumerate().filter(|(index, _)| !continued.contains(index));
-    changes.extend(
-        removed.filter_map(|(_, was)| change((vec![Finding::new(Kind::Removed, "Removed.")], 0), Some(was), None)),
-    );
+    for was in removed {
+        let found = Differences { findings: vec![Finding::new(Kind::Removed, "Removed.")], consequences: 0 };
+        changes.extend(change(found, Some(was), None));
+    }
     changes
 }
 

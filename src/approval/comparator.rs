@@ -23,7 +23,7 @@ use crate::{
     page::{self, Format, Page, images_in, is_index},
     problem::{Problem, Result},
     store::{
-        MARKDOWN, Output,
+        MARKDOWN, Output, markdown_image,
         ours::{self, Kind},
     },
     text,
@@ -49,6 +49,12 @@ struct Approved {
     wrong_images: HashSet<String>,
 }
 
+/// A book's index, by whether a difference in it fails the gate.
+enum Index {
+    Gated(PageChange),
+    Ungated(PageChange),
+}
+
 impl Comparator<'_> {
     /// The pages that `approve` would write or delete, in the order of their paths.
     pub fn compare(&self) -> Result<Comparison> {
@@ -61,51 +67,50 @@ impl Comparator<'_> {
         };
         let features = self.suite.features.par_iter().zip(&self.results.verdicts);
         let compared = features.map(|(feature, verdicts)| {
-            self.feature_page(
-                &approved,
-                feature,
-                feature.absence.is_some() || verdicts.iter().any(|verdict| verdict.status == Status::NotRun),
-            )
+            let has_not_run =
+                feature.absence.is_some() || verdicts.iter().any(|verdict| verdict.status == Status::NotRun);
+            self.feature_page(&approved, feature, has_not_run)
         });
         let mut pages: Vec<_> =
             compared.collect::<Vec<_>>().into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
         // What follows from a page's move is no change: its former place, and the indexes that list it.
         let former_pages = self.suite.features.iter().filter_map(|feature| self.former_page(&approved, feature));
         let former_pages: HashSet<String> = former_pages.map(|(page, _)| page).collect();
-        let (has_moved, mut unkept) = (!former_pages.is_empty(), Vec::new());
+        let has_moved = !former_pages.is_empty();
+        let mut ungated = Vec::new();
         if self.suite.partial.is_none() {
             for book in &self.suite.books {
                 match self.index_page(&approved, book, has_moved)? {
-                    Some((index, true)) => pages.push(index),
-                    Some((index, false)) => unkept.push(index),
+                    Some(Index::Gated(index)) => pages.push(index),
+                    Some(Index::Ungated(index)) => ungated.push(index),
                     None => {}
                 }
             }
             for orphan in self.orphans(listed)? {
                 if former_pages.contains(&orphan.page) || (has_moved && is_index(&orphan.page)) {
-                    unkept.push(orphan);
+                    ungated.push(orphan);
                 } else {
                     pages.push(orphan);
                 }
             }
         }
         let mut comparison = sorted_out(pages, &approved.wrong_images);
-        comparison.upgrades.extend(unkept);
+        comparison.upgrades.extend(ungated);
         Ok(comparison)
     }
 
-    /// A book's index, and whether a difference in it fails the gate.
-    fn index_page(&self, approved: &Approved, book: &Book, has_moved: bool) -> Result<Option<(PageChange, bool)>> {
+    fn index_page(&self, approved: &Approved, book: &Book, has_moved: bool) -> Result<Option<Index>> {
         let page = book.index_page();
         let old = self.approved_text(approved, &page)?;
-        if self.results.of_book(book).all(|verdict| verdict.status != Status::NotRun) {
-            let new = self.run_text(&page, old.as_deref())?;
-            return Ok(Some((in_one_format(page, old, Some(new)), !has_moved)));
-        }
-        let Some(new) = not_run::index(self, book)? else { return Ok(None) };
-        // The first release neither compared nor approved the index of such a run, and its approvals still pass.
-        let is_gated = old.as_deref().is_some_and(|old| Format::of(old) != Some(Format::One));
-        Ok(Some((in_one_format(page, old, Some(new)), is_gated)))
+        let (new, is_gated) = if self.results.of_book(book).all(|verdict| verdict.status != Status::NotRun) {
+            (self.run_text(&page, old.as_deref())?, !has_moved)
+        } else {
+            let Some(new) = not_run::index(self, book)? else { return Ok(None) };
+            // An approval in format 1 passes without the index of such a run, or with one that differs.
+            (new, old.as_deref().is_some_and(|old| Format::of(old) != Some(Format::One)))
+        };
+        let change = in_one_format(page, old, Some(new));
+        Ok(Some(if is_gated { Index::Gated(change) } else { Index::Ungated(change) }))
     }
 
     fn orphans(&self, listed: Vec<String>) -> Result<Vec<PageChange>> {
@@ -128,7 +133,7 @@ impl Comparator<'_> {
         if approved.has_other_spelling(page) { Ok(None) } else { baseline::read(&self.approved.join(page)) }
     }
 
-    /// Where the first release approved a feature that now has another page, and the text there with its images in reach.
+    /// Where format 1 has a feature that now has another page, and the text there with its images in reach.
     fn former_page(&self, approved: &Approved, feature: &Feature) -> Option<(String, String)> {
         let (former, page) = (feature.former_page.clone()?, feature.markdown_page());
         if approved.spellings.contains(&page) {
@@ -144,8 +149,7 @@ impl Comparator<'_> {
         let path = format!("{MARKDOWN}/{page}");
         let text = page::text_of(&self.out.path(&path), &self.out.read(&path)?)?;
         let is_alike = |was: &str, now: &str| {
-            let files =
-                (fs::read(self.approved.join(IMAGES).join(was)), self.out.read(&format!("{MARKDOWN}/{IMAGES}/{now}")));
+            let files = (fs::read(self.approved.join(IMAGES).join(was)), self.out.read(&markdown_image(now)));
             let (Ok(old), Ok(new)) = files else { return false };
             // An approved file that was swapped for another is not what anybody approved.
             was.starts_with(&text::content_hash(&old)) && self.tolerance.admits(&old, &new)
@@ -253,7 +257,7 @@ fn sorted_out(mut pages: Vec<PageChange>, wrong_images: &HashSet<String>) -> Com
 }
 
 fn has_image(approved: &Path, out: &Output, name: &str) -> bool {
-    match (fs::read(approved.join(IMAGES).join(name)), out.read(&format!("{MARKDOWN}/{IMAGES}/{name}"))) {
+    match (fs::read(approved.join(IMAGES).join(name)), out.read(&markdown_image(name))) {
         (Ok(old), Ok(new)) if name.ends_with(".svg") => {
             text::without_carriage_returns(old) == text::without_carriage_returns(new)
         }

@@ -82,6 +82,10 @@ fn both_sides(change: &Change) -> Option<[Recorded; 2]> {
 }
 
 impl<'a> Found<'a> {
+    fn count(&self) -> usize {
+        self.outcomes.len() + self.reach.len() + self.walks.len()
+    }
+
     /// Says whether that is all there is to tell of the scenario.
     fn add(&mut self, change: &Change<'a>, old: &Recorded, new: &Recorded, drafter: Option<&Drafter>) -> bool {
         let hooks = |recorded: &Recorded| {
@@ -90,7 +94,7 @@ impl<'a> Found<'a> {
         let mut is_all_told = hooks(old) == hooks(new);
         let results = old.outcome.steps.iter().zip(&new.outcome.steps).zip(&new.scenario.steps);
         for (index, ((was, now), step)) in results.enumerate().filter(|(_, ((was, now), _))| was.frames != now.frames) {
-            let count = self.outcomes.len() + self.reach.len() + self.walks.len();
+            let count = self.count();
             let sides = [&was.frames, &now.frames];
             match (Instruction::of(step), sides.map(|frames| walks::read(frames))) {
                 (Some(Instruction::Walks { .. }), [Some(was), Some(now)]) => {
@@ -111,7 +115,7 @@ impl<'a> Found<'a> {
                 }
                 _ => {}
             }
-            is_all_told &= count < self.outcomes.len() + self.reach.len() + self.walks.len();
+            is_all_told &= count < self.count();
         }
         is_all_told
     }

@@ -65,12 +65,9 @@ pub fn merged(feature: &Feature, old: &Page, new: &Page) -> Option<String> {
         }
     }
     sections.sort_by_key(|(line, _)| *line);
-    Some(
-        [new.head.into()]
-            .into_iter()
-            .chain(sections.into_iter().map(|(_, text)| text))
-            .collect::<Vec<_>>()
-            .join("\n\n")
-            + "\n",
-    )
+    let mut page = new.head.to_owned();
+    for (_, text) in &sections {
+        page.extend(["\n\n", text]);
+    }
+    Some(page + "\n")
 }

@@ -108,24 +108,22 @@ impl<'a> Change<'a> {
         chosen.sort_by_key(|&index| self.findings[index].rank);
         chosen.truncate(most);
         chosen.sort_unstable();
-        let left_out = Some(self.findings.len() - chosen.len()).filter(|count| *count > 0);
-        let counts = [
-            left_out.map(|count| format!("{} left out here.", counted(count, "more difference"))),
-            (self.consequences > 0)
-                .then(|| format!("This carries on into {}.", counted(self.consequences, "more picture"))),
-        ];
-        let rest = counts
-            .into_iter()
-            .flatten()
-            .chain(self.remarks.iter().cloned())
-            .reduce(|all, next| format!("{all} {next}"));
+        let mut rest = Vec::new();
+        let left_out = self.findings.len() - chosen.len();
+        if left_out > 0 {
+            rest.push(format!("{} left out here.", counted(left_out, "more difference")));
+        }
+        if self.consequences > 0 {
+            rest.push(format!("This carries on into {}.", counted(self.consequences, "more picture")));
+        }
+        rest.extend_from_slice(&self.remarks);
         let mut told: Vec<Finding> = chosen.iter().map(|&index| self.findings[index].clone()).collect();
         for (finding, &before) in told.iter_mut().skip(1).zip(&chosen) {
             if finding.place.len() > LONGEST_REPEATED_PLACE && finding.place == self.findings[before].place {
                 finding.place = "Also there".into();
             }
         }
-        (told, rest)
+        (told, (!rest.is_empty()).then(|| rest.join(" ")))
     }
 
     /// Whether the sentences of `first` say all that there is to say of this change too.

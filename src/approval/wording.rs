@@ -49,21 +49,25 @@ pub fn reworded(old: &[&str], new: &[&str]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for [was, now] in align::texts(&old, &new) {
         let [was, now] = [was.map_or("", |was| &old[was]), now.map_or("", |now| &new[now])];
+        if was == now || formatter::shows_the_same(was, now) {
+            continue;
+        }
         let [was_words, now_words] = [was, now].map(prose::plain);
         let told = |words: String| Finding::new(Kind::Wording, words);
-        match (was_words.is_empty(), now_words.is_empty()) {
-            _ if was == now || formatter::shows_the_same(was, now) => {}
-            _ if was_words == now_words && !images_in(was).eq(images_in(now)) => {
-                findings.push(told("An image in the text changed.".into()))
-            }
-            _ if was_words == now_words => {
+        if was_words == now_words {
+            if images_in(was).eq(images_in(now)) {
                 let words =
                     |now: &str, was: &str| format!("The text is laid out or linked differently: now {now}; was {was}.");
                 findings.extend(contrasted(was, now, words));
+            } else {
+                findings.push(told("An image in the text changed.".into()));
             }
-            (true, _) => findings.push(told(format!("New text: {}.", quoted(&now_words)))),
-            (_, true) => findings.push(told(format!("Text removed: {}.", quoted(&was_words)))),
-            _ => findings.extend(contrasted(&was_words, &now_words, |now, was| format!("Now {now}; was {was}."))),
+        } else if was_words.is_empty() {
+            findings.push(told(format!("New text: {}.", quoted(&now_words))));
+        } else if now_words.is_empty() {
+            findings.push(told(format!("Text removed: {}.", quoted(&was_words))));
+        } else {
+            findings.extend(contrasted(&was_words, &now_words, |now, was| format!("Now {now}; was {was}.")));
         }
     }
     findings.into_iter().map(|finding| finding.of_kind(Kind::Wording)).collect()

@@ -119,14 +119,15 @@ fn judge(
         terminal::verdict(run.passed(), &format!("Nothing differs from the approved pages in {}.", approved.display()));
     } else {
         terminal::verdict(false, &format!("{differing}. See {}", run.out.path(REVIEW).display()));
-        let condition = if run.passed() { "If the changes are intended" } else { "Once the run passes" };
-        match rival.map(|_| approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved, rival)) {
-            Some(Err(refusal)) => {
-                for problem in &refusal.0 {
-                    terminal::say(&problem.help);
-                }
+        if rival.is_some()
+            && let Err(refusal) = approve::refuse_sweeping_deletion(&changes, &driver.config.features, approved, rival)
+        {
+            for problem in &refusal.0 {
+                terminal::say(&problem.help);
             }
-            _ => terminal::say(&format!("{condition}, accept them with: {accept}")),
+        } else {
+            let condition = if run.passed() { "If the changes are intended" } else { "Once the run passes" };
+            terminal::say(&format!("{condition}, accept them with: {accept}"));
         }
     }
     if let Some(table) = volatile {

@@ -17,6 +17,24 @@ pub const MOST_FAILURES: usize = 100;
 /// How many lines of changes leave room for the verdict on one screen.
 pub const SCREEN: usize = 24;
 
+/// How much is told of a group of changes.
+#[derive(Clone, Copy)]
+struct Detail {
+    /// Of each change.
+    findings: usize,
+    members: usize,
+}
+
+/// The fullest first.
+const DETAILS: [Detail; 5] = [
+    Detail { findings: 50, members: 10 },
+    Detail { findings: 12, members: 3 },
+    Detail { findings: 12, members: 1 },
+    Detail { findings: 6, members: 1 },
+    Detail { findings: 3, members: 1 },
+];
+const LEAST_DETAIL: Detail = Detail { findings: 2, members: 1 };
+
 pub fn run(run: &Run, failures: &[Problem]) {
     run_with(run, failures, MOST_FAILURES);
 }
@@ -60,17 +78,16 @@ pub fn run_with(run: &Run, failures: &[Problem], most: usize) {
 /// Tells the changes in about `lines` lines. Every kind is counted, and so is whatever has no room.
 pub fn review(review: &Review, lines: usize) {
     // Every group is worth more than a long account of one.
-    let fits = |(findings, members): &(usize, usize)| {
-        review.groups.iter().take(lines).map(|group| group_lines(group, *findings, *members).len()).sum::<usize>()
-            <= lines
+    let fits = |detail: &Detail| {
+        review.groups.iter().take(lines).map(|group| group_lines(group, *detail).len()).sum::<usize>() <= lines
     };
-    let (findings, members) = [(50, 10), (12, 3), (12, 1), (6, 1), (3, 1)].into_iter().find(fits).unwrap_or((2, 1));
+    let detail = DETAILS.into_iter().find(fits).unwrap_or(LEAST_DETAIL);
     let mut room = lines;
     for (kind, count, groups) in review.kinds() {
         terminal::bold(&format!("\n{} ({count})", kind.heading()));
         let mut told = 0;
         for group in groups {
-            let text = group_lines(group, findings, members);
+            let text = group_lines(group, detail);
             let Some(left) = room.checked_sub(text.len()) else { break };
             for line in &text {
                 terminal::say(line);
@@ -83,7 +100,7 @@ pub fn review(review: &Review, lines: usize) {
     }
 }
 
-fn group_lines(group: &[Change], findings: usize, members: usize) -> Vec<String> {
+fn group_lines(group: &[Change], Detail { findings, members }: Detail) -> Vec<String> {
     let mut lines = Vec::new();
     for (index, change) in group.iter().take(members).enumerate() {
         if !change.needs_no_sentence() && (index == 0 || !change.repeats(&group[index - 1])) {

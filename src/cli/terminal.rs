@@ -1,4 +1,4 @@
-//! Everything that is printed goes through here, so that users' text cannot steer a terminal or a CI runner.
+//! Prints so that users' text cannot steer a terminal or a CI runner.
 
 use std::io::{self, Write};
 
@@ -34,7 +34,8 @@ pub fn bold(text: &str) {
 }
 
 pub fn verdict(is_good: bool, text: &str) {
-    styled(&if is_good { Style::new().green() } else { Style::new().red() }.bold(), text);
+    let colour = if is_good { Style::new().green() } else { Style::new().red() };
+    styled(&colour.bold(), text);
 }
 
 /// A line about the run rather than its result.

@@ -129,12 +129,13 @@ fn trials_of(run: &Run) -> Vec<Trial> {
     let trial = |(id, scenario): (ScenarioId, &Scenario)| {
         let (name, status) =
             (format!("{}::{}", run.suite.features[id.feature].path, scenario.title), run.results.verdict(id).status);
-        let failure = status
-            .fails()
-            .then(|| failures.next())
-            .flatten()
-            .map(|(failure, logs)| format!("{failure}\n{}", logs.join("\n")));
-        let result = failure.map_or(Ok(()), |text| Err(terminal::harmless(text.trim_end()).into()));
+        let result = if status.fails()
+            && let Some((failure, logs)) = failures.next()
+        {
+            Err(terminal::harmless(format!("{failure}\n{}", logs.join("\n")).trim_end()).into())
+        } else {
+            Ok(())
+        };
         Trial::test(terminal::harmless(&name), || result).with_ignored_flag(status.is_unplayed())
     };
     run.suite.scenarios().map(trial).collect()

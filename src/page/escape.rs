@@ -139,19 +139,32 @@ pub fn unescaped(markdown: &str) -> String {
             (text, rest) = (text + word, after);
             continue;
         }
-        let reference = || {
-            let (number, after) = rest.strip_prefix("&#")?.split_once(';')?;
-            let number = number.strip_prefix('x').map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16));
-            Some((char::from_u32(number.ok()?)?, after))
-        };
-        let mut characters = rest.strip_prefix('\\').filter(|after| !after.is_empty()).unwrap_or(rest).chars();
-        let literal = (characters.next().unwrap_or_default(), characters.as_str());
-        let (character, after) =
-            rest.strip_prefix("<br>").map(|after| ('\n', after)).or_else(reference).unwrap_or(literal);
+        let (character, after) = first_character(rest);
         text.push(character);
         rest = after;
     }
     text + rest
+}
+
+/// The character that `markdown` starts with, however it is written, and the rest.
+fn first_character(markdown: &str) -> (char, &str) {
+    if let Some(after) = markdown.strip_prefix("<br>") {
+        return ('\n', after);
+    }
+    if let Some(referenced) = split_reference(markdown) {
+        return referenced;
+    }
+    let mut characters = markdown.strip_prefix('\\').filter(|after| !after.is_empty()).unwrap_or(markdown).chars();
+    (characters.next().unwrap_or_default(), characters.as_str())
+}
+
+fn split_reference(markdown: &str) -> Option<(char, &str)> {
+    let (number, after) = markdown.strip_prefix("&#")?.split_once(';')?;
+    let number = match number.strip_prefix('x') {
+        Some(hex) => u32::from_str_radix(hex, 16),
+        None => number.parse(),
+    };
+    Some((char::from_u32(number.ok()?)?, after))
 }
 
 pub fn longest_backtick_run(text: &str) -> usize {

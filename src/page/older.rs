@@ -138,14 +138,14 @@ impl Tidier<'_> {
             return line;
         }
         let tidied = decode::tidied(&line).trim_end().to_owned();
-        let spaced = line::evenly_spaced(&tidied).into_owned();
-        let may_be_spaced = line.starts_with("- ") || self.has_tidied_data;
-        let spellings = [Some(tidied), may_be_spaced.then_some(spaced)].into_iter().flatten();
-        // Only the quotes of a step's own text were ever straightened.
-        let mut candidates = spellings
-            .flat_map(|spelling| [may_be_spaced.then(|| text::straight_quotes(&spelling)), Some(spelling)])
-            .flatten();
-        let found = candidates.find(|candidate| approved.contains(candidate.as_str()));
+        let candidates = if line.starts_with("- ") || self.has_tidied_data {
+            // Format 1 evens the spaces and straightens the quotes only of a step's own text.
+            let spaced = line::evenly_spaced(&tidied).into_owned();
+            vec![text::straight_quotes(&tidied), tidied, text::straight_quotes(&spaced), spaced]
+        } else {
+            vec![tidied]
+        };
+        let found = candidates.into_iter().find(|candidate| approved.contains(candidate.as_str()));
         self.has_tidied_data |= found.is_some();
         found.map_or(line, Cow::from)
     }

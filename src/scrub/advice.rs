@@ -28,7 +28,8 @@ struct Wanted<'a> {
     json: BTreeSet<String>,
     unnumbered: BTreeSet<String>,
     /// Each value of the old page with that of the new one in its place, and the other way round.
-    partners: [HashMap<&'a str, &'a str>; 2],
+    new_by_old: HashMap<&'a str, &'a str>,
+    old_by_new: HashMap<&'a str, &'a str>,
 }
 
 /// The `[scrub]` table that would settle all of these pages, each given as its old and new text.
@@ -42,7 +43,8 @@ pub fn advice<'a>(scrub: &Scrub, pages: impl Iterator<Item = [Option<&'a str>; 2
         for (was, now) in old.lines().zip(new.lines()) {
             // Placeholders are numbered within a scenario, which starts with its result.
             if now.starts_with('✅') {
-                wanted.partners = Default::default();
+                wanted.new_by_old = HashMap::default();
+                wanted.old_by_new = HashMap::default();
             }
             if was != now && (now.starts_with("- ") || !wanted.settle(was, now)) {
                 return None;
@@ -80,15 +82,18 @@ fn quoted(text: &str) -> String {
 impl<'a> Wanted<'a> {
     /// Notes what would make two lines equal. Returns whether anything would.
     fn settle(&mut self, was: &'a str, now: &'a str) -> bool {
-        let [(old_rest, old_values), (new_rest, new_values)] = [was, now].map(split);
-        if old_rest != new_rest {
+        let [old_line, new_line] = [was, now].map(split);
+        if old_line.rest != new_line.rest {
             let [Some(old), Some(new)] = [was, now].map(|line| ID_FIELD.captures(line)) else { return false };
             self.json.insert(format!("$..{}", &new[1]));
             return (&old[1], &old[2]) == (&new[1], &new[2]);
         }
-        for ((sort, old), (_, new)) in old_values.into_iter().zip(new_values).filter(|(old, new)| old.1 != new.1) {
-            let [forward, backward] = &mut self.partners;
-            let is_consistent = *forward.entry(old).or_insert(new) == new && *backward.entry(new).or_insert(old) == old;
+        for ((sort, old), (_, new)) in old_line.values.into_iter().zip(new_line.values) {
+            if old == new {
+                continue;
+            }
+            let is_consistent =
+                *self.new_by_old.entry(old).or_insert(new) == new && *self.old_by_new.entry(new).or_insert(old) == old;
             match sort {
                 Sort::NumberedTime(name) => _ = self.unnumbered.insert(name.into()),
                 Sort::Kind(kind @ (Kind::Timestamp | Kind::Epoch)) if !is_consistent => {
@@ -112,8 +117,12 @@ enum Sort<'a> {
     NumberedTime(&'a str),
 }
 
-/// The text between a line's volatile values, each piece with the sort of value that follows it; and those values.
-type Split<'a> = (Vec<(&'a str, Option<Sort<'a>>)>, Vec<(Sort<'a>, &'a str)>);
+/// A line, cut at its volatile values.
+struct Split<'a> {
+    /// The text between the values, each piece with the sort of value that follows it.
+    rest: Vec<(&'a str, Option<Sort<'a>>)>,
+    values: Vec<(Sort<'a>, &'a str)>,
+}
 
 fn split<'a>(line: &'a str) -> Split<'a> {
     let mut found = Vec::new();
@@ -136,5 +145,5 @@ fn split<'a>(line: &'a str) -> Split<'a> {
         }
     }
     rest.push((&line[copied..], None));
-    (rest, values)
+    Split { rest, values }
 }

@@ -4,7 +4,7 @@ use std::{borrow::Cow, cell::OnceCell, ops::Range};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Finder, Kind, PLACEHOLDER_START, Scrub};
+use super::{Kind, PLACEHOLDER_START, Scrub};
 use crate::model::Scenario;
 
 const END: char = '›';
@@ -16,6 +16,15 @@ pub struct Placeholders<'a> {
     specified: OnceCell<HashSet<&'a str>>,
     /// How many there are of each name.
     counts: HashMap<String, usize>,
+}
+
+/// What stands at some place in a text.
+#[derive(Clone, Copy)]
+enum Found {
+    Placeholder,
+    Kind(Kind),
+    /// A match for a pattern of the user's.
+    OwnPattern,
 }
 
 impl<'a> Placeholders<'a> {
@@ -44,29 +53,31 @@ impl<'a> Placeholders<'a> {
     }
 
     pub fn replaced<'t>(&mut self, text: &'t str) -> Cow<'t, str> {
-        let mut found: Vec<(Range<usize>, Option<&Finder>)> = Vec::new();
+        let mut found: Vec<(Range<usize>, Found)> = Vec::new();
         for finder in &self.scrub.finders {
-            found.extend(finder.find(text).into_iter().filter(|at| !at.is_empty()).map(|at| (at, Some(finder))));
+            let what = finder.kind.map_or(Found::OwnPattern, Found::Kind);
+            found.extend(finder.find(text).into_iter().filter(|at| !at.is_empty()).map(|at| (at, what)));
         }
         if found.is_empty() {
             return text.into();
         }
         // An emitted run is scrubbed again when it is read, and must stay the same.
-        found.splice(..0, existing(text).map(|at| (at, None)));
+        found.splice(..0, existing(text).map(|at| (at, Found::Placeholder)));
         found.sort_by_key(|(at, _)| at.start);
         let (mut replaced, mut copied) = (String::with_capacity(text.len()), 0);
-        for (at, finder) in found {
+        for (at, what) in found {
             if at.start < copied {
                 continue;
             }
             let value = &text[at.clone()];
             replaced += &text[copied..at.start];
-            replaced += match finder.map(|finder| finder.kind) {
-                None => value,
-                Some(Some(kind)) if kind != Kind::Port && self.is_specified(value) => value,
+            replaced += match what {
+                Found::Placeholder => value,
+                Found::Kind(kind) if kind != Kind::Port && self.is_specified(value) => value,
                 // The case of an id's letters means nothing.
-                Some(Some(Kind::Uuid)) => self.of(Kind::Uuid.name(), &value.to_ascii_lowercase()),
-                Some(kind) => self.of(kind.map_or("value", Kind::name), value),
+                Found::Kind(Kind::Uuid) => self.of(Kind::Uuid.name(), &value.to_ascii_lowercase()),
+                Found::Kind(kind) => self.of(kind.name(), value),
+                Found::OwnPattern => self.of("value", value),
             };
             copied = at.end;
         }

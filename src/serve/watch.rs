@@ -32,7 +32,12 @@ const PAUSES_TO_A_LOOK: u32 = 20;
 const COARSEST_TIME: Duration = Duration::from_secs(2);
 const LARGEST_READ: u64 = 1 << 20;
 
-pub struct Watch(Arc<(Mutex<CurrentRun>, Condvar)>);
+#[derive(Clone)]
+pub struct Watch {
+    run: Arc<Mutex<CurrentRun>>,
+    /// Notified when a save has outdated the run.
+    saved: Arc<Condvar>,
+}
 
 struct CurrentRun {
     is_outdated: bool,
@@ -63,18 +68,18 @@ impl Watch {
             outputs: [&config.out.join(MARKDOWN), &config.out.join(HTML), &config.approved].map(absolute).into(),
         };
         let run = CurrentRun { is_outdated: false, cancel: Cancel::default(), spared_until: Instant::now() };
-        let shared = Arc::new((Mutex::new(run), Condvar::new()));
-        let (watch, mut before) = (Self(Arc::clone(&shared)), inputs.look());
+        let watch = Self { run: Arc::new(Mutex::new(run)), saved: Arc::default() };
+        let (shared, mut before) = (watch.clone(), inputs.look());
         let keep_looking = move || {
             loop {
                 let start = Instant::now();
                 let now = inputs.look();
                 let pause = LEAST_PAUSE.max(start.elapsed() * PAUSES_TO_A_LOOK);
-                let mut run = locked(&shared.0);
-                run.is_outdated |= now.len() != before.len() || !now.iter().zip(&before).all(is_same);
+                let mut run = locked(&shared.run);
+                run.is_outdated |= !is_same(&now, &before);
                 if run.is_outdated && start >= run.spared_until {
                     run.cancel.request();
-                    shared.1.notify_all();
+                    shared.saved.notify_all();
                 }
                 drop(run);
                 before = now;
@@ -90,30 +95,31 @@ impl Watch {
     /// For a run that starts now. A later save cancels it, though not before `spared` has passed.
     pub fn begin(&self, spared: Duration) -> Cancel {
         let cancel = Cancel::default();
-        *locked(&self.0.0) =
+        *locked(&self.run) =
             CurrentRun { is_outdated: false, cancel: cancel.clone(), spared_until: Instant::now() + spared };
         cancel
     }
 
     /// For more work on what the last run read. A save since that began cancels it.
     pub fn current(&self) -> Cancel {
-        let mut run = locked(&self.0.0);
+        let mut run = locked(&self.run);
         run.spared_until = Instant::now();
         run.cancel.clone()
     }
 
     /// Returns once something has been saved since the last run began.
     pub fn wait_for_save(&self) {
-        let mut run = locked(&self.0.0);
+        let mut run = locked(&self.run);
         run.spared_until = Instant::now();
-        drop(self.0.1.wait_while(run, |run| !run.is_outdated).unwrap_or_else(PoisonError::into_inner));
+        drop(self.saved.wait_while(run, |run| !run.is_outdated).unwrap_or_else(PoisonError::into_inner));
     }
 }
 
-fn is_same(((path, now), (old_path, old)): ((&PathBuf, &Stamp), (&PathBuf, &Stamp))) -> bool {
-    path == old_path
-        && now.size_and_time == old.size_and_time
-        && now.content.zip(old.content).is_none_or(|(a, b)| a == b)
+fn is_same(now: &BTreeMap<PathBuf, Stamp>, before: &BTreeMap<PathBuf, Stamp>) -> bool {
+    let is_same_stamp = |(now, old): (&Stamp, &Stamp)| {
+        now.size_and_time == old.size_and_time && now.content.zip(old.content).is_none_or(|(a, b)| a == b)
+    };
+    now.len() == before.len() && now.keys().eq(before.keys()) && now.values().zip(before.values()).all(is_same_stamp)
 }
 
 impl Inputs {

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use super::{HTML, MARKDOWN, Output, ShowOnly};
+use super::{HTML, Output, ShowOnly, markdown_image};
 use crate::{
     locked,
     model::{Figure, Frame, image_extension, media, naming::IMAGES},
@@ -46,7 +46,7 @@ impl Attachments {
         if locked(&self.stored).insert(name.into(), Stored::Image).is_some() {
             return Ok(());
         }
-        self.out.write(&format!("{MARKDOWN}/{IMAGES}/{name}"), bytes)?;
+        self.out.write(&markdown_image(name), bytes)?;
         self.add_to_site(name, bytes)
     }
 
@@ -73,7 +73,7 @@ impl Attachments {
 
     pub fn load(&self, name: &str) -> Option<Vec<u8>> {
         match locked(&self.stored).get(name)? {
-            Stored::Image => self.out.read(&format!("{MARKDOWN}/{IMAGES}/{name}")).ok(),
+            Stored::Image => self.out.read(&markdown_image(name)).ok(),
             Stored::Download(bytes) => bytes.clone(),
         }
     }

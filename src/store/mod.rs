@@ -12,7 +12,7 @@ mod working_folder;
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::text;
+use crate::{model::naming::IMAGES, text};
 
 pub use approved::ApprovedLock;
 pub use attachments::Attachments;
@@ -31,6 +31,11 @@ pub const HOME: &str = "html/index.html";
 pub const JUNIT: &str = "junit.xml";
 pub const SUMMARY: &str = "summary.md";
 pub const REVIEW: &str = "review.html";
+
+/// Where under `--out` the Markdown pages have the image of this name.
+pub fn markdown_image(name: &str) -> String {
+    format!("{MARKDOWN}/{IMAGES}/{name}")
+}
 
 /// Absolute and without symlinks, even those that lead to nothing yet.
 pub fn resolved(path: &Path) -> PathBuf {

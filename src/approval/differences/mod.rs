@@ -8,3 +8,11 @@ pub mod scenario;
 pub mod steps;
 pub mod table;
 mod text;
+
+use super::Finding;
+
+pub struct Differences {
+    pub findings: Vec<Finding>,
+    /// How many more pictures differ, only as a consequence of those.
+    pub consequences: usize,
+}

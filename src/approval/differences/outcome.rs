@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{board, image::Images, steps::in_text, table};
+use super::{Differences, board, image::Images, steps::in_text, table};
 use crate::{
     approval::{
         Finding, Kind,
@@ -133,23 +133,15 @@ pub fn failures(new: &Recorded) -> Vec<Finding> {
     findings.collect()
 }
 
-/// The findings in the pictures, and how many other pictures differ only as a consequence.
-///
 /// `is_same_play` says for each step whether the play up to it is unedited. Only there is a change one of behaviour.
-pub fn in_pictures(
-    pictures: &Pictures,
-    is_same_play: &[bool],
-    was_cut_short: bool,
-    images: &Images,
-) -> (Vec<Finding>, usize) {
+pub fn in_pictures(pictures: &Pictures, is_same_play: &[bool], was_cut_short: bool, images: &Images) -> Differences {
     let (mut findings, mut consequences) = (Vec::new(), 0);
-    let (mut tokens, mut seen, mut steps_before) = (board::Told::default(), HashSet::default(), 0);
+    let (mut tokens, mut seen) = (board::Told::default(), HashSet::default());
     let reached = pictures.pairs.iter().rposition(|pair| pair[1].is_some()).map_or(0, |last| last + 1);
     let is_unedited = is_same_play.iter().all(|is_same| *is_same);
     for (index, pair) in pictures.pairs.iter().enumerate().take(if was_cut_short { reached } else { usize::MAX }) {
         let [was, now] = pictures.sides(*pair);
         let Some(picture) = now.or(was) else { continue };
-        steps_before = now.map_or(steps_before, |now| now.steps_before);
         let mut found = match (was, now) {
             (Some(was), Some(now)) if was.frame == now.frame => {
                 if now.frame.as_board().is_some() {
@@ -174,12 +166,12 @@ pub fn in_pictures(
         found.retain(|finding| !seen.contains(&identity(finding)));
         seen.extend(found.iter().map(identity));
         consequences += usize::from(found.is_empty());
-        let step = now.map_or(steps_before.max(picture.steps_before), |now| now.steps_before);
-        let is_behaviour = is_unedited || (now.is_some() && step.checked_sub(1).is_none_or(|step| is_same_play[step]));
+        let follows_same_play = |now: &Picture| now.steps_before == 0 || is_same_play[now.steps_before - 1];
+        let is_behaviour = is_unedited || now.is_some_and(follows_same_play);
         let (kind, place) = (if is_behaviour { Kind::Behaviour } else { Kind::Edited }, picture.place());
         findings.extend(found.into_iter().map(|finding| finding.of_kind(kind).at(&place)));
     }
-    (findings, consequences)
+    Differences { findings, consequences }
 }
 
 fn came_or_went(state: &str, frame: &Frame) -> Finding {
@@ -260,9 +252,13 @@ fn in_figure(was: &Frame, now: &Frame, images: &Images) -> Vec<Finding> {
         }
         _ => Vec::new(),
     };
-    match (findings.is_empty(), figure_name(was), figure_name(now)) {
-        (false, ..) => findings,
-        (_, was, now) if was == now => vec![Finding::behaviour("the figure is laid out differently.")],
-        (_, was, now) => vec![Finding::behaviour(format!("the picture has {now}; was {was}."))],
+    if !findings.is_empty() {
+        return findings;
+    }
+    let (was, now) = (figure_name(was), figure_name(now));
+    if was == now {
+        vec![Finding::behaviour("the figure is laid out differently.")]
+    } else {
+        vec![Finding::behaviour(format!("the picture has {now}; was {was}."))]
     }
 }

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::{
+    Differences,
     image::Images,
     outcome::{self, Pictures},
     steps,
@@ -24,16 +25,16 @@ pub fn added(reader: &mut Reader, section: &Section) -> Vec<Finding> {
         Some(Status::Passed) | None => "Added.".into(),
         Some(status) => format!("Added, with the result {}.", status.word()),
     };
-    let failures = section.status.is_some_and(Status::fails).then(|| outcome::failures(&section.read(reader)));
-    failures
-        .into_iter()
-        .flatten()
-        .map(|failure| failure.of_kind(Kind::Added))
-        .chain([Finding::new(Kind::Added, words)])
-        .collect()
+    let mut findings = Vec::new();
+    if section.status.is_some_and(Status::fails) {
+        let failures = outcome::failures(&section.read(reader));
+        findings.extend(failures.into_iter().map(|failure| failure.of_kind(Kind::Added)));
+    }
+    findings.push(Finding::new(Kind::Added, words));
+    findings
 }
 
-/// The findings, and how many more pictures differ as a consequence. `carried` is prose that moved between rows.
+/// `carried` is prose that moved between rows.
 pub fn compare(
     reader: &mut Reader,
     was: &Entry,
@@ -41,7 +42,7 @@ pub fn compare(
     is_displaced: bool,
     carried: &HashSet<&str>,
     images: &Images,
-) -> (Vec<Finding>, usize) {
+) -> Differences {
     let (mut findings, mut consequences) = (Vec::new(), 0);
     if (was.section.body, was.section.status) != (now.section.body, now.section.status) {
         let [old, new] = [was, now].map(|entry| entry.section.read(reader));
@@ -59,15 +60,20 @@ pub fn compare(
             (_, Status::Pending) => findings.push(Finding::new(Kind::Edited, "Now pending, so it no longer runs.")),
             _ => {
                 if !fails {
-                    findings.extend(in_results((&old, old_status), (&new, new_status), is_edited));
+                    if old_status == new_status {
+                        findings.extend(in_results(&old, &new, is_edited));
+                    } else {
+                        let words = format!("The result is now {}; was {}.", new_status.word(), old_status.word());
+                        findings.push(Finding::behaviour(words));
+                    }
                 }
                 let mut same_play = edits.is_same_play;
                 // A step that is gone from the end leaves no mark on the new ones.
                 same_play.push(!is_edited);
                 let was_cut_short = fails || (new_status != Status::Passed && new_status != old_status);
                 let found = outcome::in_pictures(&Pictures::of(&old, &new), &same_play, was_cut_short, images);
-                findings.extend(found.0);
-                consequences = found.1;
+                findings.extend(found.findings);
+                consequences = found.consequences;
             }
         }
         let [old_prose, new_prose] =
@@ -76,21 +82,10 @@ pub fn compare(
     }
     findings.extend(retagged(&was.section, &now.section));
     findings.extend(movement(was, now, is_displaced).into_iter().map(|finding| finding.of_kind(Kind::Moved)));
-    (findings, consequences)
+    Differences { findings, consequences }
 }
 
-fn in_results(
-    (old, old_status): (&Recorded, Status),
-    (new, new_status): (&Recorded, Status),
-    is_edited: bool,
-) -> Vec<Finding> {
-    if old_status != new_status {
-        return vec![Finding::behaviour(format!(
-            "The result is now {}; was {}.",
-            new_status.word(),
-            old_status.word()
-        ))];
-    }
+fn in_results(old: &Recorded, new: &Recorded, is_edited: bool) -> Vec<Finding> {
     let results = old.outcome.steps.iter().zip(&new.outcome.steps).zip(&new.scenario.steps);
     let differing = results.filter(|((was, now), _)| !is_edited && was.status != now.status);
     let mut findings: Vec<Finding> = differing
@@ -103,11 +98,11 @@ fn in_results(
             ))
         })
         .collect();
-    for (was, now) in
-        old.outcome.hooks.iter().zip(&new.outcome.hooks).filter(|_| old.outcome.hooks.len() == new.outcome.hooks.len())
-    {
-        let renamed = contrasted(&was.title(), &now.title(), |now, was| format!("Now {now}; was {was}."));
-        findings.extend(renamed.into_iter().map(|finding| finding.of_kind(Kind::Wording)));
+    if old.outcome.hooks.len() == new.outcome.hooks.len() {
+        for (was, now) in old.outcome.hooks.iter().zip(&new.outcome.hooks) {
+            let renamed = contrasted(&was.title(), &now.title(), |now, was| format!("Now {now}; was {was}."));
+            findings.extend(renamed.into_iter().map(|finding| finding.of_kind(Kind::Wording)));
+        }
     }
     findings
 }

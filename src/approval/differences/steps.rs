@@ -95,9 +95,10 @@ fn in_step(was: &Step, now: &Step, kind: Kind) -> Vec<Finding> {
         (_, []) => vec![Finding::behaviour("its table is gone.")],
         (old, new) => table::findings(old, new),
     };
-    let [old, new] = [was, now].map(|step| step.doc_string().map_or(("", ""), |doc| (&*doc.media_type, &*doc.content)));
-    under.extend(contrasted(old.0, new.0, |now, was| format!("its type is {now}; was {was}.")));
-    under.extend(in_text(old.1, new.1));
+    let [(old_type, old_text), (new_type, new_text)] =
+        [was, now].map(|step| step.doc_string().map_or(("", ""), |doc| (&*doc.media_type, &*doc.content)));
+    under.extend(contrasted(old_type, new_type, |now, was| format!("its type is {now}; was {was}.")));
+    under.extend(in_text(old_text, new_text));
     if under.is_empty() {
         under.push(Finding::behaviour("an empty doc string came or went."));
     }
@@ -110,6 +111,11 @@ fn in_step(was: &Step, now: &Step, kind: Kind) -> Vec<Finding> {
 
 /// By path if both texts are JSON and a value differs, and otherwise by line.
 pub fn in_text(old: &str, new: &str) -> Vec<Finding> {
-    let by_path = old.trim_start().starts_with(['{', '[']).then(|| json::findings(old, new)).flatten();
-    by_path.filter(|findings| !findings.is_empty()).unwrap_or_else(|| text::findings(old, new))
+    if old.trim_start().starts_with(['{', '['])
+        && let Some(by_path) = json::findings(old, new)
+        && !by_path.is_empty()
+    {
+        return by_path;
+    }
+    text::findings(old, new)
 }
