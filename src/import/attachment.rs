@@ -25,6 +25,14 @@ pub struct Attached {
     body: Option<Extent>,
 }
 
+/// An attachment as the results give it.
+pub struct Given<'a> {
+    pub media_type: Option<&'a str>,
+    pub name: Option<&'a str>,
+    pub body: Option<&'a str>,
+    pub encoding: Encoding,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Encoding {
     Plain,
@@ -42,7 +50,7 @@ pub struct Context<'a> {
 }
 
 impl Attached {
-    pub fn keep(spool: &Spool, [media_type, name, body]: [Option<&str>; 3], encoding: Encoding) -> Result<Self> {
+    pub fn keep(spool: &Spool, Given { media_type, name, body, encoding }: Given) -> Result<Self> {
         let media_type = media_type.unwrap_or("application/octet-stream").split(';').next().unwrap_or_default();
         Ok(Self {
             line: 0,
@@ -78,22 +86,23 @@ impl Attached {
 
     /// Returns why it cannot be shown, if it cannot.
     fn draw(&self, result: &mut StepResult, Context { spool, store, .. }: &Context) -> Result<Option<String>> {
-        let bytes = match (self.body.map(|extent| spool.get(extent)).transpose()?, &self.url) {
+        let body = match (self.body.map(|extent| spool.get(extent)).transpose()?, &self.url) {
             (body, Some(url)) if body.as_ref().is_none_or(Vec::is_empty) => {
                 // Its address is apt to differ from run to run.
                 result.logs.push(format!("{} is kept at {url}", self.caption()));
                 return Ok(None);
             }
-            (None, _) => Err("it has no body".into()),
-            (Some(body), _) => self.decoded(body).ok_or_else(|| "its base64 is damaged".into()),
+            (None, _) => return Ok(Some("it has no body".into())),
+            (Some(body), _) => body,
         };
-        match bytes {
-            Ok(bytes) if self.media_type == FRAME_TYPE => match frame_json::read(&bytes) {
+        let Some(bytes) = self.decoded(body) else { return Ok(Some("its base64 is damaged".into())) };
+        if self.media_type == FRAME_TYPE {
+            match frame_json::read(&bytes) {
                 Ok(frame) => push(result, frame, store)?,
                 Err(reason) => return Ok(Some(reason)),
-            },
-            Ok(bytes) => self.show(result, bytes, store)?,
-            Err(reason) => return Ok(Some(reason)),
+            }
+        } else {
+            self.show(result, bytes, store)?;
         }
         Ok(None)
     }

@@ -127,26 +127,37 @@ impl Imported {
 fn diagnostics(attempts: &[Recorded]) -> HashSet<usize> {
     let [first, .., last] = attempts else { return HashSet::default() };
     let usual: HashSet<_> =
-        first.attachments.iter().map(|attachment| (step_of(first, attachment), attachment.1.sort())).collect();
-    let is_diagnostic = |attachment: &(usize, Attached)| {
-        let (step, sort) = (step_of(last, attachment), attachment.1.sort());
-        let got_as_far = match step {
-            Ok(step) => first.outcome.steps.get(step).is_some_and(|result| result.status == Status::Passed),
-            Err(is_before) => {
-                !first.outcome.hooks.iter().any(|hook| (hook.position == 0) == is_before && hook.result.status.fails())
-            }
+        first.attachments.iter().map(|(position, attached)| (Owner::at(first, *position), attached.sort())).collect();
+    let is_diagnostic = |(position, attached): &(usize, Attached)| {
+        let (owner, sort) = (Owner::at(last, *position), attached.sort());
+        let mut failed_hooks = first.outcome.hooks.iter().filter(|hook| hook.result.status.fails());
+        let got_as_far = match owner {
+            Owner::Step(step) => first.outcome.steps.get(step).is_some_and(|result| result.status == Status::Passed),
+            Owner::BeforeHooks => !failed_hooks.any(|hook| hook.position == 0),
+            Owner::AfterHooks => !failed_hooks.any(|hook| hook.position > 0),
         };
-        sort.is_some() && got_as_far && !usual.contains(&(step, sort))
+        sort.is_some() && got_as_far && !usual.contains(&(owner, sort))
     };
     (0..last.attachments.len()).filter(|&index| is_diagnostic(&last.attachments[index])).collect()
 }
 
-/// The step that an attachment belongs to. For a hook around the whole scenario, whether that comes before it.
-fn step_of(attempt: &Recorded, (position, _): &(usize, Attached)) -> Result<usize, bool> {
-    let Some(hook) = position.checked_sub(attempt.outcome.steps.len()) else { return Ok(*position) };
-    match attempt.outcome.hooks.get(hook).ok_or(false)? {
-        Hook { kind: HookKind::BeforeStep, position, .. } => Ok(*position),
-        Hook { kind: HookKind::AfterStep, position, .. } => Ok(position.saturating_sub(1)),
-        hook => Err(hook.position == 0),
+/// What an attachment belongs to. A hook around one step counts as that step.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner {
+    BeforeHooks,
+    Step(usize),
+    AfterHooks,
+}
+
+impl Owner {
+    /// `position` counts the attempt's steps, and then its hooks.
+    fn at(attempt: &Recorded, position: usize) -> Self {
+        let Some(hook) = position.checked_sub(attempt.outcome.steps.len()) else { return Self::Step(position) };
+        match attempt.outcome.hooks.get(hook) {
+            Some(Hook { kind: HookKind::BeforeStep, position, .. }) => Self::Step(*position),
+            Some(Hook { kind: HookKind::AfterStep, position, .. }) => Self::Step(position.saturating_sub(1)),
+            Some(Hook { position: 0, .. }) => Self::BeforeHooks,
+            _ => Self::AfterHooks,
+        }
     }
 }

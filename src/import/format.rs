@@ -7,8 +7,11 @@ use std::{
 };
 
 use encoding_rs::{Encoding, UTF_8};
+use serde::de::DeserializeOwned;
 
 use crate::problem::{AtPath, Problem, Result};
+
+pub const DAMAGED: &str = "The file is cut short or damaged. Run the suite again.";
 
 pub enum Format {
     Messages,
@@ -59,4 +62,12 @@ pub fn open(path: &Path) -> Result<(Format, impl BufRead + Send + use<>)> {
     }
     let format = if text.starts_with('[') { Format::Json } else { Format::Messages };
     Ok((format, std::io::BufReader::with_capacity(1 << 16, Cursor::new(start).chain(file))))
+}
+
+/// Checking the whole as UTF-8 is much quicker than checking each string in it.
+pub fn parse_json<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
+    match str::from_utf8(json) {
+        Ok(text) => serde_json::from_str(text),
+        Err(_) => serde_json::from_slice(json),
+    }
 }

@@ -8,7 +8,7 @@ use crate::{locked, problem::Result};
 
 /// Gives `take` what `work` makes of each item that `next` gives. It stops at the earliest error of any of them.
 ///
-/// No core waits for a whole batch, and only a few items are in memory at a time.
+/// Items are fetched as cores come free. A result stays in memory until those before it have been taken.
 /// `next` and `take` run under a lock, so neither may use the thread pool.
 pub fn map_in_order<T: Send, U: Send>(
     mut next: impl FnMut() -> Result<Option<T>> + Send,

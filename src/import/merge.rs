@@ -18,7 +18,7 @@ use crate::{
     spec::{
         self, Reading,
         ast::Document,
-        books::{self, Origin},
+        books,
         expand::expand,
         select::{self, Filter, Selection},
         tree::{Tree, reading_order},
@@ -49,8 +49,7 @@ struct Merger<'a> {
     found_on_disk: HashSet<String>,
     /// Each label, with whether any of its files is on disk.
     labels: BTreeMap<String, bool>,
-    /// Sources that are not on disk, each with its label, and whether its URI names the features root.
-    absent: Vec<(Problem, String, bool)>,
+    absent: Vec<Absent>,
     /// What `--rerun` adds, by the number of its file, the feature file and the scenario's title.
     reruns: BTreeMap<(usize, (String, String)), Vec<Recorded>>,
     rowless_outlines: Vec<Problem>,
@@ -63,8 +62,18 @@ struct File {
     document: Document,
     /// A file that holds only comments has none.
     feature: Option<Feature>,
-    /// The run that brought it, and the hash of its text there.
-    origin: Option<(usize, Option<String>)>,
+    /// The run that brought it, if any did.
+    run: Option<usize>,
+    /// Of its text in that run.
+    text_hash: Option<String>,
+}
+
+/// A source that has results, but is not on disk.
+struct Absent {
+    problem: Problem,
+    label: String,
+    /// Whether its URI names the features root.
+    names_root: bool,
 }
 
 struct Expanded {
@@ -132,7 +141,7 @@ pub fn read(
     doubts.dedup();
     let features = files.values_mut().filter_map(|file| file.feature.take()).collect();
     rayon::spawn(|| drop(files));
-    let mut suite = books::gather(tree, features, Origin::Results, &mut findings);
+    let mut suite = books::gather(tree, features, books::Origin::Results, &mut findings);
     suite.warnings = findings.into_warnings()?;
     suite.faults = results.runs.iter().zip(&activities).flat_map(|(run, it)| activity::faults(run, it)).collect();
     suite.faults.extend(rowless_outlines.into_iter().filter(|_| !is_filtered));
@@ -179,7 +188,7 @@ fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
 impl Merger<'_> {
     fn add_file(&mut self, Expanded { mut ran, feature, positions }: Expanded) -> Result {
         let (key, all_played) = (reading_order(&ran.place.path), std::mem::take(&mut ran.played));
-        let line = ran.origin.1;
+        let line = ran.origin.line;
         match self.files.get(&key) {
             Some(earlier) => self.require_same(earlier, &ran)?,
             None => self.add_new_file(ran, feature)?,
@@ -223,21 +232,22 @@ impl Merger<'_> {
 
     /// Several runs may have a file, as long as it is the same one.
     fn require_same(&self, earlier: &File, ran: &RanFile) -> Result {
-        let Some((other, other_hash)) = &earlier.origin else { return Ok(()) };
-        let texts_differ = ran.text_hash.as_ref().zip(other_hash.as_ref()).is_some_and(|(one, other)| one != other);
+        let Some(other) = earlier.run else { return Ok(()) };
+        let texts_differ =
+            ran.text_hash.as_ref().zip(earlier.text_hash.as_ref()).is_some_and(|(one, other)| one != other);
         if !texts_differ && on_disk::have_same_words(&earlier.document, &ran.document) {
             return Ok(());
         }
-        let cause = format!("{} has a different {}", self.results.runs[*other].file, ran.place.path);
+        let cause = format!("{} has a different {}", self.results.runs[other].file, ran.place.path);
         Err(self.error_in(ran, cause, "Merge only runs of the same specs, or keep them apart with labels: LABEL=FILE."))
     }
 
     fn error_in(&self, ran: &RanFile, cause: String, help: &str) -> Error {
-        Problem::new(cause, help).at(&self.results.runs[ran.origin.0].file, ran.origin.1).into()
+        Problem::new(cause, help).at(&self.results.runs[ran.origin.run].file, ran.origin.line).into()
     }
 
     fn add_new_file(&mut self, ran: RanFile, feature: Option<Feature>) -> Result {
-        let run = &self.results.runs[ran.origin.0];
+        let run = &self.results.runs[ran.origin.run];
         if run.is_rerun {
             let cause = format!("this is a rerun of {}, which --results does not have", ran.place.path);
             return Err(self.error_in(&ran, cause, "Name the first run too, and give both the same label."));
@@ -247,7 +257,8 @@ impl Merger<'_> {
             Standing::Different(problem) => self.doubts.push(problem),
             Standing::Absent => {
                 let cause = format!("this file is gone, but {} has results for it", run.file);
-                self.absent.push((on_disk::stale(&place.file, cause), place.label.clone(), place.names_root));
+                let problem = on_disk::stale(&place.file, cause);
+                self.absent.push(Absent { problem, label: place.label.clone(), names_root: place.names_root });
             }
             Standing::Same => {}
         }
@@ -263,7 +274,7 @@ impl Merger<'_> {
         let feature = feature.map(|feature| Feature { label: place.label, former_page, ..feature });
         self.files.insert(
             reading_order(&place.path),
-            File { document, feature, origin: Some((ran.origin.0, ran.text_hash)) },
+            File { document, feature, run: Some(ran.origin.run), text_hash: ran.text_hash },
         );
         Ok(())
     }
@@ -297,11 +308,8 @@ impl Merger<'_> {
             return;
         }
         // The results may be of specs that live elsewhere, and the folder may hold only catalogues.
-        let gone = self
-            .absent
-            .drain(..)
-            .filter(|(_, label, names_root)| self.labels[label] || (*names_root && label.is_empty()));
-        self.doubts.extend(gone.map(|(problem, ..)| problem));
+        let gone = self.absent.drain(..).filter(|it| self.labels[&it.label] || (it.names_root && it.label.is_empty()));
+        self.doubts.extend(gone.map(|it| it.problem));
         let mut labels: Vec<&str> =
             self.labels.iter().filter(|(_, is_here)| **is_here).map(|(label, _)| &**label).collect();
         if labels.is_empty() {
@@ -324,7 +332,8 @@ impl Merger<'_> {
                 self.files.entry(reading_order(&path)).or_insert(File {
                     document: Document::default(),
                     feature,
-                    origin: None,
+                    run: None,
+                    text_hash: None,
                 });
             }
         }

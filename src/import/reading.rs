@@ -1,6 +1,6 @@
 //! What any format of results is read into. From here on, the formats are alike.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use rayon::prelude::*;
 
@@ -14,6 +14,7 @@ use super::{
     place::{Place, Places},
 };
 use crate::{
+    decode,
     model::{Hook, Outcome, Sentence, Status, Step},
     problem::{Problem, Result},
     spec::{ast::Document, tree::Tree},
@@ -51,8 +52,7 @@ pub struct Run {
 /// A feature file, with what came of its scenarios.
 pub struct RanFile {
     pub place: Place,
-    /// The run that brought it, and the line there.
-    pub origin: (usize, usize),
+    pub origin: Origin,
     pub document: Document,
     /// Not every runner gives the text.
     pub text_hash: Option<String>,
@@ -60,6 +60,13 @@ pub struct RanFile {
     /// Whether its runner may take an Outline's rows from elsewhere, so that having none is no fault.
     pub may_lack_rows: bool,
     pub played: Vec<Played>,
+}
+
+/// The run that brought a feature file, and the line of the results at which it did.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Origin {
+    pub run: usize,
+    pub line: usize,
 }
 
 pub struct Played {
@@ -126,4 +133,15 @@ pub fn worse(earlier: Vec<Recorded>, later: Vec<Recorded>) -> Vec<Recorded> {
     }
     let weight = |attempts: &[Recorded]| attempts.last().map(|last| (last.fails(), !last.is_skipped(), attempts.len()));
     if weight(&earlier) > weight(&later) { earlier } else { later }
+}
+
+/// A heading's keyword on one line, and never empty.
+pub fn heading_keyword(keyword: &str) -> Cow<'static, str> {
+    let keyword = keyword.trim();
+    if keyword.is_empty() { "Untitled".into() } else { keyword.replace('\n', " ").into() }
+}
+
+/// A heading's name or description, as our own reader would give it.
+pub fn heading_text(text: &str) -> String {
+    decode::tidied(&decode::with_line_feeds(text.into())).into_owned()
 }

@@ -57,7 +57,7 @@ fn quoted(word: &str) -> String {
 }
 
 /// A step of a workflow.
-pub fn run_step(command: &str) -> String {
+fn run_step(command: &str) -> String {
     format!("      - run: |\n          {command}\n")
 }
 

@@ -190,8 +190,11 @@ impl Linker<'_> {
         if name.is_none() {
             let help = "Put a PNG, JPEG, GIF, WebP or SVG file there, or correct the path, which starts from this file's folder.";
             let problem = Problem::new(format!("the image {link} cannot be read"), help).at(place.file, line);
-            if self.origin == Origin::Live { &mut self.findings.errors } else { &mut self.findings.warnings }
-                .push(problem);
+            if self.origin == Origin::Live {
+                self.findings.errors.push(problem);
+            } else {
+                self.findings.warnings.push(problem);
+            }
         }
         name
     }

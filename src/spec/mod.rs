@@ -70,12 +70,11 @@ pub fn read_keeping(
         .par_iter()
         .map(|entry| {
             let mut findings = Findings::default();
-            let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).ok();
-            let source = bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, reading, &mut findings));
-            (
-                source.map(|source| Source { text: if in_full { source.text } else { String::new() }, ..source }),
-                findings,
-            )
+            let mut source = read_entry(tree, entry, reading, &mut findings);
+            if !in_full && let Some(source) = &mut source {
+                source.text = String::new();
+            }
+            (source, findings)
         })
         .collect();
     let mut sources = Vec::new();
@@ -105,6 +104,11 @@ pub fn read_keeping(
     Ok((suite, sources))
 }
 
+fn read_entry(tree: &Tree, entry: &Entry, reading: Reading, findings: &mut Findings) -> Option<Source> {
+    let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).ok()?;
+    read_source(&entry.path, entry.file(), &bytes, reading, findings)
+}
+
 fn read_source(path: &str, file: String, bytes: &[u8], reading: Reading, findings: &mut Findings) -> Option<Source> {
     let text = file_text::read(&file, bytes, findings)?;
     let document = parser::parse(&file, &text, reading, findings);
@@ -121,18 +125,15 @@ fn read_source(path: &str, file: String, bytes: &[u8], reading: Reading, finding
 /// Reads what it can of a file that another runner plays. Any error in the findings says that this is not all of it.
 pub fn read_one(tree: &Tree, entry: &Entry, reading: Reading) -> (Document, Findings) {
     let mut findings = Findings::default();
-    let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).ok();
-    let source = bytes.and_then(|bytes| read_source(&entry.path, entry.file(), &bytes, reading, &mut findings));
-    let fitting = source.filter(|source| {
-        check_size([(&*source.file, &source.document)].into_iter())
-            .map_err(|excess| findings.errors.push(excess))
-            .is_ok()
-    });
-    let only_its_name = || {
-        let head = ast::Head { name: entry.path.clone(), ..ast::Head::default() };
-        Document { groups: vec![ast::Group { head, ..ast::Group::default() }], ..Document::default() }
-    };
-    (fitting.map_or_else(only_its_name, |source| source.document), findings)
+    if let Some(Source { file, document, .. }) = read_entry(tree, entry, reading, &mut findings) {
+        match check_size([(&*file, &document)].into_iter()) {
+            Ok(()) => return (document, findings),
+            Err(excess) => findings.errors.push(excess),
+        }
+    }
+    let head = ast::Head { name: entry.path.clone(), ..ast::Head::default() };
+    let only_its_name = Document { groups: vec![ast::Group { head, ..ast::Group::default() }], ..Document::default() };
+    (only_its_name, findings)
 }
 
 /// An Outline with no rows leaves no scenario to fail, so it fails the run itself.

@@ -32,8 +32,9 @@ pub fn read(file: &str, source: &str, findings: &mut Findings) -> Book {
             }
             None => !has_story_first,
         };
+        let prose = if book.catalogue.is_some() { &mut closing } else { &mut opening };
         let Some(story_column) = story_column_at(index).filter(lists_stories) else {
-            if book.catalogue.is_some() { &mut closing } else { &mut opening }.push(current);
+            prose.push(current);
             index += 1;
             continue;
         };
@@ -44,9 +45,8 @@ pub fn read(file: &str, source: &str, findings: &mut Findings) -> Book {
             break;
         }
         header.remove(story_column);
-        let above = if book.catalogue.is_some() { &mut closing } else { &mut opening };
-        drop_empty_header(above);
-        let heading = take_final_heading(above);
+        drop_empty_header(prose);
+        let heading = take_final_heading(prose);
         let same_width = book.catalogue.as_ref().filter(|catalogue| catalogue.columns.len() == header.len());
         let order = same_width.and_then(|catalogue| order_of(&catalogue.columns, &header));
         let catalogue =

@@ -150,7 +150,9 @@ impl<'a> Tree<'a> {
         let entry = Entry { path, location: self.root.join(relative) };
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         if is_editor_litter(&name) {
-        } else if extension == "feature" {
+            return;
+        }
+        if extension == "feature" {
             self.features.push(entry);
         } else if name == "readme.md" {
             self.readmes.push(entry);

@@ -4,13 +4,15 @@ use std::{io::Read, path::Path};
 
 use super::wire::Feature;
 use crate::{
-    import::in_order::map_in_order,
+    import::{
+        format::{DAMAGED, parse_json},
+        in_order::map_in_order,
+    },
     problem::{AtPath, Error, Problem, Result},
 };
 
 const CHUNK_BYTES: u64 = 128 << 10;
 const FEATURE_BYTES: usize = 1 << 30;
-const CUT: &str = "The file is cut short or damaged. Run the suite again.";
 
 struct Reader<'a, R> {
     path: &'a Path,
@@ -36,6 +38,7 @@ pub fn read<T: Send>(
 ) -> Result<Vec<T>> {
     let mut reader = Reader { path, source, buffer: Vec::new(), offset: 0, line: 1, is_at_first: true };
     let mut converted = Vec::new();
+    // The `[` by which the format was recognised.
     reader.peek()?;
     reader.advance(1);
     let work = |Unparsed { json, line }| convert(parse(path, json, line)?, line);
@@ -44,6 +47,7 @@ pub fn read<T: Send>(
         Ok(())
     };
     map_in_order(|| reader.next_feature(), work, take)?;
+    // The `]` at which the features ended.
     reader.advance(1);
     if reader.peek()?.is_some() {
         let help = "Have the runner write a file of its own for each run, not through a shell's > or >>.";
@@ -53,8 +57,7 @@ pub fn read<T: Send>(
 }
 
 fn parse(path: &Path, json: Vec<u8>, line: usize) -> Result<Feature> {
-    // Checking the whole as UTF-8 is much quicker than checking each string in it.
-    str::from_utf8(&json).map_or_else(|_| serde_json::from_slice(&json), serde_json::from_str).map_err(|error| {
+    parse_json(&json).map_err(|error| {
         let reason = error.to_string();
         let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
         let cause = if error.is_eof() {
@@ -62,7 +65,7 @@ fn parse(path: &Path, json: Vec<u8>, line: usize) -> Result<Feature> {
         } else {
             format!("this file is not {}: {reason}", if error.is_data() { "Cucumber JSON" } else { "JSON" })
         };
-        Problem::new(cause, CUT).at(path.display(), line + error.line().saturating_sub(1)).into()
+        Problem::new(cause, DAMAGED).at(path.display(), line + error.line().saturating_sub(1)).into()
     })
 }
 
@@ -110,7 +113,7 @@ impl<R: Read> Reader<'_, R> {
         }
         if !std::mem::take(&mut self.is_at_first) {
             if self.peek()? != Some(b',') {
-                return Err(self.error("this file is not JSON: its list of features breaks off here", CUT));
+                return Err(self.error("this file is not JSON: its list of features breaks off here", DAMAGED));
             }
             self.advance(1);
             self.peek()?;

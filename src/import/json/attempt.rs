@@ -9,7 +9,7 @@ use super::{
 use crate::{
     decode,
     import::{
-        attachment::{Attached, Encoding},
+        attachment::{Attached, Encoding, Given},
         reason,
     },
     model::{Argument, DocString, Hook, HookKind, Status, StepResult},
@@ -183,8 +183,8 @@ impl Reader<'_> {
     fn result(&self, step: &mut wire::Step) -> Result<(Option<StepResult>, Vec<Attached>)> {
         let keep = |embedding: &wire::Embedding| {
             let media_type = embedding.mime_type.as_deref().or_else(|| embedding.media.as_ref()?.r#type.as_deref());
-            let texts = [media_type, embedding.name.as_deref(), Loose::text(embedding.data.as_ref())];
-            Attached::keep(self.spool, texts, Encoding::Unstated)
+            let (name, body) = (embedding.name.as_deref(), Loose::text(embedding.data.as_ref()));
+            Attached::keep(self.spool, Given { media_type, name, body, encoding: Encoding::Unstated })
         };
         let attachments = step.embeddings.take().iter().flatten().map(keep).collect::<Result<_>>()?;
         let result = step.result.take().and_then(|result| {

@@ -10,7 +10,7 @@ use super::{
     wire::{self, Element, Lines},
 };
 use crate::{
-    decode,
+    import::reading::{heading_keyword, heading_text},
     model::Tag,
     problem::Result,
     spec::{self, ast::Head},
@@ -108,15 +108,14 @@ pub fn split_projects_off_titles(features: &mut [Feature]) {
 }
 
 fn head(keyword: String, name: String, description: String, tags: Option<Vec<wire::Tag>>) -> Head {
-    let tidied = |text: String| decode::tidied(&decode::with_line_feeds(text.into())).into_owned();
     let tag = |tag| {
         let (wire::Tag::Bare(name) | wire::Tag::Named { name }) = tag;
         Tag { name: format!("@{}", name.trim_start_matches('@').replace(char::is_whitespace, "_")), line: 0 }
     };
     Head {
-        keyword: if keyword.trim().is_empty() { "Untitled".into() } else { keyword.trim().replace('\n', " ").into() },
-        name: tidied(name),
-        description: tidied(description),
+        keyword: heading_keyword(&keyword),
+        name: heading_text(&name),
+        description: heading_text(&description),
         tags: tags.into_iter().flatten().map(tag).collect(),
         line: 0,
     }
@@ -175,15 +174,25 @@ fn joined(elements: Vec<Element>, reader: &Reader) -> Result<Vec<Entry>> {
 
 /// cucumber-rs has one element for a scenario and one for its Background, and adds each retry's steps to both.
 fn unrolled(elements: Vec<Element>, reader: &Reader) -> Result<Vec<Entry>> {
-    let (mut pairs, mut positions) = (Vec::<[Element; 2]>::new(), HashMap::default());
+    #[derive(Default)]
+    struct Pair {
+        background: Element,
+        scenario: Element,
+    }
+    let (mut pairs, mut positions) = (Vec::new(), HashMap::default());
     for element in elements {
         let position = *positions.entry((element.line, element.name.clone())).or_insert(pairs.len());
-        pairs.resize_with(pairs.len().max(position + 1), Default::default);
-        let side = usize::from(!is_background(&element));
-        pairs[position][side] = element;
+        if position == pairs.len() {
+            pairs.push(Pair::default());
+        }
+        if is_background(&element) {
+            pairs[position].background = element;
+        } else {
+            pairs[position].scenario = element;
+        }
     }
     let mut entries = Vec::new();
-    for [mut background, mut scenario] in pairs {
+    for Pair { mut background, mut scenario } in pairs {
         let lists = [scenario.before.take(), background.steps.take(), scenario.steps.take(), scenario.after.take()];
         let mut lists = lists.map(|list| list.unwrap_or_default().into_iter().peekable());
         let mut attempts = Vec::new();
@@ -201,11 +210,8 @@ fn unrolled(elements: Vec<Element>, reader: &Reader) -> Result<Vec<Entry>> {
             }
             attempts.push(reader.attempt(parts)?);
         }
-        entries.push(entry(
-            if scenario.name.is_some() { &mut scenario } else { &mut background },
-            reader.dialect,
-            attempts,
-        ));
+        let mut named = if scenario.name.is_some() { scenario } else { background };
+        entries.push(entry(&mut named, reader.dialect, attempts));
     }
     Ok(entries)
 }

@@ -21,7 +21,7 @@ use self::{
 use super::{
     on_disk::{self, Standing},
     place::{Place, Places},
-    reading::{Played, RanFile, Reading, Run},
+    reading::{Origin, Played, RanFile, Reading, Run},
 };
 use crate::{
     model::Scenario,
@@ -64,7 +64,14 @@ fn correct_milliseconds(features: &mut [Feature]) {
 
 /// The features of all files, by their path. Shards and reruns each have only part of a feature.
 #[derive(Default)]
-pub struct Features(BTreeMap<String, (Place, usize, Feature)>);
+pub struct Features(BTreeMap<String, Placed>);
+
+struct Placed {
+    place: Place,
+    /// The first run that has it.
+    run: usize,
+    feature: Feature,
+}
 
 impl Features {
     pub fn add(
@@ -99,14 +106,14 @@ impl Features {
             }
             let place = places.by_ending(place, &feature.uri, &feature.head.name);
             match self.0.get_mut(&place.path) {
-                Some((_, first_run, first)) if first.head.name != feature.head.name => {
-                    let other = reading.runs.get(*first_run).unwrap_or(&run);
+                Some(first) if first.feature.head.name != feature.head.name => {
+                    let other = reading.runs.get(first.run).unwrap_or(&run);
                     let help = "Merge only runs of the same specs, or keep them apart with labels: LABEL=FILE.";
                     let problem = Problem::new(format!("{} has a different {}", other.file, place.path), help);
                     return Err(problem.at(&run.file, feature.line).into());
                 }
-                Some((.., first)) => first.entries.append(&mut feature.entries),
-                None => _ = self.0.insert(place.path.clone(), (place, number, feature)),
+                Some(first) => first.feature.entries.append(&mut feature.entries),
+                None => _ = self.0.insert(place.path.clone(), Placed { place, run: number, feature }),
             }
         }
         reading.runs.push(run);
@@ -115,8 +122,7 @@ impl Features {
 
     pub fn finish(self, reading: &mut Reading, tree: &Tree) -> Result {
         let features: Vec<_> = self.0.into_values().collect();
-        let files =
-            features.into_par_iter().map(|(place, run, feature)| ran_file(place, run, feature, &reading.runs, tree));
+        let files = features.into_par_iter().map(|placed| ran_file(placed, &reading.runs, tree));
         for file in files.collect::<Vec<_>>() {
             let (file, warnings) = file?;
             reading.files.push(file);
@@ -132,7 +138,7 @@ fn stands_for_an_error(feature: &Feature) -> bool {
         || feature.entries.iter().any(|entry| entry.id.starts_with("failed-to-") && entry.head.line == 0)
 }
 
-fn ran_file(place: Place, run: usize, feature: Feature, runs: &[Run], tree: &Tree) -> Result<(RanFile, Vec<Problem>)> {
+fn ran_file(Placed { place, run, feature }: Placed, runs: &[Run], tree: &Tree) -> Result<(RanFile, Vec<Problem>)> {
     let (is_rerun, results, mut warnings) = (|run: usize| runs[run].is_rerun, &runs[run].file, Vec::new());
     let Feature { head, language, entries, dialect, line, .. } = feature;
     let (fitted, standing) = match &place.on_disk {
@@ -176,11 +182,8 @@ fn ran_file(place: Place, run: usize, feature: Feature, runs: &[Run], tree: &Tre
         steps: None,
         attempts: record::attempts(entry, &scenarios[scenario]),
     });
-    let played = played.collect();
-    Ok((
-        RanFile { place, origin: (run, line), document, text_hash: None, standing, may_lack_rows: true, played },
-        warnings,
-    ))
+    let (origin, played) = (Origin { run, line }, played.collect());
+    Ok((RanFile { place, origin, document, text_hash: None, standing, may_lack_rows: true, played }, warnings))
 }
 
 /// The document, its scenarios, and the position of each entry's among them. `None` if the entries are of another.

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     decode,
+    import::reading::{heading_keyword, heading_text},
     model::{Argument, DocString, Step, StepKind, Tag},
     spec::ast::{self, Block, Document, Examples, Group, Head, Role, Row},
 };
@@ -113,13 +114,10 @@ impl Converted {
 }
 
 fn head(node: &Node) -> Head {
-    let text = |text: &wire::Text| {
-        decode::tidied(&decode::with_line_feeds(text.as_deref().unwrap_or_default().into())).into_owned()
-    };
+    let text = |text: &wire::Text| heading_text(text.as_deref().unwrap_or_default());
     let tag = |tag: &wire::Tag| Tag { name: tag.name.replace(char::is_whitespace, "_"), line: tag.location.line };
-    let keyword = if node.keyword.trim().is_empty() { "Untitled" } else { node.keyword.trim() }.replace('\n', " ");
     Head {
-        keyword: keyword.into(),
+        keyword: heading_keyword(&node.keyword),
         name: text(&node.name),
         description: text(&node.description),
         tags: node.tags.iter().map(tag).collect(),

@@ -7,13 +7,15 @@ use std::{
 
 use super::wire::Envelope;
 use crate::{
-    import::in_order::map_in_order,
+    import::{
+        format::{DAMAGED, parse_json},
+        in_order::map_in_order,
+    },
     problem::{AtPath, Problem, Result},
 };
 
 const BATCH_BYTES: u64 = 128 << 10;
 const LINE_BYTES: u64 = 256 << 20;
-const DAMAGED: &str = "The file is cut short or damaged. Run the suite again.";
 
 /// A blank line has no message, and nor has one that we do not use.
 type Parsed = Result<Option<Envelope>, Box<Problem>>;
@@ -66,9 +68,7 @@ fn parse(line: &[u8]) -> Parsed {
     if !line.starts_with(b"{") {
         return Err(Problem::new("this line is not a JSON object", DAMAGED).into());
     }
-    // Checking the whole line as UTF-8 is much quicker than checking each string in it.
-    let message = str::from_utf8(line).map_or_else(|_| serde_json::from_slice(line), serde_json::from_str);
-    message.map(Some).map_err(|error| {
+    parse_json(line).map(Some).map_err(|error| {
         let kind = if error.is_data() { "a valid message" } else { "JSON" };
         Problem::new(format!("this line is not {kind}: {}", error.to_string().replace(" at line 1 ", " at ")), DAMAGED)
             .into()

@@ -22,7 +22,7 @@ use super::{
     GATE_FAILED,
     on_disk::{self, Ran},
     place::{Place, Places},
-    reading::{Played, RanFile, Reading, Recorded, Run},
+    reading::{Origin, Played, RanFile, Reading, Recorded, Run},
     uri,
 };
 use crate::{
@@ -57,7 +57,10 @@ pub fn add(reading: &mut Reading, mut run: Run, mut stream: Stream, places: &Pla
             Entry::Vacant(place) => _ = place.insert(case),
             Entry::Occupied(_) if case.attempts.is_empty() => {}
             Entry::Occupied(mut place) => {
-                unplaced.extend(Some(place.insert(case)).filter(|it| !it.attempts.is_empty()))
+                let earlier = place.insert(case);
+                if !earlier.attempts.is_empty() {
+                    unplaced.push(earlier);
+                }
             }
         }
     }
@@ -65,7 +68,7 @@ pub fn add(reading: &mut Reading, mut run: Run, mut stream: Stream, places: &Pla
     for ((line, converted), place) in documents.into_iter().zip(found) {
         let mut of_file = pickles.get_mut(&converted.uri);
         let cases: Vec<_> = converted.origins.iter().map(|origin| of_file.as_mut()?.remove(origin)).collect();
-        files.push(((number, line), converted, place, cases));
+        files.push((Origin { run: number, line }, converted, place, cases));
     }
     let tree = places.tree;
     let files = files
@@ -94,7 +97,7 @@ struct Case {
 fn ran_file(
     stream: &Stream,
     tree: &Tree,
-    origin: (usize, usize),
+    origin: Origin,
     converted: Converted,
     place: Place,
     cases: Vec<Option<Case>>,

@@ -8,7 +8,7 @@ use super::{compact::Id, document::Converted, lines, wire};
 use crate::{
     import::{
         RunId,
-        attachment::{Attached, Encoding},
+        attachment::{Attached, Encoding, Given},
         uri,
     },
     problem::{Error, Problem, Result},
@@ -176,9 +176,13 @@ impl Stream {
             ));
         }
         for attachment in envelope.attachment.into_iter().chain(envelope.external_attachment) {
-            let encoding = if attachment.content_encoding == "BASE64" { Encoding::Base64 } else { Encoding::Plain };
-            let texts = [&attachment.media_type, &attachment.file_name, &attachment.body].map(|text| text.as_str());
-            let mut attached = Attached::keep(spool, texts, encoding)?;
+            let given = Given {
+                media_type: attachment.media_type.as_str(),
+                name: attachment.file_name.as_str(),
+                body: attachment.body.as_str(),
+                encoding: if attachment.content_encoding == "BASE64" { Encoding::Base64 } else { Encoding::Plain },
+            };
+            let mut attached = Attached::keep(spool, given)?;
             (attached.line, attached.url) = (line, attachment.url.as_str().map(str::to_owned));
             let time = attachment.timestamp.0;
             match (attachment.test_case_started_id, attachment.test_run_hook_started_id) {

@@ -43,7 +43,7 @@ pub fn attempts(stream: &mut Stream, run: usize) -> Result<HashMap<Id, Vec<Recor
         };
         // Cypress starts a scenario anew when the page that it visits makes it load the spec again.
         unfinished.remove(&case.pickle_id);
-        let order = (started.attempt, *line, will_be_retried);
+        let order = Order { attempt: started.attempt, line: *line, will_be_retried };
         finished.push((order, (*case_line, case), attempt));
     }
     let recorded =
@@ -58,17 +58,21 @@ pub fn attempts(stream: &mut Stream, run: usize) -> Result<HashMap<Id, Vec<Recor
     by_pickle.into_iter().map(|(pickle, attempts)| Ok((pickle.clone(), in_order(stream, attempts)?))).collect()
 }
 
-/// An attempt's number and line, and whether it was to be retried.
-type Order = (usize, usize, bool);
+/// Where an attempt stands among those at its pickle.
+struct Order {
+    attempt: usize,
+    line: usize,
+    will_be_retried: bool,
+}
 
 fn in_order(stream: &Stream, mut attempts: Vec<(Order, Recorded)>) -> Result<Vec<Recorded>> {
-    attempts.sort_by_key(|(order, _)| *order);
-    if let Some(((_, line, true), _)) = attempts.last() {
+    attempts.sort_by_key(|(order, _)| (order.attempt, order.line));
+    if let Some((Order { line, will_be_retried: true, .. }, _)) = attempts.last() {
         return Err(stream.incomplete(*line, "this test case was to be retried, but never is"));
     }
     let (mut retried, mut last) = (Vec::new(), Vec::new());
-    for ((_, _, will_be_retried), recorded) in attempts {
-        if will_be_retried { retried.push(recorded) } else { last = worse(last, vec![recorded]) }
+    for (order, recorded) in attempts {
+        if order.will_be_retried { retried.push(recorded) } else { last = worse(last, vec![recorded]) }
     }
     last.splice(..0, retried);
     Ok(last)

@@ -75,7 +75,11 @@ impl Parser<'_> {
     pub(super) fn blame_doubtful_fence(&mut self) {
         let Some(doubt) = self.doubtful_fence.take() else { return };
         let has_consequences = self.findings.errors.iter().any(|error| error.line > doubt.line);
-        if has_consequences { &mut self.findings.errors } else { &mut self.findings.warnings }.push(doubt);
+        if has_consequences {
+            self.findings.errors.push(doubt);
+        } else {
+            self.findings.warnings.push(doubt);
+        }
     }
 
     fn doc_string(&mut self, fence: &'static str, media_type: &str, indentation: usize) {
