@@ -93,8 +93,7 @@ impl<'a> Placeholders<'a> {
             let values = |text: &'a String| {
                 self.scrub.finders.iter().flat_map(|finder| finder.find(text)).map(|at| &text[at]).collect::<Vec<_>>()
             };
-            // Few steps have as many digits as any such value.
-            texts.filter(|text| text.bytes().filter(u8::is_ascii_digit).nth(3).is_some()).flat_map(values).collect()
+            texts.flat_map(values).collect()
         };
         self.specified.get_or_init(all).contains(value)
     }

@@ -69,11 +69,13 @@ fn times_that_are_equal_by_chance_can_go_unnumbered() {
 
 #[test]
 fn what_the_scenario_itself_gives_is_not_scrubbed() {
-    let fetching =
-        |number| Case { step: format!("order {} is found", id(1)), ..passed("A") }.attaching("text/plain", id(number));
-    let project = Project::with(&[]);
-    run(&project, "approve", SCRUB, fetching(1)).exits(0);
-    run(&project, "check", SCRUB, fetching(2)).exits(1);
+    for given in [id(1), "aaaaaaaa-aaaa-aaaa-aaaa-aaaaaaaaaaaa".into()] {
+        let fetching =
+            |found| Case { step: format!("order {given} is found"), ..passed("A") }.attaching("text/plain", found);
+        let project = Project::with(&[]);
+        run(&project, "approve", SCRUB, fetching(given.clone())).exits(0);
+        run(&project, "check", SCRUB, fetching(id(2))).exits(1);
+    }
 }
 
 #[test]

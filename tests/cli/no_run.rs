@@ -48,3 +48,16 @@ fn whatever_the_official_parser_accepts_is_published() {
     Ran::of(Project::with(&[]).command().args(["build", "--no-run", "--features"]).arg(shared("gherkin/good")))
         .exits(0);
 }
+
+#[test]
+fn a_rule_with_no_scenario_yet_is_in_the_search_wherever_it_stands() {
+    let project = Project::with(&[
+        ("a.feature", "Feature: A\nRule: First\nRule: Middle\nScenario: S\nGiven x\nRule: Last\n"),
+        ("b.feature", "Feature: B\nRule: Only\n"),
+    ]);
+    project.run("build --no-run").exits(0);
+    let index = project.read("target/rulebook/html/_rulebook/search.js");
+    for title in ["First", "Middle", "Last", "Only"] {
+        assert_eq!(index.matches(&format!(r#"["Rule","{title}""#)).count(), 1, "{title} in {index}");
+    }
+}

@@ -146,11 +146,7 @@ impl<'a> Index<'a> {
         let (book, own_title) = (feature.book, self.intern(feature.title.as_str()));
         let captions: Vec<usize> = gleaned.captions.iter().map(|caption| self.intern(caption.as_str())).collect();
         for (number, own_captions) in feature.part(part).zip(&gleaned.of_scenarios) {
-            for rule in feature.rules_before(number) {
-                let href = links.to(Page::Feature(position, part), &scenario_anchor(&rule.anchor));
-                let (title, prose) = (rule.title.as_str().into(), self.prose(&rule.prose));
-                self.add(Entry { kind: "Rule", title, href, book, place: vec![own_title], prose, ..Entry::default() });
-            }
+            self.add_rules(links, (position, part), number);
             let (scenario, id) = (&feature.scenarios[number], ScenarioId { feature: position, scenario: number });
             let mut steps = Vec::with_capacity(scenario.steps.len());
             for step in &scenario.steps {
@@ -172,6 +168,19 @@ impl<'a> Index<'a> {
                 captions: own_captions.iter().map(|&caption| captions[caption as usize]).collect(),
             };
             self.add(entry);
+        }
+        if part + 1 == feature.part_count() {
+            self.add_rules(links, (position, part), feature.scenarios.len());
+        }
+    }
+
+    fn add_rules(&mut self, links: &Links<'a>, (position, part): (usize, usize), next_scenario: usize) {
+        let feature: &Feature = &links.site.suite.features[position];
+        for rule in feature.rules_before(next_scenario) {
+            let href = links.to(Page::Feature(position, part), &scenario_anchor(&rule.anchor));
+            let (title, place) = (rule.title.as_str().into(), vec![self.intern(feature.title.as_str())]);
+            let prose = self.prose(&rule.prose);
+            self.add(Entry { kind: "Rule", title, href, book: feature.book, place, prose, ..Entry::default() });
         }
     }
 }
