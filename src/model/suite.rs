@@ -253,6 +253,11 @@ impl Feature {
         let start = scenario.checked_sub(1).map_or(0, |previous| opened_by(&self.scenarios[previous]));
         &self.rules[start..self.scenarios.get(scenario).map_or(self.rules.len(), opened_by)]
     }
+
+    /// The rules that no scenario follows, which only the last part has.
+    pub fn rules_after(&self, part: usize) -> &[Rule] {
+        if part + 1 == self.part_count() { self.rules_before(self.scenarios.len()) } else { &[] }
+    }
 }
 
 impl Scenario {

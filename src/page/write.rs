@@ -21,9 +21,7 @@ pub fn part(feature: &Feature, part: usize, outcomes: &[Outcome]) -> String {
         rules(&mut out, feature.rules_before(index));
         scenario(&mut out, &mut writer, &feature.scenarios[index], outcome);
     }
-    if part + 1 == feature.part_count() {
-        rules(&mut out, feature.rules_before(feature.scenarios.len()));
-    }
+    rules(&mut out, feature.rules_after(part));
     out
 }
 

@@ -119,7 +119,7 @@ fn is_same(now: &BTreeMap<PathBuf, Stamp>, before: &BTreeMap<PathBuf, Stamp>) ->
     let is_same_stamp = |(now, old): (&Stamp, &Stamp)| {
         now.size_and_time == old.size_and_time && now.content.zip(old.content).is_none_or(|(a, b)| a == b)
     };
-    now.len() == before.len() && now.keys().eq(before.keys()) && now.values().zip(before.values()).all(is_same_stamp)
+    now.keys().eq(before.keys()) && now.values().zip(before.values()).all(is_same_stamp)
 }
 
 impl Inputs {

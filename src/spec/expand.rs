@@ -18,7 +18,7 @@ pub fn expand(path: &str, file: &str, document: &Document) -> Option<Feature> {
     expand_blocks(path, file, document, document.groups.iter().map(|group| &group.scenarios))
 }
 
-/// Frees each scenario as it is expanded, so that the next takes the same memory. Only Outlines without rows remain.
+/// Frees each scenario as it is expanded, so that a file is not in memory twice. Only Outlines without rows remain.
 pub fn expand_and_free(path: &str, file: &str, document: &mut Document) -> Option<Feature> {
     let mut blocks = Vec::new();
     for group in &mut document.groups {

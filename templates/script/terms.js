@@ -60,11 +60,7 @@ export function termFinder({ strings, entries, books }) {
     }
   }
 
-  /** @type {number[][]} where each string is used: eight times the entry's position, plus the field */
-  const uses = strings.map(() => []);
-  entries.forEach((entry, position) => {
-    FIELDS.forEach((_, field) => /** @type {number[]} */ (entry[5 + field]).forEach((text) => uses[text].push(position * 8 + field)));
-  });
+  const usersByField = FIELDS.map((_, field) => usersOf(entries, field));
   const withContext = contextOf(entries);
 
   /**
@@ -74,19 +70,17 @@ export function termFinder({ strings, entries, books }) {
   function weights(term) {
     const found = new Float32Array(entries.length);
     const holders = terms.get(term) ?? [];
-    if (!holders.length) return found;
-    // For each entry, a bit for each field that has the term.
-    const fields = new Uint8Array(entries.length);
-    for (const number of holders) {
-      if (number >= strings.length) found[number - strings.length] = 1;
-      else for (const use of uses[number]) fields[use >> 3] |= 1 << (use & 7);
-    }
-    for (let position = 0; position < found.length; position++) {
-      for (let field = 0; fields[position] >> field; field++) {
-        // A second place adds a little.
-        if (fields[position] & (1 << field)) found[position] += FIELDS[field] * (found[position] ? 0.25 : 1);
+    for (const number of holders) if (number >= strings.length) found[number - strings.length] = 1;
+    usersByField.forEach((users, field) => {
+      const isCounted = new Uint8Array(entries.length);
+      for (const text of holders) {
+        for (const position of users.get(text) ?? []) {
+          // A second place adds a little.
+          if (!isCounted[position]) found[position] += FIELDS[field] * (found[position] ? 0.25 : 1);
+          isCounted[position] = 1;
+        }
       }
-    }
+    });
     return withContext(found);
   }
 
@@ -136,6 +130,23 @@ export function termFinder({ strings, entries, books }) {
   }
 
   return { read, weights };
+}
+
+/**
+ * @param {Entry[]} entries
+ * @param {number} field its position in `FIELDS`
+ * @returns {Map<number, number[]>} for each string, the entries that have it in that field
+ */
+function usersOf(entries, field) {
+  /** @type {Map<number, number[]>} */
+  const users = new Map();
+  entries.forEach((entry, position) => {
+    for (const text of /** @type {number[]} */ (entry[5 + field])) {
+      if (!users.has(text)) users.set(text, []);
+      users.get(text)?.push(position);
+    }
+  });
+  return users;
 }
 
 /**

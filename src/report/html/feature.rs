@@ -105,9 +105,7 @@ pub fn content(links: &Links, position: usize, part: usize, outcomes: &[Outcome]
         sections.extend(feature.rules_before(index).iter().map(rule));
         sections.push(SectionView::Scenario(scenario_view(links, &mut writer, &tags, feature, index, outcome)));
     }
-    if part + 1 == feature.part_count() {
-        sections.extend(feature.rules_before(feature.scenarios.len()).iter().map(rule));
-    }
+    sections.extend(feature.rules_after(part).iter().map(rule));
 
     let rank = book.features.partition_point(|&other| other < position);
     let [before, after] = [&book.features[rank.saturating_sub(NEIGHBOURS)..rank], &book.features[rank + 1..]];

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     locked,
-    model::{Feature, ScenarioId, Status, Tally},
+    model::{Feature, Rule, ScenarioId, Status, Tally},
     spec::prose::plain,
     store::ours::ASSET_MARK,
 };
@@ -146,7 +146,7 @@ impl<'a> Index<'a> {
         let (book, own_title) = (feature.book, self.intern(feature.title.as_str()));
         let captions: Vec<usize> = gleaned.captions.iter().map(|caption| self.intern(caption.as_str())).collect();
         for (number, own_captions) in feature.part(part).zip(&gleaned.of_scenarios) {
-            self.add_rules(links, (position, part), number);
+            self.add_rules(links, (position, part), feature.rules_before(number));
             let (scenario, id) = (&feature.scenarios[number], ScenarioId { feature: position, scenario: number });
             let mut steps = Vec::with_capacity(scenario.steps.len());
             for step in &scenario.steps {
@@ -169,14 +169,12 @@ impl<'a> Index<'a> {
             };
             self.add(entry);
         }
-        if part + 1 == feature.part_count() {
-            self.add_rules(links, (position, part), feature.scenarios.len());
-        }
+        self.add_rules(links, (position, part), feature.rules_after(part));
     }
 
-    fn add_rules(&mut self, links: &Links<'a>, (position, part): (usize, usize), next_scenario: usize) {
+    fn add_rules(&mut self, links: &Links<'a>, (position, part): (usize, usize), rules: &'a [Rule]) {
         let feature: &Feature = &links.site.suite.features[position];
-        for rule in feature.rules_before(next_scenario) {
+        for rule in rules {
             let href = links.to(Page::Feature(position, part), &scenario_anchor(&rule.anchor));
             let (title, place) = (rule.title.as_str().into(), vec![self.intern(feature.title.as_str())]);
             let prose = self.prose(&rule.prose);
