@@ -1,6 +1,8 @@
 //! The library's entry point.
 
-use std::{ffi::OsString, num::NonZero, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
+use std::{
+    ffi::OsString, num::NonZero, path::PathBuf, process::ExitCode, sync::Arc, time::Duration,
+};
 
 use cucumber::{
     World,
@@ -126,7 +128,12 @@ impl<W: World + WorldInventory> Rulebook<W> {
     /// Runs before each scenario, like `cucumber::Cucumber::before`.
     pub fn before<F>(mut self, hook: F) -> Self
     where
-        F: for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> LocalBoxFuture<'a, ()>
+        F: for<'a> Fn(
+                &'a Feature,
+                Option<&'a Rule>,
+                &'a Scenario,
+                &'a mut W,
+            ) -> LocalBoxFuture<'a, ()>
             + Send
             + Sync
             + 'static,
@@ -154,7 +161,10 @@ impl<W: World + WorldInventory> Rulebook<W> {
     }
 
     /// Asks for a picture of the World after each step. One that equals the last is left out.
-    pub fn snapshot(mut self, picture: impl Fn(&W) -> Option<Frame> + Send + Sync + 'static) -> Self {
+    pub fn snapshot(
+        mut self,
+        picture: impl Fn(&W) -> Option<Frame> + Send + Sync + 'static,
+    ) -> Self {
         self.hooks.snapshot = Some(Box::new(picture));
         self
     }
@@ -168,12 +178,18 @@ impl<W: World + WorldInventory> Rulebook<W> {
         moves: impl Fn(&W) -> Vec<Move> + Send + Sync + 'static,
         facts: impl Fn(&W) -> Vec<Fact> + Send + Sync + 'static,
     ) -> Self {
-        self.hooks.offers = Some(Offers { moves: Box::new(moves), facts: Box::new(facts) });
+        self.hooks.offers = Some(Offers {
+            moves: Box::new(moves),
+            facts: Box::new(facts),
+        });
         self
     }
 
     /// Tells from a step's text whether it reads a table or doc string. One under any other step gets a warning.
-    pub fn takes_argument(mut self, is_taken: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+    pub fn takes_argument(
+        mut self,
+        is_taken: impl Fn(&str) -> bool + Send + Sync + 'static,
+    ) -> Self {
         self.hooks.takes_argument = Some(Box::new(is_taken));
         self
     }
@@ -187,13 +203,24 @@ impl<W: World + WorldInventory> Rulebook<W> {
     /// Specs that ship inside the program, as paths under the features root with their contents.
     ///
     /// `build` uses them when there is no features folder, and `steps` takes examples from them.
-    pub fn embedded(mut self, files: impl IntoIterator<Item = (impl Into<String>, &'static [u8])>) -> Self {
-        self.embedded = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect();
+    pub fn embedded(
+        mut self,
+        files: impl IntoIterator<Item = (impl Into<String>, &'static [u8])>,
+    ) -> Self {
+        self.embedded = files
+            .into_iter()
+            .map(|(path, bytes)| (path.into(), bytes))
+            .collect();
         self
     }
 
     /// Adds a command of the program's own. `run` gets the arguments that follow its name.
-    pub fn command(mut self, name: &'static str, about: &'static str, run: fn(Vec<OsString>) -> ExitCode) -> Self {
+    pub fn command(
+        mut self,
+        name: &'static str,
+        about: &'static str,
+        run: fn(Vec<OsString>) -> ExitCode,
+    ) -> Self {
         self.commands.push(ExtraCommand { name, about, run });
         self
     }
@@ -201,7 +228,10 @@ impl<W: World + WorldInventory> Rulebook<W> {
     /// Runs the command that the process's arguments name. Return the result from `main`.
     #[must_use = "this is the gate's verdict: return it from `main`"]
     pub fn main(self) -> ExitCode {
-        cli::main(&self.program(Caller::current()), std::env::args_os().skip(1).collect())
+        cli::main(
+            &self.program(Caller::current()),
+            std::env::args_os().skip(1).collect(),
+        )
     }
 
     /// Runs `check` as the one test of a `harness = false` target, under `cargo test` or cargo-nextest.
@@ -228,7 +258,13 @@ impl<W: World + WorldInventory> Rulebook<W> {
     }
 
     fn program(self, caller: Caller) -> Program {
-        let Self { hooks, settings, selection, embedded, commands } = self;
+        let Self {
+            hooks,
+            settings,
+            selection,
+            embedded,
+            commands,
+        } = self;
         Program {
             system: Arc::new(hooks),
             settings,

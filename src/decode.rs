@@ -24,7 +24,16 @@ pub fn utf8(bytes: &[u8]) -> Decoded<'_> {
 pub fn saved_file(bytes: &[u8]) -> Decoded<'_> {
     // UTF-16 shows in its line ends and spaces: every other byte is zero.
     let sample = &bytes[..bytes.len().min(400)];
-    let has_zeros = |start| sample.iter().skip(start).step_by(2).filter(|byte| **byte == 0).count() * 8 > sample.len();
+    let has_zeros = |start| {
+        sample
+            .iter()
+            .skip(start)
+            .step_by(2)
+            .filter(|byte| **byte == 0)
+            .count()
+            * 8
+            > sample.len()
+    };
     let encoding = match (has_zeros(0), has_zeros(1)) {
         (true, false) => UTF_16BE,
         (false, true) => UTF_16LE,
@@ -36,13 +45,22 @@ pub fn saved_file(bytes: &[u8]) -> Decoded<'_> {
 
 fn unless_marked<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Decoded<'a> {
     let (text, encoding, is_malformed) = encoding.decode(bytes);
-    Decoded { text: with_line_feeds(text), encoding, is_malformed }
+    Decoded {
+        text: with_line_feeds(text),
+        encoding,
+        is_malformed,
+    }
 }
 
 pub fn with_line_feeds(mut text: Cow<'_, str>) -> Cow<'_, str> {
     // Old Windows tools end a file with Ctrl-Z, and a second conversion to CRLF doubles the CR.
     if text.contains('\r') || text.ends_with('\x1a') {
-        text = text.trim_end_matches('\x1a').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
+        text = text
+            .trim_end_matches('\x1a')
+            .replace("\r\r\n", "\n")
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
+            .into();
     }
     text
 }
@@ -58,7 +76,8 @@ pub fn tidied(text: &str) -> Cow<'_, str> {
     // Most text needs nothing, and only what is not ASCII can.
     let is_tidy = |line: &str| {
         line.is_ascii()
-            || (line.chars().all(|it| plain(it) == Some(it)) && is_nfc_quick(line.chars()) == IsNormalized::Yes)
+            || (line.chars().all(|it| plain(it) == Some(it))
+                && is_nfc_quick(line.chars()) == IsNormalized::Yes)
     };
     if text.is_ascii() || text.split('\n').all(is_tidy) {
         text.into()

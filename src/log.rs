@@ -18,7 +18,11 @@ pub struct Log {}
 
 impl Write for Log {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if crate::run::log(bytes) { Ok(bytes.len()) } else { io::stderr().write(bytes) }
+        if crate::run::log(bytes) {
+            Ok(bytes.len())
+        } else {
+            io::stderr().write(bytes)
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -23,11 +23,20 @@ fn main() -> ExitCode {
         .note("these turns are played", games::TURN_TABLE_NOTE)
         .embedded(files(&SPECS))
         .command("init", init::ABOUT, init::run)
-        .command("play", "Play trivia, classic or planet at the terminal", games::play)
+        .command(
+            "play",
+            "Play trivia, classic or planet at the terminal",
+            games::play,
+        )
         .main()
 }
 
 fn files(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
-    let own = folder.files().map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents()));
+    let own = folder.files().map(|file| {
+        (
+            file.path().to_string_lossy().replace('\\', "/"),
+            file.contents(),
+        )
+    });
     own.chain(folder.dirs().flat_map(files)).collect()
 }

@@ -18,22 +18,37 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(cause: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { cause: cause.into(), help: help.into(), ..Self::default() }
+        Self {
+            cause: cause.into(),
+            help: help.into(),
+            ..Self::default()
+        }
     }
 
     pub fn at(self, file: impl fmt::Display, line: usize) -> Self {
-        Self { file: file.to_string(), line, ..self }
+        Self {
+            file: file.to_string(),
+            line,
+            ..self
+        }
     }
 
     pub fn quoting(self, line: usize, source: &str) -> Self {
-        Self { quote: Some((line, text::shortened(source.trim(), 160).into_owned())), ..self }
+        Self {
+            quote: Some((line, text::shortened(source.trim(), 160).into_owned())),
+            ..self
+        }
     }
 
     pub fn io(path: &Path, action: &str, error: &io::Error) -> Self {
         let help = match error.kind() {
             io::ErrorKind::NotFound => "Check the path.",
-            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => "Check its permissions.",
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "Free some space and run again.",
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                "Check its permissions."
+            }
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                "Free some space and run again."
+            }
             _ => "Check that the path is what it should be, and run again.",
         };
         Self::new(format!("cannot {action}: {error}"), help).at(path.display(), 0)
@@ -41,7 +56,11 @@ impl Problem {
 
     /// `path:line`, or as much of it as is known.
     pub fn place(&self) -> String {
-        if self.line == 0 { self.file.clone() } else { format!("{}:{}", self.file, self.line) }
+        if self.line == 0 {
+            self.file.clone()
+        } else {
+            format!("{}:{}", self.file, self.line)
+        }
     }
 }
 
@@ -54,7 +73,9 @@ impl fmt::Display for Problem {
         if let Some((line, source)) = &self.quote {
             write!(out, "\n    {line} | {source}")?;
         }
-        self.help.lines().try_for_each(|line| write!(out, "\n    {line}"))
+        self.help
+            .lines()
+            .try_for_each(|line| write!(out, "\n    {line}"))
     }
 }
 
@@ -101,6 +122,10 @@ impl Findings {
             problems.sort();
             problems.dedup();
         }
-        if self.errors.is_empty() { Ok(self.warnings) } else { Err(Error(self.errors)) }
+        if self.errors.is_empty() {
+            Ok(self.warnings)
+        } else {
+            Err(Error(self.errors))
+        }
     }
 }

@@ -16,26 +16,33 @@ pub fn stand_in(character: char) -> Option<char> {
         '\n' | '\t' => None,
         '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)),
         '\x7f' => Some('␡'),
-        '\u{80}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
-            Some('\u{fffd}')
-        }
+        '\u{80}'..='\u{9f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2066}'..='\u{2069}'
+        | '\u{fffe}'
+        | '\u{ffff}' => Some('\u{fffd}'),
         _ => None,
     }
 }
 
 /// It never stops early, which lets the compiler test many bytes at once.
 pub fn has_byte(text: &str, is_wanted: impl Fn(u8) -> bool) -> bool {
-    text.bytes().fold(false, |found, byte| found | is_wanted(byte))
+    text.bytes()
+        .fold(false, |found, byte| found | is_wanted(byte))
 }
 
 /// The text with every control character but newline and tab made visible.
 pub fn visible(text: &str) -> Cow<'_, str> {
     // Every character that has a stand-in starts with one of these bytes.
-    let may_have_one = |byte: u8| (byte < b' ' && byte != b'\n') | matches!(byte, 0x7f | 0xc2 | 0xe2 | 0xef);
-    if !has_byte(text, may_have_one) || text.chars().all(|character| stand_in(character).is_none()) {
+    let may_have_one =
+        |byte: u8| (byte < b' ' && byte != b'\n') | matches!(byte, 0x7f | 0xc2 | 0xe2 | 0xef);
+    if !has_byte(text, may_have_one) || text.chars().all(|character| stand_in(character).is_none())
+    {
         return text.into();
     }
-    text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
+    text.chars()
+        .map(|character| stand_in(character).unwrap_or(character))
+        .collect()
 }
 
 /// A sign for a character that cannot be seen: `␣`, `⇥`, or its code as in `‹U+00A0›`.
@@ -52,15 +59,24 @@ pub fn spaces_of(signs: &str) -> String {
     let character = |sign: &str| match sign {
         "␣" => Some(' '),
         "⇥" => Some('\t'),
-        _ => char::from_u32(u32::from_str_radix(sign.strip_prefix("‹U+")?.strip_suffix('›')?, 16).ok()?),
+        _ => char::from_u32(
+            u32::from_str_radix(sign.strip_prefix("‹U+")?.strip_suffix('›')?, 16).ok()?,
+        ),
     };
-    signs.split_inclusive(['␣', '⇥', '›']).filter_map(character).collect()
+    signs
+        .split_inclusive(['␣', '⇥', '›'])
+        .filter_map(character)
+        .collect()
 }
 
 /// Every run of white space as one space, and none at the ends.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     let is_printable = !has_byte(text, |byte| !(b' '..=b'~').contains(&byte));
-    if is_printable && !text.is_empty() && text.trim_ascii().len() == text.len() && !text.contains("  ") {
+    if is_printable
+        && !text.is_empty()
+        && text.trim_ascii().len() == text.len()
+        && !text.contains("  ")
+    {
         return text.into();
     }
     let mut after_space = true;
@@ -69,7 +85,11 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
         after_space = character == ' ';
         fine
     });
-    if is_tidy && !after_space { text.into() } else { text.split_whitespace().collect::<Vec<_>>().join(" ").into() }
+    if is_tidy && !after_space {
+        text.into()
+    } else {
+        text.split_whitespace().collect::<Vec<_>>().join(" ").into()
+    }
 }
 
 pub fn straight_quote(character: char) -> char {
@@ -86,11 +106,20 @@ pub fn straight_quotes(text: &str) -> String {
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 pub fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes { text.into() } else { text.nfc().collect() }
+    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+        text.into()
+    } else {
+        text.nfc().collect()
+    }
 }
 
 /// What two names have in common if a file system could take them for the same.
@@ -105,7 +134,12 @@ pub fn slug(heading: &str) -> String {
             || " -_".contains(*character)
             || unicode_normalization::char::is_combining_mark(*character)
     };
-    heading.chars().filter(is_kept).flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+    heading
+        .chars()
+        .filter(is_kept)
+        .flat_map(char::to_lowercase)
+        .map(|c| if c == ' ' { '-' } else { c })
+        .collect()
 }
 
 pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
@@ -126,7 +160,13 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Whether a backslash escapes the Markdown character at `offset`.
 pub fn is_escaped(markdown: &str, offset: usize) -> bool {
-    markdown[..offset].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1
+    markdown[..offset]
+        .bytes()
+        .rev()
+        .take_while(|byte| *byte == b'\\')
+        .count()
+        % 2
+        == 1
 }
 
 /// A path with `/` between its names, on every platform.
@@ -142,10 +182,12 @@ pub fn without_carriage_returns(mut bytes: Vec<u8>) -> Vec<u8> {
 
 /// The first sixteen hex digits of the SHA-256.
 pub fn content_hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..8].iter().fold(String::new(), |mut hex, byte| {
-        _ = write!(hex, "{byte:02x}");
-        hex
-    })
+    Sha256::digest(bytes)[..8]
+        .iter()
+        .fold(String::new(), |mut hex, byte| {
+            _ = write!(hex, "{byte:02x}");
+            hex
+        })
 }
 
 /// Hands out each name once.

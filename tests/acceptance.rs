@@ -1,7 +1,11 @@
 //! Runs `features/` through cucumber, and fails if a scenario does or the approved pages are stale.
 
 #[path = "../src/games/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "the steps are all that this target uses")]
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "the steps are all that this target uses"
+)]
 mod games;
 
 fn main() -> std::process::ExitCode {

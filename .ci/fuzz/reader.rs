@@ -42,9 +42,21 @@ use spec::{expand, file_text, lint, parser, prose, readme, size};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut findings = problem::Findings::default();
-    let Some(source) = file_text::read("f", bytes, &mut findings) else { return };
-    parser::parse("f", &source, parser::Reading::Official, &mut problem::Findings::default());
-    let document = parser::parse("f", &source, parser::Reading::Strict(&|text| text.contains("rolls")), &mut findings);
+    let Some(source) = file_text::read("f", bytes, &mut findings) else {
+        return;
+    };
+    parser::parse(
+        "f",
+        &source,
+        parser::Reading::Official,
+        &mut problem::Findings::default(),
+    );
+    let document = parser::parse(
+        "f",
+        &source,
+        parser::Reading::Strict(&|text| text.contains("rolls")),
+        &mut findings,
+    );
     lint::lint("f", &decode::tidied(&source), &document, &mut findings);
     if findings.errors.is_empty() && size::check_size([("f", &document)].into_iter()).is_ok() {
         expand::expand("f", "f", &document);
@@ -59,7 +71,10 @@ fn check_prose(markdown: &str) {
         match event {
             Event::Html(html) | Event::InlineHtml(html) => panic!("{html:?} is live in {safe:?}"),
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                assert!(prose::scheme(&dest_url).is_none() || prose::is_external(&dest_url), "{safe:?}");
+                assert!(
+                    prose::scheme(&dest_url).is_none() || prose::is_external(&dest_url),
+                    "{safe:?}"
+                );
             }
             _ => {}
         }

@@ -18,12 +18,20 @@ struct Silence;
 impl cucumber::Writer<Nothing> for Silence {
     type Cli = cli::Empty;
 
-    async fn handle_event(&mut self, event: parser::Result<Event<event::Cucumber<Nothing>>>, _: &cli::Empty) {
+    async fn handle_event(
+        &mut self,
+        event: parser::Result<Event<event::Cucumber<Nothing>>>,
+        _: &cli::Empty,
+    ) {
         event.expect("the peer reads the suite");
     }
 }
 
 pub fn run(features: &str) {
-    let cucumber = Nothing::cucumber().with_writer(Silence.assert_normalized()).with_default_cli();
-    tokio::runtime::Runtime::new().expect("tokio starts").block_on(cucumber.run(features));
+    let cucumber = Nothing::cucumber()
+        .with_writer(Silence.assert_normalized())
+        .with_default_cli();
+    tokio::runtime::Runtime::new()
+        .expect("tokio starts")
+        .block_on(cucumber.run(features));
 }

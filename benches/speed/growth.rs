@@ -29,20 +29,48 @@ fn one_feature(body: String) -> Vec<(String, String)> {
 const DIMENSIONS: [(&str, Files); 5] = [
     ("Stories", |size| {
         let catalogue = lines(size, |story| format!("| {story} | A rule. |\n"));
-        let scenarios = lines(size, |story| format!("@story-{story}\nScenario: S{story}\n{STEPS}"));
-        [vec![("README.md".into(), format!("| Story | Rule |\n|-|-|\n{catalogue}"))], one_feature(scenarios)].concat()
+        let scenarios = lines(size, |story| {
+            format!("@story-{story}\nScenario: S{story}\n{STEPS}")
+        });
+        [
+            vec![(
+                "README.md".into(),
+                format!("| Story | Rule |\n|-|-|\n{catalogue}"),
+            )],
+            one_feature(scenarios),
+        ]
+        .concat()
     }),
     ("Image uses", |size| {
-        let image = format!(r#"<svg xmlns="http://www.w3.org/2000/svg">{}</svg>"#, " ".repeat(size * 100));
-        let scenarios = lines(size, |number| format!("Scenario: S{number}\n![A picture](i.svg)\n{STEPS}"));
+        let image = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg">{}</svg>"#,
+            " ".repeat(size * 100)
+        );
+        let scenarios = lines(size, |number| {
+            format!("Scenario: S{number}\n![A picture](i.svg)\n{STEPS}")
+        });
         [vec![("i.svg".into(), image)], one_feature(scenarios)].concat()
     }),
-    ("Rules", |size| one_feature(lines(size, |number| format!("Rule: R{number}\nScenario: S{number}\n{STEPS}")))),
+    ("Rules", |size| {
+        one_feature(lines(size, |number| {
+            format!("Rule: R{number}\nScenario: S{number}\n{STEPS}")
+        }))
+    }),
     ("Links", |size| {
-        one_feature(lines(size, |number| format!("Scenario: S{number}\n[The next](a.md#s{})\n{STEPS}", number + 1)))
+        one_feature(lines(size, |number| {
+            format!(
+                "Scenario: S{number}\n[The next](a.md#s{})\n{STEPS}",
+                number + 1
+            )
+        }))
     }),
     ("Books", |size| {
-        let book = |number| (format!("{number}/a.feature"), format!("Feature: F\nScenario: S\n{STEPS}"));
+        let book = |number| {
+            (
+                format!("{number}/a.feature"),
+                format!("Feature: F\nScenario: S\n{STEPS}"),
+            )
+        };
         (0..size / 5).map(book).collect()
     }),
 ];
@@ -50,20 +78,40 @@ const DIMENSIONS: [(&str, Files); 5] = [
 pub fn tenfold(name: &str, size: usize, arguments: &str, prepare: impl Fn(usize) -> PathBuf) {
     let projects = [size / 10, size].map(prepare);
     let [small, large] = measure::in_turns(RUNS, |side| check(&projects[side], arguments, 0, 1));
-    println!("{name:13} {:6}: {small}, {size:6}: {large}, {:.1}x", size / 10, large.seconds / small.seconds);
-    projects.into_iter().try_for_each(fs::remove_dir_all).expect("the suites are cleared away");
+    println!(
+        "{name:13} {:6}: {small}, {size:6}: {large}, {:.1}x",
+        size / 10,
+        large.seconds / small.seconds
+    );
+    projects
+        .into_iter()
+        .try_for_each(fs::remove_dir_all)
+        .expect("the suites are cleared away");
 }
 
 pub fn all(root: &Path) {
-    for shape in [Shape::ManyFiles, Shape::OneFile, Shape::OutlineRows, Shape::TurnsInAGame] {
-        tenfold(&format!("{shape:?}"), SIZE, "check", |size| approved(root, shape, size));
+    for shape in [
+        Shape::ManyFiles,
+        Shape::OneFile,
+        Shape::OutlineRows,
+        Shape::TurnsInAGame,
+    ] {
+        tenfold(&format!("{shape:?}"), SIZE, "check", |size| {
+            approved(root, shape, size)
+        });
     }
     tenfold("Messages", SIZE, "check --results run.ndjson", |size| {
         let project = suites::project(root, Shape::ManyFiles, size);
-        once(&mut rulebook(&project, "approve --emit-messages run.ndjson"), 0);
+        once(
+            &mut rulebook(&project, "approve --emit-messages run.ndjson"),
+            0,
+        );
         println!(
             "{size} scenarios emit {} MB",
-            fs::metadata(project.join("run.ndjson")).expect("it is there").len() / 1_000_000
+            fs::metadata(project.join("run.ndjson"))
+                .expect("it is there")
+                .len()
+                / 1_000_000
         );
         project
     });
@@ -71,7 +119,9 @@ pub fn all(root: &Path) {
         tenfold(name, SIZE, "check", |size| {
             let project = root.join(format!("{name}-{size}"));
             _ = fs::remove_dir_all(&project);
-            files(size).into_iter().for_each(|(path, text)| write(&project.join("features").join(path), text));
+            files(size)
+                .into_iter()
+                .for_each(|(path, text)| write(&project.join("features").join(path), text));
             once(&mut rulebook(&project, "approve"), 0);
             project
         });
@@ -80,6 +130,8 @@ pub fn all(root: &Path) {
 
 pub fn huge(root: &Path) {
     for shape in [Shape::ManyFiles, Shape::OneFile] {
-        tenfold(&format!("{shape:?}"), SIZE * 10, "check", |size| approved(root, shape, size));
+        tenfold(&format!("{shape:?}"), SIZE * 10, "check", |size| {
+            approved(root, shape, size)
+        });
     }
 }

@@ -31,7 +31,11 @@ fn main() {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let named: Vec<&str> = arguments.iter().map(String::as_str).filter(|argument| !argument.starts_with('-')).collect();
+    let named: Vec<&str> = arguments
+        .iter()
+        .map(String::as_str)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
     let parts = [
         ("peers", peers as fn(&Path)),
@@ -48,8 +52,9 @@ fn main() {
         ("growth", growth::all),
         ("huge", growth::huge),
     ];
-    for (name, part) in
-        parts.into_iter().filter(|(name, _)| named.contains(name) || (named.is_empty() && *name != "huge"))
+    for (name, part) in parts
+        .into_iter()
+        .filter(|(name, _)| named.contains(name) || (named.is_empty() && *name != "huge"))
     {
         println!("\n== {name}");
         part(&root);
@@ -78,8 +83,16 @@ fn check(project: &Path, arguments: &str, code: i32, runs: usize) -> Cost {
 
 fn copy(from: &str, to: &Path) {
     let from = Path::new(env!("CARGO_MANIFEST_DIR")).join(from);
-    for file in walkdir::WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        let target = to.join(file.path().strip_prefix(&from).expect("it is under the root"));
+    for file in walkdir::WalkDir::new(&from)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let target = to.join(
+            file.path()
+                .strip_prefix(&from)
+                .expect("it is under the root"),
+        );
         target
             .parent()
             .map_or(Ok(()), fs::create_dir_all)
@@ -105,8 +118,11 @@ fn installed_peers(root: &Path) -> PathBuf {
 
 fn cucumber_js(peer: &Path, project: &Path, formats: &[&str]) -> Command {
     let mut node = Command::new("node");
-    node.current_dir(project).arg(peer.join("node_modules/@cucumber/cucumber/bin/cucumber.js"));
-    node.arg("--import").arg(peer.join("steps.mjs")).args(formats.iter().flat_map(|format| ["--format", format]));
+    node.current_dir(project)
+        .arg(peer.join("node_modules/@cucumber/cucumber/bin/cucumber.js"));
+    node.arg("--import")
+        .arg(peer.join("steps.mjs"))
+        .args(formats.iter().flat_map(|format| ["--format", format]));
     node
 }
 
@@ -118,38 +134,63 @@ fn peers(root: &Path) {
         let [ours, bare, js] = measure::in_turns(RUNS, |side| match side {
             0 => check(&project, "check", 0, 1),
             1 => once(
-                Command::new(env::current_exe().expect("the benchmark has a path")).arg("--bare").arg(&features),
+                Command::new(env::current_exe().expect("the benchmark has a path"))
+                    .arg("--bare")
+                    .arg(&features),
                 0,
             ),
             _ => once(&mut cucumber_js(&peer, &project, &["html:report.html"]), 0),
         });
         println!("{shape:?}, {SIZE} scenarios");
         println!("  rulebook check        {ours}");
-        println!("  bare cucumber-rs      {bare}   rulebook takes {:.2}x its time", ours.seconds / bare.seconds);
-        println!("  cucumber-js and HTML  {js}   rulebook is {:.1}x faster", js.seconds / ours.seconds);
+        println!(
+            "  bare cucumber-rs      {bare}   rulebook takes {:.2}x its time",
+            ours.seconds / bare.seconds
+        );
+        println!(
+            "  cucumber-js and HTML  {js}   rulebook is {:.1}x faster",
+            js.seconds / ours.seconds
+        );
     }
 }
 
 fn shipped_project(root: &Path) -> PathBuf {
     let project = root.join("shipped");
     _ = fs::remove_dir_all(&project);
-    ["features", "docs/rules"].iter().for_each(|folder| copy(folder, &project.join(folder)));
+    ["features", "docs/rules"]
+        .iter()
+        .for_each(|folder| copy(folder, &project.join(folder)));
     project
 }
 
 fn shipped(root: &Path) {
     let project = shipped_project(root);
     let cost = check(&project, "check", 0, RUNS);
-    println!("check of the shipped books {cost}, with {} explored moves", explored_moves(&project));
-    println!("the same without them      {}", check(&project, "check --tags not(@explore)", 0, RUNS));
+    println!(
+        "check of the shipped books {cost}, with {} explored moves",
+        explored_moves(&project)
+    );
+    println!(
+        "the same without them      {}",
+        check(&project, "check --tags not(@explore)", 0, RUNS)
+    );
 }
 
 /// As the approved pages count them: each case and each move of a walk, and nothing that was replayed.
 fn explored_moves(project: &Path) -> usize {
-    let pages = walkdir::WalkDir::new(project.join("docs/rules")).into_iter().flatten();
-    let text: String = pages.filter_map(|page| fs::read_to_string(page.path()).ok()).collect();
-    let counts = text.lines().filter_map(|line| line.strip_prefix("▸ Tried: ").or(line.strip_prefix("▸ Walked: ")));
-    counts.filter_map(|rest| rest.split(' ').next()?.parse::<usize>().ok()).sum()
+    let pages = walkdir::WalkDir::new(project.join("docs/rules"))
+        .into_iter()
+        .flatten();
+    let text: String = pages
+        .filter_map(|page| fs::read_to_string(page.path()).ok())
+        .collect();
+    let counts = text.lines().filter_map(|line| {
+        line.strip_prefix("▸ Tried: ")
+            .or(line.strip_prefix("▸ Walked: "))
+    });
+    counts
+        .filter_map(|rest| rest.split(' ').next()?.parse::<usize>().ok())
+        .sum()
 }
 
 fn explored(root: &Path) {
@@ -168,11 +209,16 @@ fn explored(root: &Path) {
 
 /// Streamed, because a child's peak memory is counted from this process's own.
 fn change_every_scenario(project: &Path) {
-    for page in fs::read_dir(project.join("docs/rules")).expect("pages were approved").flatten() {
+    for page in fs::read_dir(project.join("docs/rules"))
+        .expect("pages were approved")
+        .flatten()
+    {
         use std::io::{BufRead, BufReader, BufWriter, Write};
         let edited = project.join("edited");
         let mut out = BufWriter::new(fs::File::create(&edited).expect("the copy is made"));
-        let lines = BufReader::new(fs::File::open(page.path()).expect("the page opens")).lines().map_while(Result::ok);
+        let lines = BufReader::new(fs::File::open(page.path()).expect("the page opens"))
+            .lines()
+            .map_while(Result::ok);
         lines
             .map(|line| line.replace("** ➀", "** ➁"))
             .try_for_each(|line| writeln!(out, "{line}"))
@@ -184,8 +230,13 @@ fn change_every_scenario(project: &Path) {
 
 /// This build and an earlier one take turns, each on pages that it approved.
 fn earlier(root: &Path) {
-    let Some(earlier) = env::var_os("RULEBOOK_EARLIER") else { return };
-    let builds = [("earlier", earlier), ("now", env!("CARGO_BIN_EXE_rulebook").into())];
+    let Some(earlier) = env::var_os("RULEBOOK_EARLIER") else {
+        return;
+    };
+    let builds = [
+        ("earlier", earlier),
+        ("now", env!("CARGO_BIN_EXE_rulebook").into()),
+    ];
     let command = |side: usize, project: &Path, arguments: &str| {
         let mut command = Command::new(&builds[side].1);
         command.current_dir(project).args(arguments.split(' '));
@@ -199,18 +250,30 @@ fn earlier(root: &Path) {
                 once(&mut command(side, &projects[side], arguments), code)
             };
             let [was, now] = measure::in_turns(RUNS, run);
-            println!("{shape:?}, {name:9} earlier {was}, now {now}, {:.2}x", now.seconds / was.seconds);
+            println!(
+                "{shape:?}, {name:9} earlier {was}, now {now}, {:.2}x",
+                now.seconds / was.seconds
+            );
         };
         compare("emitted", "approve --emit-messages run.ndjson", 0);
         compare("live", "check", 0);
         compare("imported", "check --messages run.ndjson", 0);
-        projects.iter().for_each(|project| change_every_scenario(project));
+        projects
+            .iter()
+            .for_each(|project| change_every_scenario(project));
         compare("changed", "check", 1);
         let [was, now] = [0, 1].map(|side| {
             let serve = command(side, &projects[side], "serve --port 0");
-            site::save_to_page(serve, &projects[side].join("features/00000.feature"), "00000.html")
+            site::save_to_page(
+                serve,
+                &projects[side].join("features/00000.feature"),
+                "00000.html",
+            )
         });
-        println!("{shape:?}, a save    earlier {was:6.2} s, now {now:6.2} s, {:.2}x", now / was);
+        println!(
+            "{shape:?}, a save    earlier {was:6.2} s, now {now:6.2} s, {:.2}x",
+            now / was
+        );
     }
 }
 
@@ -220,13 +283,21 @@ fn changed(root: &Path) {
         let clean = check(&project, "check", 0, RUNS);
         change_every_scenario(&project);
         let dirty = check(&project, "check", 1, RUNS);
-        println!("{shape:?}: clean {clean}, every scenario changed {dirty}, {:.1}x", dirty.seconds / clean.seconds);
+        println!(
+            "{shape:?}: clean {clean}, every scenario changed {dirty}, {:.1}x",
+            dirty.seconds / clean.seconds
+        );
     }
 }
 
 /// No two steps have the same text, so no suggestion can be remembered whole.
 fn undefined(root: &Path) {
-    let projects = [Shape::ManyFiles, Shape::Undefined].map(|shape| suites::project(root, shape, SIZE));
-    let [passing, undefined] = measure::in_turns(RUNS, |side| check(&projects[side], "build", side as i32, 1));
-    println!("passing {passing}, all undefined {undefined}, {:.1}x", undefined.seconds / passing.seconds);
+    let projects =
+        [Shape::ManyFiles, Shape::Undefined].map(|shape| suites::project(root, shape, SIZE));
+    let [passing, undefined] =
+        measure::in_turns(RUNS, |side| check(&projects[side], "build", side as i32, 1));
+    println!(
+        "passing {passing}, all undefined {undefined}, {:.1}x",
+        undefined.seconds / passing.seconds
+    );
 }

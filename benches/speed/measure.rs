@@ -18,7 +18,10 @@ impl Cost {
     /// The median time and the highest peak of memory.
     pub fn typical(costs: Vec<Self>) -> Self {
         let megabytes = costs.iter().map(|cost| cost.megabytes).fold(0.0, f64::max);
-        Self { seconds: median(costs.iter().map(|cost| cost.seconds).collect()), megabytes }
+        Self {
+            seconds: median(costs.iter().map(|cost| cost.seconds).collect()),
+            megabytes,
+        }
     }
 }
 
@@ -43,7 +46,10 @@ pub fn once(command: &mut Command, code: i32) -> Cost {
         .and_then(|child| child.wait4())
         .expect("the command runs");
     assert_eq!(used.status.code(), Some(code), "{command:?}");
-    Cost { seconds: start.elapsed().as_secs_f64(), megabytes: used.rusage.maxrss as f64 / 1e6 }
+    Cost {
+        seconds: start.elapsed().as_secs_f64(),
+        megabytes: used.rusage.maxrss as f64 / 1e6,
+    }
 }
 
 pub fn repeated(runs: usize, mut run: impl FnMut() -> Cost) -> Cost {
@@ -51,7 +57,10 @@ pub fn repeated(runs: usize, mut run: impl FnMut() -> Cost) -> Cost {
 }
 
 /// The sides take turns, so that a machine that slows down slows them all.
-pub fn in_turns<const SIDES: usize>(runs: usize, mut run: impl FnMut(usize) -> Cost) -> [Cost; SIDES] {
+pub fn in_turns<const SIDES: usize>(
+    runs: usize,
+    mut run: impl FnMut(usize) -> Cost,
+) -> [Cost; SIDES] {
     let rounds: Vec<[Cost; SIDES]> = (0..runs).map(|_| std::array::from_fn(&mut run)).collect();
     std::array::from_fn(|side| Cost::typical(rounds.iter().map(|round| round[side]).collect()))
 }

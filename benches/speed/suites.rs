@@ -45,13 +45,20 @@ fn values(number: usize) -> [String; 5] {
 }
 
 fn scenarios(numbers: std::ops::Range<usize>) -> String {
-    numbers.map(|number| format!("\n  Scenario: Two turns, number {number}\n{}", steps(values(number)))).collect()
+    numbers
+        .map(|number| {
+            format!(
+                "\n  Scenario: Two turns, number {number}\n{}",
+                steps(values(number))
+            )
+        })
+        .collect()
 }
 
 fn undefined(number: usize) -> String {
     const WORDS: [&str; 16] = [
-        "order", "invoice", "basket", "account", "refund", "parcel", "voucher", "address", "review", "payment",
-        "report", "message", "ticket", "profile", "booking", "contract",
+        "order", "invoice", "basket", "account", "refund", "parcel", "voucher", "address",
+        "review", "payment", "report", "message", "ticket", "profile", "booking", "contract",
     ];
     let word = |digit: u32| WORDS[number / 16_usize.pow(digit) % 16];
     let step = |nth| {
@@ -63,7 +70,10 @@ fn undefined(number: usize) -> String {
             word(3)
         )
     };
-    format!("\n  Scenario: Number {number}\n{}", (0..8).map(step).collect::<String>())
+    format!(
+        "\n  Scenario: Number {number}\n{}",
+        (0..8).map(step).collect::<String>()
+    )
 }
 
 /// Writes a project of `size` scenarios, rows or turns, and returns its folder.
@@ -72,14 +82,21 @@ pub fn project(root: &Path, shape: Shape, size: usize) -> PathBuf {
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(folder.join("features")).expect("the folder is made");
     let files = match shape {
-        Shape::ManyFiles => (0..size / 20).map(|file| scenarios(file * 20..file * 20 + 20)).collect(),
-        Shape::Undefined => (0..size / 20).map(|file| (file * 20..file * 20 + 20).map(undefined).collect()).collect(),
+        Shape::ManyFiles => (0..size / 20)
+            .map(|file| scenarios(file * 20..file * 20 + 20))
+            .collect(),
+        Shape::Undefined => (0..size / 20)
+            .map(|file| (file * 20..file * 20 + 20).map(undefined).collect())
+            .collect(),
         Shape::OneFile => vec![scenarios(0..size)],
         Shape::OutlineRows => {
-            let rows: String =
-                (0..size).map(|number| format!("| {number} | {} |\n", values(number).join(" | "))).collect();
+            let rows: String = (0..size)
+                .map(|number| format!("| {number} | {} |\n", values(number).join(" | ")))
+                .collect();
             let steps = steps(["<a>", "<b>", "<start>", "<roll>", "<end>"].map(String::from));
-            vec![format!("Scenario Outline: Row <n>\n{steps}Examples:\n| n | a | b | start | roll | end |\n{rows}")]
+            vec![format!(
+                "Scenario Outline: Row <n>\n{steps}Examples:\n| n | a | b | start | roll | end |\n{rows}"
+            )]
         }
         Shape::TurnsInAGame => {
             let turns = "| Chet | 3 | incorrect |\n".repeat(size);
@@ -89,8 +106,11 @@ pub fn project(root: &Path, shape: Shape, size: usize) -> PathBuf {
         }
     };
     for (index, body) in files.iter().enumerate() {
-        fs::write(folder.join(format!("features/{index:05}.feature")), format!("Feature: File {index}\n{body}"))
-            .expect("the file is written");
+        fs::write(
+            folder.join(format!("features/{index:05}.feature")),
+            format!("Feature: File {index}\n{body}"),
+        )
+        .expect("the file is written");
     }
     folder
 }

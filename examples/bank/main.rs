@@ -48,27 +48,44 @@ fn allow_overdraft(bank: &mut Bank, limit: i64) {
 #[when(expr = "the customer asks for {int}")]
 async fn withdraw(bank: &mut Bank, amount: i64) {
     match bank.account.withdraw(amount) {
-        Ok(()) => Frame::new(format!("The customer gets {amount}.")).mark(true, "Paid").show(),
-        Err(available) => Frame::new(format!("Only {available} is available.")).mark(false, "Refused").show(),
+        Ok(()) => Frame::new(format!("The customer gets {amount}."))
+            .mark(true, "Paid")
+            .show(),
+        Err(available) => Frame::new(format!("Only {available} is available."))
+            .mark(false, "Refused")
+            .show(),
     }
 }
 
 #[then(expr = "the balance is {int}")]
 fn balance_is(bank: &mut Bank, expected: i64) -> Result<(), String> {
     let found = bank.account.balance;
-    if found == expected { Ok(()) } else { Err(format!("Expected a balance of {expected}, but found {found}.")) }
+    if found == expected {
+        Ok(())
+    } else {
+        Err(format!(
+            "Expected a balance of {expected}, but found {found}."
+        ))
+    }
 }
 
 #[then(expr = "the overdraft is {int}")]
 fn overdraft_is(bank: &mut Bank, expected: i64) -> Result<(), String> {
     let found = bank.account.overdraft;
-    if found == expected { Ok(()) } else { Err(format!("Expected an overdraft of {expected}, but found {found}.")) }
+    if found == expected {
+        Ok(())
+    } else {
+        Err(format!(
+            "Expected an overdraft of {expected}, but found {found}."
+        ))
+    }
 }
 
 /// What to explore: a usual amount, all that is available, and one more.
 fn moves(Bank { account }: &Bank) -> Vec<Move> {
     let available = account.balance + account.overdraft;
-    let overdrafts = [50, 200].map(|limit| Move::given("overdraft", format!("an overdraft of {limit}")));
+    let overdrafts =
+        [50, 200].map(|limit| Move::given("overdraft", format!("an overdraft of {limit}")));
     let amounts = [50, available, available + 1]
         .map(|amount| Move::when("withdrawals", format!("the customer asks for {amount}")));
     overdrafts.into_iter().chain(amounts).collect()
@@ -77,17 +94,18 @@ fn moves(Bank { account }: &Bank) -> Vec<Move> {
 fn facts(Bank { account }: &Bank) -> Vec<Fact> {
     vec![
         Fact::new("balance", format!("the balance is {}", account.balance)),
-        Fact::new("overdraft", format!("the overdraft is {}", account.overdraft)),
+        Fact::new(
+            "overdraft",
+            format!("the overdraft is {}", account.overdraft),
+        ),
     ]
 }
 
 fn statement(bank: &Bank) -> Option<Frame> {
     let header = ["Entry", "Amount", "Balance"].map(String::from);
-    let rows = bank
-        .account
-        .entries
-        .iter()
-        .map(|(entry, amount, balance)| [entry.to_string(), amount.to_string(), balance.to_string()]);
+    let rows = bank.account.entries.iter().map(|(entry, amount, balance)| {
+        [entry.to_string(), amount.to_string(), balance.to_string()]
+    });
     Some(Frame::new("The statement").table([header].into_iter().chain(rows)))
 }
 

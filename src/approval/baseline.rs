@@ -44,17 +44,32 @@ impl Listing {
 
     /// `seen` are the folders walked so far. No page may have two names, or one would be an orphan.
     fn add(&mut self, root: &Path, folder: &Path, seen: &mut Vec<PathBuf>) -> Result {
-        let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+        let walk = WalkDir::new(folder)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter();
         for entry in walk.filter_entry(|entry| entry.file_name() != ".git") {
             let entry = match entry {
                 // Another `approve` has just deleted it.
-                Err(error) if error.io_error().is_some_and(|error| error.kind() == io::ErrorKind::NotFound) => continue,
+                Err(error)
+                    if error
+                        .io_error()
+                        .is_some_and(|error| error.kind() == io::ErrorKind::NotFound) =>
+                {
+                    continue;
+                }
                 entry => entry.map_err(|error| {
-                    Problem::io(error.path().unwrap_or(folder), "read", &io::Error::other(error.to_string()))
+                    Problem::io(
+                        error.path().unwrap_or(folder),
+                        "read",
+                        &io::Error::other(error.to_string()),
+                    )
                 })?,
             };
-            let (path, relative) =
-                (entry.path(), with_slashes(entry.path().strip_prefix(root).unwrap_or(entry.path())));
+            let (path, relative) = (
+                entry.path(),
+                with_slashes(entry.path().strip_prefix(root).unwrap_or(entry.path())),
+            );
             if entry.path_is_symlink() {
                 let target = resolved(path);
                 if path.is_dir() && !seen.iter().any(|folder| target.starts_with(folder)) {
@@ -78,6 +93,8 @@ impl Listing {
 
     /// Whether a page is reached through a symlink, and so is not in git as a page.
     pub fn is_linked(&self, page: &str) -> bool {
-        self.links.iter().any(|(link, _)| select::is_under(page, link))
+        self.links
+            .iter()
+            .any(|(link, _)| select::is_under(page, link))
     }
 }

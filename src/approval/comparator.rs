@@ -59,22 +59,37 @@ impl Comparator<'_> {
     /// The pages that `approve` would write or delete, in the order of their paths.
     pub fn compare(&self) -> Result<Comparison> {
         let listed = Listing::of(self.approved)?.pages;
-        let wrong_images = self.images.par_iter().filter(|name| !has_image(self.approved, self.out, name));
+        let wrong_images = self
+            .images
+            .par_iter()
+            .filter(|name| !has_image(self.approved, self.out, name));
         let approved = Approved {
-            spellings: listed.iter().map(|page| text::composed(page).into()).collect(),
+            spellings: listed
+                .iter()
+                .map(|page| text::composed(page).into())
+                .collect(),
             folded: listed.iter().map(|page| text::folded(page)).collect(),
             wrong_images: wrong_images.cloned().collect(),
         };
         let features = self.suite.features.par_iter().zip(&self.results.verdicts);
         let compared = features.map(|(feature, verdicts)| {
-            let has_not_run =
-                feature.absence.is_some() || verdicts.iter().any(|verdict| verdict.status == Status::NotRun);
+            let has_not_run = feature.absence.is_some()
+                || verdicts
+                    .iter()
+                    .any(|verdict| verdict.status == Status::NotRun);
             self.feature_page(&approved, feature, has_not_run)
         });
-        let mut pages: Vec<_> =
-            compared.collect::<Vec<_>>().into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+        let mut pages: Vec<_> = compared
+            .collect::<Vec<_>>()
+            .into_iter()
+            .filter_map(Result::transpose)
+            .collect::<Result<_>>()?;
         // What follows from a page's move is no change: its former place, and the indexes that list it.
-        let former_pages = self.suite.features.iter().filter_map(|feature| self.former_page(&approved, feature));
+        let former_pages = self
+            .suite
+            .features
+            .iter()
+            .filter_map(|feature| self.former_page(&approved, feature));
         let former_pages: HashSet<String> = former_pages.map(|(page, _)| page).collect();
         let has_moved = !former_pages.is_empty();
         let mut ungated = Vec::new();
@@ -99,23 +114,44 @@ impl Comparator<'_> {
         Ok(comparison)
     }
 
-    fn index_page(&self, approved: &Approved, book: &Book, has_moved: bool) -> Result<Option<Index>> {
+    fn index_page(
+        &self,
+        approved: &Approved,
+        book: &Book,
+        has_moved: bool,
+    ) -> Result<Option<Index>> {
         let page = book.index_page();
         let old = self.approved_text(approved, &page)?;
-        let (new, is_gated) = if self.results.of_book(book).all(|verdict| verdict.status != Status::NotRun) {
+        let (new, is_gated) = if self
+            .results
+            .of_book(book)
+            .all(|verdict| verdict.status != Status::NotRun)
+        {
             (self.run_text(&page, old.as_deref())?, !has_moved)
         } else {
-            let Some(new) = not_run::index(self, book)? else { return Ok(None) };
+            let Some(new) = not_run::index(self, book)? else {
+                return Ok(None);
+            };
             // An approval in format 1 passes without the index of such a run, or with one that differs.
-            (new, old.as_deref().is_some_and(|old| Format::of(old) != Some(Format::One)))
+            (
+                new,
+                old.as_deref()
+                    .is_some_and(|old| Format::of(old) != Some(Format::One)),
+            )
         };
         let change = in_one_format(page, old, Some(new));
-        Ok(Some(if is_gated { Index::Gated(change) } else { Index::Ungated(change) }))
+        Ok(Some(if is_gated {
+            Index::Gated(change)
+        } else {
+            Index::Ungated(change)
+        }))
     }
 
     fn orphans(&self, listed: Vec<String>) -> Result<Vec<PageChange>> {
         let features = self.suite.features.iter().map(Feature::markdown_page);
-        let current: HashSet<String> = features.chain(self.suite.books.iter().map(|book| book.index_page())).collect();
+        let current: HashSet<String> = features
+            .chain(self.suite.books.iter().map(|book| book.index_page()))
+            .collect();
         let mut orphans = Vec::new();
         for page in listed.into_iter().filter(|page| !current.contains(page)) {
             // Some disks list a name with its accents decomposed, however it was written.
@@ -130,7 +166,11 @@ impl Comparator<'_> {
     }
 
     fn approved_text(&self, approved: &Approved, page: &str) -> Result<Option<String>> {
-        if approved.has_other_spelling(page) { Ok(None) } else { baseline::read(&self.approved.join(page)) }
+        if approved.has_other_spelling(page) {
+            Ok(None)
+        } else {
+            baseline::read(&self.approved.join(page))
+        }
     }
 
     /// Where format 1 has a feature that now has another page, and the text there with its images in reach.
@@ -139,8 +179,12 @@ impl Comparator<'_> {
         if approved.spellings.contains(&page) {
             return None;
         }
-        let text = self.approved_text(approved, &former).ok()?.filter(|text| Format::of(text) == Some(Format::One))?;
-        let [from, to] = [&former, &page].map(|page| format!("]({}/", naming::relative(page, IMAGES)));
+        let text = self
+            .approved_text(approved, &former)
+            .ok()?
+            .filter(|text| Format::of(text) == Some(Format::One))?;
+        let [from, to] =
+            [&former, &page].map(|page| format!("]({}/", naming::relative(page, IMAGES)));
         Some((former, text.replace(&from, &to)))
     }
 
@@ -149,17 +193,34 @@ impl Comparator<'_> {
         let path = format!("{MARKDOWN}/{page}");
         let text = page::text_of(&self.out.path(&path), &self.out.read(&path)?)?;
         let is_alike = |was: &str, now: &str| {
-            let files = (fs::read(self.approved.join(IMAGES).join(was)), self.out.read(&markdown_image(now)));
-            let (Ok(old), Ok(new)) = files else { return false };
+            let files = (
+                fs::read(self.approved.join(IMAGES).join(was)),
+                self.out.read(&markdown_image(now)),
+            );
+            let (Ok(old), Ok(new)) = files else {
+                return false;
+            };
             // An approved file that was swapped for another is not what anybody approved.
             was.starts_with(&text::content_hash(&old)) && self.tolerance.admits(&old, &new)
         };
-        Ok(kept_images::with_approved(text, approved.unwrap_or_default(), is_alike))
+        Ok(kept_images::with_approved(
+            text,
+            approved.unwrap_or_default(),
+            is_alike,
+        ))
     }
 
     /// `None` if the page needs no closer look.
-    fn feature_page(&self, approved: &Approved, feature: &Feature, has_not_run: bool) -> Result<Option<PageChange>> {
-        let (page, path) = (feature.markdown_page(), self.approved.join(feature.markdown_page()));
+    fn feature_page(
+        &self,
+        approved: &Approved,
+        feature: &Feature,
+        has_not_run: bool,
+    ) -> Result<Option<PageChange>> {
+        let (page, path) = (
+            feature.markdown_page(),
+            self.approved.join(feature.markdown_page()),
+        );
         // Most pages are the same bytes, and need never be in memory.
         let is_same = approved.wrong_images.is_empty()
             && !approved.has_other_spelling(&page)
@@ -167,19 +228,26 @@ impl Comparator<'_> {
         if is_same || feature.absence == Some(Absence::Unreadable) {
             return Ok(None);
         }
-        let old = self.approved_text(approved, &page)?.or_else(|| Some(self.former_page(approved, feature)?.1));
+        let old = self
+            .approved_text(approved, &page)?
+            .or_else(|| Some(self.former_page(approved, feature)?.1));
         let mut new = self.run_text(&page, old.as_deref())?;
         let is_partial = has_not_run || self.suite.partial.is_some();
         let was = match old.as_deref().filter(|_| is_partial).map(Page::parse) {
             Some(Err(damage)) if has_not_run || !feature.left_out.is_empty() => {
-                let cause = format!("a partial run cannot be fitted into this page: {}", damage.cause);
+                let cause = format!(
+                    "a partial run cannot be fitted into this page: {}",
+                    damage.cause
+                );
                 let problem = Problem::new(cause, "Restore the page, or approve a full run.");
                 return Err(problem.at(path.display(), damage.line).into());
             }
             parsed => parsed.and_then(Result::ok),
         };
         if has_not_run {
-            let Some(recorded) = not_run::with_approved(&new, was.as_ref()) else { return Ok(None) };
+            let Some(recorded) = not_run::with_approved(&new, was.as_ref()) else {
+                return Ok(None);
+            };
             new = recorded;
         }
         let mut change = in_one_format(page, old.clone(), Some(new));
@@ -204,10 +272,19 @@ impl Approved {
 
 /// Compares the approved pages with those of a revision.
 pub fn against_revision(approved: &Path, revision: &Revision) -> Result<(Comparison, [usize; 2])> {
-    let (mut sides, listing) = (BTreeMap::<String, [Option<String>; 2]>::new(), Listing::of(approved)?);
-    let old_pages: Vec<&str> = revision.files.keys().map(String::as_str).filter(|path| path.ends_with(".md")).collect();
+    let (mut sides, listing) = (
+        BTreeMap::<String, [Option<String>; 2]>::new(),
+        Listing::of(approved)?,
+    );
+    let old_pages: Vec<&str> = revision
+        .files
+        .keys()
+        .map(String::as_str)
+        .filter(|path| path.ends_with(".md"))
+        .collect();
     for (page, bytes) in old_pages.iter().zip(revision.read(&old_pages)?) {
-        sides.entry((*page).into()).or_default()[0] = Some(page::text_of(&approved.join(page), &bytes)?);
+        sides.entry((*page).into()).or_default()[0] =
+            Some(page::text_of(&approved.join(page), &bytes)?);
     }
     for page in listing.pages.iter().filter(|page| !listing.is_linked(page)) {
         sides.entry(page.clone()).or_default()[1] = baseline::read(&approved.join(page))?;
@@ -217,9 +294,17 @@ pub fn against_revision(approved: &Path, revision: &Revision) -> Result<(Compari
 
 /// Compares the old and the new text of each page. Also gives how many pages each side has.
 pub fn between(mut sides: BTreeMap<String, [Option<String>; 2]>) -> (Comparison, [usize; 2]) {
-    sides.retain(|_, texts| texts.iter().flatten().any(|text| Format::of(text).is_some()));
+    sides.retain(|_, texts| {
+        texts
+            .iter()
+            .flatten()
+            .any(|text| Format::of(text).is_some())
+    });
     let counts = [0, 1].map(|side| sides.values().filter(|texts| texts[side].is_some()).count());
-    let pages = sides.into_iter().map(|(page, [old, new])| in_one_format(page, old, new)).collect();
+    let pages = sides
+        .into_iter()
+        .map(|(page, [old, new])| in_one_format(page, old, new))
+        .collect();
     (sorted_out(pages, &HashSet::new()), counts)
 }
 
@@ -233,7 +318,12 @@ fn in_one_format(page: String, old: Option<String>, new: Option<String>) -> Page
         },
         _ => [None, None],
     };
-    PageChange { page, old, new, older }
+    PageChange {
+        page,
+        old,
+        new,
+        older,
+    }
 }
 
 fn sorted_out(mut pages: Vec<PageChange>, wrong_images: &HashSet<String>) -> Comparison {
@@ -241,23 +331,34 @@ fn sorted_out(mut pages: Vec<PageChange>, wrong_images: &HashSet<String>) -> Com
     let mut comparison = Comparison::default();
     for page in pages {
         let [old, new] = page.sides();
-        if old != new || new.is_some_and(|new| images_in(new).any(|name| wrong_images.contains(name))) {
+        if old != new
+            || new.is_some_and(|new| images_in(new).any(|name| wrong_images.contains(name)))
+        {
             comparison.changes.push(page);
         } else if page.old != page.new {
             comparison.upgrades.push(page);
         }
     }
     // A scenario may have moved from a page of format 1 to a new one, and has not changed for that.
-    let has_format_1 =
-        comparison.changes.iter().any(|page| page.old.as_deref().and_then(Format::of) == Some(Format::One));
-    for page in comparison.changes.iter_mut().filter(|page| has_format_1 && page.state() == State::New) {
+    let has_format_1 = comparison
+        .changes
+        .iter()
+        .any(|page| page.old.as_deref().and_then(Format::of) == Some(Format::One));
+    for page in comparison
+        .changes
+        .iter_mut()
+        .filter(|page| has_format_1 && page.state() == State::New)
+    {
         page.older[1] = page.new.as_deref().map(|new| page::as_format_1(new, ""));
     }
     comparison
 }
 
 fn has_image(approved: &Path, out: &Output, name: &str) -> bool {
-    match (fs::read(approved.join(IMAGES).join(name)), out.read(&markdown_image(name))) {
+    match (
+        fs::read(approved.join(IMAGES).join(name)),
+        out.read(&markdown_image(name)),
+    ) {
         (Ok(old), Ok(new)) if name.ends_with(".svg") => {
             text::without_carriage_returns(old) == text::without_carriage_returns(new)
         }

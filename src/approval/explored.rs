@@ -27,10 +27,22 @@ pub struct Drafter<'a> {
 
 impl Drafter<'_> {
     fn replay(&self, change: &Change, step: usize) -> Option<Replay<'_>> {
-        let (feature, title) =
-            (self.suite.features.iter().find(|it| it.markdown_page() == change.page)?, change.scenario()?);
-        let scenario = feature.scenarios.iter().find(|scenario| scenario.title == title)?;
-        Some(Replay { feature, scenario, step: scenario.steps.get(step)? })
+        let (feature, title) = (
+            self.suite
+                .features
+                .iter()
+                .find(|it| it.markdown_page() == change.page)?,
+            change.scenario()?,
+        );
+        let scenario = feature
+            .scenarios
+            .iter()
+            .find(|scenario| scenario.title == title)?;
+        Some(Replay {
+            feature,
+            scenario,
+            step: scenario.steps.get(step)?,
+        })
     }
 }
 
@@ -58,26 +70,49 @@ struct WalkChange<'a> {
 pub fn take<'a>(changes: &mut Vec<Change<'a>>, drafter: Option<&Drafter>) -> Vec<Vec<Change<'a>>> {
     let mut by_book = std::collections::BTreeMap::<String, Found>::new();
     changes.retain_mut(|change| {
-        let Some([old, new]) = both_sides(change) else { return true };
-        if by_book.entry(change.book.clone()).or_default().add(change, &old, &new, drafter) {
-            change.findings.retain(|finding| finding.kind != Kind::Behaviour);
-            change.kind = change.findings.iter().map(|finding| finding.kind).min().unwrap_or(change.kind);
+        let Some([old, new]) = both_sides(change) else {
+            return true;
+        };
+        if by_book
+            .entry(change.book.clone())
+            .or_default()
+            .add(change, &old, &new, drafter)
+        {
+            change
+                .findings
+                .retain(|finding| finding.kind != Kind::Behaviour);
+            change.kind = change
+                .findings
+                .iter()
+                .map(|finding| finding.kind)
+                .min()
+                .unwrap_or(change.kind);
             change.consequences = 0;
         }
         !change.findings.is_empty()
     });
     // Books may share an engine, and then one change of rule shows in each.
-    let entries = by_book.into_values().flat_map(|found| found.entries(drafter)).collect();
-    changes::connected(entries).into_iter().map(|(entries, _)| entries.concat()).collect()
+    let entries = by_book
+        .into_values()
+        .flat_map(|found| found.entries(drafter))
+        .collect();
+    changes::connected(entries)
+        .into_iter()
+        .map(|(entries, _)| entries.concat())
+        .collect()
 }
 
 fn both_sides(change: &Change) -> Option<[Recorded; 2]> {
     let sections = [change.old?, change.new?];
-    let may_explore =
-        change.kind == Kind::Behaviour && [TRIED, WALKED].iter().any(|start| sections[1].body.contains(start));
+    let may_explore = change.kind == Kind::Behaviour
+        && [TRIED, WALKED]
+            .iter()
+            .any(|start| sections[1].body.contains(start));
     (may_explore
         && sections[0].steps_key() == sections[1].steps_key()
-        && sections.iter().all(|section| section.status == Some(Status::Passed)))
+        && sections
+            .iter()
+            .all(|section| section.status == Some(Status::Passed)))
     .then(|| sections.map(|section| section.read(&mut Reader::default())))
 }
 
@@ -87,25 +122,48 @@ impl<'a> Found<'a> {
     }
 
     /// Says whether that is all there is to tell of the scenario.
-    fn add(&mut self, change: &Change<'a>, old: &Recorded, new: &Recorded, drafter: Option<&Drafter>) -> bool {
+    fn add(
+        &mut self,
+        change: &Change<'a>,
+        old: &Recorded,
+        new: &Recorded,
+        drafter: Option<&Drafter>,
+    ) -> bool {
         let hooks = |recorded: &Recorded| {
-            recorded.outcome.hooks.iter().map(|hook| hook.result.frames.clone()).collect::<Vec<_>>()
+            recorded
+                .outcome
+                .hooks
+                .iter()
+                .map(|hook| hook.result.frames.clone())
+                .collect::<Vec<_>>()
         };
         let mut is_all_told = hooks(old) == hooks(new);
-        let results = old.outcome.steps.iter().zip(&new.outcome.steps).zip(&new.scenario.steps);
-        for (index, ((was, now), step)) in results.enumerate().filter(|(_, ((was, now), _))| was.frames != now.frames) {
+        let results = old
+            .outcome
+            .steps
+            .iter()
+            .zip(&new.outcome.steps)
+            .zip(&new.scenario.steps);
+        for (index, ((was, now), step)) in results
+            .enumerate()
+            .filter(|(_, ((was, now), _))| was.frames != now.frames)
+        {
             let count = self.count();
             let sides = [&was.frames, &now.frames];
-            match (Instruction::of(step), sides.map(|frames| walks::read(frames))) {
+            match (
+                Instruction::of(step),
+                sides.map(|frames| walks::read(frames)),
+            ) {
                 (Some(Instruction::Walks { .. }), [Some(was), Some(now)]) => {
                     let change = Arc::new(change.clone());
                     let differing = changes::in_walks(&was, &now).into_iter();
-                    self.walks.extend(differing.map(|(number, signs)| WalkChange {
-                        change: Arc::clone(&change),
-                        step: index,
-                        number,
-                        signs: signs.into(),
-                    }));
+                    self.walks
+                        .extend(differing.map(|(number, signs)| WalkChange {
+                            change: Arc::clone(&change),
+                            step: index,
+                            number,
+                            signs: signs.into(),
+                        }));
                     self.walk_count += now.len();
                 }
                 (Some(Instruction::Cases { .. }), _) => {
@@ -136,29 +194,50 @@ impl<'a> Found<'a> {
             (outcomes, &mut self.outcomes)
         };
         let cases: Vec<_> = rules.iter().map(|rule| &rule.cases[..]).collect();
-        let drafts =
-            drafter.and_then(|drafter| Some(drafter.replayer.draft_cases(drafter.replay(change, step)?, new, &cases)));
+        let drafts = drafter.and_then(|drafter| {
+            Some(
+                drafter
+                    .replayer
+                    .draft_cases(drafter.replay(change, step)?, new, &cases),
+            )
+        });
         let mut drafts = drafts.unwrap_or_default().into_iter();
         for rule in rules {
             let mut others = Vec::new();
             if rule.cases.len() > 1 && !rule.moves.is_empty() {
-                others.push(format!("This changes {}.", counted(rule.cases.len(), "case")));
+                others.push(format!(
+                    "This changes {}.",
+                    counted(rule.cases.len(), "case")
+                ));
             }
             let mut change = found(change, &rule.sentence, others, drafts.next().flatten());
-            change.findings.extend(rule.details.iter().map(Finding::behaviour));
+            change
+                .findings
+                .extend(rule.details.iter().map(Finding::behaviour));
             list.push((change, rule));
         }
     }
 
     fn entries(mut self, drafter: Option<&Drafter>) -> Vec<Entry<'a>> {
-        let explained: BTreeSet<String> = self.outcomes.iter().flat_map(|(_, rule)| rule.moves.clone()).collect();
-        let with_traits = self.outcomes.drain(..).map(|(change, rule)| (change, rule.traits)).collect();
+        let explained: BTreeSet<String> = self
+            .outcomes
+            .iter()
+            .flat_map(|(_, rule)| rule.moves.clone())
+            .collect();
+        let with_traits = self
+            .outcomes
+            .drain(..)
+            .map(|(change, rule)| (change, rule.traits))
+            .collect();
         let mut entries: Vec<Entry> = changes::connected(with_traits);
         for (entry, _) in &mut entries {
             // The shortest draft leads, and is the only one that the entry needs.
             entry.sort_by_key(|change| {
                 (
-                    change.draft.as_ref().map_or(usize::MAX, |draft| draft.scenario.steps.len()),
+                    change
+                        .draft
+                        .as_ref()
+                        .map_or(usize::MAX, |draft| draft.scenario.steps.len()),
                     change.findings[0].words.len(),
                 )
             });
@@ -173,17 +252,28 @@ impl<'a> Found<'a> {
             Some((first, _)) => {
                 let others = &mut first[0].remarks;
                 if count > 0 {
-                    others.push(format!("In this book, {} also went differently.", counted(count, "random walk")));
+                    others.push(format!(
+                        "In this book, {} also went differently.",
+                        counted(count, "random walk")
+                    ));
                 }
                 if reached > 0 {
-                    others.push(format!("Other cases now arise in {}.", counted(reached, "more table")));
+                    others.push(format!(
+                        "Other cases now arise in {}.",
+                        counted(reached, "more table")
+                    ));
                 }
                 first.extend(walk);
             }
             None => {
                 let entry: Vec<Change> = walk.into_iter().chain(reach).collect();
-                let last_move = entry.first().and_then(|change| moves_of(change.draft.as_deref()?).next());
-                let traits = last_move.map(|step| format!("walk: {}", shape(&step.text))).into_iter().collect();
+                let last_move = entry
+                    .first()
+                    .and_then(|change| moves_of(change.draft.as_deref()?).next());
+                let traits = last_move
+                    .map(|step| format!("walk: {}", shape(&step.text)))
+                    .into_iter()
+                    .collect();
                 entries.push((entry, traits));
             }
         }
@@ -200,23 +290,34 @@ impl<'a> Found<'a> {
     ) -> Option<Change<'a>> {
         self.walks.sort_by_key(|walk| walk.signs.len());
         let replayed = self.walks.iter().take(MOST_REPLAYED).filter_map(|walk| {
-            let draft =
-                drafter?.replayer.draft_walk(drafter?.replay(&walk.change, walk.step)?, walk.number, &walk.signs)?;
+            let draft = drafter?.replayer.draft_walk(
+                drafter?.replay(&walk.change, walk.step)?,
+                walk.number,
+                &walk.signs,
+            )?;
             let last = moves_of(&draft).next()?.clone();
             // One sign in 62 is the same by chance, so the move before may be the first that differs.
-            let is_explained = moves_of(&draft).take(2).any(|step| explained.contains(&shape(&step.text)));
+            let is_explained = moves_of(&draft)
+                .take(2)
+                .any(|step| explained.contains(&shape(&step.text)));
             // A Given that differs was most likely picked differently, and did not play differently.
             let is_news = !is_explained && (is_only_news || last.kind == StepKind::When);
             is_news.then_some((walk, last, draft))
         });
-        let differing =
-            format!("{} of {} went differently.", self.walks.len(), counted(self.walk_count, "random walk"));
-        let Some((walk, last, draft)) =
-            replayed.min_by_key(|(_, last, draft)| (last.kind != StepKind::When, draft.scenario.steps.len()))
-        else {
+        let differing = format!(
+            "{} of {} went differently.",
+            self.walks.len(),
+            counted(self.walk_count, "random walk")
+        );
+        let Some((walk, last, draft)) = replayed.min_by_key(|(_, last, draft)| {
+            (last.kind != StepKind::When, draft.scenario.steps.len())
+        }) else {
             let walk = self.walks.first().filter(|_| is_only_news)?;
-            let sentence =
-                format!("Random walk {} now goes differently, at its move {}.", walk.number + 1, walk.signs.len());
+            let sentence = format!(
+                "Random walk {} now goes differently, at its move {}.",
+                walk.number + 1,
+                walk.signs.len()
+            );
             return Some(found(&walk.change, &sentence, vec![differing], None));
         };
         let frames = draft
@@ -229,17 +330,46 @@ impl<'a> Found<'a> {
         let now = frames
             .and_then(|result| result.frames.last())
             .map_or(String::new(), |frame| format!(" Now: {}", frame.caption));
-        let sentence = format!("A random walk now goes differently when {}.{now}", last.text);
-        Some(found(&walk.change, &sentence, if is_only_news { vec![differing] } else { Vec::new() }, Some(draft)))
+        let sentence = format!(
+            "A random walk now goes differently when {}.{now}",
+            last.text
+        );
+        Some(found(
+            &walk.change,
+            &sentence,
+            if is_only_news {
+                vec![differing]
+            } else {
+                Vec::new()
+            },
+            Some(draft),
+        ))
     }
 }
 
 /// The last one first.
 fn moves_of(draft: &Draft) -> impl Iterator<Item = &Step> {
-    draft.scenario.steps.iter().rev().filter(|step| step.kind != StepKind::Then)
+    draft
+        .scenario
+        .steps
+        .iter()
+        .rev()
+        .filter(|step| step.kind != StepKind::Then)
 }
 
-fn found<'a>(change: &Change<'a>, sentence: &str, remarks: Vec<String>, draft: Option<Draft>) -> Change<'a> {
+fn found<'a>(
+    change: &Change<'a>,
+    sentence: &str,
+    remarks: Vec<String>,
+    draft: Option<Draft>,
+) -> Change<'a> {
     let findings = vec![Finding::behaviour(sentence)];
-    Change { findings, remarks, consequences: 0, draft: draft.map(Arc::new), is_explored: true, ..change.clone() }
+    Change {
+        findings,
+        remarks,
+        consequences: 0,
+        draft: draft.map(Arc::new),
+        is_explored: true,
+        ..change.clone()
+    }
 }

@@ -46,13 +46,21 @@ impl Finding {
 
     pub fn about(self, subject: impl Hash, values: impl Hash) -> Self {
         let subject = hash(subject);
-        Self { subject, exact: hash((subject, values)), ..self }
+        Self {
+            subject,
+            exact: hash((subject, values)),
+            ..self
+        }
     }
 
     /// Tells it from the same finding about another column or field.
     pub fn within(self, part: impl Hash) -> Self {
         let part = hash(part);
-        Self { subject: hash((self.subject, part)), exact: hash((self.exact, part)), ..self }
+        Self {
+            subject: hash((self.subject, part)),
+            exact: hash((self.exact, part)),
+            ..self
+        }
     }
 
     pub fn with_facets(mut self, facets: impl IntoIterator<Item = impl Hash>) -> Self {
@@ -63,11 +71,15 @@ impl Finding {
     /// Three facets for the first plain words of a text, and one for the rest.
     pub fn with_words_of(self, text: &str) -> Self {
         let mut words = plain_words(text);
-        self.with_facets([words.next(), words.next(), words.next()]).with_facets([words.collect::<Vec<_>>()])
+        self.with_facets([words.next(), words.next(), words.next()])
+            .with_facets([words.collect::<Vec<_>>()])
     }
 
     pub fn at(self, place: &str) -> Self {
-        Self { place: place.into(), ..self }
+        Self {
+            place: place.into(),
+            ..self
+        }
     }
 
     pub fn of_kind(self, kind: Kind) -> Self {
@@ -76,7 +88,11 @@ impl Finding {
 
     /// What stands before the path, or before the words.
     pub fn opening(&self) -> String {
-        if self.place.is_empty() { String::new() } else { format!("{}: ", self.place) }
+        if self.place.is_empty() {
+            String::new()
+        } else {
+            format!("{}: ", self.place)
+        }
     }
 }
 
@@ -104,5 +120,8 @@ pub fn without_numbers(text: &str) -> String {
 pub fn trend(was: &str, now: &str) -> Option<(bool, bool)> {
     let [was, now] = [was, now].map(|text| text.replace(',', "").parse::<f64>());
     let (was, now) = (was.ok()?, now.ok()?);
-    Some((now > was, now.abs().max(was.abs()) > 3.0 * now.abs().min(was.abs()).max(1.0)))
+    Some((
+        now > was,
+        now.abs().max(was.abs()) > 3.0 * now.abs().min(was.abs()).max(1.0),
+    ))
 }

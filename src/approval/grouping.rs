@@ -15,13 +15,20 @@ pub fn groups(mut changes: Vec<Change>) -> Vec<Vec<Change>> {
     let rarities = rank(&mut changes);
     let mut by_subjects = BTreeMap::<u64, BTreeMap<u64, Vec<usize>>>::new();
     for (index, change) in changes.iter().enumerate() {
-        let variants = by_subjects.entry(key(change, |finding| finding.subject)).or_default();
-        variants.entry(key(change, |finding| finding.exact)).or_default().push(index);
+        let variants = by_subjects
+            .entry(key(change, |finding| finding.subject))
+            .or_default();
+        variants
+            .entry(key(change, |finding| finding.exact))
+            .or_default()
+            .push(index);
     }
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for variants in by_subjects.into_values() {
         let all: usize = variants.values().map(Vec::len).sum();
-        let (common, others): (Vec<_>, Vec<_>) = variants.into_values().partition(|members| 4 * members.len() >= all);
+        let (common, others): (Vec<_>, Vec<_>) = variants
+            .into_values()
+            .partition(|members| 4 * members.len() >= all);
         groups.extend(common);
         if others.len() <= MOST_VARIANTS {
             groups.extend(others);
@@ -31,9 +38,24 @@ pub fn groups(mut changes: Vec<Change>) -> Vec<Vec<Change>> {
             groups.push(members);
         }
     }
-    groups.sort_by_key(|members| (changes[members[0]].kind, members.len(), rarities[members[0]], members[0]));
+    groups.sort_by_key(|members| {
+        (
+            changes[members[0]].kind,
+            members.len(),
+            rarities[members[0]],
+            members[0],
+        )
+    });
     let mut changes: Vec<Option<Change>> = changes.into_iter().map(Some).collect();
-    groups.into_iter().map(|members| members.into_iter().filter_map(|index| changes[index].take()).collect()).collect()
+    groups
+        .into_iter()
+        .map(|members| {
+            members
+                .into_iter()
+                .filter_map(|index| changes[index].take())
+                .collect()
+        })
+        .collect()
 }
 
 /// Makes each facet part of its finding's subject, unless it is one of many that hardly ever repeat.
@@ -41,7 +63,9 @@ fn add_telling_facets(changes: &mut [Change]) {
     let mut counts = HashMap::<((u64, usize), u64), usize>::default();
     for finding in changes.iter().flat_map(|change| &change.findings) {
         for (position, facet) in finding.facets.iter().enumerate() {
-            *counts.entry(((finding.subject, position), *facet)).or_default() += 1;
+            *counts
+                .entry(((finding.subject, position), *facet))
+                .or_default() += 1;
         }
     }
     let is_scarce = |count: usize| count <= 2;
@@ -54,8 +78,18 @@ fn add_telling_facets(changes: &mut [Change]) {
             let position = (finding.subject, position);
             !is_scarce(counts[&(position, *facet)]) || scarce[&position] <= MOST_VARIANTS
         };
-        let telling = hash(finding.facets.iter().enumerate().filter(tells).collect::<Vec<_>>());
-        (finding.subject, finding.exact) = (hash((finding.subject, telling)), hash((finding.exact, telling)));
+        let telling = hash(
+            finding
+                .facets
+                .iter()
+                .enumerate()
+                .filter(tells)
+                .collect::<Vec<_>>(),
+        );
+        (finding.subject, finding.exact) = (
+            hash((finding.subject, telling)),
+            hash((finding.exact, telling)),
+        );
     }
 }
 
@@ -73,24 +107,43 @@ fn rank(changes: &mut [Change]) -> Vec<usize> {
     let (mut counts, mut met) = (HashMap::<u64, usize>::default(), HashSet::default());
     for change in &*changes {
         met.clear();
-        for finding in change.findings.iter().filter(|finding| met.insert(finding.subject)) {
+        for finding in change
+            .findings
+            .iter()
+            .filter(|finding| met.insert(finding.subject))
+        {
             *counts.entry(finding.subject).or_default() += 1;
         }
     }
     let all = changes.len();
     let rank_findings = |change: &mut Change| {
         // The first difference is the likeliest cause of a failure.
-        let leading = 1 + usize::from(change.new.and_then(|new| new.status).is_some_and(Status::fails));
+        let leading = 1 + usize::from(
+            change
+                .new
+                .and_then(|new| new.status)
+                .is_some_and(Status::fails),
+        );
         let mut own = HashMap::<u64, usize>::default();
         for finding in &change.findings {
             *own.entry(finding.subject).or_default() += 1;
         }
         for (index, finding) in change.findings.iter_mut().enumerate() {
-            let rarity =
-                own.remove(&finding.subject).map(|in_change| counts[&finding.subject] * (all + 1) + in_change.min(all));
-            finding.rank = if index < leading { 0 } else { rarity.unwrap_or(usize::MAX) };
+            let rarity = own
+                .remove(&finding.subject)
+                .map(|in_change| counts[&finding.subject] * (all + 1) + in_change.min(all));
+            finding.rank = if index < leading {
+                0
+            } else {
+                rarity.unwrap_or(usize::MAX)
+            };
         }
-        change.findings.iter().map(|finding| counts[&finding.subject]).min().unwrap_or(0)
+        change
+            .findings
+            .iter()
+            .map(|finding| counts[&finding.subject])
+            .min()
+            .unwrap_or(0)
     };
     changes.iter_mut().map(rank_findings).collect()
 }

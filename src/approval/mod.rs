@@ -64,7 +64,10 @@ pub enum State {
 impl PageChange {
     /// The old and the new text, in one format.
     pub fn sides(&self) -> [Option<&str>; 2] {
-        [self.older[0].as_deref().or(self.old.as_deref()), self.older[1].as_deref().or(self.new.as_deref())]
+        [
+            self.older[0].as_deref().or(self.old.as_deref()),
+            self.older[1].as_deref().or(self.new.as_deref()),
+        ]
     }
 
     pub fn state(&self) -> State {

@@ -17,9 +17,21 @@ pub struct Entry<'a> {
 
 /// For each new entry, the index of the old one that it continues.
 pub fn pair(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
-    let mut pairing = Pairing { old, new, partners: vec![None; new.len()], is_taken: vec![false; old.len()] };
+    let mut pairing = Pairing {
+        old,
+        new,
+        partners: vec![None; new.len()],
+        is_taken: vec![false; old.len()],
+    };
     // From the surest likeness to the loosest.
-    pairing.by(|entry| Some((entry.page, entry.section.rule, unnumbered(entry.section.title), &entry.steps)));
+    pairing.by(|entry| {
+        Some((
+            entry.page,
+            entry.section.rule,
+            unnumbered(entry.section.title),
+            &entry.steps,
+        ))
+    });
     pairing.by(|entry| Some((entry.page, unnumbered(entry.section.title), &entry.steps)));
     pairing.by(|entry| has_steps(entry).then_some((unnumbered(entry.section.title), &entry.steps)));
     pairing.by(|entry| Some((entry.page, entry.section.title)));
@@ -53,12 +65,22 @@ struct Pairing<'e, 'a> {
 impl<'e, 'a> Pairing<'e, 'a> {
     fn by<K: Hash + Eq>(&mut self, key: impl Fn(&'e Entry<'a>) -> Option<K>) {
         let mut waiting = HashMap::<K, VecDeque<usize>>::default();
-        for (index, entry) in self.old.iter().enumerate().filter(|(index, _)| !self.is_taken[*index]) {
+        for (index, entry) in self
+            .old
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !self.is_taken[*index])
+        {
             if let Some(key) = key(entry) {
                 waiting.entry(key).or_default().push_back(index);
             }
         }
-        for (partner, entry) in self.partners.iter_mut().zip(self.new).filter(|(partner, _)| partner.is_none()) {
+        for (partner, entry) in self
+            .partners
+            .iter_mut()
+            .zip(self.new)
+            .filter(|(partner, _)| partner.is_none())
+        {
             *partner = key(entry).and_then(|key| waiting.get_mut(&key)?.pop_front());
             if let Some(index) = *partner {
                 self.is_taken[index] = true;
@@ -73,7 +95,11 @@ pub fn displaced(positions: &[usize]) -> Vec<bool> {
     for (index, &position) in positions.iter().enumerate() {
         let length = run_ends.partition_point(|&end| positions[end] < position);
         before[index] = length.checked_sub(1).map(|shorter| run_ends[shorter]);
-        if length == run_ends.len() { run_ends.push(index) } else { run_ends[length] = index }
+        if length == run_ends.len() {
+            run_ends.push(index)
+        } else {
+            run_ends[length] = index
+        }
     }
     let mut is_displaced = vec![true; positions.len()];
     for index in std::iter::successors(run_ends.last().copied(), |&index| before[index]) {

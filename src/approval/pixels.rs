@@ -3,8 +3,8 @@
 use std::io::Cursor;
 
 use image::{
-    AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits, Rgba,
-    RgbaImage,
+    AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
+    ImageResult, Limits, Rgba, RgbaImage,
     codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
 };
 use serde::Deserialize;
@@ -30,7 +30,11 @@ impl TryFrom<f64> for Drift {
     type Error = &'static str;
 
     fn try_from(share: f64) -> Result<Self, Self::Error> {
-        if (0.0..=1.0).contains(&share) { Ok(Self((share * 255.0) as u8)) } else { Err("write a number from 0 to 1") }
+        if (0.0..=1.0).contains(&share) {
+            Ok(Self((share * 255.0) as u8))
+        } else {
+            Err("write a number from 0 to 1")
+        }
     }
 }
 
@@ -39,28 +43,43 @@ impl Tolerance {
         // The colour of a pixel that cannot be seen is of no account.
         was != now
             && (was[3], now[3]) != (0, 0)
-            && was.0.iter().zip(now.0).any(|(was, now)| was.abs_diff(now) > self.tolerance.0)
+            && was
+                .0
+                .iter()
+                .zip(now.0)
+                .any(|(was, now)| was.abs_diff(now) > self.tolerance.0)
     }
 
     /// Files that cannot be decoded are equal only byte for byte.
     pub fn admits(self, old: &[u8], new: &[u8]) -> bool {
-        let (Ok(old), Ok(new)) = (decode(old), decode(new)) else { return false };
-        let drifted = old.pixels().zip(new.pixels()).filter(|(was, now)| self.is_passed_by(was, now));
+        let (Ok(old), Ok(new)) = (decode(old), decode(new)) else {
+            return false;
+        };
+        let drifted = old
+            .pixels()
+            .zip(new.pixels())
+            .filter(|(was, now)| self.is_passed_by(was, now));
         old.dimensions() == new.dimensions() && drifted.count() as u64 <= self.max_pixels
     }
 }
 
 /// The pixels as a browser shows them. The error ends a sentence that starts with "The image".
 pub fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let too_large = || format!("has over {} million pixels, so they are not compared", MOST_PIXELS / 1_000_000);
+    let too_large = || {
+        format!(
+            "has over {} million pixels, so they are not compared",
+            MOST_PIXELS / 1_000_000
+        )
+    };
     let reason = |error| match error {
         ImageError::Limits(_) => too_large(),
         _ => "cannot be read as an image".into(),
     };
     let mut limits = Limits::default();
     limits.max_alloc = Some(8 * MOST_PIXELS);
-    let mut reader =
-        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| reason(error.into()))?;
+    let mut reader = ImageReader::new(Cursor::new(bytes))
+        .with_guessed_format()
+        .map_err(|error| reason(error.into()))?;
     reader.limits(limits);
     let format = reader.format();
     let mut decoder = reader.into_decoder().map_err(reason)?;
@@ -82,7 +101,10 @@ fn is_animated(format: Option<ImageFormat>, bytes: &[u8]) -> ImageResult<bool> {
     Ok(match format {
         Some(ImageFormat::Png) => PngDecoder::new(Cursor::new(bytes))?.is_apng()?,
         Some(ImageFormat::WebP) => WebPDecoder::new(Cursor::new(bytes))?.has_animation(),
-        Some(ImageFormat::Gif) => GifDecoder::new(Cursor::new(bytes))?.into_frames().nth(1).is_some(),
+        Some(ImageFormat::Gif) => GifDecoder::new(Cursor::new(bytes))?
+            .into_frames()
+            .nth(1)
+            .is_some(),
         _ => false,
     })
 }

@@ -55,7 +55,9 @@ fn pieces(text: &str) -> Vec<&str> {
         let bytes = text.as_bytes();
         (character.is_alphanumeric() && !is_unspaced(character))
             || is_combining_mark(character)
-            || (".,".contains(character) && is_digit(bytes[..offset].last()) && is_digit(bytes.get(offset + 1)))
+            || (".,".contains(character)
+                && is_digit(bytes[..offset].last())
+                && is_digit(bytes.get(offset + 1)))
     };
     let mut was_in_word = false;
     for (offset, character) in text.char_indices() {
@@ -72,9 +74,18 @@ fn pieces(text: &str) -> Vec<&str> {
 
 /// Whether two words differ only where one has a Latin letter, and the other a Greek or Cyrillic one.
 fn has_lookalikes(was: &str, now: &str) -> bool {
-    let is_swap = |(a, b): &(char, char)| a.min(b).is_ascii_alphabetic() && ('\u{370}'..='\u{4ff}').contains(a.max(b));
-    let differing: Vec<_> = was.chars().zip(now.chars()).filter(|(was, now)| was != now).take(3).collect();
-    (1..=2).contains(&differing.len()) && differing.iter().all(is_swap) && was.chars().count() == now.chars().count()
+    let is_swap = |(a, b): &(char, char)| {
+        a.min(b).is_ascii_alphabetic() && ('\u{370}'..='\u{4ff}').contains(a.max(b))
+    };
+    let differing: Vec<_> = was
+        .chars()
+        .zip(now.chars())
+        .filter(|(was, now)| was != now)
+        .take(3)
+        .collect();
+    (1..=2).contains(&differing.len())
+        && differing.iter().all(is_swap)
+        && was.chars().count() == now.chars().count()
 }
 
 /// Both texts, cut where they part and meet again.
@@ -101,13 +112,26 @@ pub fn stretches(was: &str, now: &str) -> Vec<Stretch> {
             return Stretch { differs, sides };
         }
         let is_variation = |c: char| ('\u{fe00}'..='\u{fe0f}').contains(&c);
-        let [was, now] =
-            sides.each_ref().map(|side| composed(side).replace(|c: char| c.is_whitespace() || is_variation(c), ""));
+        let [was, now] = sides
+            .each_ref()
+            .map(|side| composed(side).replace(|c: char| c.is_whitespace() || is_variation(c), ""));
         if has_lookalikes(&was, &now) {
-            let spelt = |c: char| if c.is_ascii() { c.into() } else { format!("{c}{}", space_sign(c)) };
-            return Stretch { differs, sides: sides.map(|side| side.chars().map(spelt).collect()) };
+            let spelt = |c: char| {
+                if c.is_ascii() {
+                    c.into()
+                } else {
+                    format!("{c}{}", space_sign(c))
+                }
+            };
+            return Stretch {
+                differs,
+                sides: sides.map(|side| side.chars().map(spelt).collect()),
+            };
         }
-        Stretch { differs, sides: sides.map(|side| spelt(&side, was == now)) }
+        Stretch {
+            differs,
+            sides: sides.map(|side| spelt(&side, was == now)),
+        }
     };
     ranges.into_iter().map(stretch).collect()
 }
@@ -115,23 +139,44 @@ pub fn stretches(was: &str, now: &str) -> Vec<Stretch> {
 /// A finding for each place where two texts differ, or one for short texts. `word` gets the quotes, now and was.
 pub fn contrasted(was: &str, now: &str, word: impl Fn(&str, &str) -> String) -> Vec<Finding> {
     // The sentence round the quotes has a full stop of its own.
-    let (was, now) = was.strip_suffix('.').zip(now.strip_suffix('.')).unwrap_or((was, now));
+    let (was, now) = was
+        .strip_suffix('.')
+        .zip(now.strip_suffix('.'))
+        .unwrap_or((was, now));
     let stretches = stretches(was, now);
-    let differing: Vec<usize> = (0..stretches.len()).filter(|&index| stretches[index].differs).collect();
-    let same_text =
-        |index: Option<usize>| index.and_then(|index| stretches.get(index)).map_or("", |it| it.sides[0].as_str());
+    let differing: Vec<usize> = (0..stretches.len())
+        .filter(|&index| stretches[index].differs)
+        .collect();
+    let same_text = |index: Option<usize>| {
+        index
+            .and_then(|index| stretches.get(index))
+            .map_or("", |it| it.sides[0].as_str())
+    };
     let is_whole = was.len().max(now.len()) <= WHOLE;
-    let is_near =
-        |a: &usize, b: &usize| is_whole || (b - a <= 2 && same_text(Some(a + 1)).len() < 12 && a / 8 == b / 8);
+    let is_near = |a: &usize, b: &usize| {
+        is_whole || (b - a <= 2 && same_text(Some(a + 1)).len() < 12 && a / 8 == b / 8)
+    };
     let finding = |together: &[usize]| {
         let (first, last) = (together[0], together[together.len() - 1]);
-        let (before, after) = (pieces(same_text(first.checked_sub(1))), pieces(same_text(Some(last + 1))));
+        let (before, after) = (
+            pieces(same_text(first.checked_sub(1))),
+            pieces(same_text(Some(last + 1))),
+        );
         let context = if is_whole { WHOLE } else { CONTEXT };
-        let (lead, trail) = (&before[before.len().saturating_sub(context)..], &after[..after.len().min(context)]);
+        let (lead, trail) = (
+            &before[before.len().saturating_sub(context)..],
+            &after[..after.len().min(context)],
+        );
         let dots = |is_cut: bool| if is_cut { "…" } else { "" };
         let [was, now] = [0, 1].map(|side| {
-            let middle: String = stretches[first..=last].iter().map(|it| shortened(&it.sides[side], WHOLE)).collect();
-            let text = spelt(&format!("{}{middle}{}", lead.concat(), trail.concat()), false);
+            let middle: String = stretches[first..=last]
+                .iter()
+                .map(|it| shortened(&it.sides[side], WHOLE))
+                .collect();
+            let text = spelt(
+                &format!("{}{middle}{}", lead.concat(), trail.concat()),
+                false,
+            );
             format!(
                 "“{}{text}{}”",
                 dots(lead.len() < before.len() || first > 1),
@@ -140,20 +185,32 @@ pub fn contrasted(was: &str, now: &str, word: impl Fn(&str, &str) -> String) -> 
         });
         // The few whole words before a difference say what it is about.
         let words_before = |index: usize| {
-            let before =
-                same_text(index.checked_sub(1)).trim_end_matches(|c: char| !c.is_whitespace() && !"=\"".contains(c));
+            let before = same_text(index.checked_sub(1))
+                .trim_end_matches(|c: char| !c.is_whitespace() && !"=\"".contains(c));
             plain_words(before).rev().take(3)
         };
         let mut nearest = words_before(first);
-        let later: Vec<&str> = together[1..].iter().flat_map(|&index| words_before(index)).collect();
-        let values: Vec<&[String; 2]> = together.iter().map(|&index| &stretches[index].sides).collect();
+        let later: Vec<&str> = together[1..]
+            .iter()
+            .flat_map(|&index| words_before(index))
+            .collect();
+        let values: Vec<&[String; 2]> = together
+            .iter()
+            .map(|&index| &stretches[index].sides)
+            .collect();
         let whole_numbers = together
             .iter()
             .zip(&values)
             .filter(|(index, _)| !same_text(index.checked_sub(1)).ends_with(['-', ':', '/']));
-        let trends: Vec<_> = whole_numbers.filter_map(|(_, [was, now])| trend(was, now)).collect();
-        let changed_words =
-            [0, 1].map(|side| values.iter().flat_map(|sides| plain_words(&sides[side])).collect::<Vec<_>>());
+        let trends: Vec<_> = whole_numbers
+            .filter_map(|(_, [was, now])| trend(was, now))
+            .collect();
+        let changed_words = [0, 1].map(|side| {
+            values
+                .iter()
+                .flat_map(|sides| plain_words(&sides[side]))
+                .collect::<Vec<_>>()
+        });
         let finding = Finding::behaviour(word(&now, &was)).about("text", &values);
         finding
             .with_facets([nearest.next(), nearest.next(), nearest.next()])
@@ -181,8 +238,10 @@ fn now_and_was_never_read_the_same() {
             "“…word word word costs 10.75” “…word word word costs 10.50”",
         ),
     ] {
-        let told: Vec<String> =
-            contrasted(was, now, |now, was| format!("{now} {was}")).iter().map(Finding::to_string).collect();
+        let told: Vec<String> = contrasted(was, now, |now, was| format!("{now} {was}"))
+            .iter()
+            .map(Finding::to_string)
+            .collect();
         assert_eq!(told, [expected]);
     }
 }

@@ -77,7 +77,11 @@ impl<'a> Change<'a> {
     /// Its weightiest finding gives its kind.
     pub(super) fn new(page: &'a str, feature: String, findings: Vec<Finding>) -> Self {
         Self {
-            kind: findings.iter().map(|finding| finding.kind).min().unwrap_or(Kind::Wording),
+            kind: findings
+                .iter()
+                .map(|finding| finding.kind)
+                .min()
+                .unwrap_or(Kind::Wording),
             page,
             book: String::new(),
             feature,
@@ -93,13 +97,18 @@ impl<'a> Change<'a> {
     }
 
     pub fn scenario(&self) -> Option<String> {
-        self.new.or(self.old).map(|section| unescaped(section.title))
+        self.new
+            .or(self.old)
+            .map(|section| unescaped(section.title))
     }
 
     /// Whether its kind says all that there is to say.
     pub fn needs_no_sentence(&self) -> bool {
         self.kind == Kind::Removed
-            || (self.kind == Kind::Added && self.new.is_some_and(|new| new.status == Some(Status::Passed)))
+            || (self.kind == Kind::Added
+                && self
+                    .new
+                    .is_some_and(|new| new.status == Some(Status::Passed)))
     }
 
     /// Up to `most` findings, in their order, and a sentence that counts whatever else there is.
@@ -111,15 +120,26 @@ impl<'a> Change<'a> {
         let mut rest = Vec::new();
         let left_out = self.findings.len() - chosen.len();
         if left_out > 0 {
-            rest.push(format!("{} left out here.", counted(left_out, "more difference")));
+            rest.push(format!(
+                "{} left out here.",
+                counted(left_out, "more difference")
+            ));
         }
         if self.consequences > 0 {
-            rest.push(format!("This carries on into {}.", counted(self.consequences, "more picture")));
+            rest.push(format!(
+                "This carries on into {}.",
+                counted(self.consequences, "more picture")
+            ));
         }
         rest.extend_from_slice(&self.remarks);
-        let mut told: Vec<Finding> = chosen.iter().map(|&index| self.findings[index].clone()).collect();
+        let mut told: Vec<Finding> = chosen
+            .iter()
+            .map(|&index| self.findings[index].clone())
+            .collect();
         for (finding, &before) in told.iter_mut().skip(1).zip(&chosen) {
-            if finding.place.len() > LONGEST_REPEATED_PLACE && finding.place == self.findings[before].place {
+            if finding.place.len() > LONGEST_REPEATED_PLACE
+                && finding.place == self.findings[before].place
+            {
                 finding.place = "Also there".into();
             }
         }
@@ -129,9 +149,14 @@ impl<'a> Change<'a> {
     /// Whether the sentences of `first` say all that there is to say of this change too.
     pub fn repeats(&self, first: &Self) -> bool {
         let parts = |change: &'_ Self| {
-            change.findings.iter().map(|it| (it.place.clone(), it.path.clone(), it.words.clone())).collect::<Vec<_>>()
+            change
+                .findings
+                .iter()
+                .map(|it| (it.place.clone(), it.path.clone(), it.words.clone()))
+                .collect::<Vec<_>>()
         };
-        (self.consequences, &self.remarks) == (first.consequences, &first.remarks) && parts(self) == parts(first)
+        (self.consequences, &self.remarks) == (first.consequences, &first.remarks)
+            && parts(self) == parts(first)
     }
 
     /// "Book › Feature › Scenario (story 20)".
@@ -143,8 +168,16 @@ impl<'a> Change<'a> {
             .into_iter()
             .chain(self.scenario())
             .filter(|name| !name.is_empty());
-        let path = names.map(|name| shortened(&name, 200).into_owned()).collect::<Vec<_>>().join(" › ");
-        match &self.new.or(self.old).map(|section| section.stories()).unwrap_or_default()[..] {
+        let path = names
+            .map(|name| shortened(&name, 200).into_owned())
+            .collect::<Vec<_>>()
+            .join(" › ");
+        match &self
+            .new
+            .or(self.old)
+            .map(|section| section.stories())
+            .unwrap_or_default()[..]
+        {
             [] => path,
             [story] => format!("{path} (story {})", shortened(story, 200)),
             stories => format!("{path} (stories {})", shortened(&stories.join(", "), 200)),
@@ -170,7 +203,11 @@ impl<'a> Review<'a> {
     }
 
     pub fn drafts(&self) -> Vec<&Draft> {
-        self.groups.iter().flatten().filter_map(|change| change.draft.as_deref()).collect()
+        self.groups
+            .iter()
+            .flatten()
+            .filter_map(|change| change.draft.as_deref())
+            .collect()
     }
 
     pub fn by_page(&self) -> HashMap<&'a str, Self> {
@@ -181,7 +218,11 @@ impl<'a> Review<'a> {
                 shares.entry(change.page).or_default().push(change.clone());
             }
             for (page, share) in shares {
-                reviews.entry(page).or_insert(Self { groups: Vec::new() }).groups.push(share);
+                reviews
+                    .entry(page)
+                    .or_insert(Self { groups: Vec::new() })
+                    .groups
+                    .push(share);
             }
         }
         reviews
@@ -206,6 +247,10 @@ impl<'a> Review<'a> {
             Kind::Moved => format!("{count} renamed or moved"),
             Kind::Wording => counted(count, "wording edit"),
         });
-        if self.groups.is_empty() { "No changes to the rules".into() } else { parts.collect::<Vec<_>>().join(", ") }
+        if self.groups.is_empty() {
+            "No changes to the rules".into()
+        } else {
+            parts.collect::<Vec<_>>().join(", ")
+        }
     }
 }

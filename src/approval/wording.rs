@@ -14,12 +14,20 @@ use crate::{
 
 pub fn index_changes(old: &str, new: &str) -> Vec<Finding> {
     let [old, new] = [old, new].map(index::wording);
-    let [old_stories, new_stories]: [HashSet<&str>; 2] =
-        [&old, &new].map(|lines| lines.iter().filter_map(|line| index::story_of(line)).collect());
+    let [old_stories, new_stories]: [HashSet<&str>; 2] = [&old, &new].map(|lines| {
+        lines
+            .iter()
+            .filter_map(|line| index::story_of(line))
+            .collect()
+    });
     let mut changes = Vec::new();
     let mut kept = [Vec::new(), Vec::new()];
     let sides = [
-        (old, new_stories, "No longer in the catalogue, and so not checked"),
+        (
+            old,
+            new_stories,
+            "No longer in the catalogue, and so not checked",
+        ),
         (new, old_stories, "New in the catalogue"),
     ];
     for ((lines, other_stories, label), kept) in sides.into_iter().zip(&mut kept) {
@@ -31,8 +39,12 @@ pub fn index_changes(old: &str, new: &str) -> Vec<Finding> {
             }
         }
         if !ids.is_empty() {
-            let named =
-                |ids: &[String]| Finding::new(Kind::Stories, format!("{label}: {}.", shortened(&ids.join(", "), 1000)));
+            let named = |ids: &[String]| {
+                Finding::new(
+                    Kind::Stories,
+                    format!("{label}: {}.", shortened(&ids.join(", "), 1000)),
+                )
+            };
             changes.extend(ids.chunks(30).map(named));
         }
     }
@@ -48,7 +60,10 @@ pub fn reworded(old: &[&str], new: &[&str]) -> Vec<Finding> {
     let [old, new] = [old, new].map(paragraphs);
     let mut findings = Vec::new();
     for [was, now] in align::texts(&old, &new) {
-        let [was, now] = [was.map_or("", |was| &old[was]), now.map_or("", |now| &new[now])];
+        let [was, now] = [
+            was.map_or("", |was| &old[was]),
+            now.map_or("", |now| &new[now]),
+        ];
         if was == now || formatter::shows_the_same(was, now) {
             continue;
         }
@@ -56,8 +71,9 @@ pub fn reworded(old: &[&str], new: &[&str]) -> Vec<Finding> {
         let told = |words: String| Finding::new(Kind::Wording, words);
         if was_words == now_words {
             if images_in(was).eq(images_in(now)) {
-                let words =
-                    |now: &str, was: &str| format!("The text is laid out or linked differently: now {now}; was {was}.");
+                let words = |now: &str, was: &str| {
+                    format!("The text is laid out or linked differently: now {now}; was {was}.")
+                };
                 findings.extend(contrasted(was, now, words));
             } else {
                 findings.push(told("An image in the text changed.".into()));
@@ -67,21 +83,30 @@ pub fn reworded(old: &[&str], new: &[&str]) -> Vec<Finding> {
         } else if now_words.is_empty() {
             findings.push(told(format!("Text removed: {}.", quoted(&was_words))));
         } else {
-            findings.extend(contrasted(&was_words, &now_words, |now, was| format!("Now {now}; was {was}.")));
+            findings.extend(contrasted(&was_words, &now_words, |now, was| {
+                format!("Now {now}; was {was}.")
+            }));
         }
     }
-    findings.into_iter().map(|finding| finding.of_kind(Kind::Wording)).collect()
+    findings
+        .into_iter()
+        .map(|finding| finding.of_kind(Kind::Wording))
+        .collect()
 }
 
 /// Lines are joined where they only wrap.
 fn paragraphs(lines: &[&str]) -> Vec<String> {
     let content = |line: &&str| line.trim_start_matches(['>', ' ']).to_owned();
-    let stands_alone = |line: &&str| content(line).is_empty() || content(line).starts_with(['|', '#', '`', '▸']);
+    let stands_alone =
+        |line: &&str| content(line).is_empty() || content(line).starts_with(['|', '#', '`', '▸']);
     let wraps = |a: &&str, b: &&str| {
         !stands_alone(a)
             && !stands_alone(b)
             && a.starts_with('>') == b.starts_with('>')
             && !content(b).starts_with(['-', '*'])
     };
-    lines.chunk_by(wraps).map(|lines| lines.join("\n")).collect()
+    lines
+        .chunk_by(wraps)
+        .map(|lines| lines.join("\n"))
+        .collect()
 }

@@ -167,31 +167,86 @@ impl Command {
             | Self::Explore(run)
             | Self::Approve { run, .. }
             | Self::Review { run, .. }
-            | Self::Serve { build: BuildArgs { run, .. }, .. } => run.clone(),
-            Self::Diff { places, .. } | Self::Steps { places } => {
-                RunArgs { places: places.clone(), ..RunArgs::default() }
-            }
+            | Self::Serve {
+                build: BuildArgs { run, .. },
+                ..
+            } => run.clone(),
+            Self::Diff { places, .. } | Self::Steps { places } => RunArgs {
+                places: places.clone(),
+                ..RunArgs::default()
+            },
         }
     }
 
     pub fn config(&self, builder: Settings) -> Result<Config> {
         let args = self.run_args();
-        let RunArgs { places, tags, name, only, shard, jobs, timeout, single_file, repo_url, emit_messages, .. } = args;
-        let Places { config, features, approved, out } = places;
+        let RunArgs {
+            places,
+            tags,
+            name,
+            only,
+            shard,
+            jobs,
+            timeout,
+            single_file,
+            repo_url,
+            emit_messages,
+            ..
+        } = args;
+        let Places {
+            config,
+            features,
+            approved,
+            out,
+        } = places;
         let features = Paths::of(features);
-        let results = Some([args.results, args.messages].concat()).filter(|files| !files.is_empty());
+        let results =
+            Some([args.results, args.messages].concat()).filter(|files| !files.is_empty());
         // A shard is no whole run. The file's `whole` is for the command that merges the shards.
-        let whole = args.whole.or((shard.is_some() && emit_messages.is_some()).then_some(false));
-        let flags =
-            Settings { features, approved, out, results, tags, whole, jobs, timeout, repo_url, ..Settings::default() };
-        let reruns = args.rerun.iter().map(|argument| Named::parse(argument, Path::to_owned)).collect();
+        let whole = args
+            .whole
+            .or((shard.is_some() && emit_messages.is_some()).then_some(false));
+        let flags = Settings {
+            features,
+            approved,
+            out,
+            results,
+            tags,
+            whole,
+            jobs,
+            timeout,
+            repo_url,
+            ..Settings::default()
+        };
+        let reruns = args
+            .rerun
+            .iter()
+            .map(|argument| Named::parse(argument, Path::to_owned))
+            .collect();
         let settled = Config::resolve(flags, builder, config.as_deref())?;
-        let config = Config { name, only, shard, single_file, emit_messages, reruns, ..settled };
+        let config = Config {
+            name,
+            only,
+            shard,
+            single_file,
+            emit_messages,
+            reruns,
+            ..settled
+        };
         if matches!(self, Self::Build(build) | Self::Serve { build, .. } if build.no_run) {
-            return Ok(Config { no_run: true, results: Vec::new(), whole: false, ..config });
+            return Ok(Config {
+                no_run: true,
+                results: Vec::new(),
+                whole: false,
+                ..config
+            });
         }
         if config.results.is_empty() && !config.reruns.is_empty() {
-            return Err(Problem::new("--rerun adds to --results, and there are none", "Name the first run too.").into());
+            return Err(Problem::new(
+                "--rerun adds to --results, and there are none",
+                "Name the first run too.",
+            )
+            .into());
         }
         Ok(config)
     }
@@ -204,9 +259,17 @@ impl RunArgs {
         let mut add = |option: &str, value: &str| {
             let separator = if value.starts_with('-') { '=' } else { ' ' };
             // An argument holds no NUL, which is all that cannot be quoted.
-            line += &format!(" --{option}{separator}{}", shlex::try_quote(value).unwrap_or_default());
+            line += &format!(
+                " --{option}{separator}{}",
+                shlex::try_quote(value).unwrap_or_default()
+            );
         };
-        let Places { config, features, approved, out } = &self.places;
+        let Places {
+            config,
+            features,
+            approved,
+            out,
+        } = &self.places;
         for (option, paths) in [
             ("config", config.as_slice()),
             ("features", features.as_slice()),

@@ -12,12 +12,20 @@ use crate::{
 };
 
 pub fn run(driver: &Driver) -> Result<Answer> {
-    with_run(driver, &driver.clear_out(&[JUNIT])?, Purpose::Build, |run| {
-        run.write_junit(&[])?;
-        let failures = run.failures();
-        print::run(run, &failures);
-        github::annotate(Level::Error, &failures);
-        terminal::say(&format!("Open the books at {}", run.out.path(HOME).display()));
-        Ok(Answer::of(run.passed()))
-    })
+    with_run(
+        driver,
+        &driver.clear_out(&[JUNIT])?,
+        Purpose::Build,
+        |run| {
+            run.write_junit(&[])?;
+            let failures = run.failures();
+            print::run(run, &failures);
+            github::annotate(Level::Error, &failures);
+            terminal::say(&format!(
+                "Open the books at {}",
+                run.out.path(HOME).display()
+            ));
+            Ok(Answer::of(run.passed()))
+        },
+    )
 }

@@ -35,13 +35,18 @@ impl Caller {
     pub fn allow(self, config: Config) -> Result<Config> {
         let cause = "this was called on a current-thread tokio runtime, which cannot run until Rulebook returns";
         match self {
-            Self::BlockedWithTasks => Err(Problem::new(format!("{cause}, and it has tasks"), HELP).into()),
+            Self::BlockedWithTasks => {
+                Err(Problem::new(format!("{cause}, and it has tasks"), HELP).into())
+            }
             Self::Blocked if config.timeout.is_none() => {
                 let help = format!(
                     "A step that uses what was set up there would hang, so steps time out after {PATIENCE:?}.\n{HELP}"
                 );
                 terminal::problems(Severity::Warning, &[Problem::new(cause, help)]);
-                Ok(Config { timeout: Some(PATIENCE), ..config })
+                Ok(Config {
+                    timeout: Some(PATIENCE),
+                    ..config
+                })
             }
             _ => Ok(config),
         }

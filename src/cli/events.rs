@@ -25,12 +25,19 @@ impl Printer {
     pub fn print(&mut self, event: Event) {
         match event {
             Event::WaitingFor(folder) => {
-                terminal::aside(&format!("Waiting for another run to finish with {}", folder.display()));
+                terminal::aside(&format!(
+                    "Waiting for another run to finish with {}",
+                    folder.display()
+                ));
             }
             Event::UsingEmbedded(root) => {
                 let root = root.display();
-                terminal::say(&format!("There is no {root} folder here, so these books come from the embedded specs."));
-                terminal::say("For your own, give --features PATH, or --results FILE if another runner plays them.");
+                terminal::say(&format!(
+                    "There is no {root} folder here, so these books come from the embedded specs."
+                ));
+                terminal::say(
+                    "For your own, give --features PATH, or --results FILE if another runner plays them.",
+                );
             }
             Event::Warnings(warnings) => terminal::problems(Severity::Warning, warnings),
             Event::Progress { done, total } => self.progress(done, total),
@@ -46,8 +53,11 @@ impl Printer {
             }
         } else if now >= *self.due.get_or_insert(now + BAR_AFTER) {
             let bar = self.bar.get_or_insert_with(|| {
-                let style = ProgressStyle::with_template("{bar:32} {pos} of {len} scenarios").expect("it is valid");
-                ProgressBar::new(total as u64).with_style(style).with_finish(ProgressFinish::AndClear)
+                let style = ProgressStyle::with_template("{bar:32} {pos} of {len} scenarios")
+                    .expect("it is valid");
+                ProgressBar::new(total as u64)
+                    .with_style(style)
+                    .with_finish(ProgressFinish::AndClear)
             });
             bar.set_position(done as u64);
         }
@@ -66,6 +76,8 @@ impl Printer {
 #[test]
 fn a_long_run_gets_a_line_soon_and_then_every_ten_seconds() {
     let (mut printer, start) = (Printer::default(), Instant::now());
-    let due: Vec<u64> = (0..30).filter(|second| printer.is_line_due(start + Duration::from_secs(*second))).collect();
+    let due: Vec<u64> = (0..30)
+        .filter(|second| printer.is_line_due(start + Duration::from_secs(*second)))
+        .collect();
     assert_eq!(due, [2, 12, 22]);
 }

@@ -22,7 +22,11 @@ pub fn run(driver: &Driver) -> Result<Answer> {
             return Ok(Answer::No);
         }
     };
-    let drafts: Vec<_> = books.iter().flat_map(|book| &book.drafts).map(|(_, draft)| draft).collect();
+    let drafts: Vec<_> = books
+        .iter()
+        .flat_map(|book| &book.drafts)
+        .map(|(_, draft)| draft)
+        .collect();
     let mut paths = driver.write_drafts(&out, &drafts)?.into_iter();
     for book in books.iter().filter(|book| !book.drafts.is_empty()) {
         terminal::bold(&format!("{}: no written scenario shows", book.book));
@@ -32,7 +36,11 @@ pub fn run(driver: &Driver) -> Result<Answer> {
             }
             terminal::styled(
                 &Style::new().dim(),
-                &format!("      {}, in {}", counted(draft.scenario.steps.len(), "step"), path.display()),
+                &format!(
+                    "      {}, in {}",
+                    counted(draft.scenario.steps.len(), "step"),
+                    path.display()
+                ),
             );
         }
         terminal::say("");

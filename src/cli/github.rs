@@ -26,9 +26,18 @@ pub fn without_commands(text: &str) -> String {
     if !(text.contains("::") || text.contains("##[")) || !is_active() {
         return text.into();
     }
-    let defused =
-        |line: &str| if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line.into() };
-    text.replace("##[", "## [").split('\n').map(defused).collect::<Vec<_>>().join("\n")
+    let defused = |line: &str| {
+        if line.trim_start().starts_with("::") {
+            line.replacen("::", ": :", 1)
+        } else {
+            line.into()
+        }
+    };
+    text.replace("##[", "## [")
+        .split('\n')
+        .map(defused)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[derive(Clone, Copy)]
@@ -45,17 +54,28 @@ pub fn annotate(level: Level, problems: &[Problem]) {
         Level::Error => "error",
         Level::Notice => "notice",
     };
-    let data =
-        |text: &str| text::visible(&text::shortened(text.trim_end(), 2000)).replace('%', "%25").replace('\n', "%0A");
-    let workspace =
-        env::var_os("GITHUB_WORKSPACE").map(PathBuf::from).or_else(|| env::current_dir().ok()).unwrap_or_default();
+    let data = |text: &str| {
+        text::visible(&text::shortened(text.trim_end(), 2000))
+            .replace('%', "%25")
+            .replace('\n', "%0A")
+    };
+    let workspace = env::var_os("GITHUB_WORKSPACE")
+        .map(PathBuf::from)
+        .or_else(|| env::current_dir().ok())
+        .unwrap_or_default();
     for problem in problems.iter().take(MOST_ANNOTATIONS) {
         let absolute = std::path::absolute(&problem.file).unwrap_or_default();
-        let file =
-            absolute.strip_prefix(&workspace).unwrap_or(Path::new(&problem.file)).to_string_lossy().replace('\\', "/");
+        let file = absolute
+            .strip_prefix(&workspace)
+            .unwrap_or(Path::new(&problem.file))
+            .to_string_lossy()
+            .replace('\\', "/");
         let file = data(&file).replace(':', "%3A").replace(',', "%2C");
-        let place =
-            if problem.file.is_empty() { String::new() } else { format!("file={file},line={},", problem.line.max(1)) };
+        let place = if problem.file.is_empty() {
+            String::new()
+        } else {
+            format!("file={file},line={},", problem.line.max(1))
+        };
         _ = writeln!(
             io::stdout().lock(),
             "::{level} {place}title=Rulebook::{}",
@@ -65,34 +85,67 @@ pub fn annotate(level: Level, problems: &[Problem]) {
 }
 
 pub fn append_summary(markdown: &str) -> Result {
-    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()).map(PathBuf::from) else {
+    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY")
+        .filter(|path| !path.is_empty())
+        .map(PathBuf::from)
+    else {
         return Ok(());
     };
-    let mut file = fs::File::options().create(true).append(true).open(&path).at_path(&path, "write")?;
+    let mut file = fs::File::options()
+        .create(true)
+        .append(true)
+        .open(&path)
+        .at_path(&path, "write")?;
     let room = SUMMARY_BYTES.saturating_sub(file.metadata().at_path(&path, "read")?.len());
     // GitHub drops the whole summary if it is too long.
-    let fitting = [markdown, "Rulebook's summary does not fit here. See summary.md."]
-        .into_iter()
-        .find(|text| (text.len() as u64) + 2 <= room);
-    fitting.map_or(Ok(()), |text| writeln!(file, "\n{text}")).at_path(&path, "write")
+    let fitting = [
+        markdown,
+        "Rulebook's summary does not fit here. See summary.md.",
+    ]
+    .into_iter()
+    .find(|text| (text.len() as u64) + 2 <= room);
+    fitting
+        .map_or(Ok(()), |text| writeln!(file, "\n{text}"))
+        .at_path(&path, "write")
 }
 
 /// The changes that most deserve an annotation, each at its line in the specs where it has one.
 pub fn changes(review: &Review, suite: &Suite, approved: &Path) -> Vec<Problem> {
     let firsts = review.groups.iter().map(|group| &group[0]);
-    let mut changes: Vec<_> = firsts.chain(review.groups.iter().flat_map(|group| &group[1..])).collect();
+    let mut changes: Vec<_> = firsts
+        .chain(review.groups.iter().flat_map(|group| &group[1..]))
+        .collect();
     changes.sort_by_key(|change| change.kind != Kind::Behaviour);
     let annotation = |change: &Change| {
         let (told, rest) = change.told(5);
-        let others = [change.subject()].into_iter().chain(told[1..].iter().map(ToString::to_string)).chain(rest);
-        let problem =
-            Problem::new(format!("{}: {}", change.kind.heading(), told[0]), others.collect::<Vec<_>>().join("\n"));
-        let Some(feature) = suite.features.iter().find(|feature| feature.markdown_page() == change.page) else {
+        let others = [change.subject()]
+            .into_iter()
+            .chain(told[1..].iter().map(ToString::to_string))
+            .chain(rest);
+        let problem = Problem::new(
+            format!("{}: {}", change.kind.heading(), told[0]),
+            others.collect::<Vec<_>>().join("\n"),
+        );
+        let Some(feature) = suite
+            .features
+            .iter()
+            .find(|feature| feature.markdown_page() == change.page)
+        else {
             return problem.at(approved.join(change.page).display(), 1);
         };
         let title = change.scenario();
-        let scenario = feature.scenarios.iter().find(|scenario| Some(&scenario.title) == title.as_ref());
-        problem.at(&feature.file, scenario.map_or(feature.line, |scenario| scenario.line))
+        let scenario = feature
+            .scenarios
+            .iter()
+            .find(|scenario| Some(&scenario.title) == title.as_ref());
+        problem.at(
+            &feature.file,
+            scenario.map_or(feature.line, |scenario| scenario.line),
+        )
     };
-    changes.into_iter().take(MOST_ANNOTATIONS).map(annotation).collect()
+    changes
+        .into_iter()
+        .take(MOST_ANNOTATIONS)
+        .map(annotation)
+        .collect()
 }

@@ -75,17 +75,30 @@ impl Answer {
 }
 
 pub fn main(program: &Program, mut arguments: Vec<OsString>) -> ExitCode {
-    let find =
-        |word: Option<&OsString>| program.commands.iter().find(|command| word.is_some_and(|word| word == command.name));
+    let find = |word: Option<&OsString>| {
+        program
+            .commands
+            .iter()
+            .find(|command| word.is_some_and(|word| word == command.name))
+    };
     if let Some(command) = find(arguments.first()) {
         return (command.run)(arguments.split_off(1));
     }
     if let Some(command) = find(arguments.get(1)).filter(|_| arguments[0] == "help") {
         return (command.run)(vec!["--help".into()]);
     }
-    let extras = program.commands.iter().map(|command| clap::Command::new(command.name).about(command.about));
-    let parser = Cli::command().bin_name(&program.invocation).no_binary_name(true).subcommands(extras);
-    let cli = match parser.try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
+    let extras = program
+        .commands
+        .iter()
+        .map(|command| clap::Command::new(command.name).about(command.about));
+    let parser = Cli::command()
+        .bin_name(&program.invocation)
+        .no_binary_name(true)
+        .subcommands(extras);
+    let cli = match parser
+        .try_get_matches_from(arguments)
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+    {
         Ok(cli) => cli,
         Err(usage) => {
             _ = usage.print();
@@ -104,24 +117,34 @@ pub fn main(program: &Program, mut arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn dispatch(program: &Program, command: Command) -> Result<Answer> {
-    let config = program.settings().and_then(|settings| command.config(settings)).inspect_err(|error| {
-        // An earlier run's stream must not pass for this one's.
-        if let Some(path) = command.run_args().emit_messages {
-            _ = Emitter::errors(&path, &error.0);
-        }
-    })?;
+    let config = program
+        .settings()
+        .and_then(|settings| command.config(settings))
+        .inspect_err(|error| {
+            // An earlier run's stream must not pass for this one's.
+            if let Some(path) = command.run_args().emit_messages {
+                _ = Emitter::errors(&path, &error.0);
+            }
+        })?;
     let rival = program.target_among_others.as_deref();
     program.with_driver(program.caller.allow(config)?, |driver| match command {
         Command::Build(build) => with_history(driver, build.history, build::run),
-        Command::Check { run, diff } => {
-            check::run(driver, &run.command_line(&program.invocation, "approve"), diff, rival)
-        }
+        Command::Check { run, diff } => check::run(
+            driver,
+            &run.command_line(&program.invocation, "approve"),
+            diff,
+            rival,
+        ),
         Command::Approve { pages, force, .. } => approve::run(driver, &pages, force, rival),
         Command::Review { force, .. } => review::run(driver, force, rival),
         Command::Diff { base, .. } => diff::run(driver, &base),
-        Command::Serve { port, read_only, build } => {
-            with_history(driver, build.history, |driver| serve::run(driver, port, read_only))
-        }
+        Command::Serve {
+            port,
+            read_only,
+            build,
+        } => with_history(driver, build.history, |driver| {
+            serve::run(driver, port, read_only)
+        }),
         Command::Explore(_) => explore::run(driver),
         Command::Steps { .. } => steps::run(driver),
     })
@@ -131,16 +154,25 @@ impl Program {
     fn settings(&self) -> Result<Settings> {
         let mut settings = self.settings.clone();
         if let Some(expression) = &self.selection {
-            let problem =
-                |help| Problem::new(format!("the selection \"{expression}\" in `.tags` cannot be read"), help);
+            let problem = |help| {
+                Problem::new(
+                    format!("the selection \"{expression}\" in `.tags` cannot be read"),
+                    help,
+                )
+            };
             settings.tags = Some(expression.parse().map_err(problem)?);
         }
         Ok(settings)
     }
 
-    fn with_driver<T: Send>(&self, config: Config, work: impl FnOnce(&Driver) -> Result<T> + Send) -> Result<T> {
+    fn with_driver<T: Send>(
+        &self,
+        config: Config,
+        work: impl FnOnce(&Driver) -> Result<T> + Send,
+    ) -> Result<T> {
         let printer = Mutex::new(events::Printer::default());
-        let marks_failures = self.embedded.is_empty() && (self.marks_failures || config.jobs.min(config.at_once) == 1);
+        let marks_failures = self.embedded.is_empty()
+            && (self.marks_failures || config.jobs.min(config.at_once) == 1);
         let driver = &Driver {
             system: &self.system,
             embedded: &self.embedded,
@@ -151,16 +183,31 @@ impl Program {
             explored: None,
             history: None,
         };
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(config.jobs).stack_size(8 << 20).build();
-        let threads =
-            threads.map_err(|error| Problem::new(format!("cannot start threads: {error}"), "Try a smaller --jobs."))?;
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(config.jobs)
+            .stack_size(8 << 20)
+            .build();
+        let threads = threads.map_err(|error| {
+            Problem::new(
+                format!("cannot start threads: {error}"),
+                "Try a smaller --jobs.",
+            )
+        })?;
         threads.install(|| work(driver))
     }
 }
 
-fn with_history(driver: &Driver, is_wanted: bool, then: impl FnOnce(&Driver) -> Result<Answer>) -> Result<Answer> {
+fn with_history(
+    driver: &Driver,
+    is_wanted: bool,
+    then: impl FnOnce(&Driver) -> Result<Answer>,
+) -> Result<Answer> {
     let history = is_wanted.then(|| Arc::new(driver.history()));
-    then(&Driver { history: history.as_ref(), cancel: driver.cancel.clone(), ..*driver })
+    then(&Driver {
+        history: history.as_ref(),
+        cancel: driver.cancel.clone(),
+        ..*driver
+    })
 }
 
 /// Makes the run, and hands it to `then`. If that fails, the reports say so.
@@ -195,6 +242,10 @@ fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     panic::set_hook(panic_hook);
     let help = "If no step definition is at fault, this is a bug in Rulebook. Please report it.";
     result.unwrap_or_else(|payload| {
-        Err(Problem::new(format!("the run broke down: {}", panic_message(&*payload)), help).into())
+        Err(Problem::new(
+            format!("the run broke down: {}", panic_message(&*payload)),
+            help,
+        )
+        .into())
     })
 }

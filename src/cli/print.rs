@@ -27,13 +27,31 @@ struct Detail {
 
 /// The fullest first.
 const DETAILS: [Detail; 5] = [
-    Detail { findings: 50, members: 10 },
-    Detail { findings: 12, members: 3 },
-    Detail { findings: 12, members: 1 },
-    Detail { findings: 6, members: 1 },
-    Detail { findings: 3, members: 1 },
+    Detail {
+        findings: 50,
+        members: 10,
+    },
+    Detail {
+        findings: 12,
+        members: 3,
+    },
+    Detail {
+        findings: 12,
+        members: 1,
+    },
+    Detail {
+        findings: 6,
+        members: 1,
+    },
+    Detail {
+        findings: 3,
+        members: 1,
+    },
 ];
-const LEAST_DETAIL: Detail = Detail { findings: 2, members: 1 };
+const LEAST_DETAIL: Detail = Detail {
+    findings: 2,
+    members: 1,
+};
 
 pub fn run(run: &Run, failures: &[Problem]) {
     run_with(run, failures, MOST_FAILURES);
@@ -43,7 +61,11 @@ pub fn run(run: &Run, failures: &[Problem]) {
 pub fn failure_now(failure: &Problem) {
     terminal::verdict(
         false,
-        &format!("✘ {}: \"{}\" failed here. The reason is below.", failure.place(), failure.cause),
+        &format!(
+            "✘ {}: \"{}\" failed here. The reason is below.",
+            failure.place(),
+            failure.cause
+        ),
     );
 }
 
@@ -55,19 +77,30 @@ pub fn run_with(run: &Run, failures: &[Problem], most: usize) {
         let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
         terminal::verdict(false, &format!("✘ {first}"));
         terminal::say(rest);
-        for line in logs.next().into_iter().flatten().flat_map(|log| log.lines()) {
+        for line in logs
+            .next()
+            .into_iter()
+            .flatten()
+            .flat_map(|log| log.lines())
+        {
             terminal::styled(&Style::new().dim(), &format!("    {line}"));
         }
         terminal::say("");
     }
     if failures.len() > most {
-        terminal::say(&format!("… and {}. junit.xml has them all.\n", counted(failures.len() - most, "more failure")));
+        terminal::say(&format!(
+            "… and {}. junit.xml has them all.\n",
+            counted(failures.len() - most, "more failure")
+        ));
     }
     let notes = run.notes();
     let others = if run.faults.is_empty() {
         String::new()
     } else {
-        format!(" The run fails on {}.", counted(run.faults.len(), "other problem"))
+        format!(
+            " The run fails on {}.",
+            counted(run.faults.len(), "other problem")
+        )
     };
     terminal::verdict(run.passed(), &format!("{}{others}", notes[0]));
     for note in &notes[1..] {
@@ -79,7 +112,13 @@ pub fn run_with(run: &Run, failures: &[Problem], most: usize) {
 pub fn review(review: &Review, lines: usize) {
     // Every group is worth more than a long account of one.
     let fits = |detail: &Detail| {
-        review.groups.iter().take(lines).map(|group| group_lines(group, *detail).len()).sum::<usize>() <= lines
+        review
+            .groups
+            .iter()
+            .take(lines)
+            .map(|group| group_lines(group, *detail).len())
+            .sum::<usize>()
+            <= lines
     };
     let detail = DETAILS.into_iter().find(fits).unwrap_or(LEAST_DETAIL);
     let mut room = lines;
@@ -88,14 +127,19 @@ pub fn review(review: &Review, lines: usize) {
         let mut told = 0;
         for group in groups {
             let text = group_lines(group, detail);
-            let Some(left) = room.checked_sub(text.len()) else { break };
+            let Some(left) = room.checked_sub(text.len()) else {
+                break;
+            };
             for line in &text {
                 terminal::say(line);
             }
             (room, told) = (left, told + group.len());
         }
         if told > 0 && told < count {
-            terminal::say(&format!("  … and {} more, which review.html tells.", count - told));
+            terminal::say(&format!(
+                "  … and {} more, which review.html tells.",
+                count - told
+            ));
         }
     }
 }
@@ -105,12 +149,32 @@ fn group_lines(group: &[Change], Detail { findings, members }: Detail) -> Vec<St
     for (index, change) in group.iter().take(members).enumerate() {
         if !change.needs_no_sentence() && (index == 0 || !change.repeats(&group[index - 1])) {
             let (told, rest) = change.told(findings);
-            lines.extend(told.iter().map(ToString::to_string).chain(rest).map(|sentence| format!("  {sentence}")));
+            lines.extend(
+                told.iter()
+                    .map(ToString::to_string)
+                    .chain(rest)
+                    .map(|sentence| format!("  {sentence}")),
+            );
         }
-        lines.push(format!("    {}{}", if change.needs_no_sentence() { "" } else { "in " }, change.subject()));
+        lines.push(format!(
+            "    {}{}",
+            if change.needs_no_sentence() {
+                ""
+            } else {
+                "in "
+            },
+            change.subject()
+        ));
     }
     if let (Some(last), more @ 1..) = (lines.last_mut(), group.len().saturating_sub(members)) {
-        *last += &format!(", and {more} more{}", if group[0].needs_no_sentence() { "" } else { " like it" });
+        *last += &format!(
+            ", and {more} more{}",
+            if group[0].needs_no_sentence() {
+                ""
+            } else {
+                " like it"
+            }
+        );
     }
     lines
 }
@@ -126,8 +190,16 @@ pub fn in_format_1(upgrades: &[PageChange]) -> Option<String> {
 
 /// Prints at most `most` lines, and returns how many it did.
 pub fn diff(change: &PageChange, approved: &Path, out: &Output, most: usize) -> usize {
-    let (old, new) = (approved.join(&change.page), out.path(MARKDOWN).join(&change.page));
-    let (lines, is_cut) = unified::diff(change, &old.display().to_string(), &new.display().to_string(), most);
+    let (old, new) = (
+        approved.join(&change.page),
+        out.path(MARKDOWN).join(&change.page),
+    );
+    let (lines, is_cut) = unified::diff(
+        change,
+        &old.display().to_string(),
+        &new.display().to_string(),
+        most,
+    );
     for line in &lines {
         terminal::diff_line(line);
     }

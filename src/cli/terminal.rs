@@ -34,7 +34,11 @@ pub fn bold(text: &str) {
 }
 
 pub fn verdict(is_good: bool, text: &str) {
-    let colour = if is_good { Style::new().green() } else { Style::new().red() };
+    let colour = if is_good {
+        Style::new().green()
+    } else {
+        Style::new().red()
+    };
     styled(&colour.bold(), text);
 }
 
@@ -57,7 +61,10 @@ pub fn problems(severity: Severity, problems: &[Problem]) {
         );
     }
     if problems.len() > most {
-        aside(&format!("… and {}", text::counted(problems.len() - most, &format!("more {word}"))));
+        aside(&format!(
+            "… and {}",
+            text::counted(problems.len() - most, &format!("more {word}"))
+        ));
     }
 }
 

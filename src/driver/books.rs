@@ -42,29 +42,60 @@ impl Books {
         config: &Config,
         history: Option<Arc<html::History>>,
     ) -> Result<Self> {
-        let attachments = Arc::new(Attachments::new(Arc::clone(&out), config.single_file, config.show_only.clone()));
+        let attachments = Arc::new(Attachments::new(
+            Arc::clone(&out),
+            config.single_file,
+            config.show_only.clone(),
+        ));
         for (name, bytes) in &suite.images {
             attachments.add_image(name, bytes)?;
         }
         let shared = Arc::clone(&attachments);
-        let embed = config.single_file.then(|| Box::new(move |name: &str| shared.load(name)) as html::Loader);
-        let (title, repository, tag_links) = (config.title.clone(), config.repo_url.clone(), config.links.clone());
-        let options = html::Options { title, repository, tag_links, embed, history };
+        let embed = config
+            .single_file
+            .then(|| Box::new(move |name: &str| shared.load(name)) as html::Loader);
+        let (title, repository, tag_links) = (
+            config.title.clone(),
+            config.repo_url.clone(),
+            config.links.clone(),
+        );
+        let options = html::Options {
+            title,
+            repository,
+            tag_links,
+            embed,
+            history,
+        };
         let site = Site::new(Arc::clone(&suite), options);
         let markdown = suite.features.iter().map(|_| Mutex::default()).collect();
-        Ok(Self { suite, out, attachments, site, markdown, for_single_file: Mutex::default() })
+        Ok(Self {
+            suite,
+            out,
+            attachments,
+            site,
+            markdown,
+            for_single_file: Mutex::default(),
+        })
     }
 
     /// Leaves in the outcomes only what the approved pages hold.
     pub fn add_part(&self, feature: usize, part: usize, outcomes: &mut [Outcome]) -> Result {
-        for frame in outcomes.iter_mut().flat_map(Outcome::results_mut).flat_map(|result| &mut result.frames) {
+        for frame in outcomes
+            .iter_mut()
+            .flat_map(Outcome::results_mut)
+            .flat_map(|result| &mut result.frames)
+        {
             self.attachments.take_image(frame)?;
         }
         let content = self.site.feature_part(feature, part, outcomes);
         for result in outcomes.iter_mut().flat_map(Outcome::results_mut) {
             result.frames.retain(|frame| !frame.is_shown_only);
         }
-        self.add_markdown(feature, part, page::part(&self.suite.features[feature], part, outcomes))?;
+        self.add_markdown(
+            feature,
+            part,
+            page::part(&self.suite.features[feature], part, outcomes),
+        )?;
         if self.site.is_single_file() {
             locked(&self.for_single_file).insert((feature, part), content);
             return Ok(());
@@ -73,19 +104,30 @@ impl Books {
     }
 
     fn add_markdown(&self, position: usize, part: usize, text: String) -> Result {
-        let (feature, page) = (&self.suite.features[position], &mut *locked(&self.markdown[position]));
+        let (feature, page) = (
+            &self.suite.features[position],
+            &mut *locked(&self.markdown[position]),
+        );
         let path = format!("{MARKDOWN}/{}", feature.markdown_page());
         page.early.insert(part, text);
         while let Some(text) = page.early.remove(&page.parts_written) {
             page.parts_written += 1;
-            self.out.write_at(&path, page.length, text.as_bytes(), page.parts_written == feature.part_count())?;
+            self.out.write_at(
+                &path,
+                page.length,
+                text.as_bytes(),
+                page.parts_written == feature.part_count(),
+            )?;
             page.length += text.len();
         }
         Ok(())
     }
 
     fn write_html(&self, content: &Content) -> Result {
-        self.out.write(&format!("{HTML}/{}", content.path), self.site.page(content).as_bytes())
+        self.out.write(
+            &format!("{HTML}/{}", content.path),
+            self.site.page(content).as_bytes(),
+        )
     }
 
     /// Writes the pages about the run as a whole. The home page comes last, as the sign that all is there.
@@ -98,22 +140,38 @@ impl Books {
         if self.site.is_single_file() {
             let features = locked(&self.for_single_file);
             let contents: Vec<&Content> = overviews.iter().chain(features.values()).collect();
-            self.out.write(HOME, self.site.single_file(&contents, &search).as_bytes())?;
+            self.out
+                .write(HOME, self.site.single_file(&contents, &search).as_bytes())?;
         } else {
-            for (name, text) in
-                [("style.css", &self.site.style()), ("script.js", &*html::SCRIPT), ("search.js", &search)]
-            {
-                self.out.write(&format!("{HTML}/{SITE}/{name}"), text.as_bytes())?;
+            for (name, text) in [
+                ("style.css", &self.site.style()),
+                ("script.js", &*html::SCRIPT),
+                ("search.js", &search),
+            ] {
+                self.out
+                    .write(&format!("{HTML}/{SITE}/{name}"), text.as_bytes())?;
             }
-            overviews.iter().rev().try_for_each(|content| self.write_html(content))?;
+            overviews
+                .iter()
+                .rev()
+                .try_for_each(|content| self.write_html(content))?;
         }
         self.out.sweep()
     }
 
     fn write_indexes(&self, report: &Report) -> Result {
         for (book, coverage) in self.suite.books.iter().zip(report.coverage) {
-            let index = page::index::write(&self.suite, book, report.results, coverage, page::index::NotRun::Listed);
-            self.out.write(&format!("{MARKDOWN}/{}", book.index_page()), index.as_bytes())?;
+            let index = page::index::write(
+                &self.suite,
+                book,
+                report.results,
+                coverage,
+                page::index::NotRun::Listed,
+            );
+            self.out.write(
+                &format!("{MARKDOWN}/{}", book.index_page()),
+                index.as_bytes(),
+            )?;
         }
         Ok(())
     }

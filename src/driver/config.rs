@@ -101,37 +101,74 @@ impl Config {
     /// A flag beats a builder call, which beats the file. `file` is what `--config` names.
     pub fn resolve(flags: Settings, builder: Settings, file: Option<&Path>) -> Result<Self> {
         let (folder, file) = config_file::read(file)?;
-        let names_features = flags.features.is_some() || (builder.features.is_none() && file.features.is_some());
+        let names_features =
+            flags.features.is_some() || (builder.features.is_none() && file.features.is_some());
         let in_folder = |path: &Path| config_file::relative_to(&folder, path);
         let path = |given: Option<PathBuf>, in_file: Option<PathBuf>, default: &str| {
             given.unwrap_or_else(|| in_folder(&in_file.unwrap_or(default.into())))
         };
-        let in_file =
-            || file.features.map_or(vec!["features".into()], |paths| paths.0).iter().map(|it| in_folder(it)).collect();
-        let feature_paths: Vec<PathBuf> = flags.features.or(builder.features).map_or_else(in_file, |paths| paths.0);
-        let jobs = flags.jobs.or(builder.jobs).or(file.jobs).or_else(|| std::thread::available_parallelism().ok());
+        let in_file = || {
+            file.features
+                .map_or(vec!["features".into()], |paths| paths.0)
+                .iter()
+                .map(|it| in_folder(it))
+                .collect()
+        };
+        let feature_paths: Vec<PathBuf> = flags
+            .features
+            .or(builder.features)
+            .map_or_else(in_file, |paths| paths.0);
+        let jobs = flags
+            .jobs
+            .or(builder.jobs)
+            .or(file.jobs)
+            .or_else(|| std::thread::available_parallelism().ok());
         Ok(Self {
             title: file.title,
             features: tree::shared_root(&feature_paths),
             feature_paths,
             at_once: builder.at_once.map_or(usize::MAX, NonZero::get),
             names_features,
-            approved: path(flags.approved.or(builder.approved), file.approved, "docs/rules"),
+            approved: path(
+                flags.approved.or(builder.approved),
+                file.approved,
+                "docs/rules",
+            ),
             out: path(flags.out.or(builder.out), file.out, "target/rulebook"),
             results: match flags.results {
-                Some(arguments) => arguments.iter().map(|argument| Named::parse(argument, Path::to_owned)).collect(),
-                None => file.results.iter().flatten().map(|entry| Named::parse(entry, in_folder)).collect(),
+                Some(arguments) => arguments
+                    .iter()
+                    .map(|argument| Named::parse(argument, Path::to_owned))
+                    .collect(),
+                None => file
+                    .results
+                    .iter()
+                    .flatten()
+                    .map(|entry| Named::parse(entry, in_folder))
+                    .collect(),
             },
             reruns: Vec::new(),
             no_run: false,
-            links: file.links.into_iter().flatten().map(|(start, url)| (start, url.0)).collect(),
+            links: file
+                .links
+                .into_iter()
+                .flatten()
+                .map(|(start, url)| (start, url.0))
+                .collect(),
             scrub: file.scrub.unwrap_or_default(),
             show_only: file.attachments.unwrap_or_default().show_only,
             images: file.images.unwrap_or_default(),
-            selection: Selection { tags: builder.tags.or(file.tags).unwrap_or_default(), ..builder.selection },
+            selection: Selection {
+                tags: builder.tags.or(file.tags).unwrap_or_default(),
+                ..builder.selection
+            },
             whole: flags.whole.or(file.whole).unwrap_or(false),
             jobs: jobs.map_or(1, NonZero::get).min(MOST_JOBS),
-            timeout: flags.timeout.or(builder.timeout).or(file.timeout).map(|timeout| timeout.0),
+            timeout: flags
+                .timeout
+                .or(builder.timeout)
+                .or(file.timeout)
+                .map(|timeout| timeout.0),
             repo_url: [flags.repo_url, file.repo_url]
                 .into_iter()
                 .flatten()
@@ -163,9 +200,16 @@ impl TryFrom<toml::Value> for Paths {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        let values = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
-        let paths: Option<_> = values.iter().map(|value| value.as_str().map(PathBuf::from)).collect();
-        paths.and_then(Self::of).ok_or("write a path in quotes, or a list of them")
+        let values = value
+            .as_array()
+            .map_or(std::slice::from_ref(&value), Vec::as_slice);
+        let paths: Option<_> = values
+            .iter()
+            .map(|value| value.as_str().map(PathBuf::from))
+            .collect();
+        paths
+            .and_then(Self::of)
+            .ok_or("write a path in quotes, or a list of them")
     }
 }
 
@@ -177,10 +221,20 @@ impl FromStr for Timeout {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
-        let in_seconds = |(unit, size): (&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size);
+        let units = [
+            ("ms", 0.001),
+            ("s", 1.0),
+            ("m", 60.0),
+            ("h", 3600.0),
+            ("", 1.0),
+        ];
+        let in_seconds = |(unit, size): (&str, f64)| {
+            Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size)
+        };
         match units.into_iter().find_map(in_seconds) {
-            Some(seconds) if (0.001..1e8).contains(&seconds) => Ok(Self(Duration::from_secs_f64(seconds))),
+            Some(seconds) if (0.001..1e8).contains(&seconds) => {
+                Ok(Self(Duration::from_secs_f64(seconds)))
+            }
             _ => Err("write a time such as 30, 500ms or 2m"),
         }
     }

@@ -44,7 +44,10 @@ impl Driver<'_> {
         let filter = self.filter(&tree)?;
         for feature in &mut suite.features {
             feature.scenarios.retain(|scenario| {
-                scenario.steps.iter().all(|step| Instruction::of(step).is_none())
+                scenario
+                    .steps
+                    .iter()
+                    .all(|step| Instruction::of(step).is_none())
                     || filter.admits(&feature.path, &scenario.title, scenario.tags.iter())
             });
         }
@@ -55,17 +58,27 @@ impl Driver<'_> {
                     "Add one that ends with \"Then 100 random walks of 40 moves are taken\".",
                 )
             } else {
-                ("this World offers no moves and facts to explore", "Give them to `Rulebook::explore`.")
+                (
+                    "this World offers no moves and facts to explore",
+                    "Give them to `Rulebook::explore`.",
+                )
             };
             return Err(Problem::new(cause, help).into());
         };
         let _folder = WorkingFolder::keep();
         let of_book = |book: &Book| {
-            let features: Vec<_> = book.features.iter().map(|&feature| &suite.features[feature]).collect();
-            let drafts = replayer
-                .unshown(&features)
-                .map_err(|reason| Problem::new(format!("an exploration of {} fails", book.title), reason))?;
-            Ok(Unshown { book: book.title.clone(), drafts })
+            let features: Vec<_> = book
+                .features
+                .iter()
+                .map(|&feature| &suite.features[feature])
+                .collect();
+            let drafts = replayer.unshown(&features).map_err(|reason| {
+                Problem::new(format!("an exploration of {} fails", book.title), reason)
+            })?;
+            Ok(Unshown {
+                book: book.title.clone(),
+                drafts,
+            })
         };
         Ok(suite.books.iter().map(of_book).collect())
     }
@@ -81,17 +94,27 @@ impl Driver<'_> {
         }
         let write = |draft: &&Draft| {
             let scenario = gherkin::scenario(&draft.scenario).replace('\n', "\n  ");
-            let text = ours::with_draft_mark(&format!("Feature: Found by \"{}\"\n\n  {scenario}\n", draft.source));
+            let text = ours::with_draft_mark(&format!(
+                "Feature: Found by \"{}\"\n\n  {scenario}\n",
+                draft.source
+            ));
             let mut paths = (1..).map(|nth| {
                 folder.join(format!(
                     "{}{}.feature",
                     draft.name(),
-                    if nth > 1 { format!("-{nth}") } else { String::new() }
+                    if nth > 1 {
+                        format!("-{nth}")
+                    } else {
+                        String::new()
+                    }
                 ))
             });
-            let path =
-                paths.find(|path| ours::require_replaceable(path, Kind::Draft).is_ok()).expect("some name is free");
-            Staged::new(&path, Kind::Draft, text.as_bytes())?.commit().map(|()| path)
+            let path = paths
+                .find(|path| ours::require_replaceable(path, Kind::Draft).is_ok())
+                .expect("some name is free");
+            Staged::new(&path, Kind::Draft, text.as_bytes())?
+                .commit()
+                .map(|()| path)
         };
         drafts.iter().map(write).collect()
     }

@@ -7,8 +7,7 @@ use crate::{
     run::{Suggestions, Vocabulary},
 };
 
-pub const ADVICE: &str =
-    "If another runner plays your specs, name what it wrote: --results FILE. `rulebook init` sets that up.";
+pub const ADVICE: &str = "If another runner plays your specs, name what it wrote: --results FILE. `rulebook init` sets that up.";
 
 /// Whether the current folder is that of a project in another language.
 pub fn has_project_here() -> bool {
@@ -31,10 +30,18 @@ pub fn has_project_here() -> bool {
 /// Whether no scenario opens with one of these sentences, and that is no slip of the pen.
 pub fn are_specs_of_others(suite: &Suite, vocabulary: &Vocabulary, sentences: &[Sentence]) -> bool {
     const ENOUGH_TO_TELL: usize = 20;
-    let openings = || suite.scenarios().filter_map(|(_, scenario)| scenario.steps.first()).map(|step| &step.text);
+    let openings = || {
+        suite
+            .scenarios()
+            .filter_map(|(_, scenario)| scenario.steps.first())
+            .map(|step| &step.text)
+    };
     if openings().any(|text| vocabulary.is_known(text)) {
         return false;
     }
     let suggestions = Suggestions::new(sentences.into());
-    has_project_here() || !openings().take(ENOUGH_TO_TELL).any(|text| suggestions.is_near_any(text))
+    has_project_here()
+        || !openings()
+            .take(ENOUGH_TO_TELL)
+            .any(|text| suggestions.is_near_any(text))
 }

@@ -26,35 +26,68 @@ const AT_ONCE: usize = 32;
 impl Driver<'_> {
     /// The history has no say in the verdict, so whatever keeps it from being read is a warning.
     pub fn history(&self) -> History {
-        let (releases, doubt) = self.read_history().unwrap_or_else(|error| (Vec::new(), error.0.into_iter().next()));
+        let (releases, doubt) = self
+            .read_history()
+            .unwrap_or_else(|error| (Vec::new(), error.0.into_iter().next()));
         if let Some(doubt) = &doubt {
             (self.on_event)(Event::Warnings(std::slice::from_ref(doubt)));
         }
-        History { releases, note: doubt.map(|doubt| format!("{}. {}", capitalised(&doubt.cause), doubt.help)) }
+        History {
+            releases,
+            note: doubt.map(|doubt| format!("{}. {}", capitalised(&doubt.cause), doubt.help)),
+        }
     }
 
     /// The newest first, and why there may be more.
     fn read_history(&self) -> Result<(Vec<ReleaseView>, Option<Problem>)> {
         let past = Past::read(&self.config.approved)?;
         let load = |name: &str| past.image(name);
-        let (images, sides) =
-            (Images::new(&load, self.config.images), Sides { approved: &self.config.approved, other: Other::Past });
-        let chunks = past.releases.par_chunks(AT_ONCE).enumerate().map(|(chunk, releases)| {
-            let numbered = (chunk * AT_ONCE..).zip(releases).zip(past.changes(releases)?);
-            let view = |((number, release), pages): ((usize, &Release), Vec<PageChange>)| {
-                let review = sides.review(&pages, None, &images);
-                let stories = story_events(number, number == 0 && past.is_shallow(), &pages, &review, &images);
-                (release.is_tagged || !review.groups.is_empty())
-                    .then(|| ReleaseView::new(number, release, &review, &images, stories))
-            };
-            Ok(numbered.filter_map(view).collect::<Vec<_>>())
-        });
-        let releases: Vec<_> = chunks.collect::<Result<Vec<_>>>()?.into_iter().flatten().rev().collect();
+        let (images, sides) = (
+            Images::new(&load, self.config.images),
+            Sides {
+                approved: &self.config.approved,
+                other: Other::Past,
+            },
+        );
+        let chunks = past
+            .releases
+            .par_chunks(AT_ONCE)
+            .enumerate()
+            .map(|(chunk, releases)| {
+                let numbered = (chunk * AT_ONCE..)
+                    .zip(releases)
+                    .zip(past.changes(releases)?);
+                let view = |((number, release), pages): ((usize, &Release), Vec<PageChange>)| {
+                    let review = sides.review(&pages, None, &images);
+                    let stories = story_events(
+                        number,
+                        number == 0 && past.is_shallow(),
+                        &pages,
+                        &review,
+                        &images,
+                    );
+                    (release.is_tagged || !review.groups.is_empty())
+                        .then(|| ReleaseView::new(number, release, &review, &images, stories))
+                };
+                Ok(numbered.filter_map(view).collect::<Vec<_>>())
+            });
+        let releases: Vec<_> = chunks
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .rev()
+            .collect();
         let doubt = if past.is_shallow() {
-            Some(Problem::new("this is a shallow clone, so the history starts later than the rules did", UNSHALLOW))
+            Some(Problem::new(
+                "this is a shallow clone, so the history starts later than the rules did",
+                UNSHALLOW,
+            ))
         } else {
             releases.is_empty().then(|| {
-                Problem::new("git has no approved pages yet, so there is no history", "Approve them, and commit them.")
+                Problem::new(
+                    "git has no approved pages yet, so there is no history",
+                    "Approve them, and commit them.",
+                )
             })
         };
         Ok((releases, doubt))
@@ -84,16 +117,32 @@ fn story_events(
     for (folder, id, change) in story_changes(pages) {
         stories.entry((folder, id)).or_default().row = if is_cut_off { None } else { Some(change) };
     }
-    let is_of_a_rule = |kind| matches!(kind, Kind::Behaviour | Kind::Edited | Kind::Added | Kind::Removed);
-    for group in review.groups.iter().filter(|group| is_of_a_rule(group[0].kind)) {
+    let is_of_a_rule = |kind| {
+        matches!(
+            kind,
+            Kind::Behaviour | Kind::Edited | Kind::Added | Kind::Removed
+        )
+    };
+    for group in review
+        .groups
+        .iter()
+        .filter(|group| is_of_a_rule(group[0].kind))
+    {
         let mut shares = BTreeMap::<_, Vec<Change>>::new();
         for change in group {
-            let mut ids: Vec<String> =
-                change.old.iter().chain(&change.new).flat_map(|section| section.stories()).collect();
+            let mut ids: Vec<String> = change
+                .old
+                .iter()
+                .chain(&change.new)
+                .flat_map(|section| section.stories())
+                .collect();
             ids.sort();
             ids.dedup();
             for id in ids {
-                shares.entry((naming::folder_of(change.page), id)).or_default().push(change.clone());
+                shares
+                    .entry((naming::folder_of(change.page), id))
+                    .or_default()
+                    .push(change.clone());
             }
         }
         for (story, share) in shares {
@@ -101,7 +150,15 @@ fn story_events(
         }
     }
     let event = |(position, ((folder, id), OfStory { row, groups }))| {
-        StoryEvent::new(number, position, folder, id, row, &Review { groups }, images)
+        StoryEvent::new(
+            number,
+            position,
+            folder,
+            id,
+            row,
+            &Review { groups },
+            images,
+        )
     };
     stories.into_iter().enumerate().map(event).collect()
 }

@@ -27,7 +27,9 @@ pub use config::{Address, Config, Paths, Settings, Timeout};
 pub use run::Run;
 pub use system::System;
 
-use crate::{explore::Memory, problem::Problem, report::html::History, run::Cancel, spec::tree::Embedded};
+use crate::{
+    explore::Memory, problem::Problem, report::html::History, run::Cancel, spec::tree::Embedded,
+};
 
 pub struct Driver<'a> {
     pub system: &'a Arc<dyn System>,

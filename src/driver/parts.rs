@@ -15,7 +15,11 @@ type Arrived = Vec<(usize, Outcome)>;
 
 impl Parts {
     pub fn new(suite: &Suite) -> Self {
-        let parts_of = |feature: &Feature| (0..feature.part_count()).map(|_| Mutex::default()).collect();
+        let parts_of = |feature: &Feature| {
+            (0..feature.part_count())
+                .map(|_| Mutex::default())
+                .collect()
+        };
         Self(suite.features.iter().map(parts_of).collect())
     }
 
@@ -28,6 +32,11 @@ impl Parts {
             return None;
         }
         arrived.sort_unstable_by_key(|(scenario, _)| *scenario);
-        Some(std::mem::take(&mut *arrived).into_iter().map(|(_, outcome)| outcome).collect())
+        Some(
+            std::mem::take(&mut *arrived)
+                .into_iter()
+                .map(|(_, outcome)| outcome)
+                .collect(),
+        )
     }
 }

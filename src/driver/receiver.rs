@@ -43,7 +43,11 @@ impl Receiver {
     pub fn accept(&self, id: ScenarioId, mut outcome: Outcome) {
         let scenario = self.suite.scenario(id);
         // An exploration must be repeatable, so nothing in it is volatile.
-        if scenario.steps.iter().all(|step| Instruction::of(step).is_none()) {
+        if scenario
+            .steps
+            .iter()
+            .all(|step| Instruction::of(step).is_none())
+        {
             self.scrub.apply(scenario, &mut outcome);
         }
         if let Some(outcomes) = self.parts.add(&self.suite, id, outcome)
@@ -81,13 +85,16 @@ impl Receiver {
             if feature.scenarios.is_empty() {
                 self.write_part(position, 0, Vec::new())?;
             }
-            let parts = (0..feature.part_count()).filter_map(|part| locked(&self.verdicts).remove(&(position, part)));
+            let parts = (0..feature.part_count())
+                .filter_map(|part| locked(&self.verdicts).remove(&(position, part)));
             let verdicts: Vec<Verdict> = parts.flatten().collect();
             if verdicts.len() < feature.scenarios.len() {
                 let cause = "Rulebook lost the result of a scenario in this file";
-                return Err(Problem::new(cause, "This is a bug in Rulebook. Please report it.")
-                    .at(&feature.file, 0)
-                    .into());
+                return Err(
+                    Problem::new(cause, "This is a bug in Rulebook. Please report it.")
+                        .at(&feature.file, 0)
+                        .into(),
+                );
             }
             all.push(verdicts);
         }
@@ -97,7 +104,8 @@ impl Receiver {
 
 fn explored(scenario: &Scenario, outcome: &Outcome) -> Vec<Vec<Frame>> {
     let steps = scenario.steps.iter().zip(&outcome.steps);
-    let exploring =
-        steps.filter(|(step, result)| Instruction::of(step).is_some() && explore::is_exploration(&result.frames));
+    let exploring = steps.filter(|(step, result)| {
+        Instruction::of(step).is_some() && explore::is_exploration(&result.frames)
+    });
     exploring.map(|(_, result)| result.frames.clone()).collect()
 }

@@ -27,19 +27,31 @@ pub enum Other<'a> {
 }
 
 impl Sides<'_> {
-    pub fn review<'c>(&self, changes: &'c [PageChange], drafter: Option<&Drafter>, images: &Images) -> Review<'c> {
+    pub fn review<'c>(
+        &self,
+        changes: &'c [PageChange],
+        drafter: Option<&Drafter>,
+        images: &Images,
+    ) -> Review<'c> {
         // Drafting plays steps.
         let _folder = WorkingFolder::keep();
         let mut titles = HashMap::default();
         let mut book_of = |page: &'c str| {
             let mut folders = naming::folders_above(page);
-            let title =
-                folders.find_map(|folder| titles.entry(folder).or_insert_with(|| self.book_title(folder)).clone());
+            let title = folders.find_map(|folder| {
+                titles
+                    .entry(folder)
+                    .or_insert_with(|| self.book_title(folder))
+                    .clone()
+            });
             title.unwrap_or_else(|| naming::folder_of(page).trim_end_matches('/').into())
         };
         Review::of(
             changes,
-            &changes.iter().map(|change| (&*change.page, book_of(&change.page))).collect(),
+            &changes
+                .iter()
+                .map(|change| (&*change.page, book_of(&change.page)))
+                .collect(),
             drafter,
             images,
         )
@@ -47,7 +59,11 @@ impl Sides<'_> {
 
     fn book_title(&self, folder: &str) -> Option<String> {
         let index = format!("{folder}README.md");
-        let title = |text: String| page::title(&text).filter(|_| page::damage(&text).is_none()).map(unescaped);
+        let title = |text: String| {
+            page::title(&text)
+                .filter(|_| page::damage(&text).is_none())
+                .map(unescaped)
+        };
         let approved = || title(baseline::read(&self.approved.join(&index)).ok()??);
         let other = || title(page::text_of(Path::new(&index), &self.other_file(&index)?).ok()?);
         match self.other {
@@ -59,7 +75,9 @@ impl Sides<'_> {
     fn other_file(&self, path: &str) -> Option<Vec<u8>> {
         match self.other {
             Other::Run(out) => out.read(&format!("{MARKDOWN}/{path}")).ok(),
-            Other::Revision(revision) if revision.files.contains_key(path) => revision.read(&[path]).ok()?.pop(),
+            Other::Revision(revision) if revision.files.contains_key(path) => {
+                revision.read(&[path]).ok()?.pop()
+            }
             Other::Revision(_) | Other::Past => None,
         }
     }
@@ -67,7 +85,10 @@ impl Sides<'_> {
     /// Each side's copy of a stored image.
     pub fn copies(&self, name: &str) -> Vec<Vec<u8>> {
         let path = format!("{IMAGES}/{name}");
-        self.other_file(&path).into_iter().chain(fs::read(self.approved.join(path)).ok()).collect()
+        self.other_file(&path)
+            .into_iter()
+            .chain(fs::read(self.approved.join(path)).ok())
+            .collect()
     }
 
     /// Writes both files, and returns the summary's Markdown.

@@ -20,12 +20,21 @@ use crate::{
 impl Driver<'_> {
     pub(super) fn tree(&self, purpose: Purpose, findings: &mut Findings) -> Result<Tree<'_>> {
         let (config, root) = (self.config, &self.config.features);
-        let mut is_absent =
-            !config.names_features && config.feature_paths.len() == 1 && root.symlink_metadata().is_err();
+        let mut is_absent = !config.names_features
+            && config.feature_paths.len() == 1
+            && root.symlink_metadata().is_err();
         if let Some(other) = other_spelling(root).filter(|_| !config.names_features) {
-            let cause =
-                format!("the specs are looked for in {}, and this name differs from that in case", root.display());
-            let problem = Problem::new(cause, format!("To use it on every disk, add --features {}", other.display()));
+            let cause = format!(
+                "the specs are looked for in {}, and this name differs from that in case",
+                root.display()
+            );
+            let problem = Problem::new(
+                cause,
+                format!(
+                    "To use it on every disk, add --features {}",
+                    other.display()
+                ),
+            );
             (self.on_event)(Event::Warnings(&[problem.at(other.display(), 0)]));
             // The pages of an imported run must not depend on whether the disk ignores case.
             is_absent |= !config.results.is_empty();
@@ -38,13 +47,26 @@ impl Driver<'_> {
             return Ok(Tree::embedded(self.embedded));
         }
         if is_absent && !self.embedded.is_empty() && !config.no_run && foreign::has_project_here() {
-            return Err(Problem::new("there is no such folder or file", foreign::ADVICE).at(root.display(), 0).into());
+            return Err(
+                Problem::new("there is no such folder or file", foreign::ADVICE)
+                    .at(root.display(), 0)
+                    .into(),
+            );
         }
-        Tree::on_disk(&config.feature_paths, &[&config.out, &config.approved], findings)
+        Tree::on_disk(
+            &config.feature_paths,
+            &[&config.out, &config.approved],
+            findings,
+        )
     }
 
     pub(super) fn filter(&self, tree: &Tree) -> Result<Filter> {
-        let only = self.config.only.iter().map(|only| self.under_root(tree, only)).collect::<Result<_>>()?;
+        let only = self
+            .config
+            .only
+            .iter()
+            .map(|only| self.under_root(tree, only))
+            .collect::<Result<_>>()?;
         Ok(Filter {
             tags: self.config.tags.clone(),
             name: self.config.name.clone(),
@@ -56,18 +78,33 @@ impl Driver<'_> {
     /// `--only` may start from the features root or from the current folder.
     fn under_root(&self, tree: &Tree, only: &Path) -> Result<String> {
         let from_root = only.is_relative().then(|| only.to_owned());
-        let from_here = resolved(only).strip_prefix(resolved(&tree.root)).ok().map(Path::to_owned);
+        let from_here = resolved(only)
+            .strip_prefix(resolved(&tree.root))
+            .ok()
+            .map(Path::to_owned);
         // An imported run may have files that are not here.
         let may_be_elsewhere = !self.config.results.is_empty() && !only.starts_with(&tree.root);
         for candidate in [from_root, from_here].into_iter().flatten() {
-            let Some(path) = naming::resolve("", &text::with_slashes(&candidate)) else { continue };
-            let is_listed = tree.features.iter().any(|entry| select::is_under(&entry.path, &path));
+            let Some(path) = naming::resolve("", &text::with_slashes(&candidate)) else {
+                continue;
+            };
+            let is_listed = tree
+                .features
+                .iter()
+                .any(|entry| select::is_under(&entry.path, &path));
             if is_listed || tree.root.join(&path).exists() || may_be_elsewhere {
                 return Ok(path);
             }
         }
-        let cause = format!("there is no such file or folder under {}", tree.root.display());
-        Err(Problem::new(cause, "Give --only a path under the features root.").at(only.display(), 0).into())
+        let cause = format!(
+            "there is no such file or folder under {}",
+            tree.root.display()
+        );
+        Err(
+            Problem::new(cause, "Give --only a path under the features root.")
+                .at(only.display(), 0)
+                .into(),
+        )
     }
 
     /// The specs that ship with the program, as a source of examples.
@@ -78,17 +115,21 @@ impl Driver<'_> {
     /// The specs on disk, for a command that only borrows from them and so does not fail on them.
     pub fn suite_if_readable(&self) -> Suite {
         let tree = Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default());
-        tree.map(|tree| readable_suite(&tree, &self.config.selection)).unwrap_or_default()
+        tree.map(|tree| readable_suite(&tree, &self.config.selection))
+            .unwrap_or_default()
     }
 
     /// The path and title of each scenario, in as much of each file as can be read.
     pub fn titles(&self) -> Vec<(String, String)> {
-        let tree = Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default()).unwrap_or_default();
+        let tree = Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default())
+            .unwrap_or_default();
         let mut titles = Vec::new();
         for entry in &tree.features {
             let (mut document, _) = spec::read_one(&tree, entry, spec::Reading::Strict(&|_| false));
             self.config.selection.prune(&entry.file(), &mut document);
-            let scenarios = spec::expand::expand("", "", &document).into_iter().flat_map(|feature| feature.scenarios);
+            let scenarios = spec::expand::expand("", "", &document)
+                .into_iter()
+                .flat_map(|feature| feature.scenarios);
             titles.extend(scenarios.map(|scenario| (entry.path.clone(), scenario.title)));
         }
         titles
@@ -99,7 +140,10 @@ impl Driver<'_> {
         if self.config.names_features {
             Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default())?;
         }
-        Ok(self.vocabulary(&self.system.vocabulary(), &[&self.embedded_suite(), &self.suite_if_readable()]))
+        Ok(self.vocabulary(
+            &self.system.vocabulary(),
+            &[&self.embedded_suite(), &self.suite_if_readable()],
+        ))
     }
 
     /// The World's sentences, with examples from `suites`, and the explorer's if it explores.
@@ -116,7 +160,12 @@ impl Driver<'_> {
 }
 
 fn readable_suite(tree: &Tree, selection: &Selection) -> Suite {
-    spec::read(tree, selection, spec::Reading::Official, Findings::default())
-        .map(|(suite, _)| suite)
-        .unwrap_or_default()
+    spec::read(
+        tree,
+        selection,
+        spec::Reading::Official,
+        Findings::default(),
+    )
+    .map(|(suite, _)| suite)
+    .unwrap_or_default()
 }

@@ -23,7 +23,13 @@ pub trait System: Send + Sync {
     fn explores(&self) -> bool;
 
     /// Plays every scenario of the plan. Now and then it tells `progress` how many are done.
-    fn play_all(self: Arc<Self>, driver: &Driver, matcher: Matcher, plan: Plan, progress: &dyn Fn(usize)) -> Result;
+    fn play_all(
+        self: Arc<Self>,
+        driver: &Driver,
+        matcher: Matcher,
+        plan: Plan,
+        progress: &dyn Fn(usize),
+    ) -> Result;
 
     fn replayer(self: Arc<Self>, driver: &Driver) -> Result<Box<dyn Replayer>>;
 
@@ -36,33 +42,61 @@ impl<W: World + WorldInventory> System for Hooks<W> {
     }
 
     fn takes_argument(&self, text: &str) -> bool {
-        self.takes_argument.as_ref().is_none_or(|is_taken| is_taken(text))
+        self.takes_argument
+            .as_ref()
+            .is_none_or(|is_taken| is_taken(text))
     }
 
     fn note(&self, sentence: &str) -> String {
-        let notes = self.notes.iter().filter(|(words, _)| sentence.contains(words));
-        notes.map(|(_, note)| note.as_str()).collect::<Vec<_>>().join(" ")
+        let notes = self
+            .notes
+            .iter()
+            .filter(|(words, _)| sentence.contains(words));
+        notes
+            .map(|(_, note)| note.as_str())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn explores(&self) -> bool {
         self.offers.is_some()
     }
 
-    fn play_all(self: Arc<Self>, driver: &Driver, matcher: Matcher, plan: Plan, progress: &dyn Fn(usize)) -> Result {
+    fn play_all(
+        self: Arc<Self>,
+        driver: &Driver,
+        matcher: Matcher,
+        plan: Plan,
+        progress: &dyn Fn(usize),
+    ) -> Result {
         run::play_all(explorer(self, driver, matcher), plan, progress)
     }
 
     fn replayer(self: Arc<Self>, driver: &Driver) -> Result<Box<dyn Replayer>> {
         let matcher = Matcher::new(self.vocabulary(), Vec::new());
-        Ok(Box::new((explorer(self, driver, matcher), run::runtime(driver.config.jobs)?)))
+        Ok(Box::new((
+            explorer(self, driver, matcher),
+            run::runtime(driver.config.jobs)?,
+        )))
     }
 
     fn trier(self: Arc<Self>, matcher: Matcher, timeout: Duration) -> Box<dyn Trier> {
-        Box::new(Trial { player: Arc::new(Player::new(self, matcher, Some(timeout))), timeout })
+        Box::new(Trial {
+            player: Arc::new(Player::new(self, matcher, Some(timeout))),
+            timeout,
+        })
     }
 }
 
-fn explorer<W: World + WorldInventory>(hooks: Arc<Hooks<W>>, driver: &Driver, matcher: Matcher) -> Explorer<W> {
+fn explorer<W: World + WorldInventory>(
+    hooks: Arc<Hooks<W>>,
+    driver: &Driver,
+    matcher: Matcher,
+) -> Explorer<W> {
     let player = Player::new(hooks, matcher, driver.config.timeout);
-    Explorer { player, cancel: driver.cancel.clone(), memory: driver.explored.cloned() }
+    Explorer {
+        player,
+        cancel: driver.cancel.clone(),
+        memory: driver.explored.cloned(),
+    }
 }

@@ -53,7 +53,11 @@ fn run_in_memory(feature: &'static str, cancel: Cancel) -> crate::problem::Resul
 
 #[test]
 fn a_run_in_memory_has_its_books_and_writes_no_file() {
-    let run = run_in_memory("Feature: F\nScenario: S\nThen all is well", Cancel::default()).unwrap();
+    let run = run_in_memory(
+        "Feature: F\nScenario: S\nThen all is well",
+        Cancel::default(),
+    )
+    .unwrap();
     assert!(run.passed());
     let text = |path| String::from_utf8(run.out.read(path).unwrap()).unwrap();
     assert!(text("markdown/a.md").contains("- **Then** all is well"));

@@ -82,12 +82,18 @@ impl Met {
 impl Cases {
     /// The steps that lead to a case, and its move.
     pub fn steps_of(&self, play: &CasePlay) -> Vec<Step> {
-        [&self.situations[play.situation].path[..], std::slice::from_ref(&play.action)].concat()
+        [
+            &self.situations[play.situation].path[..],
+            std::slice::from_ref(&play.action),
+        ]
+        .concat()
     }
 }
 
 fn is_named(names: &Option<Vec<String>>, offered: &Move) -> bool {
-    names.as_ref().is_none_or(|names| names.iter().any(|name| *name == offered.topic))
+    names
+        .as_ref()
+        .is_none_or(|names| names.iter().any(|name| *name == offered.topic))
 }
 
 fn without_digits(topic: &str) -> String {
@@ -100,26 +106,51 @@ pub async fn explore<W: World + WorldInventory>(
     depth: Option<usize>,
 ) -> Result<Cases, Failure> {
     let topics = &Topics::of(step).map_err(Failure::new)?;
-    let mut search =
-        Search { start, topics, situations: Vec::new(), seen: HashSet::default(), met: Met::default(), limit: None };
-    start.play(&[], async |play| search.note(play, play.facts()?, 0)).await?;
+    let mut search = Search {
+        start,
+        topics,
+        situations: Vec::new(),
+        seen: HashSet::default(),
+        met: Met::default(),
+        limit: None,
+    };
+    start
+        .play(&[], async |play| search.note(play, play.facts()?, 0))
+        .await?;
     // Givens come first, so that a position is arranged wherever it can be, and not played towards.
     search.arrange().await?;
     let (cases, plays) = search.try_moves(depth).await?;
     search.check_names()?;
     if cases.is_empty() {
-        return Err(Failure::new("This exploration finds nothing to try: the World offers none of its moves here."));
+        return Err(Failure::new(
+            "This exploration finds nothing to try: the World offers none of its moves here.",
+        ));
     }
-    for situation in [search.situations.first(), search.situations.last()].into_iter().flatten() {
+    for situation in [search.situations.first(), search.situations.last()]
+        .into_iter()
+        .flatten()
+    {
         start.verify(&situation.path, &situation.facts).await?;
     }
-    let table = CaseTable { columns: topics.facts.clone(), cases };
-    Ok(Cases { table, plays, situations: search.situations, limit: search.limit })
+    let table = CaseTable {
+        columns: topics.facts.clone(),
+        cases,
+    };
+    Ok(Cases {
+        table,
+        plays,
+        situations: search.situations,
+        limit: search.limit,
+    })
 }
 
 impl<W: World + WorldInventory> Search<'_, W> {
     fn key(&self, facts: &[Fact]) -> Vec<String> {
-        self.topics.facts.iter().map(|topic| about(facts, topic).map_or(NO_FACT, String::as_str).into()).collect()
+        self.topics
+            .facts
+            .iter()
+            .map(|topic| about(facts, topic).map_or(NO_FACT, String::as_str).into())
+            .collect()
     }
 
     /// Keeps the play's position, if no shorter play gave the same named facts.
@@ -129,7 +160,9 @@ impl<W: World + WorldInventory> Search<'_, W> {
             return Ok(());
         }
         if self.situations.len() == MOST_SITUATIONS {
-            self.limit = Some(format!("It reached its limit of {MOST_SITUATIONS} situations"));
+            self.limit = Some(format!(
+                "It reached its limit of {MOST_SITUATIONS} situations"
+            ));
             return Ok(());
         }
         self.seen.insert(key);
@@ -140,16 +173,26 @@ impl<W: World + WorldInventory> Search<'_, W> {
             _ => is_named(&self.topics.moves, offered),
         });
         // The World's own order must make no difference.
-        moves.sort_by(|a, b| (a.kind, a.sentence.len(), &a.sentence).cmp(&(b.kind, b.sentence.len(), &b.sentence)));
+        moves.sort_by(|a, b| {
+            (a.kind, a.sentence.len(), &a.sentence).cmp(&(b.kind, b.sentence.len(), &b.sentence))
+        });
         moves.dedup_by(|a, b| (a.kind, &a.sentence) == (b.kind, &b.sentence));
-        self.situations.push(Situation { path: play.steps.clone(), facts, depth, moves });
+        self.situations.push(Situation {
+            path: play.steps.clone(),
+            facts,
+            depth,
+            moves,
+        });
         Ok(())
     }
 
     async fn arrange(&mut self) -> Result<(), Failure> {
         let (mut index, mut tried) = (0, 0);
         while let Some(situation) = self.situations.get_mut(index) {
-            let givens: Vec<Move> = situation.moves.extract_if(.., |offered| offered.kind == StepKind::Given).collect();
+            let givens: Vec<Move> = situation
+                .moves
+                .extract_if(.., |offered| offered.kind == StepKind::Given)
+                .collect();
             let path = situation.path.clone();
             for given in givens {
                 tried += 1;
@@ -168,7 +211,10 @@ impl<W: World + WorldInventory> Search<'_, W> {
         Ok(())
     }
 
-    async fn try_moves(&mut self, most_depth: Option<usize>) -> Result<(Vec<Case>, Vec<CasePlay>), Failure> {
+    async fn try_moves(
+        &mut self,
+        most_depth: Option<usize>,
+    ) -> Result<(Vec<Case>, Vec<CasePlay>), Failure> {
         let (mut cases, mut plays, mut index) = (Vec::new(), Vec::new(), 0);
         let mut goes_deeper = false;
         while let Some(situation) = self.situations.get_mut(index) {
@@ -196,38 +242,63 @@ impl<W: World + WorldInventory> Search<'_, W> {
                     Ok(case)
                 });
                 cases.push(tried.await?);
-                plays.push(CasePlay { situation: index, action });
+                plays.push(CasePlay {
+                    situation: index,
+                    action,
+                });
             }
             index += 1;
         }
         if let (true, Some(depth), None) = (goes_deeper, most_depth, &self.limit) {
-            self.limit = Some(format!("It stops {} deep, as the step asks", counted(depth, "move")));
+            self.limit = Some(format!(
+                "It stops {} deep, as the step asks",
+                counted(depth, "move")
+            ));
         }
         Ok((cases, plays))
     }
 
     fn case(&self, before: &[Fact], action: &Step, after: &[Fact]) -> Case {
-        let gone = before.iter().filter(|fact| about(after, &fact.topic).is_none());
-        let effects = changed(before, after).map(|fact| (fact.topic.to_string(), fact.sentence.clone()));
+        let gone = before
+            .iter()
+            .filter(|fact| about(after, &fact.topic).is_none());
+        let effects =
+            changed(before, after).map(|fact| (fact.topic.to_string(), fact.sentence.clone()));
         let mut cells = self.key(before);
         cells.push(action.text.clone());
-        Case { cells, effects: effects.chain(gone.map(|fact| (fact.topic.to_string(), NO_FACT.into()))).collect() }
+        Case {
+            cells,
+            effects: effects
+                .chain(gone.map(|fact| (fact.topic.to_string(), NO_FACT.into())))
+                .collect(),
+        }
     }
 
     /// While none of the named moves is on offer, as in another player's turn, plays the likeliest that is.
-    async fn come_round(&self, play: &mut Play<'_, W>, mut facts: Vec<Fact>) -> Result<Vec<Fact>, Failure> {
+    async fn come_round(
+        &self,
+        play: &mut Play<'_, W>,
+        mut facts: Vec<Fact>,
+    ) -> Result<Vec<Fact>, Failure> {
         if self.topics.moves.is_none() {
             return Ok(facts);
         }
         for _ in 0..MOST_IN_BETWEEN {
-            let whens: Vec<Move> = play.moves()?.into_iter().filter(|offered| offered.kind == StepKind::When).collect();
-            if whens.iter().any(|offered| is_named(&self.topics.moves, offered)) {
+            let whens: Vec<Move> = play
+                .moves()?
+                .into_iter()
+                .filter(|offered| offered.kind == StepKind::When)
+                .collect();
+            if whens
+                .iter()
+                .any(|offered| is_named(&self.topics.moves, offered))
+            {
                 break;
             }
             let usual = whens.into_iter().filter(|offered| offered.weight > 0);
-            let Some(next) =
-                usual.min_by(|a, b| (Reverse(a.weight), &a.sentence).cmp(&(Reverse(b.weight), &b.sentence)))
-            else {
+            let Some(next) = usual.min_by(|a, b| {
+                (Reverse(a.weight), &a.sentence).cmp(&(Reverse(b.weight), &b.sentence))
+            }) else {
                 break;
             };
             play.step(next.into_step()).await?;
@@ -249,10 +320,17 @@ impl<W: World + WorldInventory> Search<'_, W> {
             // If "player 1's moves" are met and "player 4's moves" are not, that is a finding and no misspelling.
             let is_met = |name: &String| {
                 met.contains(name)
-                    || (what == "When" && met.iter().any(|known| without_digits(known) == without_digits(name)))
+                    || (what == "When"
+                        && met
+                            .iter()
+                            .any(|known| without_digits(known) == without_digits(name)))
             };
             if let Some(name) = names.into_iter().flatten().find(|name| !is_met(name)) {
-                let known = met.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
+                let known = met
+                    .iter()
+                    .map(String::as_str)
+                    .collect::<Vec<_>>()
+                    .join(", ");
                 return Err(Failure::new(format!(
                     "The World never offers a {what} about \"{name}\" here. It offers: {known}."
                 )));

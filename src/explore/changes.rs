@@ -39,27 +39,46 @@ type Differences<'a> = BTreeMap<&'a str, [Option<&'a str>; 2]>;
 
 /// The changes among the cases that both tables have.
 pub fn in_outcomes(old: &CaseTable, new: &CaseTable) -> Vec<RuleChange> {
-    let approved: HashMap<&[String], &Case> = old.cases.iter().map(|case| (&case.cells[..], case)).collect();
+    let approved: HashMap<&[String], &Case> = old
+        .cases
+        .iter()
+        .map(|case| (&case.cells[..], case))
+        .collect();
     let (shared, differences): (Vec<&Case>, Vec<Differences>) = new
         .cases
         .iter()
-        .filter_map(|now| Some((now, differences(&new.columns, approved.get(&now.cells[..])?, now))))
+        .filter_map(|now| {
+            Some((
+                now,
+                differences(&new.columns, approved.get(&now.cells[..])?, now),
+            ))
+        })
         .unzip();
     let differing = (0..shared.len()).filter(|&index| !differences[index].is_empty());
-    let groups = connected(differing.map(|index| (index, traits(shared[index], &differences[index]))).collect());
+    let groups = connected(
+        differing
+            .map(|index| (index, traits(shared[index], &differences[index])))
+            .collect(),
+    );
     let numbered = Numbered::of(&shared);
     let describe = |(members, traits): (Vec<usize>, BTreeSet<String>)| {
         let (sentence, details) = describe(&numbered, &members, &differences);
         let changed_case = |&index: &usize| ChangedCase {
             cells: shared[index].cells.clone(),
-            topics: differences[index].keys().map(|topic| topic.to_string()).collect(),
+            topics: differences[index]
+                .keys()
+                .map(|topic| topic.to_string())
+                .collect(),
         };
         RuleChange {
             sentence,
             details,
             cases: members.iter().map(changed_case).collect(),
             traits,
-            moves: members.iter().map(|&index| shape(action(shared[index]))).collect(),
+            moves: members
+                .iter()
+                .map(|&index| shape(action(shared[index])))
+                .collect(),
         }
     };
     groups.into_iter().map(describe).collect()
@@ -81,7 +100,9 @@ fn differences<'a>(columns: &[String], was: &'a Case, now: &'a Case) -> Differen
 
 /// The same kind of move differing on the same kind of fact is one change, and so is the very same difference.
 fn traits(case: &Case, differences: &Differences) -> BTreeSet<String> {
-    let by_topic = differences.keys().map(|topic| format!("{}: {}", shape(action(case)), shape(topic)));
+    let by_topic = differences
+        .keys()
+        .map(|topic| format!("{}: {}", shape(action(case)), shape(topic)));
     by_topic.chain([format!("{differences:?}")]).collect()
 }
 
@@ -108,22 +129,39 @@ pub fn connected<T>(items: Vec<(T, BTreeSet<String>)>) -> Vec<(Vec<T>, BTreeSet<
     groups
 }
 
-fn describe(numbered: &Numbered, members: &[usize], differences: &[Differences]) -> (String, Vec<String>) {
+fn describe(
+    numbered: &Numbered,
+    members: &[usize],
+    differences: &[Differences],
+) -> (String, Vec<String>) {
     let mut outcomes = vec![None; differences.len()];
     for &index in members {
         outcomes[index] = Some(outcome(&differences[index]));
     }
-    let whether: Vec<Option<()>> = outcomes.iter().map(|outcome| outcome.as_ref().map(drop)).collect();
-    let (exact, broad) = (rules::rules(&numbered.cases, &outcomes), rules::rules(&numbered.cases, &whether));
-    let told =
-        |(conditions, outcome): &(Conditions, String)| format!("{}: {outcome}.", situation(numbered, conditions));
+    let whether: Vec<Option<()>> = outcomes
+        .iter()
+        .map(|outcome| outcome.as_ref().map(drop))
+        .collect();
+    let (exact, broad) = (
+        rules::rules(&numbered.cases, &outcomes),
+        rules::rules(&numbered.cases, &whether),
+    );
+    let told = |(conditions, outcome): &(Conditions, String)| {
+        format!("{}: {outcome}.", situation(numbered, conditions))
+    };
     // The row with the fewest words is the easiest to take in.
     let mut rows: Vec<String> = exact.iter().map(told).collect();
-    let sentence = rows.remove((0..rows.len()).min_by_key(|&index| rows[index].len()).unwrap_or(0));
+    let sentence = rows.remove(
+        (0..rows.len())
+            .min_by_key(|&index| rows[index].len())
+            .unwrap_or(0),
+    );
     if rows.len() > MOST_DETAILS && broad.len() < rows.len() {
         rows = broad
             .iter()
-            .map(|(conditions, ())| format!("{}, the outcome differs.", situation(numbered, conditions)))
+            .map(|(conditions, ())| {
+                format!("{}, the outcome differs.", situation(numbered, conditions))
+            })
             .collect();
     }
     if rows.len() > MOST_DETAILS {
@@ -137,22 +175,43 @@ fn describe(numbered: &Numbered, members: &[usize], differences: &[Differences])
 fn situation(numbered: &Numbered, conditions: &Conditions) -> String {
     let spoken = |cell: &String| {
         let lines: Vec<&str> = cell.lines().collect();
-        let more = if lines.len() > 3 { format!(" or {} like that", lines.len() - 3) } else { String::new() };
-        lines[..lines.len().min(3)].iter().map(|line| with_spoken_list(line)).collect::<Vec<_>>().join(" or ") + &more
+        let more = if lines.len() > 3 {
+            format!(" or {} like that", lines.len() - 3)
+        } else {
+            String::new()
+        };
+        lines[..lines.len().min(3)]
+            .iter()
+            .map(|line| with_spoken_list(line))
+            .collect::<Vec<_>>()
+            .join(" or ")
+            + &more
     };
     let cells = numbered.cells(conditions);
-    let mut parts: Vec<String> = cells.iter().filter(|cell| !cell.is_empty() && *cell != NO_FACT).map(spoken).collect();
+    let mut parts: Vec<String> = cells
+        .iter()
+        .filter(|cell| !cell.is_empty() && *cell != NO_FACT)
+        .map(spoken)
+        .collect();
     let action = parts.pop().unwrap_or_default();
-    if parts.is_empty() { format!("When {action}") } else { format!("When {}, and {action}", parts.join(", ")) }
+    if parts.is_empty() {
+        format!("When {action}")
+    } else {
+        format!("When {}, and {action}", parts.join(", "))
+    }
 }
 
 /// "rolls a [1–3, 5, 6]" becomes "rolls a 1 to 3, 5 or 6".
 fn with_spoken_list(line: &str) -> String {
-    let parts = line.split_once('[').and_then(|(before, rest)| Some((before, rest.split_once(']')?)));
+    let parts = line
+        .split_once('[')
+        .and_then(|(before, rest)| Some((before, rest.split_once(']')?)));
     let Some((before, (list, after))) = parts.filter(|(before, _)| !before.ends_with('\\')) else {
         return line.replace("\\[", "[");
     };
-    let list = list.rsplit_once(", ").map_or(list.into(), |(first, last)| format!("{first} or {last}"));
+    let list = list
+        .rsplit_once(", ")
+        .map_or(list.into(), |(first, last)| format!("{first} or {last}"));
     format!("{before}{}{after}", list.replace('–', " to "))
 }
 
@@ -160,7 +219,12 @@ fn with_spoken_list(line: &str) -> String {
 fn outcome(differences: &Differences) -> String {
     let mut facts: Vec<_> = differences
         .iter()
-        .map(|(topic, sides)| (topic, sides.map(|side| side.filter(|fact| *fact != NO_FACT))))
+        .map(|(topic, sides)| {
+            (
+                topic,
+                sides.map(|side| side.filter(|fact| *fact != NO_FACT)),
+            )
+        })
         .collect();
     // A fact that is known on both sides tells most.
     facts.sort_by_key(|(_, sides)| sides.map(|side| side.is_none()));
@@ -174,7 +238,10 @@ fn outcome(differences: &Differences) -> String {
         });
     }
     if facts.len() > MOST_FACTS {
-        told.push(format!("{} changed", counted(facts.len() - MOST_FACTS, "more fact")));
+        told.push(format!(
+            "{} changed",
+            counted(facts.len() - MOST_FACTS, "more fact")
+        ));
     }
     told.join(". And ")
 }
@@ -182,10 +249,14 @@ fn outcome(differences: &Differences) -> String {
 /// Only the word that differs, if one does. "1 coin" and "2 coins" differ in one.
 fn differing_part(was: &str, now: &str) -> String {
     let [old, new] = [was, now].map(|fact| fact.split(' ').collect::<Vec<_>>());
-    let mut differing =
-        old.iter().zip(&new).filter(|(was, now)| was.trim_end_matches('s') != now.trim_end_matches('s'));
+    let mut differing = old
+        .iter()
+        .zip(&new)
+        .filter(|(was, now)| was.trim_end_matches('s') != now.trim_end_matches('s'));
     match (differing.next(), differing.next()) {
-        (Some((word, _)), None) if old.len() == new.len() && word.starts_with(|c: char| c.is_ascii_digit()) => {
+        (Some((word, _)), None)
+            if old.len() == new.len() && word.starts_with(|c: char| c.is_ascii_digit()) =>
+        {
             word.to_string()
         }
         _ => format!("“{was}”"),
@@ -195,22 +266,52 @@ fn differing_part(was: &str, now: &str) -> String {
 /// What to say of the cases that only one of the tables has, and the new ones among them.
 pub fn in_reach(old: &CaseTable, new: &CaseTable) -> Option<RuleChange> {
     let only_in = |table: &'_ CaseTable, other: &CaseTable| -> Vec<Case> {
-        let others: foldhash::HashSet<&[String]> = other.cases.iter().map(|case| &case.cells[..]).collect();
-        table.cases.iter().filter(|case| !others.contains(&case.cells[..])).cloned().collect()
+        let others: foldhash::HashSet<&[String]> =
+            other.cases.iter().map(|case| &case.cells[..]).collect();
+        table
+            .cases
+            .iter()
+            .filter(|case| !others.contains(&case.cells[..]))
+            .cloned()
+            .collect()
     };
     let (gone, added) = (only_in(old, new), only_in(new, old));
     let told = |cases: &[Case], what: &str| {
-        let cells: Vec<&str> =
-            cases.first()?.cells.iter().map(String::as_str).filter(|cell| *cell != NO_FACT).collect();
-        Some(format!("{} {what}, such as: {}.", counted(cases.len(), "case"), cells.join(", ")))
+        let cells: Vec<&str> = cases
+            .first()?
+            .cells
+            .iter()
+            .map(String::as_str)
+            .filter(|cell| *cell != NO_FACT)
+            .collect();
+        Some(format!(
+            "{} {what}, such as: {}.",
+            counted(cases.len(), "case"),
+            cells.join(", ")
+        ))
     };
-    let mut sentences = told(&added, "can now arise").into_iter().chain(told(&gone, "can no longer arise"));
-    let topics =
-        |case: &Case| case.effects.keys().chain(&new.columns).cloned().collect::<BTreeSet<_>>().into_iter().collect();
+    let mut sentences = told(&added, "can now arise")
+        .into_iter()
+        .chain(told(&gone, "can no longer arise"));
+    let topics = |case: &Case| {
+        case.effects
+            .keys()
+            .chain(&new.columns)
+            .cloned()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    };
     Some(RuleChange {
         sentence: sentences.next()?,
         details: sentences.collect(),
-        cases: added.iter().map(|case| ChangedCase { cells: case.cells.clone(), topics: topics(case) }).collect(),
+        cases: added
+            .iter()
+            .map(|case| ChangedCase {
+                cells: case.cells.clone(),
+                topics: topics(case),
+            })
+            .collect(),
         traits: BTreeSet::from(["reach".into()]),
         moves: BTreeSet::new(),
     })
@@ -218,10 +319,20 @@ pub fn in_reach(old: &CaseTable, new: &CaseTable) -> Option<RuleChange> {
 
 /// Each walk that differs, with the signs of its moves up to the first that does.
 pub fn in_walks<'a>(old: &[&str], new: &[&'a str]) -> Vec<(usize, &'a str)> {
-    let differing = old.iter().zip(new).enumerate().filter(|(_, (was, now))| was != now);
+    let differing = old
+        .iter()
+        .zip(new)
+        .enumerate()
+        .filter(|(_, (was, now))| was != now);
     let up_to_first = |was: &str, now: &'a str| {
-        let same = was.bytes().zip(now.bytes()).take_while(|(was, now)| was == now).count();
+        let same = was
+            .bytes()
+            .zip(now.bytes())
+            .take_while(|(was, now)| was == now)
+            .count();
         now.get(..same + 1).unwrap_or(now)
     };
-    differing.map(|(number, (was, now))| (number, up_to_first(walks::signs(was), walks::signs(now)))).collect()
+    differing
+        .map(|(number, (was, now))| (number, up_to_first(walks::signs(was), walks::signs(now))))
+        .collect()
 }

@@ -16,23 +16,43 @@ pub struct Draft {
 impl Draft {
     /// The name of its file, without the extension.
     pub fn name(&self) -> String {
-        let words = text::slug(&self.scenario.title).replace(|c: char| !c.is_ascii_alphanumeric(), " ");
+        let words =
+            text::slug(&self.scenario.title).replace(|c: char| !c.is_ascii_alphanumeric(), " ");
         let steps: String = self.scenario.steps.iter().map(Step::sentence).collect();
-        let words: Vec<&str> = words.split_whitespace().filter(|word| word.len() < 20).take(8).collect();
-        [&words[..], &[&text::content_hash(steps.as_bytes())[..6]]].concat().join("-")
+        let words: Vec<&str> = words
+            .split_whitespace()
+            .filter(|word| word.len() < 20)
+            .take(8)
+            .collect();
+        [&words[..], &[&text::content_hash(steps.as_bytes())[..6]]]
+            .concat()
+            .join("-")
     }
 }
 
 /// A scenario of the exploration's start, `play` and `facts`. It keeps the tags that hooks and selections may need.
-pub fn scenario(exploration: &Scenario, start: &[&Step], play: &[Step], facts: &[&Fact]) -> Scenario {
-    let thens: Vec<Step> = facts.iter().map(|fact| Step::new(StepKind::Then, fact.sentence.clone())).collect();
+pub fn scenario(
+    exploration: &Scenario,
+    start: &[&Step],
+    play: &[Step],
+    facts: &[&Fact],
+) -> Scenario {
+    let thens: Vec<Step> = facts
+        .iter()
+        .map(|fact| Step::new(StepKind::Then, fact.sentence.clone()))
+        .collect();
     let title = match (play.last(), facts) {
-        (Some(last), [fact] | [fact, _] | [fact, _, _]) => format!("When {}, {}", last.text, fact.sentence),
+        (Some(last), [fact] | [fact, _] | [fact, _, _]) => {
+            format!("When {}, {}", last.text, fact.sentence)
+        }
         (Some(last), _) => format!("What holds after {}", last.text),
         (None, _) => "What holds at the start".into(),
     };
     let title = text::shortened(&text::one_line(&title), 160).into_owned();
-    let tags = exploration.tags.iter().filter(|tag| tag.name != "@explore" && !tag.name.starts_with("@story-"));
+    let tags = exploration
+        .tags
+        .iter()
+        .filter(|tag| tag.name != "@explore" && !tag.name.starts_with("@story-"));
     Scenario {
         keyword: "Scenario".into(),
         name: title.clone(),
@@ -47,8 +67,17 @@ pub fn scenario(exploration: &Scenario, start: &[&Step], play: &[Step], facts: &
 pub fn with_keywords<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<Step> {
     let mut last = StepKind::Any;
     let reworded = steps.map(|step| {
-        let is_repeat = std::mem::replace(&mut last, step.kind) == step.kind && step.kind != StepKind::Any;
-        Step { keyword: if is_repeat { "And " } else { step.kind.keyword() }.into(), ..step.clone() }
+        let is_repeat =
+            std::mem::replace(&mut last, step.kind) == step.kind && step.kind != StepKind::Any;
+        Step {
+            keyword: if is_repeat {
+                "And "
+            } else {
+                step.kind.keyword()
+            }
+            .into(),
+            ..step.clone()
+        }
     });
     reworded.collect()
 }

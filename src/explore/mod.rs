@@ -27,12 +27,20 @@ pub const WALKED: &str = "Walked: ";
 
 /// Whether a step's frames are those of an exploration.
 pub fn is_exploration(frames: &[Frame]) -> bool {
-    frames.first().is_some_and(|frame| frame.caption.starts_with(TRIED) || frame.caption.starts_with(WALKED))
+    frames
+        .first()
+        .is_some_and(|frame| frame.caption.starts_with(TRIED) || frame.caption.starts_with(WALKED))
 }
 
 /// A sentence without its names and numbers, which is equal for sentences of one kind.
 pub fn shape(sentence: &str) -> String {
-    let is_common_word = |word: &&str| word.starts_with(char::is_lowercase) && !["a", "an", "s"].contains(word);
-    let words = sentence.split(|c: char| !c.is_alphanumeric()).filter(is_common_word);
-    words.map(|word| word.trim_end_matches('s')).collect::<Vec<_>>().join(" ")
+    let is_common_word =
+        |word: &&str| word.starts_with(char::is_lowercase) && !["a", "an", "s"].contains(word);
+    let words = sentence
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(is_common_word);
+    words
+        .map(|word| word.trim_end_matches('s'))
+        .collect::<Vec<_>>()
+        .join(" ")
 }

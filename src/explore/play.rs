@@ -18,7 +18,10 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { play: Vec::new(), message: message.into() }
+        Self {
+            play: Vec::new(),
+            message: message.into(),
+        }
     }
 }
 
@@ -49,7 +52,10 @@ impl<'a, W: World + WorldInventory> Start<'a, W> {
         record: Option<&'a Record>,
         cancel: &'a Cancel,
     ) -> Option<Self> {
-        let steps = scenario.steps.iter().take_while(|step| Instruction::of(step).is_none());
+        let steps = scenario
+            .steps
+            .iter()
+            .take_while(|step| Instruction::of(step).is_none());
         let steps = steps.filter(|step| step.kind != StepKind::Then).collect();
         Some(Self {
             player,
@@ -72,7 +78,11 @@ impl<'a, W: World + WorldInventory> Start<'a, W> {
         }
         self.restart_clock();
         let (world, opened) = self.player.open(self.for_hooks.as_ref()).await;
-        let mut play = world.map(|world| Play { start: self, world, steps: Vec::with_capacity(path.len() + 1) });
+        let mut play = world.map(|world| Play {
+            start: self,
+            world,
+            steps: Vec::with_capacity(path.len() + 1),
+        });
         let outcome = match &mut play {
             Some(play) if opened.status == Status::Passed => match play.reach(path).await {
                 Ok(()) => then(play).await,
@@ -82,17 +92,29 @@ impl<'a, W: World + WorldInventory> Start<'a, W> {
         };
         let ending = match &outcome {
             Ok(_) => ScenarioFinished::StepPassed,
-            Err(failure) => ending(Phase::Step(0), &StepResult::ended(Status::Failed, &failure.message)),
+            Err(failure) => ending(
+                Phase::Step(0),
+                &StepResult::ended(Status::Failed, &failure.message),
+            ),
         };
         let (world, steps) = play.map(|play| (play.world, play.steps)).unzip();
         self.restart_clock();
-        let closed = self.player.close(world, self.for_hooks.as_ref(), &ending).await;
+        let closed = self
+            .player
+            .close(world, self.for_hooks.as_ref(), &ending)
+            .await;
         let message = match outcome {
             Ok(value) if closed.status == Status::Passed => return Ok(value),
-            Ok(_) => format!("Afterwards, the after hook or dropping the World fails: {}", closed.message),
+            Ok(_) => format!(
+                "Afterwards, the after hook or dropping the World fails: {}",
+                closed.message
+            ),
             Err(failure) => failure.message,
         };
-        Err(Failure { play: steps.unwrap_or_default(), message })
+        Err(Failure {
+            play: steps.unwrap_or_default(),
+            message,
+        })
     }
 
     fn restart_clock(&self) {
@@ -106,7 +128,8 @@ impl<'a, W: World + WorldInventory> Start<'a, W> {
         self.play(path, async |play| {
             require_same(facts, &play.facts()?)?;
             for fact in facts {
-                play.step(Step::new(StepKind::Then, fact.sentence.clone())).await?;
+                play.step(Step::new(StepKind::Then, fact.sentence.clone()))
+                    .await?;
                 play.steps.pop();
             }
             Ok(())
@@ -128,18 +151,26 @@ impl<'a, W: World + WorldInventory> Start<'a, W> {
                 let mut before = Vec::new();
                 for (index, step) in candidate.iter().enumerate() {
                     // A move that the World would not offer there proves nothing.
-                    if play.moves()?.iter().all(|offered| offered.sentence != step.text) {
+                    if play
+                        .moves()?
+                        .iter()
+                        .all(|offered| offered.sentence != step.text)
+                    {
                         return Ok(false);
                     }
                     if index + 1 == candidate.len() {
                         before = play.facts()?;
                     }
                     if let Err(failure) = play.step(step.clone()).await {
-                        return Ok(index + 1 == candidate.len() && still_shows(&before, Err(&failure.message)));
+                        return Ok(index + 1 == candidate.len()
+                            && still_shows(&before, Err(&failure.message)));
                     }
                 }
                 let after = play.moves().and_then(|_| play.facts());
-                Ok(still_shows(&before, after.as_deref().map_err(|failure| failure.message.as_str())))
+                Ok(still_shows(
+                    &before,
+                    after.as_deref().map_err(|failure| failure.message.as_str()),
+                ))
             });
             outcome.await.unwrap_or(false)
         };
@@ -147,7 +178,8 @@ impl<'a, W: World + WorldInventory> Start<'a, W> {
         loop {
             let length = play.len();
             // Long stretches go first. Short ones of every size follow, since a round of turns goes only as a whole.
-            let halves = std::iter::successors(Some(length / 2), |size| Some(size / 2)).take_while(|size| *size > 12);
+            let halves = std::iter::successors(Some(length / 2), |size| Some(size / 2))
+                .take_while(|size| *size > 12);
             for size in halves.chain((1..=12).rev()) {
                 let mut from = 0;
                 while from + size < play.len() && tries < MOST_TRIES {
@@ -172,8 +204,15 @@ impl<'a, W: World + WorldInventory> Start<'a, W> {
             return failure.message.clone();
         }
         let steps = super::draft::with_keywords(self.steps.iter().copied().chain(&failure.play));
-        let lines: Vec<String> = steps.iter().map(|step| format!("  {}", step.sentence())).collect();
-        format!("{}\nThe shortest play found that causes this is:\n{}", failure.message, lines.join("\n"))
+        let lines: Vec<String> = steps
+            .iter()
+            .map(|step| format!("  {}", step.sentence()))
+            .collect();
+        format!(
+            "{}\nThe shortest play found that causes this is:\n{}",
+            failure.message,
+            lines.join("\n")
+        )
     }
 }
 
@@ -188,7 +227,9 @@ pub fn require_same(first: &[Fact], again: &[Fact]) -> Result<(), Failure> {
             .map_or("nothing".into(), |fact| format!("\"{}\"", fact.sentence))
     };
     let (first, again) = (only_in(first, again), only_in(again, first));
-    Err(Failure::new(format!("{NOT_REPEATABLE} One time it gave {first}, and another {again}.")))
+    Err(Failure::new(format!(
+        "{NOT_REPEATABLE} One time it gave {first}, and another {again}."
+    )))
 }
 
 pub const NOT_REPEATABLE: &str = "This exploration is not repeatable: the same steps do not always have the same \
@@ -208,7 +249,11 @@ impl<W: World + WorldInventory> Play<'_, W> {
     async fn run(&mut self, step: &Step) -> Result<Vec<Frame>, Failure> {
         self.start.restart_clock();
         let result = self.start.player.play_step(&mut self.world, step).await;
-        if result.status == Status::Passed { Ok(result.frames) } else { Err(Failure::new(result.message)) }
+        if result.status == Status::Passed {
+            Ok(result.frames)
+        } else {
+            Err(Failure::new(result.message))
+        }
     }
 
     pub async fn step(&mut self, step: Step) -> Result<Vec<Frame>, Failure> {
@@ -226,23 +271,35 @@ impl<W: World + WorldInventory> Play<'_, W> {
         let mut facts = self.ask("facts", &self.start.offers.facts)?;
         facts.sort_unstable_by(|a, b| a.topic.cmp(&b.topic));
         match facts.array_windows().find(|[a, b]| a.topic == b.topic) {
-            Some([fact, _]) => Err(Failure::new(format!("The World gives two facts about \"{}\".", fact.topic))),
+            Some([fact, _]) => Err(Failure::new(format!(
+                "The World gives two facts about \"{}\".",
+                fact.topic
+            ))),
             None => Ok(facts),
         }
     }
 
     fn ask<T>(&self, what: &str, list: impl Fn(&W) -> T) -> Result<T, Failure> {
-        panic::catch_unwind(AssertUnwindSafe(|| list(&self.world)))
-            .map_err(|payload| Failure::new(format!("Listing the World's {what} fails: {}", panic_message(&*payload))))
+        panic::catch_unwind(AssertUnwindSafe(|| list(&self.world))).map_err(|payload| {
+            Failure::new(format!(
+                "Listing the World's {what} fails: {}",
+                panic_message(&*payload)
+            ))
+        })
     }
 }
 
 /// The facts that a move brought about.
 pub fn changed<'f>(before: &[Fact], after: &'f [Fact]) -> impl Iterator<Item = &'f Fact> {
-    after.iter().filter(|fact| about(before, &fact.topic) != Some(&fact.sentence))
+    after
+        .iter()
+        .filter(|fact| about(before, &fact.topic) != Some(&fact.sentence))
 }
 
 /// `facts` are in the order of their topics.
 pub fn about<'f>(facts: &'f [Fact], topic: &str) -> Option<&'f String> {
-    facts.binary_search_by(|fact| (*fact.topic).cmp(topic)).ok().map(|found| &facts[found].sentence)
+    facts
+        .binary_search_by(|fact| (*fact.topic).cmp(topic))
+        .ok()
+        .map(|found| &facts[found].sentence)
 }

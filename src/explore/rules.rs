@@ -8,18 +8,30 @@ use foldhash::HashMap;
 pub type Conditions = Vec<BTreeSet<usize>>;
 
 /// Rows that give `results[i]` for `cases[i]`, leaving out those for `None`. The last column is the move.
-pub fn rules<R: Ord + Clone + Eq>(cases: &[Vec<usize>], results: &[Option<R>]) -> Vec<(Conditions, R)> {
+pub fn rules<R: Ord + Clone + Eq>(
+    cases: &[Vec<usize>],
+    results: &[Option<R>],
+) -> Vec<(Conditions, R)> {
     let mut by_move = BTreeMap::<usize, Vec<(&[usize], &Option<R>)>>::new();
     for (case, result) in cases.iter().zip(results) {
-        by_move.entry(case[case.len() - 1]).or_default().push((case, result));
+        by_move
+            .entry(case[case.len() - 1])
+            .or_default()
+            .push((case, result));
     }
     let mut rows = BTreeSet::new();
-    for cases in by_move.values().filter(|cases| cases.iter().any(|(_, result)| result.is_some())) {
+    for cases in by_move
+        .values()
+        .filter(|cases| cases.iter().any(|(_, result)| result.is_some()))
+    {
         let matters = columns_that_matter(cases);
         for (case, result) in cases {
             if let Some(result) = result {
                 rows.insert((
-                    case.iter().zip(&matters).map(|(value, matters)| matters.then_some(*value)).collect::<Vec<_>>(),
+                    case.iter()
+                        .zip(&matters)
+                        .map(|(value, matters)| matters.then_some(*value))
+                        .collect::<Vec<_>>(),
                     result,
                 ));
             }
@@ -27,7 +39,12 @@ pub fn rules<R: Ord + Clone + Eq>(cases: &[Vec<usize>], results: &[Option<R>]) -
     }
     merged(
         rows.into_iter()
-            .map(|(cells, result)| (cells.into_iter().map(BTreeSet::from_iter).collect(), result.clone()))
+            .map(|(cells, result)| {
+                (
+                    cells.into_iter().map(BTreeSet::from_iter).collect(),
+                    result.clone(),
+                )
+            })
             .collect(),
     )
 }
@@ -38,14 +55,24 @@ fn columns_that_matter<R: Eq>(cases: &[(&[usize], &Option<R>)]) -> Vec<bool> {
     let mut matters = vec![true; width];
     let mut order: Vec<usize> = (0..width - 1).collect();
     order.sort_by_cached_key(|&column| {
-        std::cmp::Reverse(cases.iter().map(|(case, _)| case[column]).collect::<BTreeSet<_>>().len())
+        std::cmp::Reverse(
+            cases
+                .iter()
+                .map(|(case, _)| case[column])
+                .collect::<BTreeSet<_>>()
+                .len(),
+        )
     });
     for column in order {
         matters[column] = false;
         let mut seen = HashMap::default();
         let is_told_without = cases.iter().all(|(case, result)| {
-            let kept: Vec<usize> =
-                case.iter().zip(&matters).filter(|(_, matters)| **matters).map(|(value, _)| *value).collect();
+            let kept: Vec<usize> = case
+                .iter()
+                .zip(&matters)
+                .filter(|(_, matters)| **matters)
+                .map(|(value, _)| *value)
+                .collect();
             *seen.entry(kept).or_insert(*result) == *result
         });
         matters[column] = !is_told_without;
@@ -60,7 +87,10 @@ pub fn merged<R: Ord>(mut rows: Vec<(Conditions, R)>) -> Vec<(Conditions, R)> {
         let mut joined = BTreeMap::<(Conditions, bool, R), BTreeSet<usize>>::new();
         for (mut conditions, result) in rows {
             let values = std::mem::take(&mut conditions[column]);
-            joined.entry((conditions, values.is_empty(), result)).or_default().extend(values);
+            joined
+                .entry((conditions, values.is_empty(), result))
+                .or_default()
+                .extend(values);
         }
         let restore = |((mut conditions, _, result), values): ((Conditions, bool, R), _)| {
             conditions[column] = values;

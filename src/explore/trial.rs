@@ -55,7 +55,13 @@ impl<W: World + WorldInventory> Trier for Trial<W> {
 
     fn offers(&self, suite: &Arc<Suite>) -> Result<Offered> {
         let offered = Arc::default();
-        self.on_pool(Asking { player: Arc::clone(&self.player), offered: Arc::clone(&offered) }, suite)?;
+        self.on_pool(
+            Asking {
+                player: Arc::clone(&self.player),
+                offered: Arc::clone(&offered),
+            },
+            suite,
+        )?;
         Ok(std::mem::take(&mut locked(&offered)))
     }
 }
@@ -72,22 +78,46 @@ impl<W> Trial<W> {
             }
             locked(&delivered).insert(id, outcome);
         });
-        let plan = Plan { suite: Arc::clone(suite), jobs: 1, at_once: 1, timeout: Some(timeout), cancel, deliver };
+        let plan = Plan {
+            suite: Arc::clone(suite),
+            jobs: 1,
+            at_once: 1,
+            timeout: Some(timeout),
+            cancel,
+            deliver,
+        };
         run::play_all(player, plan, &|_| {})?;
         let mut outcomes = locked(&outcomes);
-        Ok(suite.scenarios().map(|(id, scenario)| outcomes.remove(&id).unwrap_or(Outcome::skipped(scenario))).collect())
+        Ok(suite
+            .scenarios()
+            .map(|(id, scenario)| outcomes.remove(&id).unwrap_or(Outcome::skipped(scenario)))
+            .collect())
     }
 }
 
 struct Playing<W>(Arc<Player<W>>);
 
 impl<W: World + WorldInventory> Plays for Playing<W> {
-    async fn play(&self, feature: &Feature, scenario: &Scenario, record: &Record) -> Result<Outcome, GivenUp> {
+    async fn play(
+        &self,
+        feature: &Feature,
+        scenario: &Scenario,
+        record: &Record,
+    ) -> Result<Outcome, GivenUp> {
         let skip_exploring = async |step: &Step| {
-            let is_exploring = Instruction::of(step).is_some() && self.0.offers().is_some() && !self.0.defines(step);
-            is_exploring.then(|| StepResult::ended(Status::Skipped, "This is explored once the scenario is saved."))
+            let is_exploring = Instruction::of(step).is_some()
+                && self.0.offers().is_some()
+                && !self.0.defines(step);
+            is_exploring.then(|| {
+                StepResult::ended(
+                    Status::Skipped,
+                    "This is explored once the scenario is saved.",
+                )
+            })
         };
-        self.0.play_scenario(feature, scenario, record, skip_exploring).await
+        self.0
+            .play_scenario(feature, scenario, record, skip_exploring)
+            .await
     }
 }
 
@@ -97,7 +127,12 @@ struct Asking<W> {
 }
 
 impl<W: World + WorldInventory> Plays for Asking<W> {
-    async fn play(&self, feature: &Feature, scenario: &Scenario, record: &Record) -> Result<Outcome, GivenUp> {
+    async fn play(
+        &self,
+        feature: &Feature,
+        scenario: &Scenario,
+        record: &Record,
+    ) -> Result<Outcome, GivenUp> {
         let cancel = Cancel::default();
         let ask = async |mut start: Start<'_, W>| {
             let last = start.steps.pop();
@@ -107,7 +142,11 @@ impl<W: World + WorldInventory> Plays for Asking<W> {
                     play.step(last.clone()).await?;
                 }
                 let facts = play.facts()?;
-                Ok(Offered { moves: play.moves()?, new_facts: changed(&before, &facts).cloned().collect(), facts })
+                Ok(Offered {
+                    moves: play.moves()?,
+                    new_facts: changed(&before, &facts).cloned().collect(),
+                    facts,
+                })
             });
             let offered = asked.await.unwrap_or_default();
             *locked(&self.offered) = offered;

@@ -48,7 +48,11 @@ pub async fn explore<W: World + WorldInventory>(
     }
     let (mut lines, mut moves, mut whens, mut failures) = (String::new(), 0, 0, Vec::new());
     for number in 0..count {
-        let route = Route { number, length, stop_after: usize::MAX };
+        let route = Route {
+            number,
+            length,
+            stop_after: usize::MAX,
+        };
         let walk = match walk(start, route, &mut |_, _, _| {}).await {
             Ok(walk) => walk,
             Err(failure) => {
@@ -68,26 +72,40 @@ pub async fn explore<W: World + WorldInventory>(
             start.verify(&walk.steps, &walk.facts).await?;
         }
         moves += walk.steps.len();
-        whens += walk.steps.iter().filter(|step| step.kind == StepKind::When).count();
+        whens += walk
+            .steps
+            .iter()
+            .filter(|step| step.kind == StepKind::When)
+            .count();
         lines.extend([&walk.line, "\n"]);
     }
     if !failures.is_empty() {
         return Err(shortest(start, failures).await);
     }
     if whens == 0 {
-        return Err(Failure::new("This exploration finds nothing to try: its walks play no When."));
+        return Err(Failure::new(
+            "This exploration finds nothing to try: its walks play no When.",
+        ));
     }
     let (moves, walks) = (counted(moves, "move"), counted(count, "random walk"));
-    let caption = format!("{WALKED}{moves}, in {walks}. Each line holds the checksums of one walk.");
+    let caption =
+        format!("{WALKED}{moves}, in {walks}. Each line holds the checksums of one walk.");
     Ok(vec![Frame::new(caption).transcript(lines.trim_end())])
 }
 
-async fn shortest<W: World + WorldInventory>(start: &Start<'_, W>, failures: Vec<Failure>) -> Failure {
-    let Failure { play, message } =
-        failures.into_iter().min_by_key(|failure| failure.play.len()).expect("some walk failed");
+async fn shortest<W: World + WorldInventory>(
+    start: &Start<'_, W>,
+    failures: Vec<Failure>,
+) -> Failure {
+    let Failure { play, message } = failures
+        .into_iter()
+        .min_by_key(|failure| failure.play.len())
+        .expect("some walk failed");
     let play = start.shorten(play, |_, after| after.is_err()).await;
     // The shorter play may fail in other words.
-    let again = start.play(&play, async |play| play.moves().and_then(|_| play.facts())).await;
+    let again = start
+        .play(&play, async |play| play.moves().and_then(|_| play.facts()))
+        .await;
     again.err().unwrap_or(Failure { play, message })
 }
 
@@ -97,18 +115,24 @@ pub async fn walk<W: World + WorldInventory>(
     route: Route,
     observe: &mut impl FnMut(&[Fact], &[Step], &[Fact]),
 ) -> Result<Walk, Failure> {
-    let seed = start
-        .steps
-        .iter()
-        .fold((route.number as u64) << 20 | route.length as u64, |seed, step| hash(step.text.as_bytes(), seed));
+    let seed = start.steps.iter().fold(
+        (route.number as u64) << 20 | route.length as u64,
+        |seed, step| hash(step.text.as_bytes(), seed),
+    );
     let take = async |play: &mut Play<'_, W>| {
         let (mut givens_left, mut whens) = (hash(b"givens", seed) % (MOST_GIVENS + 1), 0);
         let (mut facts, mut line, mut whole) = (play.facts()?, String::new(), 0);
         while whens < route.length && play.steps.len() < route.stop_after {
             let mut offered = play.moves()?;
             let seed = hash(&(play.steps.len() as u64).to_le_bytes(), seed);
-            let given = if givens_left > 0 { pick(&offered, StepKind::Given, seed) } else { None };
-            let Some(position) = given.or_else(|| pick(&offered, StepKind::When, seed)) else { break };
+            let given = if givens_left > 0 {
+                pick(&offered, StepKind::Given, seed)
+            } else {
+                None
+            };
+            let Some(position) = given.or_else(|| pick(&offered, StepKind::When, seed)) else {
+                break;
+            };
             if given.is_some() {
                 givens_left -= 1;
             } else {
@@ -125,28 +149,42 @@ pub async fn walk<W: World + WorldInventory>(
         }
         line.push(' ');
         line.extend((0..6).map(|place| sign(whole >> (10 * place))));
-        Ok(Walk { steps: std::mem::take(&mut play.steps), facts, line: line.trim_start().into() })
+        Ok(Walk {
+            steps: std::mem::take(&mut play.steps),
+            facts,
+            line: line.trim_start().into(),
+        })
     };
     start.play(&[], take).await
 }
 
 /// Each move draws its own lot from its sentence, so that adding or reordering others seldom changes the pick.
 fn pick(offered: &[Move], kind: StepKind, seed: u64) -> Option<usize> {
-    let candidates = offered.iter().enumerate().filter(|(_, it)| it.kind == kind && it.weight > 0);
+    let candidates = offered
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.kind == kind && it.weight > 0);
     let lot = |it: &Move| hash(it.sentence.as_bytes(), seed) / u64::from(it.weight);
-    candidates.min_by_key(|(_, it)| (lot(it), &it.sentence)).map(|(position, _)| position)
+    candidates
+        .min_by_key(|(_, it)| (lot(it), &it.sentence))
+        .map(|(position, _)| position)
 }
 
 /// Covers the facts, and the words of the pictures. Boards and images repeat the facts, or may be drawn anew.
 fn checksum(seed: u64, facts: &[Fact], frames: &[Frame]) -> u64 {
-    let mut sum = facts.iter().fold(seed, |sum, fact| hash(fact.sentence.as_bytes(), sum));
+    let mut sum = facts
+        .iter()
+        .fold(seed, |sum, fact| hash(fact.sentence.as_bytes(), sum));
     for frame in frames {
         sum = hash(&frame.dice, hash(frame.caption.as_bytes(), sum));
         if let Some(mark) = &frame.mark {
             sum = hash(mark.label.as_bytes(), sum ^ u64::from(mark.ok));
         }
         sum = match &frame.figure {
-            Some(Figure::Table { rows }) => rows.iter().flatten().fold(sum, |sum, cell| hash(cell.as_bytes(), sum)),
+            Some(Figure::Table { rows }) => rows
+                .iter()
+                .flatten()
+                .fold(sum, |sum, cell| hash(cell.as_bytes(), sum)),
             Some(Figure::Transcript { text } | Figure::Json { text }) => hash(text.as_bytes(), sum),
             _ => sum,
         };
@@ -161,9 +199,13 @@ fn sign(checksum: u64) -> char {
 /// The line of each walk, if these are the frames of walks.
 pub fn read(frames: &[Frame]) -> Option<Vec<&str>> {
     match frames {
-        [Frame { caption, figure: Some(Figure::Transcript { text }), .. }] if caption.starts_with(WALKED) => {
-            Some(text.lines().collect())
-        }
+        [
+            Frame {
+                caption,
+                figure: Some(Figure::Transcript { text }),
+                ..
+            },
+        ] if caption.starts_with(WALKED) => Some(text.lines().collect()),
         _ => None,
     }
 }

@@ -14,7 +14,10 @@ impl Dice {
     pub fn seeded(seed: u64) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
-        Self { seed, stream: ChaCha8Rng::from_seed(key) }
+        Self {
+            seed,
+            stream: ChaCha8Rng::from_seed(key),
+        }
     }
 
     /// The dice of `seed` after `drawn` 32-bit words have been used.

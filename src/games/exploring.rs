@@ -35,23 +35,40 @@ macro_rules! sentence {
 pub(super) use sentence;
 
 pub fn moves(world: &GameWorld) -> Vec<Move> {
-    let Ok(table) = world.any_table() else { return Vec::new() };
+    let Ok(table) = world.any_table() else {
+        return Vec::new();
+    };
     // One refusal after the end is enough for a walk.
-    if world.fresh_refusal().is_some() && !table.winners().is_empty() { Vec::new() } else { table.moves() }
+    if world.fresh_refusal().is_some() && !table.winners().is_empty() {
+        Vec::new()
+    } else {
+        table.moves()
+    }
 }
 
 pub fn facts(world: &GameWorld) -> Vec<Fact> {
-    let Ok(table) = world.any_table() else { return Vec::new() };
+    let Ok(table) = world.any_table() else {
+        return Vec::new();
+    };
     let turn = match (table.whose_turn(), &table.winners()[..]) {
         (Some(player), _) => Some(format!("it is {player}'s turn")),
         (None, []) => None,
         (None, [winner]) => Some(format!("{winner} wins the game")),
         (None, winners) => Some(format!("{} share the win", join_list(winners))),
     };
-    let refusal =
-        world.fresh_refusal().map_or("it is not refused".into(), |reason| format!("it is refused because {reason}"));
-    let facts = table.facts().into_iter().chain(turn.map(|turn| ("the turn", turn))).chain([("the refusal", refusal)]);
-    facts.map(|(topic, sentence)| Fact::new(topic, sentence)).collect()
+    let refusal = world
+        .fresh_refusal()
+        .map_or("it is not refused".into(), |reason| {
+            format!("it is refused because {reason}")
+        });
+    let facts = table
+        .facts()
+        .into_iter()
+        .chain(turn.map(|turn| ("the turn", turn)))
+        .chain([("the refusal", refusal)]);
+    facts
+        .map(|(topic, sentence)| Fact::new(topic, sentence))
+        .collect()
 }
 
 /// Checks a Then against the game's own fact about `topic`, in any case.
@@ -60,13 +77,19 @@ pub fn holds(world: &GameWorld, topic: &str, expected: &str) -> StepResult {
     let found = table.facts().into_iter().find(|(about, _)| *about == topic);
     let (_, found) = found.ok_or("This sentence belongs to another game than the one set up.")?;
     let plain = |text: &str| text.replace('’', "'").to_lowercase();
-    if plain(&found) == plain(expected) { Ok(()) } else { mismatch(table, expected, &found) }
+    if plain(&found) == plain(expected) {
+        Ok(())
+    } else {
+        mismatch(table, expected, &found)
+    }
 }
 
 #[then("it is not refused")]
 fn not_refused(world: &mut GameWorld) -> StepResult {
     match world.fresh_refusal() {
-        Some(reason) => Err(format!("Expected: it is not refused.\nFound: it was refused because {reason}.")),
+        Some(reason) => Err(format!(
+            "Expected: it is not refused.\nFound: it was refused because {reason}."
+        )),
         None => Ok(()),
     }
 }

@@ -22,5 +22,6 @@ pub const TURN_TABLE_NOTE: &str = "The columns player, roll and answer play each
 /// Whether a step's sentence is one of those that read a table or a doc string.
 pub fn takes_argument(text: &str) -> bool {
     let text = text.trim_end_matches(':');
-    ["these turns are played", "a planet game in teams"].contains(&text) || text.starts_with("the file of slot ")
+    ["these turns are played", "a planet game in teams"].contains(&text)
+        || text.starts_with("the file of slot ")
 }

@@ -35,7 +35,13 @@ impl Name {
 fn folded(text: &str) -> impl Iterator<Item = char> {
     text.split_whitespace()
         .flat_map(|word| word.chars().chain([' ']))
-        .map(|letter| if matches!(letter, '’' | '‘') { '\'' } else { letter })
+        .map(|letter| {
+            if matches!(letter, '’' | '‘') {
+                '\''
+            } else {
+                letter
+            }
+        })
         // Going through upper case makes ß equal to ss, and ς to σ.
         .flat_map(char::to_uppercase)
         .flat_map(char::to_lowercase)
@@ -54,9 +60,16 @@ mod tests {
 
     #[test]
     fn a_name_answers_to_any_way_of_typing_it() {
-        for (name, typed) in [("Chet", "CHET"), ("Zoë", "zoe\u{308}"), ("Strauß", "STRAUSS"), ("O'Neil", " o’neil ")]
-        {
-            assert!(Name::new(name).unwrap().answers_to(typed), "{name} is {typed}");
+        for (name, typed) in [
+            ("Chet", "CHET"),
+            ("Zoë", "zoe\u{308}"),
+            ("Strauß", "STRAUSS"),
+            ("O'Neil", " o’neil "),
+        ] {
+            assert!(
+                Name::new(name).unwrap().answers_to(typed),
+                "{name} is {typed}"
+            );
         }
         assert!(!Name::new("Zoë").unwrap().answers_to("Zoe"));
         assert_eq!(Name::new(" \t"), None);

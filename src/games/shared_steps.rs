@@ -12,10 +12,19 @@ use super::{
 fn players_are(world: &mut GameWorld, list: String) -> StepResult {
     let table = world.any_table()?;
     let (players, expected) = (table.players(), split_list(&list));
-    if players.len() == expected.len() && players.iter().zip(expected).all(|(player, name)| player.answers_to(name)) {
+    if players.len() == expected.len()
+        && players
+            .iter()
+            .zip(expected)
+            .all(|(player, name)| player.answers_to(name))
+    {
         return Ok(());
     }
-    mismatch(table, &format!("the players are {list}"), &format!("the players are {}", join_list(players)))
+    mismatch(
+        table,
+        &format!("the players are {list}"),
+        &format!("the players are {}", join_list(players)),
+    )
 }
 
 #[then(regex = r"^it is (?<player>.+)'s turn$")]
@@ -37,7 +46,11 @@ fn wins(world: &mut GameWorld, name: String) -> StepResult {
     if table.winners() == [player.clone()] {
         return Ok(());
     }
-    mismatch(table, &format!("{player} wins the game"), &format!("{} won", join_list(table.winners())))
+    mismatch(
+        table,
+        &format!("{player} wins the game"),
+        &format!("{} won", join_list(table.winners())),
+    )
 }
 
 #[then("nobody has won")]
@@ -46,7 +59,11 @@ fn nobody_has_won(world: &mut GameWorld) -> StepResult {
     if table.winners().is_empty() {
         return Ok(());
     }
-    mismatch(table, "nobody has won", &format!("{} won", join_list(table.winners())))
+    mismatch(
+        table,
+        "nobody has won",
+        &format!("{} won", join_list(table.winners())),
+    )
 }
 
 #[then("it is refused")]
@@ -61,7 +78,9 @@ fn refused_because(world: &mut GameWorld, expected: String) -> StepResult {
     if plain(reason) == plain(&expected) {
         return Ok(());
     }
-    Err(format!("Expected: it is refused because {expected}.\nFound: it was refused because {reason}."))
+    Err(format!(
+        "Expected: it is refused because {expected}.\nFound: it was refused because {reason}."
+    ))
 }
 
 fn refusal(world: &GameWorld) -> StepResult<&str> {

@@ -10,7 +10,12 @@ use super::decode;
 /// A step's table, without the stray marks that pasting brings.
 pub fn table_of(step: &Step) -> Vec<Vec<String>> {
     let rows = step.table().into_iter().flat_map(|table| &table.rows);
-    rows.map(|row| row.iter().map(|cell| decode::tidied(cell).trim().into()).collect()).collect()
+    rows.map(|row| {
+        row.iter()
+            .map(|cell| decode::tidied(cell).trim().into())
+            .collect()
+    })
+    .collect()
 }
 
 /// Reads "Chet, Pat and Sue", with or without a comma before the "and".
@@ -19,16 +24,26 @@ pub fn split_list(list: &str) -> Vec<&str> {
         Some((head, last)) => (head.trim_end_matches(','), Some(last)),
         None => (list, None),
     };
-    head.split(',').flat_map(|item| item.split(" and ")).chain(last).map(str::trim).collect()
+    head.split(',')
+        .flat_map(|item| item.split(" and "))
+        .chain(last)
+        .map(str::trim)
+        .collect()
 }
 
 /// Writes "Chet, Pat and Sue", or "nobody".
 pub fn join_list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter().peekable();
-    let Some(first) = items.next() else { return "nobody".into() };
+    let Some(first) = items.next() else {
+        return "nobody".into();
+    };
     let mut list = first.to_string();
     while let Some(item) = items.next() {
-        list.push_str(if items.peek().is_some() { ", " } else { " and " });
+        list.push_str(if items.peek().is_some() {
+            ", "
+        } else {
+            " and "
+        });
         _ = write!(list, "{item}");
     }
     list
@@ -42,7 +57,8 @@ pub fn counted(count: impl Into<u64>, noun: &str) -> String {
 
 /// Reads a number from a step or a cell, with an error that a product owner can act on.
 pub fn number<T: std::str::FromStr>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|_| format!("\"{text}\" is not a whole number that the game can use."))
+    text.parse()
+        .map_err(|_| format!("\"{text}\" is not a whole number that the game can use."))
 }
 
 /// Whether a terminal would obey this character, or reorder text for it, instead of showing it.
@@ -60,6 +76,9 @@ pub fn shortened(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.into();
     }
-    let ends = text.char_indices().map(|(end, _)| end).take_while(|end| text[..*end].width() < width);
+    let ends = text
+        .char_indices()
+        .map(|(end, _)| end)
+        .take_while(|end| text[..*end].width() < width);
     format!("{}…", text[..ends.last().unwrap_or(0)].trim_end())
 }

@@ -39,11 +39,15 @@ pub struct GameWorld {
     has_moved_on: bool,
 }
 
-const NO_GAME: &str = "No game has been set up. Begin with a step such as \"Given a trivia game with Chet and Pat\".";
+const NO_GAME: &str =
+    "No game has been set up. Begin with a step such as \"Given a trivia game with Chet and Pat\".";
 
 impl GameWorld {
     pub(super) fn open(&mut self, table: impl Table) {
-        *self = Self { table: Some(Box::new(table)), ..Self::default() };
+        *self = Self {
+            table: Some(Box::new(table)),
+            ..Self::default()
+        };
     }
 
     pub(super) fn any_table(&self) -> StepResult<&dyn Table> {
@@ -70,20 +74,32 @@ impl GameWorld {
 
     pub(super) fn table<T: Table>(&mut self) -> StepResult<&mut T> {
         let table: &mut dyn Any = self.table.as_deref_mut().ok_or(NO_GAME)?;
-        table.downcast_mut().ok_or_else(|| "This sentence belongs to another game than the one set up.".into())
+        table
+            .downcast_mut()
+            .ok_or_else(|| "This sentence belongs to another game than the one set up.".into())
     }
 }
 
 /// Fails a Then with what was expected and found, and a picture of the latter.
 pub fn mismatch(table: &dyn Table, expected: &str, found: &str) -> StepResult {
-    table.picture("How things stood when the step failed.").show();
+    table
+        .picture("How things stood when the step failed.")
+        .show();
     Err(format!("Expected: {expected}.\nFound: {found}."))
 }
 
 /// The seat of a player whom a step names.
-pub fn seat_among<'a>(players: impl Iterator<Item = &'a Name> + Clone, name: &str) -> StepResult<usize> {
+pub fn seat_among<'a>(
+    players: impl Iterator<Item = &'a Name> + Clone,
+    name: &str,
+) -> StepResult<usize> {
     let exact = players.clone().position(|player| player.as_str() == name);
     exact
         .or_else(|| players.clone().position(|player| player.answers_to(name)))
-        .ok_or_else(|| format!("{name} is not in the game, which has {}.", super::words::join_list(players)))
+        .ok_or_else(|| {
+            format!(
+                "{name} is not in the game, which has {}.",
+                super::words::join_list(players)
+            )
+        })
 }

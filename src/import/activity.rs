@@ -22,14 +22,21 @@ pub struct Activity {
 impl Activity {
     pub fn add(&mut self, attempt: &Recorded, is_judged: bool) {
         let has_run = |result: &StepResult| {
-            result.status == Status::Passed || !result.message.is_empty() || !result.duration.is_zero()
+            result.status == Status::Passed
+                || !result.message.is_empty()
+                || !result.duration.is_zero()
         };
         let fails = attempt.fails() || attempt.outcome.steps.is_empty();
         if !is_judged {
             self.others_failed |= fails;
         } else if fails {
             self.failed = true;
-        } else if attempt.outcome.steps.iter().any(|result| result.status == Status::Passed) {
+        } else if attempt
+            .outcome
+            .steps
+            .iter()
+            .any(|result| result.status == Status::Passed)
+        {
             self.steps_ran = true;
         } else if attempt.outcome.results().any(has_run) {
             self.skipped += 1;
@@ -45,7 +52,11 @@ impl Activity {
     /// Whether the run says nothing of the system. Beside a real run, one that chose to skip does.
     fn is_dry(&self, beside_a_real_run: bool) -> bool {
         !self.has_outcome()
-            && if beside_a_real_run { self.idle > 0 && self.skipped == 0 } else { self.idle + self.skipped > 0 }
+            && if beside_a_real_run {
+                self.idle > 0 && self.skipped == 0
+            } else {
+                self.idle + self.skipped > 0
+            }
     }
 
     fn and(&self, other: &Self) -> Self {
@@ -61,13 +72,24 @@ impl Activity {
 
 /// A problem for each file in which no step ran. One that holds a run for each spec is taken as a whole.
 pub fn dry_runs(runs: &[Run], activities: &[Activity]) -> Vec<Problem> {
-    let firsts: Vec<_> = runs.iter().zip(activities).filter(|(run, _)| !run.is_rerun).collect();
+    let firsts: Vec<_> = runs
+        .iter()
+        .zip(activities)
+        .filter(|(run, _)| !run.is_rerun)
+        .collect();
     let has_real_run = firsts.iter().any(|(_, activity)| activity.has_outcome());
     let mut problems = Vec::new();
     for of_file in firsts.chunk_by(|one, other| one.0.file_number == other.0.file_number) {
-        if of_file.iter().fold(Activity::default(), |sum, (_, activity)| sum.and(activity)).is_dry(has_real_run) {
+        if of_file
+            .iter()
+            .fold(Activity::default(), |sum, (_, activity)| sum.and(activity))
+            .is_dry(has_real_run)
+        {
             let cause = "no step ran in these results: all were skipped";
-            problems.push(Problem::new(cause, "Run the suite for real, not as a dry run.").at(&of_file[0].0.file, 0));
+            problems.push(
+                Problem::new(cause, "Run the suite for real, not as a dry run.")
+                    .at(&of_file[0].0.file, 0),
+            );
         }
     }
     problems
@@ -75,13 +97,21 @@ pub fn dry_runs(runs: &[Run], activities: &[Activity]) -> Vec<Problem> {
 
 /// What fails a run besides its scenarios.
 pub fn faults(run: &Run, activity: &Activity) -> Vec<Problem> {
-    let failed_hooks = run.hooks.iter().map(|(hook, _)| hook).filter(|hook| hook.result.status.fails());
+    let failed_hooks = run
+        .hooks
+        .iter()
+        .map(|(hook, _)| hook)
+        .filter(|hook| hook.result.status.fails());
     let mut faults: Vec<_> = failed_hooks
-        .map(|hook| Problem::new(format!("the {} failed", hook.title()), &hook.result.message).at(&run.file, 0))
+        .map(|hook| {
+            Problem::new(format!("the {} failed", hook.title()), &hook.result.message)
+                .at(&run.file, 0)
+        })
         .chain(run.faults.iter().cloned())
         .collect();
     // A scenario that the gate does not judge accounts for a failed run, unless it may have kept others from running.
-    let is_explained = activity.failed || (activity.others_failed && !run.was_cut_short && activity.idle == 0);
+    let is_explained =
+        activity.failed || (activity.others_failed && !run.was_cut_short && activity.idle == 0);
     if faults.is_empty() && !is_explained {
         faults.extend(run.failure.clone());
     }

@@ -50,12 +50,32 @@ pub struct Context<'a> {
 }
 
 impl Attached {
-    pub fn keep(spool: &Spool, Given { media_type, name, body, encoding }: Given) -> Result<Self> {
-        let media_type = media_type.unwrap_or("application/octet-stream").split(';').next().unwrap_or_default();
+    pub fn keep(
+        spool: &Spool,
+        Given {
+            media_type,
+            name,
+            body,
+            encoding,
+        }: Given,
+    ) -> Result<Self> {
+        let media_type = media_type
+            .unwrap_or("application/octet-stream")
+            .split(';')
+            .next()
+            .unwrap_or_default();
         Ok(Self {
             line: 0,
-            media_type: media_type.trim().to_ascii_lowercase().replace("image/jpg", "image/jpeg"),
-            name: name.unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default().into(),
+            media_type: media_type
+                .trim()
+                .to_ascii_lowercase()
+                .replace("image/jpg", "image/jpeg"),
+            name: name
+                .unwrap_or_default()
+                .rsplit(['/', '\\'])
+                .next()
+                .unwrap_or_default()
+                .into(),
             encoding,
             url: None,
             body: body.map(|body| spool.put(body.as_bytes())).transpose()?,
@@ -68,34 +88,55 @@ impl Attached {
     }
 
     /// Adds the attachment to `result`. One that cannot be shown says so in its place, and gives a warning.
-    pub fn add_to(&self, result: &mut StepResult, is_diagnostic: bool, context: &Context) -> Result<Option<Problem>> {
-        let is_shown_only = is_diagnostic || context.store.show_only.covers(&self.media_type, &self.name);
+    pub fn add_to(
+        &self,
+        result: &mut StepResult,
+        is_diagnostic: bool,
+        context: &Context,
+    ) -> Result<Option<Problem>> {
+        let is_shown_only =
+            is_diagnostic || context.store.show_only.covers(&self.media_type, &self.name);
         let count = result.frames.len();
         let flaw = self.draw(result, context)?;
         if flaw.is_some() {
-            result.frames.push(Frame::new(format!("{} cannot be shown.", self.caption())));
+            result
+                .frames
+                .push(Frame::new(format!("{} cannot be shown.", self.caption())));
         }
         for frame in &mut result.frames[count..] {
             frame.is_shown_only |= is_shown_only;
         }
         Ok(flaw.filter(|_| !is_shown_only).map(|reason| {
-            let cause = format!("this attachment cannot be shown, so its content is not compared: {reason}");
+            let cause = format!(
+                "this attachment cannot be shown, so its content is not compared: {reason}"
+            );
             Problem::new(cause, "Correct the step that attaches it.").at(context.file, self.line)
         }))
     }
 
     /// Returns why it cannot be shown, if it cannot.
-    fn draw(&self, result: &mut StepResult, Context { spool, store, .. }: &Context) -> Result<Option<String>> {
-        let body = match (self.body.map(|extent| spool.get(extent)).transpose()?, &self.url) {
+    fn draw(
+        &self,
+        result: &mut StepResult,
+        Context { spool, store, .. }: &Context,
+    ) -> Result<Option<String>> {
+        let body = match (
+            self.body.map(|extent| spool.get(extent)).transpose()?,
+            &self.url,
+        ) {
             (body, Some(url)) if body.as_ref().is_none_or(Vec::is_empty) => {
                 // Its address is apt to differ from run to run.
-                result.logs.push(format!("{} is kept at {url}", self.caption()));
+                result
+                    .logs
+                    .push(format!("{} is kept at {url}", self.caption()));
                 return Ok(None);
             }
             (None, _) => return Ok(Some("it has no body".into())),
             (Some(body), _) => body,
         };
-        let Some(bytes) = self.decoded(body) else { return Ok(Some("its base64 is damaged".into())) };
+        let Some(bytes) = self.decoded(body) else {
+            return Ok(Some("its base64 is damaged".into()));
+        };
         if self.media_type == FRAME_TYPE {
             match frame_json::read(&bytes) {
                 Ok(frame) => push(result, frame, store)?,
@@ -108,25 +149,38 @@ impl Attached {
     }
 
     fn decoded(&self, body: Vec<u8>) -> Option<Vec<u8>> {
-        let without = |is_gap: fn(&u8) -> bool| body.iter().copied().filter(|byte| !is_gap(byte)).collect::<Vec<u8>>();
-        let is_text =
-            self.media_type.starts_with("text/") || ["json", "xml"].iter().any(|end| self.media_type.ends_with(end));
+        let without = |is_gap: fn(&u8) -> bool| {
+            body.iter()
+                .copied()
+                .filter(|byte| !is_gap(byte))
+                .collect::<Vec<u8>>()
+        };
+        let is_text = self.media_type.starts_with("text/")
+            || ["json", "xml"]
+                .iter()
+                .any(|end| self.media_type.ends_with(end));
         match self.encoding {
             Encoding::Plain => Some(body),
             Encoding::Unstated if is_text => {
                 // A word such as "done" is valid base64 too, but not that of any text. A long one is not by chance.
                 const LONGEST_WORD: usize = 16;
-                let is_readable = |text: &str| !text.contains(|c: char| c.is_control() && !"\t\n\r\x1b".contains(c));
-                let decoded = BASE64_STANDARD.decode(without(|byte| b"\r\n".contains(byte))).ok();
+                let is_readable = |text: &str| {
+                    !text.contains(|c: char| c.is_control() && !"\t\n\r\x1b".contains(c))
+                };
+                let decoded = BASE64_STANDARD
+                    .decode(without(|byte| b"\r\n".contains(byte)))
+                    .ok();
                 let is_id = body.iter().all(u8::is_ascii_hexdigit);
                 let is_meant = |bytes: &Vec<u8>| {
-                    (body.len() > LONGEST_WORD && !is_id) || str::from_utf8(bytes).is_ok_and(is_readable)
+                    (body.len() > LONGEST_WORD && !is_id)
+                        || str::from_utf8(bytes).is_ok_and(is_readable)
                 };
                 decoded.filter(is_meant).or(Some(body))
             }
-            _ => {
-                BASE64_STANDARD.decode(&body).or_else(|_| BASE64_STANDARD.decode(without(u8::is_ascii_whitespace))).ok()
-            }
+            _ => BASE64_STANDARD
+                .decode(&body)
+                .or_else(|_| BASE64_STANDARD.decode(without(u8::is_ascii_whitespace)))
+                .ok(),
         }
     }
 
@@ -139,31 +193,58 @@ impl Attached {
             // A page cannot show this kind of image, but must still change with it.
             frame.caption += &format!(", {}", crate::text::content_hash(&bytes));
         }
-        let is_text =
-            |text: &&str| !text.contains('\0') && !text.starts_with("%PDF-") && !self.media_type.starts_with("video/");
+        let is_text = |text: &&str| {
+            !text.contains('\0')
+                && !text.starts_with("%PDF-")
+                && !self.media_type.starts_with("video/")
+        };
         let text = str::from_utf8(&bytes).ok().filter(is_text);
         match (
             self.media_type.as_str(),
-            text.filter(|text| text.len() <= MOST_TEXT_BYTES).map(console::strip_ansi_codes),
+            text.filter(|text| text.len() <= MOST_TEXT_BYTES)
+                .map(console::strip_ansi_codes),
         ) {
             (LOG_TYPE, Some(log)) => result.logs.push(log.into()),
             ("text/uri-list", Some(list)) => {
-                let links = list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+                let links = list
+                    .lines()
+                    .map(str::trim)
+                    .filter(|line| !line.is_empty() && !line.starts_with('#'));
                 result.frames.extend(links.map(|url| {
-                    Frame::new(if self.name.is_empty() { "Link" } else { &self.name }).figure(Figure::Link(url.into()))
+                    Frame::new(if self.name.is_empty() {
+                        "Link"
+                    } else {
+                        &self.name
+                    })
+                    .figure(Figure::Link(url.into()))
                 }));
             }
             (media_type, Some(text)) => {
                 let is_json = media_type.ends_with("/json") || media_type.ends_with("+json");
-                let figure = is_json.then(|| json::laid_out(&text)).flatten().map(|text| Figure::Json { text });
-                result.frames.push(frame.figure(figure.unwrap_or_else(|| Figure::Transcript { text: text.into() })));
+                let figure = is_json
+                    .then(|| json::laid_out(&text))
+                    .flatten()
+                    .map(|text| Figure::Json { text });
+                result
+                    .frames
+                    .push(frame.figure(
+                        figure.unwrap_or_else(|| Figure::Transcript { text: text.into() }),
+                    ));
             }
             (media_type, None) => {
                 let name = store.add_download(media_type, &bytes)?;
-                let content = (media_type != LOG_TYPE).then(|| (bytes.len(), crate::text::content_hash(&bytes)));
+                let content = (media_type != LOG_TYPE)
+                    .then(|| (bytes.len(), crate::text::content_hash(&bytes)));
                 let text = text.filter(|_| content.is_some()).map(str::to_owned);
-                let download = Download { file_name: self.file_name(&name), name, content, text };
-                result.frames.push(frame.figure(Figure::Download(download.into())));
+                let download = Download {
+                    file_name: self.file_name(&name),
+                    name,
+                    content,
+                    text,
+                };
+                result
+                    .frames
+                    .push(frame.figure(Figure::Download(download.into())));
             }
         }
         Ok(())
@@ -171,15 +252,29 @@ impl Attached {
 
     /// Its own name, with the extension of the stored file if it has none.
     fn file_name(&self, stored: &str) -> String {
-        let name = if self.name.is_empty() { "attachment" } else { &self.name };
+        let name = if self.name.is_empty() {
+            "attachment"
+        } else {
+            &self.name
+        };
         match stored.rsplit_once('.') {
-            Some((_, extension)) if !name.contains('.') && extension != "bin" => format!("{name}.{extension}"),
+            Some((_, extension)) if !name.contains('.') && extension != "bin" => {
+                format!("{name}.{extension}")
+            }
             _ => name.into(),
         }
     }
 
     fn caption(&self) -> String {
-        format!("{} ({})", if self.name.is_empty() { "Attachment" } else { &self.name }, self.media_type)
+        format!(
+            "{} ({})",
+            if self.name.is_empty() {
+                "Attachment"
+            } else {
+                &self.name
+            },
+            self.media_type
+        )
     }
 }
 

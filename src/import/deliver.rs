@@ -55,11 +55,17 @@ impl Imported {
             jobs.push((
                 id,
                 scenario,
-                self.attempts.remove(&(suite.features[id.feature].path.clone(), scenario.title.clone())),
+                self.attempts.remove(&(
+                    suite.features[id.feature].path.clone(),
+                    scenario.title.clone(),
+                )),
             ));
         }
         // Taken in order, so that only a few parts are in memory at a time.
-        let jobs = jobs.into_iter().par_bridge().filter(|_| !cancel.is_requested());
+        let jobs = jobs
+            .into_iter()
+            .par_bridge()
+            .filter(|_| !cancel.is_requested());
         let of_scenarios: Vec<Delivered> = jobs
             .map(|(id, scenario, run)| {
                 let mut found = Delivered::default();
@@ -73,10 +79,15 @@ impl Imported {
             all.warnings.extend(found.warnings);
         }
         for run in &mut self.runs {
-            let context = Context { file: &run.file, spool: &self.spool, store };
+            let context = Context {
+                file: &run.file,
+                spool: &self.spool,
+                store,
+            };
             for (mut hook, attachments) in std::mem::take(&mut run.hooks) {
                 for attached in attachments {
-                    all.warnings.extend(attached.add_to(&mut hook.result, false, &context)?);
+                    all.warnings
+                        .extend(attached.add_to(&mut hook.result, false, &context)?);
                 }
                 all.run_hooks.push(hook);
             }
@@ -104,41 +115,79 @@ impl Imported {
         if scenario.is_pending() {
             return Ok(Outcome::skipped(scenario));
         }
-        let (mut outcomes, count, diagnostics) = (Vec::new(), attempts.len(), diagnostics(&attempts));
-        for Recorded { run, mut outcome, attachments } in attempts {
-            let (is_last, context) =
-                (outcomes.len() + 1 == count, Context { file: &self.runs[run].file, spool: &self.spool, store });
-            let problems = if is_last { &mut found.unreadable } else { &mut found.warnings };
+        let (mut outcomes, count, diagnostics) =
+            (Vec::new(), attempts.len(), diagnostics(&attempts));
+        for Recorded {
+            run,
+            mut outcome,
+            attachments,
+        } in attempts
+        {
+            let (is_last, context) = (
+                outcomes.len() + 1 == count,
+                Context {
+                    file: &self.runs[run].file,
+                    spool: &self.spool,
+                    store,
+                },
+            );
+            let problems = if is_last {
+                &mut found.unreadable
+            } else {
+                &mut found.warnings
+            };
             let mut results: Vec<_> = outcome.results_mut().collect();
             for (index, (position, attached)) in attachments.into_iter().enumerate() {
                 if let Some(result) = results.get_mut(position) {
-                    problems.extend(attached.add_to(result, is_last && diagnostics.contains(&index), &context)?);
+                    problems.extend(attached.add_to(
+                        result,
+                        is_last && diagnostics.contains(&index),
+                        &context,
+                    )?);
                 }
             }
             outcomes.push(outcome);
         }
         let last = outcomes.pop().unwrap_or_default();
-        Ok(Outcome { retried: outcomes, ..last })
+        Ok(Outcome {
+            retried: outcomes,
+            ..last
+        })
     }
 }
 
 /// The attachments of the last attempt that only the retry brought, such as a trace: the first attempt got as far,
 /// and has none like them.
 fn diagnostics(attempts: &[Recorded]) -> HashSet<usize> {
-    let [first, .., last] = attempts else { return HashSet::default() };
-    let usual: HashSet<_> =
-        first.attachments.iter().map(|(position, attached)| (Owner::at(first, *position), attached.sort())).collect();
+    let [first, .., last] = attempts else {
+        return HashSet::default();
+    };
+    let usual: HashSet<_> = first
+        .attachments
+        .iter()
+        .map(|(position, attached)| (Owner::at(first, *position), attached.sort()))
+        .collect();
     let is_diagnostic = |(position, attached): &(usize, Attached)| {
         let (owner, sort) = (Owner::at(last, *position), attached.sort());
-        let mut failed_hooks = first.outcome.hooks.iter().filter(|hook| hook.result.status.fails());
+        let mut failed_hooks = first
+            .outcome
+            .hooks
+            .iter()
+            .filter(|hook| hook.result.status.fails());
         let got_as_far = match owner {
-            Owner::Step(step) => first.outcome.steps.get(step).is_some_and(|result| result.status == Status::Passed),
+            Owner::Step(step) => first
+                .outcome
+                .steps
+                .get(step)
+                .is_some_and(|result| result.status == Status::Passed),
             Owner::BeforeHooks => !failed_hooks.any(|hook| hook.position == 0),
             Owner::AfterHooks => !failed_hooks.any(|hook| hook.position > 0),
         };
         sort.is_some() && got_as_far && !usual.contains(&(owner, sort))
     };
-    (0..last.attachments.len()).filter(|&index| is_diagnostic(&last.attachments[index])).collect()
+    (0..last.attachments.len())
+        .filter(|&index| is_diagnostic(&last.attachments[index]))
+        .collect()
 }
 
 /// What an attachment belongs to. A hook around one step counts as that step.
@@ -152,10 +201,20 @@ enum Owner {
 impl Owner {
     /// `position` counts the attempt's steps, and then its hooks.
     fn at(attempt: &Recorded, position: usize) -> Self {
-        let Some(hook) = position.checked_sub(attempt.outcome.steps.len()) else { return Self::Step(position) };
+        let Some(hook) = position.checked_sub(attempt.outcome.steps.len()) else {
+            return Self::Step(position);
+        };
         match attempt.outcome.hooks.get(hook) {
-            Some(Hook { kind: HookKind::BeforeStep, position, .. }) => Self::Step(*position),
-            Some(Hook { kind: HookKind::AfterStep, position, .. }) => Self::Step(position.saturating_sub(1)),
+            Some(Hook {
+                kind: HookKind::BeforeStep,
+                position,
+                ..
+            }) => Self::Step(*position),
+            Some(Hook {
+                kind: HookKind::AfterStep,
+                position,
+                ..
+            }) => Self::Step(position.saturating_sub(1)),
             Some(Hook { position: 0, .. }) => Self::BeforeHooks,
             _ => Self::AfterHooks,
         }

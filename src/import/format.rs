@@ -20,21 +20,43 @@ pub enum Format {
 
 /// How each runner is asked for a format that we read, with the words that show it wrote some other file.
 const RUNNERS: [(&[&str], &str); 8] = [
-    (&[r#"name="pytest""#], "With pytest-bdd, add --cucumberjson=FILE."),
-    (&["cucumber-js"], "With cucumber-js, add --format message:FILE."),
-    (&["karate", "Karate"], "With Karate, call outputCucumberJson(true), and name the .json files in karate-reports."),
-    (&["Reqnroll", "SpecFlow", "<TestRun "], "With Reqnroll, turn on the message formatter in reqnroll.json."),
-    (&["surefire", "io.cucumber", r#"name="Cucumber""#], "With Cucumber-JVM, add the plugin message:FILE."),
+    (
+        &[r#"name="pytest""#],
+        "With pytest-bdd, add --cucumberjson=FILE.",
+    ),
+    (
+        &["cucumber-js"],
+        "With cucumber-js, add --format message:FILE.",
+    ),
+    (
+        &["karate", "Karate"],
+        "With Karate, call outputCucumberJson(true), and name the .json files in karate-reports.",
+    ),
+    (
+        &["Reqnroll", "SpecFlow", "<TestRun "],
+        "With Reqnroll, turn on the message formatter in reqnroll.json.",
+    ),
+    (
+        &["surefire", "io.cucumber", r#"name="Cucumber""#],
+        "With Cucumber-JVM, add the plugin message:FILE.",
+    ),
     (&["@scenario.begin"], "With behave, add -f json -o FILE."),
     (&["godog"], "With godog, add --format cucumber:FILE."),
-    (&[], "With Ruby's Cucumber, add --format message --out FILE."),
+    (
+        &[],
+        "With Ruby's Cucumber, add --format message --out FILE.",
+    ),
 ];
 
 /// The file's format, and its bytes after any byte-order mark.
 pub fn open(path: &Path) -> Result<(Format, impl BufRead + Send + use<>)> {
     let (mut file, mut start) = (File::open(path).at_path(path, "read")?, Vec::new());
-    file.by_ref().take(16 << 10).read_to_end(&mut start).at_path(path, "read")?;
-    let refusal = |cause: &str, help: &str| Err(Problem::new(cause, help).at(path.display(), 1).into());
+    file.by_ref()
+        .take(16 << 10)
+        .read_to_end(&mut start)
+        .at_path(path, "read")?;
+    let refusal =
+        |cause: &str, help: &str| Err(Problem::new(cause, help).at(path.display(), 1).into());
     match Encoding::for_bom(&start) {
         Some((encoding, length)) if encoding == UTF_8 => _ = start.drain(..length),
         Some(_) => {
@@ -56,12 +78,27 @@ pub fn open(path: &Path) -> Result<(Format, impl BufRead + Send + use<>)> {
         Some(_) => None,
     };
     if let Some(other) = other {
-        let known = RUNNERS.iter().find(|(signs, _)| signs.iter().any(|sign| text.contains(sign)));
-        let help = known.map_or_else(|| RUNNERS.map(|(_, advice)| advice).join("\n"), |(_, advice)| (*advice).into());
-        return refusal(&format!("this is {other}. Rulebook reads Cucumber Messages and Cucumber JSON"), &help);
+        let known = RUNNERS
+            .iter()
+            .find(|(signs, _)| signs.iter().any(|sign| text.contains(sign)));
+        let help = known.map_or_else(
+            || RUNNERS.map(|(_, advice)| advice).join("\n"),
+            |(_, advice)| (*advice).into(),
+        );
+        return refusal(
+            &format!("this is {other}. Rulebook reads Cucumber Messages and Cucumber JSON"),
+            &help,
+        );
     }
-    let format = if text.starts_with('[') { Format::Json } else { Format::Messages };
-    Ok((format, std::io::BufReader::with_capacity(1 << 16, Cursor::new(start).chain(file))))
+    let format = if text.starts_with('[') {
+        Format::Json
+    } else {
+        Format::Messages
+    };
+    Ok((
+        format,
+        std::io::BufReader::with_capacity(1 << 16, Cursor::new(start).chain(file)),
+    ))
 }
 
 /// Checking the whole as UTF-8 is much quicker than checking each string in it.

@@ -17,11 +17,16 @@ pub struct VersionedFrame<F> {
 
 /// The error says why it cannot be shown.
 pub fn read(json: &[u8]) -> Result<Frame, String> {
-    let read = serde_json::from_slice(json)
-        .or_else(|error| with_cells_as_text(json).or_else(|| with_value_as_text(json)).ok_or(error));
+    let read = serde_json::from_slice(json).or_else(|error| {
+        with_cells_as_text(json)
+            .or_else(|| with_value_as_text(json))
+            .ok_or(error)
+    });
     let VersionedFrame::<Frame> { version, frame } = read.map_err(|error| error.to_string())?;
     if version != FRAME_VERSION {
-        return Err(format!("it is a frame of version {version}, and this Rulebook reads version {FRAME_VERSION}"));
+        return Err(format!(
+            "it is a frame of version {version}, and this Rulebook reads version {FRAME_VERSION}"
+        ));
     }
     frame.flaw().map_or(Ok(frame), Err)
 }
@@ -42,7 +47,11 @@ fn with_cells_as_text(json: &[u8]) -> Option<VersionedFrame<Frame>> {
         _ => None,
     };
     let rows = serde_json::from_slice::<TableFrame>(json).ok()?.figure.rows;
-    let rows = rows.iter().map(|row| row.iter().map(|cell| as_text(cell)).collect::<Option<Value>>());
+    let rows = rows.iter().map(|row| {
+        row.iter()
+            .map(|cell| as_text(cell))
+            .collect::<Option<Value>>()
+    });
     let mut frame: Value = serde_json::from_slice(json).ok()?;
     *frame.pointer_mut("/figure/rows")? = rows.collect::<Option<Value>>()?;
     serde_json::from_value(frame).ok()
@@ -60,7 +69,9 @@ fn with_value_as_text(json: &[u8]) -> Option<VersionedFrame<Frame>> {
     }
     let value = serde_json::from_slice::<JsonFrame>(json).ok()?.figure.value;
     let mut frame: Value = serde_json::from_slice(json).ok()?;
-    let figure = frame.get_mut("figure").filter(|figure| figure["type"] == "json")?;
+    let figure = frame
+        .get_mut("figure")
+        .filter(|figure| figure["type"] == "json")?;
     figure["text"] = value.get().into();
     serde_json::from_value(frame).ok()
 }

@@ -15,12 +15,25 @@ pub fn map_in_order<T: Send, U: Send>(
     work: impl Fn(T) -> Result<U> + Sync,
     take: impl FnMut(U) -> Result + Send,
 ) -> Result {
-    let items = std::iter::successors(next().transpose(), |last| if last.is_ok() { next().transpose() } else { None });
-    let queue = Mutex::new(Queue { take, taken: 0, early: BTreeMap::new() });
-    items.enumerate().par_bridge().try_for_each(|(position, item)| {
-        let made = item.and_then(&work);
-        locked(&queue).add(position, made)
-    })
+    let items = std::iter::successors(next().transpose(), |last| {
+        if last.is_ok() {
+            next().transpose()
+        } else {
+            None
+        }
+    });
+    let queue = Mutex::new(Queue {
+        take,
+        taken: 0,
+        early: BTreeMap::new(),
+    });
+    items
+        .enumerate()
+        .par_bridge()
+        .try_for_each(|(position, item)| {
+            let made = item.and_then(&work);
+            locked(&queue).add(position, made)
+        })
 }
 
 struct Queue<U, F> {
@@ -52,7 +65,11 @@ mod tests {
         let (mut numbers, mut taken) = (0..2000_usize, Vec::new());
         let uneven_work = |number: usize| {
             let same = (0..number % 7 * 1000).fold(number, |same, _| std::hint::black_box(same));
-            if same < 1500 { Ok(same) } else { Err(Problem::new(same.to_string(), "").into()) }
+            if same < 1500 {
+                Ok(same)
+            } else {
+                Err(Problem::new(same.to_string(), "").into())
+            }
         };
         let ended = map_in_order(
             || Ok(numbers.next()),
@@ -63,6 +80,9 @@ mod tests {
             },
         );
         assert_eq!(taken, (0..1500).collect::<Vec<_>>());
-        assert_eq!(ended.map_err(|error| error.0[0].cause.clone()), Err("1500".into()));
+        assert_eq!(
+            ended.map_err(|error| error.0[0].cause.clone()),
+            Err("1500".into())
+        );
     }
 }

@@ -29,23 +29,36 @@ pub fn text_hash(text: &str) -> String {
 }
 
 pub fn standing(tree: &Tree, place: &Place, ran: &Ran, results: &str) -> Standing {
-    let Some(entry) = &place.on_disk else { return Standing::Absent };
+    let Some(entry) = &place.on_disk else {
+        return Standing::Absent;
+    };
     let is_same = match ran.text_hash {
         Some(hash) => tree.read(&entry.location).is_ok_and(|bytes| {
-            let (saved, is_it) = (decode::saved_file(&bytes).text, |text: &str| text_hash(text) == hash);
+            let (saved, is_it) = (decode::saved_file(&bytes).text, |text: &str| {
+                text_hash(text) == hash
+            });
             // Other runners read every file as UTF-8.
-            is_it(&saved) || is_it(&decode::utf8(&bytes).text) || (ran.may_be_tidied && is_it(&decode::tidied(&saved)))
+            is_it(&saved)
+                || is_it(&decode::utf8(&bytes).text)
+                || (ran.may_be_tidied && is_it(&decode::tidied(&saved)))
         }),
         None => {
             let (document, findings) = spec::read_one(tree, entry, Reading::Official);
             !findings.errors.is_empty() || have_same_words(&document, ran.document)
         }
     };
-    if is_same { Standing::Same } else { changed(place, results) }
+    if is_same {
+        Standing::Same
+    } else {
+        changed(place, results)
+    }
 }
 
 pub fn changed(place: &Place, results: &str) -> Standing {
-    Standing::Different(stale(&place.file, format!("this file has changed since {results} was made from it")))
+    Standing::Different(stale(
+        &place.file,
+        format!("this file has changed since {results} was made from it"),
+    ))
 }
 
 pub fn have_same_words(one: &Document, other: &Document) -> bool {
@@ -53,7 +66,11 @@ pub fn have_same_words(one: &Document, other: &Document) -> bool {
 }
 
 pub fn stale(file: &str, cause: String) -> Problem {
-    Problem::new(cause, "These results are of other specs. Run the suite again.").at(file, 0)
+    Problem::new(
+        cause,
+        "These results are of other specs. Run the suite again.",
+    )
+    .at(file, 0)
 }
 
 /// The words of a document that any two parsers agree on.
@@ -69,9 +86,22 @@ fn outline(document: &Document) -> Vec<String> {
                 texts.extend(step.doc_string.as_ref().map(|doc| &doc.1.content));
             }
             heads.extend(block.examples.iter().map(|examples| &examples.head));
-            texts.extend(block.examples.iter().flat_map(|examples| &examples.rows).flat_map(|row| &row.cells));
+            texts.extend(
+                block
+                    .examples
+                    .iter()
+                    .flat_map(|examples| &examples.rows)
+                    .flat_map(|row| &row.cells),
+            );
         }
-        texts.extend(heads.into_iter().flat_map(|head| head.tags.iter().map(|tag| &tag.name).chain([&head.name])));
+        texts.extend(
+            heads
+                .into_iter()
+                .flat_map(|head| head.tags.iter().map(|tag| &tag.name).chain([&head.name])),
+        );
     }
-    texts.into_iter().map(|text| text::one_line(&decode::tidied(text)).into()).collect()
+    texts
+        .into_iter()
+        .map(|text| text::one_line(&decode::tidied(text)).into())
+        .collect()
 }

@@ -39,7 +39,11 @@ impl<'a> Places<'a> {
     pub fn new(tree: &'a Tree) -> Self {
         let mut by_name = HashMap::<_, Namesakes>::default();
         for entry in &tree.features {
-            by_name.entry(file_name(&entry.path)).or_default().entries.push(entry);
+            by_name
+                .entry(file_name(&entry.path))
+                .or_default()
+                .entries
+                .push(entry);
         }
         Self { tree, by_name }
     }
@@ -49,30 +53,67 @@ impl<'a> Places<'a> {
         let files: Vec<String> = sources.iter().map(|(_, uri)| uri::file(uri)).collect();
         let paths = uri::paths_under(&self.tree.root, &files);
         let place = |((project, _), (file, path)): (&(&str, &str), _)| {
-            let project = project.trim().trim_start_matches('.').replace(['/', '\\'], "_");
-            self.place(format!("{label}{project}{}", if project.is_empty() { "" } else { "/" }), file, path)
+            let project = project
+                .trim()
+                .trim_start_matches('.')
+                .replace(['/', '\\'], "_");
+            self.place(
+                format!(
+                    "{label}{project}{}",
+                    if project.is_empty() { "" } else { "/" }
+                ),
+                file,
+                path,
+            )
         };
-        sources.iter().zip(files.into_iter().zip(paths)).map(place).collect()
+        sources
+            .iter()
+            .zip(files.into_iter().zip(paths))
+            .map(place)
+            .collect()
     }
 
     fn place(&self, mut label: String, file: String, mut path: String) -> Place {
         let (root, names_root) = (&self.tree.root, file != path);
         // A label that is also a folder of the specs has its files and its catalogue there.
         let own_folder = root.join(&label);
-        if !label.is_empty() && own_folder.is_dir() && (own_folder.join(&path).is_file() || !root.join(&path).is_file())
+        if !label.is_empty()
+            && own_folder.is_dir()
+            && (own_folder.join(&path).is_file() || !root.join(&path).is_file())
         {
             path.insert_str(0, &std::mem::take(&mut label));
         }
         let from_here = (!uri::is_absolute(&file)).then(|| PathBuf::from(&file));
-        let location = [root.join(&path)].into_iter().chain(from_here).find(|location| location.is_file());
-        let on_disk = location.map(|location| Entry { path: path.clone(), location });
+        let location = [root.join(&path)]
+            .into_iter()
+            .chain(from_here)
+            .find(|location| location.is_file());
+        let on_disk = location.map(|location| Entry {
+            path: path.clone(),
+            location,
+        });
         let file = match &on_disk {
-            Some(entry) if Path::new(&file) != entry.location && !self.is_named_well(&file, entry) => entry.file(),
+            Some(entry)
+                if Path::new(&file) != entry.location && !self.is_named_well(&file, entry) =>
+            {
+                entry.file()
+            }
             // Another machine's folders mean nothing here.
-            None if uri::is_absolute(&file) => Entry { path: String::new(), location: root.join(&path) }.file(),
+            None if uri::is_absolute(&file) => Entry {
+                path: String::new(),
+                location: root.join(&path),
+            }
+            .file(),
             _ => file,
         };
-        Place { path: format!("{label}{path}"), label, file, on_disk, names_root, former_path: None }
+        Place {
+            path: format!("{label}{path}"),
+            label,
+            file,
+            on_disk,
+            names_root,
+            former_path: None,
+        }
     }
 
     /// A URI that leads to the file from here makes a better link than an absolute `--features` does.
@@ -86,20 +127,36 @@ impl<'a> Places<'a> {
     /// files, the feature's title picks one.
     pub fn by_ending(&self, place: Place, uri: &str, title: &str) -> Place {
         let file = uri::file(uri);
-        let Some(namesakes) = self.by_name.get(file_name(&file)) else { return place };
+        let Some(namesakes) = self.by_name.get(file_name(&file)) else {
+            return place;
+        };
         if place.on_disk.is_some() && namesakes.entries.len() == 1 {
             return place;
         }
         let given = uri::names(&file);
-        let fits =
-            |entry: &&&Entry| given.ends_with(&uri::names(&entry.path)) || uri::names(&entry.file()).ends_with(&given);
-        let with_title = namesakes.by_title(self.tree).get(&*text::one_line(title)).map_or(&[][..], Vec::as_slice);
-        let is_settled =
-            place.on_disk.as_ref().is_some_and(|found| with_title.iter().any(|entry| entry.path == found.path));
+        let fits = |entry: &&&Entry| {
+            given.ends_with(&uri::names(&entry.path)) || uri::names(&entry.file()).ends_with(&given)
+        };
+        let with_title = namesakes
+            .by_title(self.tree)
+            .get(&*text::one_line(title))
+            .map_or(&[][..], Vec::as_slice);
+        let is_settled = place
+            .on_disk
+            .as_ref()
+            .is_some_and(|found| with_title.iter().any(|entry| entry.path == found.path));
         match with_title.iter().find(fits).filter(|_| !is_settled) {
             Some(entry) => {
-                let on_disk = Some(Entry { path: entry.path.clone(), location: entry.location.clone() });
-                Place { path: format!("{}{}", place.label, entry.path), file: entry.file(), on_disk, ..place }
+                let on_disk = Some(Entry {
+                    path: entry.path.clone(),
+                    location: entry.location.clone(),
+                });
+                Place {
+                    path: format!("{}{}", place.label, entry.path),
+                    file: entry.file(),
+                    on_disk,
+                    ..place
+                }
             }
             None => place,
         }
@@ -118,8 +175,15 @@ impl<'a> Namesakes<'a> {
         self.by_title.get_or_init(|| {
             let mut by_title = HashMap::<_, Vec<_>>::default();
             for &entry in &self.entries {
-                if let Some(feature) = spec::read_one(tree, entry, Reading::Official).0.groups.first() {
-                    by_title.entry(text::one_line(&feature.head.name).into_owned()).or_default().push(entry);
+                if let Some(feature) = spec::read_one(tree, entry, Reading::Official)
+                    .0
+                    .groups
+                    .first()
+                {
+                    by_title
+                        .entry(text::one_line(&feature.head.name).into_owned())
+                        .or_default()
+                        .push(entry);
                 }
             }
             by_title

@@ -92,7 +92,10 @@ pub fn read(results: &[Named], reruns: &[Named], tree: &Tree, spool: &Spool) -> 
         Json(json::Report),
     }
     // With no failure there may be no rerun, and so no file.
-    let (results, reruns) = (files::matching(results, false)?, files::matching(reruns, true)?);
+    let (results, reruns) = (
+        files::matching(results, false)?,
+        files::matching(reruns, true)?,
+    );
     let files: Vec<&Named> = results.iter().chain(&reruns).collect();
     let parse = |Named { path, .. }: &&Named| match format::open(path)? {
         (Format::Messages, reader) => messages::read(path, reader, spool).map(Parsed::Messages),
@@ -100,14 +103,25 @@ pub fn read(results: &[Named], reruns: &[Named], tree: &Tree, spool: &Spool) -> 
     };
     let parsed: Vec<Result<Parsed>> = files.par_iter().map(parse).collect();
 
-    let (mut reading, places, mut of_json) = (Reading::default(), Places::new(tree), json::Features::default());
+    let (mut reading, places, mut of_json) = (
+        Reading::default(),
+        Places::new(tree),
+        json::Features::default(),
+    );
     for (index, (named, parsed)) in files.into_iter().zip(parsed).enumerate() {
         let (file, is_rerun) = (named.path.display().to_string(), index >= results.len());
-        let run =
-            || Run { file: file.clone(), file_number: index, label: named.label.clone(), is_rerun, ..Run::default() };
+        let run = || Run {
+            file: file.clone(),
+            file_number: index,
+            label: named.label.clone(),
+            is_rerun,
+            ..Run::default()
+        };
         match parsed? {
             Parsed::Messages(streams) => {
-                streams.into_iter().try_for_each(|stream| messages::add(&mut reading, run(), stream, &places))?;
+                streams
+                    .into_iter()
+                    .try_for_each(|stream| messages::add(&mut reading, run(), stream, &places))?;
             }
             Parsed::Json(report) => of_json.add(&mut reading, run(), report, &places)?,
         }
@@ -122,7 +136,12 @@ impl Recorded {
     }
 
     pub fn is_skipped(&self) -> bool {
-        !self.fails() && self.outcome.steps.iter().any(|result| result.status == Status::Skipped)
+        !self.fails()
+            && self
+                .outcome
+                .steps
+                .iter()
+                .any(|result| result.status == Status::Skipped)
     }
 }
 
@@ -131,14 +150,26 @@ pub fn worse(earlier: Vec<Recorded>, later: Vec<Recorded>) -> Vec<Recorded> {
     if earlier.is_empty() {
         return later;
     }
-    let weight = |attempts: &[Recorded]| attempts.last().map(|last| (last.fails(), !last.is_skipped(), attempts.len()));
-    if weight(&earlier) > weight(&later) { earlier } else { later }
+    let weight = |attempts: &[Recorded]| {
+        attempts
+            .last()
+            .map(|last| (last.fails(), !last.is_skipped(), attempts.len()))
+    };
+    if weight(&earlier) > weight(&later) {
+        earlier
+    } else {
+        later
+    }
 }
 
 /// A heading's keyword on one line, and never empty.
 pub fn heading_keyword(keyword: &str) -> Cow<'static, str> {
     let keyword = keyword.trim();
-    if keyword.is_empty() { "Untitled".into() } else { keyword.replace('\n', " ").into() }
+    if keyword.is_empty() {
+        "Untitled".into()
+    } else {
+        keyword.replace('\n', " ").into()
+    }
 }
 
 /// A heading's name or description, as our own reader would give it.

@@ -7,13 +7,27 @@ use regex::Regex;
 use crate::model::{Status, StepResult};
 
 /// The reason is the first of `texts` that is more than a trace.
-pub fn result<'a>(status: Status, texts: impl IntoIterator<Item = &'a String>, trace: Option<&String>) -> StepResult {
-    let mut reasons = texts.into_iter().map(|text| without_trace(&console::strip_ansi_codes(text)));
-    let message = reasons.find(|reason| !reason.is_empty()).unwrap_or_default();
+pub fn result<'a>(
+    status: Status,
+    texts: impl IntoIterator<Item = &'a String>,
+    trace: Option<&String>,
+) -> StepResult {
+    let mut reasons = texts
+        .into_iter()
+        .map(|text| without_trace(&console::strip_ansi_codes(text)));
+    let message = reasons
+        .find(|reason| !reason.is_empty())
+        .unwrap_or_default();
     // Some runners skip a step by throwing, and where they did is of no interest.
-    let trace = trace.filter(|_| status != Status::Skipped).map(|trace| console::strip_ansi_codes(trace));
+    let trace = trace
+        .filter(|_| status != Status::Skipped)
+        .map(|trace| console::strip_ansi_codes(trace));
     StepResult {
-        logs: trace.filter(|trace| trace.trim() != message).map(String::from).into_iter().collect(),
+        logs: trace
+            .filter(|trace| trace.trim() != message)
+            .map(String::from)
+            .into_iter()
+            .collect(),
         ..StepResult::ended(status, message)
     }
 }
@@ -37,14 +51,22 @@ static FRAME: LazyLock<Regex> = LazyLock::new(|| {
 
 fn without_trace(message: &str) -> String {
     // pytest shows the source, and marks the lines of the reason.
-    let marked: Vec<&str> = message.lines().filter_map(|line| line.strip_prefix("E   ")).collect();
+    let marked: Vec<&str> = message
+        .lines()
+        .filter_map(|line| line.strip_prefix("E   "))
+        .collect();
     if !marked.is_empty() && message.lines().any(|line| line.starts_with(">   ")) {
-        return marked.iter().map(|line| line.trim_start()).collect::<Vec<_>>().join("\n");
+        return marked
+            .iter()
+            .map(|line| line.trim_start())
+            .collect::<Vec<_>>()
+            .join("\n");
     }
     let (mut lines, mut in_traceback) = (Vec::new(), false);
     for (index, line) in message.lines().enumerate() {
         let is_indented = line.starts_with([' ', '\t']);
-        in_traceback = line == "Traceback (most recent call last):" || (in_traceback && is_indented);
+        in_traceback =
+            line == "Traceback (most recent call last):" || (in_traceback && is_indented);
         if !in_traceback && ((index == 0 && !is_indented) || !FRAME.is_match(line.trim_end())) {
             lines.push(line);
         }
@@ -55,11 +77,9 @@ fn without_trace(message: &str) -> String {
 #[cfg(test)]
 #[test]
 fn python_gives_its_reason_last() {
-    let traceback =
-        "Traceback (most recent call last):\n  File \"s.py\", line 3, in pay\n    pay(7)\n    ^^^\nKeyError: 7";
+    let traceback = "Traceback (most recent call last):\n  File \"s.py\", line 3, in pay\n    pay(7)\n    ^^^\nKeyError: 7";
     assert_eq!(without_trace(traceback), "KeyError: 7");
-    let report =
-        "till = <Till at 0x7f3a>\n\n>   assert till.sum == 3\nE   assert 4 == 3\n\ntest_till.py:9: AssertionError";
+    let report = "till = <Till at 0x7f3a>\n\n>   assert till.sum == 3\nE   assert 4 == 3\n\ntest_till.py:9: AssertionError";
     assert_eq!(without_trace(report), "assert 4 == 3");
 }
 
@@ -80,6 +100,10 @@ fn only_the_frames_of_a_trace_are_taken_from_a_message() {
         "features/pay.feature:4:in `it pays'",
         "\t/ci/steps.go:12 +0x1d",
     ] {
-        assert_eq!(without_trace(&format!("{reason}\n{frame}\n")), reason, "{frame}");
+        assert_eq!(
+            without_trace(&format!("{reason}\n{frame}\n")),
+            reason,
+            "{frame}"
+        );
     }
 }

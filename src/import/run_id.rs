@@ -24,19 +24,25 @@ const PREFIX: &str = "rulebook-1;specs=";
 impl fmt::Display for RunId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{PREFIX}{}", self.specs)?;
-        let flags =
-            [(self.is_filtered, "filtered"), (self.has_selection, "selected"), (self.is_as_written, "as-written")];
+        let flags = [
+            (self.is_filtered, "filtered"),
+            (self.has_selection, "selected"),
+            (self.is_as_written, "as-written"),
+        ];
         for (_, flag) in flags.into_iter().filter(|(is_set, _)| *is_set) {
             write!(out, ";{flag}")?;
         }
-        self.shard.map_or(Ok(()), |shard| write!(out, ";shard={shard}"))
+        self.shard
+            .map_or(Ok(()), |shard| write!(out, ";shard={shard}"))
     }
 }
 
 impl RunId {
     pub fn parse(id: &str) -> Option<Self> {
         let fields: Vec<&str> = id.strip_prefix(PREFIX)?.split(';').collect();
-        let shard = fields.iter().find_map(|field| field.strip_prefix("shard=")?.parse().ok());
+        let shard = fields
+            .iter()
+            .find_map(|field| field.strip_prefix("shard=")?.parse().ok());
         Some(Self {
             specs: fields[0].into(),
             shard,
@@ -49,8 +55,9 @@ impl RunId {
 
 /// If any stream is a shard, the streams must be exactly the shards of one run.
 pub fn check_shards(streams: &[(&str, Option<&RunId>)]) -> Result {
-    let Some((first_file, first, count)) =
-        streams.iter().find_map(|(file, id)| Some((file, (*id)?, (*id)?.shard?.count)))
+    let Some((first_file, first, count)) = streams
+        .iter()
+        .find_map(|(file, id)| Some((file, (*id)?, (*id)?.shard?.count)))
     else {
         return Ok(());
     };
@@ -80,8 +87,14 @@ pub fn check_shards(streams: &[(&str, Option<&RunId>)]) -> Result {
     match &missing[..] {
         [] => Ok(()),
         [shard] => Err(Problem::new(format!("shard {shard} is missing"), help).into()),
-        shards => {
-            Err(Problem::new(format!("{} shards are missing: {}", count - seen.len(), shards.join(", ")), help).into())
-        }
+        shards => Err(Problem::new(
+            format!(
+                "{} shards are missing: {}",
+                count - seen.len(),
+                shards.join(", ")
+            ),
+            help,
+        )
+        .into()),
     }
 }

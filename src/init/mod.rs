@@ -16,16 +16,18 @@ use self::{
     suite::Suite,
 };
 
-pub const ABOUT: &str = "Set up the project here: its settings or a starter, and a CI workflow, overwriting nothing";
+pub const ABOUT: &str =
+    "Set up the project here: its settings or a starter, and a CI workflow, overwriting nothing";
 
 const WORKFLOW: &str = ".github/workflows/rulebook.yml";
 const INSTALL: &str = include_str!("../../templates/starter/install.yml");
-const BEFORE_PUSHING: &str =
-    "Before you push, see how the workflow installs Rulebook: it may need a variable of the repository.";
+const BEFORE_PUSHING: &str = "Before you push, see how the workflow installs Rulebook: it may need a variable of the repository.";
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
-    if let Err(usage) =
-        clap::Command::new("rulebook init").about(ABOUT).no_binary_name(true).try_get_matches_from(arguments)
+    if let Err(usage) = clap::Command::new("rulebook init")
+        .about(ABOUT)
+        .no_binary_name(true)
+        .try_get_matches_from(arguments)
     {
         _ = usage.print();
         return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
@@ -33,14 +35,21 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
     match Project::find().map_or_else(write_starter, |project| set_up(&project)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            _ = writeln!(io::stderr(), "error: {error}\n    Check the folder and its permissions.");
+            _ = writeln!(
+                io::stderr(),
+                "error: {error}\n    Check the folder and its permissions."
+            );
             ExitCode::from(2)
         }
     }
 }
 
 fn say(line: &str) {
-    _ = writeln!(io::stdout(), "{}", line.replace(|c: char| c.is_control() && c != '\n', "?"));
+    _ = writeln!(
+        io::stdout(),
+        "{}",
+        line.replace(|c: char| c.is_control() && c != '\n', "?")
+    );
 }
 
 fn write_starter() -> Result<(), String> {
@@ -49,14 +58,23 @@ fn write_starter() -> Result<(), String> {
     if fs::read_dir(&features).is_ok_and(|mut entries| entries.next().is_some()) {
         say(&format!("   kept  {features}, which already exists"));
     } else {
-        create(&format!("{features}/README.md"), include_str!("../../templates/starter/README.md"))?;
-        create(&format!("{features}/first-turn.feature"), include_str!("../../templates/starter/first-turn.feature"))?;
+        create(
+            &format!("{features}/README.md"),
+            include_str!("../../templates/starter/README.md"),
+        )?;
+        create(
+            &format!("{features}/first-turn.feature"),
+            include_str!("../../templates/starter/first-turn.feature"),
+        )?;
     }
     create(WORKFLOW, &workflow(INSTALL, "rulebook"))?;
     say("\nNext:");
     say("  rulebook serve     shows the books, with an editor to try a rule in");
     say("  rulebook steps     lists the sentences that you can use");
-    say(&format!("  rulebook approve   keeps the pages in {}; commit them\n{BEFORE_PUSHING}", approved()));
+    say(&format!(
+        "  rulebook approve   keeps the pages in {}; commit them\n{BEFORE_PUSHING}",
+        approved()
+    ));
     Ok(())
 }
 
@@ -70,37 +88,69 @@ fn set_up(project: &Project) -> Result<(), String> {
     if let Some((path, text)) = &suite.file {
         create(path, text)?;
     }
-    let run = format!("      - name: Run the suite\n        id: suite\n        run: |\n          {}\n", suite.command);
-    let steps = if is_imported { format!("{}{INSTALL}{run}", suite.set_up) } else { suite.set_up.clone() };
+    let run = format!(
+        "      - name: Run the suite\n        id: suite\n        run: |\n          {}\n",
+        suite.command
+    );
+    let steps = if is_imported {
+        format!("{}{INSTALL}{run}", suite.set_up)
+    } else {
+        suite.set_up.clone()
+    };
     create(WORKFLOW, &workflow(&steps, &suite.rulebook))?;
 
     // Pages are compared byte for byte, so no formatter may touch them.
     let (approved, out) = (format!("{}/", approved()), format!("{}/", out()));
     add_lines(".prettierignore", &[&approved, &out])?;
-    if [".markdownlint.json", ".markdownlint.jsonc", ".markdownlint.yaml", ".markdownlintignore"]
-        .into_iter()
-        .any(exists)
+    if [
+        ".markdownlint.json",
+        ".markdownlint.jsonc",
+        ".markdownlint.yaml",
+        ".markdownlintignore",
+    ]
+    .into_iter()
+    .any(exists)
     {
         add_lines(".markdownlintignore", &[&approved, &out])?;
     }
     let results = Some(suite.results).filter(|results| is_imported && !results.contains('/'));
-    add_lines(".gitignore", &[out.as_str()].into_iter().chain(results).collect::<Vec<_>>())?;
+    add_lines(
+        ".gitignore",
+        &[out.as_str()]
+            .into_iter()
+            .chain(results)
+            .collect::<Vec<_>>(),
+    )?;
 
     say("\nNext:");
     for line in suite.to_do.lines() {
         say(&format!("  {line}"));
     }
     if results_are_not_named {
-        say(&format!("  Put results = [\"{}\"] in rulebook.toml.", suite.results));
+        say(&format!(
+            "  Put results = [\"{}\"] in rulebook.toml.",
+            suite.results
+        ));
     }
-    for formatter in [".pre-commit-config.yaml", "dprint.json", ".mdformat.toml"].into_iter().filter(|it| exists(it)) {
-        say(&format!("  Exclude {approved} in {formatter}, if that formats Markdown."));
+    for formatter in [".pre-commit-config.yaml", "dprint.json", ".mdformat.toml"]
+        .into_iter()
+        .filter(|it| exists(it))
+    {
+        say(&format!(
+            "  Exclude {approved} in {formatter}, if that formats Markdown."
+        ));
     }
     if is_imported {
         say(&format!("  {}", suite.command));
     }
-    say(&format!("  {} approve   keeps the pages in {approved}; read them, and commit them", suite.rulebook));
-    say(&format!("  {} check     after each later run, fails if they change", suite.rulebook));
+    say(&format!(
+        "  {} approve   keeps the pages in {approved}; read them, and commit them",
+        suite.rulebook
+    ));
+    say(&format!(
+        "  {} check     after each later run, fails if they change",
+        suite.rulebook
+    ));
     if is_imported {
         say(BEFORE_PUSHING);
     }
@@ -112,10 +162,16 @@ fn settings(project: &Project, suite: &Suite) -> String {
     let mut text = match &project.features[..] {
         [] => String::new(),
         [folder] => format!("features = {}\n", quoted(folder)),
-        several => format!("features = [{}]\n", several.iter().map(quoted).collect::<Vec<_>>().join(", ")),
+        several => format!(
+            "features = [{}]\n",
+            several.iter().map(quoted).collect::<Vec<_>>().join(", ")
+        ),
     };
     if !suite.results.is_empty() {
-        text += &format!("# Written by: {}\nresults = [\"{}\"]\n", suite.command, suite.results);
+        text += &format!(
+            "# Written by: {}\nresults = [\"{}\"]\n",
+            suite.command, suite.results
+        );
     }
     text + "# Every scenario must have a result. If your runner leaves some out, say which, as in tags = \"not @wip\".
 whole = true
@@ -132,13 +188,28 @@ fn workflow(steps: &str, rulebook: &str) -> String {
     include_str!("../../templates/starter/workflow.yml")
         .replace("RULEBOOK ", &format!("{rulebook} "))
         .replace("target/rulebook", &out())
-        .replace("# CONDITION\n", if steps.contains("id: suite") { condition } else { "" })
+        .replace(
+            "# CONDITION\n",
+            if steps.contains("id: suite") {
+                condition
+            } else {
+                ""
+            },
+        )
         .replace("# STEPS\n", steps)
 }
 
 /// A path in settings that are already there.
 fn setting(key: &str) -> Option<String> {
-    Some(text_of("rulebook.toml").parse::<toml::Table>().ok()?.get(key)?.as_str()?.trim_end_matches('/').into())
+    Some(
+        text_of("rulebook.toml")
+            .parse::<toml::Table>()
+            .ok()?
+            .get(key)?
+            .as_str()?
+            .trim_end_matches('/')
+            .into(),
+    )
 }
 
 fn approved() -> String {
@@ -151,12 +222,18 @@ fn out() -> String {
 
 fn create(path: &str, text: &str) -> Result<(), String> {
     let write = || {
-        Path::new(path).parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
+        Path::new(path)
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)?;
+        fs::File::create_new(path)?
+            .write_all(text.as_bytes())
+            .inspect_err(|_| _ = fs::remove_file(path))
     };
     match write() {
         Ok(()) => say(&format!("created  {path}")),
-        Err(_) if Path::new(path).is_file() => say(&format!("   kept  {path}, which already exists")),
+        Err(_) if Path::new(path).is_file() => {
+            say(&format!("   kept  {path}, which already exists"))
+        }
         Err(error) => return Err(format!("{path}: cannot write: {error}")),
     }
     Ok(())
@@ -171,14 +248,27 @@ fn add_lines(path: &str, lines: &[&str]) -> Result<(), String> {
             .any(|known| !known.is_empty() && Path::new(line).starts_with(known))
     };
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let added: String = lines.iter().filter(|line| !is_covered(line)).flat_map(|line| [line, line_end]).collect();
+    let added: String = lines
+        .iter()
+        .filter(|line| !is_covered(line))
+        .flat_map(|line| [line, line_end])
+        .collect();
     if added.is_empty() {
         return Ok(());
     }
     if !exists(path) {
         return create(path, &added);
     }
-    let gap = if text.is_empty() || text.ends_with('\n') { "" } else { line_end };
-    let appended = fs::File::options().append(true).open(path).and_then(|mut file| write!(file, "{gap}{added}"));
-    appended.map(|()| say(&format!("  added  to {path}"))).map_err(|error| format!("{path}: cannot write: {error}"))
+    let gap = if text.is_empty() || text.ends_with('\n') {
+        ""
+    } else {
+        line_end
+    };
+    let appended = fs::File::options()
+        .append(true)
+        .open(path)
+        .and_then(|mut file| write!(file, "{gap}{added}"));
+    appended
+        .map(|()| say(&format!("  added  to {path}")))
+        .map_err(|error| format!("{path}: cannot write: {error}"))
 }

@@ -61,7 +61,15 @@ impl Cell {
     ///
     /// Reviews use `name` in sentences ("Pat ends on place 3"), so it must be unique on its board.
     pub fn new(name: impl Into<String>, column: u8, row: u8) -> Self {
-        Self { name: name.into(), column, row, width: 1, height: 1, labels: Vec::new(), tone: Tone::Plain }
+        Self {
+            name: name.into(),
+            column,
+            row,
+            width: 1,
+            height: 1,
+            labels: Vec::new(),
+            tone: Tone::Plain,
+        }
     }
 
     /// Adds a line of text under the name.
@@ -104,12 +112,22 @@ impl Layout {
     pub fn new(cells: impl IntoIterator<Item = Cell>) -> Self {
         let cells: Vec<Cell> = cells.into_iter().collect();
         let edge = |of: fn(&Cell) -> (u8, u8)| {
-            cells.iter().map(of).map(|(start, size)| usize::from(start) + usize::from(size)).max().unwrap_or(0)
+            cells
+                .iter()
+                .map(of)
+                .map(|(start, size)| usize::from(start) + usize::from(size))
+                .max()
+                .unwrap_or(0)
         };
         let columns = edge(|cell| (cell.column, cell.width));
         let rows = edge(|cell| (cell.row, cell.height));
         let flaw = find_flaw(&cells, columns.max(rows));
-        Self(Arc::new(Grid { cells, columns, rows, flaw }))
+        Self(Arc::new(Grid {
+            cells,
+            columns,
+            rows,
+            flaw,
+        }))
     }
 
     pub(crate) fn cells(&self) -> &[Cell] {
@@ -142,7 +160,9 @@ fn find_flaw(cells: &[Cell], longest_side: usize) -> Option<String> {
         return Some("the board has no cells".into());
     }
     if longest_side > usize::from(MAX_SIDE) {
-        return Some(format!("a board has at most {MAX_SIDE} columns and {MAX_SIDE} rows"));
+        return Some(format!(
+            "a board has at most {MAX_SIDE} columns and {MAX_SIDE} rows"
+        ));
     }
     let mut names = HashSet::new();
     let mut covered = HashSet::new();
@@ -189,7 +209,14 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 impl Token {
     /// A token on the cell at index `cell` of the [`Layout`].
     pub fn new(name: impl Into<Arc<str>>, cell: usize) -> Self {
-        Self { name: name.into(), cell, count: 0, current: false, penalised: false, path: Vec::new() }
+        Self {
+            name: name.into(),
+            cell,
+            count: 0,
+            current: false,
+            penalised: false,
+            path: Vec::new(),
+        }
     }
 
     /// What the token holds: not shown at 0, a coin from ➀ to ➉, and a plain number above that.
@@ -241,7 +268,10 @@ pub struct Board {
 impl Board {
     /// Tokens keep their colour as long as they keep their position in `tokens`.
     pub fn new(layout: &Layout, tokens: impl IntoIterator<Item = Token>) -> Self {
-        Self { layout: layout.clone(), tokens: tokens.into_iter().collect() }
+        Self {
+            layout: layout.clone(),
+            tokens: tokens.into_iter().collect(),
+        }
     }
 
     pub(crate) fn cell_name(&self, index: usize) -> &str {
@@ -250,7 +280,10 @@ impl Board {
 
     /// Only for a board that was read from a page, whose tokens are in the order of their names.
     pub(crate) fn token(&self, name: &str) -> Option<&Token> {
-        self.tokens.binary_search_by(|token| (*token.name).cmp(name)).ok().map(|found| &self.tokens[found])
+        self.tokens
+            .binary_search_by(|token| (*token.name).cmp(name))
+            .ok()
+            .map(|found| &self.tokens[found])
     }
 
     /// Why this board cannot be drawn, if it cannot.
@@ -266,14 +299,19 @@ impl Board {
             let is_repeat = if is_crowd {
                 !names.insert(name)
             } else {
-                self.tokens[..index].iter().any(|earlier| earlier.name == *name)
+                self.tokens[..index]
+                    .iter()
+                    .any(|earlier| earlier.name == *name)
             };
             if name.trim().is_empty() {
                 Some("every token needs a name".into())
             } else if is_repeat {
                 Some(format!("two tokens are named \"{name}\""))
             } else if token.cell >= cells || token.path.iter().any(|&cell| cell >= cells) {
-                Some(format!("the token \"{name}\" refers to a cell past the last, which is {}", cells - 1))
+                Some(format!(
+                    "the token \"{name}\" refers to a cell past the last, which is {}",
+                    cells - 1
+                ))
             } else {
                 None
             }
@@ -283,6 +321,9 @@ impl Board {
 
 impl Tone {
     pub(crate) fn word(self) -> String {
-        serde_json::to_value(self).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
+        serde_json::to_value(self)
+            .ok()
+            .and_then(|word| word.as_str().map(str::to_owned))
+            .unwrap_or_default()
     }
 }

@@ -51,7 +51,11 @@ impl Mark {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "type",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub(crate) enum Figure {
     Board(Board),
     Table {
@@ -95,7 +99,10 @@ pub(crate) struct Download {
 impl Frame {
     /// A frame with a one-sentence caption.
     pub fn new(caption: impl Into<String>) -> Self {
-        Self { caption: caption.into(), ..Self::default() }
+        Self {
+            caption: caption.into(),
+            ..Self::default()
+        }
     }
 
     /// Files the frame under a heading such as "Turn 7".
@@ -114,7 +121,10 @@ impl Frame {
 
     /// Adds ✔ or ✘, with a word or two about what was judged.
     pub fn mark(mut self, ok: bool, label: impl Into<String>) -> Self {
-        self.mark = Some(Mark { ok, label: label.into() });
+        self.mark = Some(Mark {
+            ok,
+            label: label.into(),
+        });
         self
     }
 
@@ -124,8 +134,14 @@ impl Frame {
     }
 
     /// Shows a table. Its first row is the header.
-    pub fn table(self, rows: impl IntoIterator<Item = impl IntoIterator<Item = impl ToString>>) -> Self {
-        let rows = rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect()).collect();
+    pub fn table(
+        self,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = impl ToString>>,
+    ) -> Self {
+        let rows = rows
+            .into_iter()
+            .map(|row| row.into_iter().map(|cell| cell.to_string()).collect())
+            .collect();
         self.figure(Figure::Table { rows })
     }
 
@@ -140,15 +156,24 @@ impl Frame {
     /// value gets its keys sorted, so that a `HashMap` gives the same page each time.
     pub fn json(self, value: impl Serialize) -> Self {
         let text = match serde_json::to_value(value) {
-            Ok(serde_json::Value::String(text)) if text.trim_start().starts_with(['{', '[']) => json::laid_out(&text),
-            value => value.ok().and_then(|value| json::laid_out(&value.to_string())),
+            Ok(serde_json::Value::String(text)) if text.trim_start().starts_with(['{', '[']) => {
+                json::laid_out(&text)
+            }
+            value => value
+                .ok()
+                .and_then(|value| json::laid_out(&value.to_string())),
         };
-        self.figure(Figure::Json { text: text.unwrap_or_default() })
+        self.figure(Figure::Json {
+            text: text.unwrap_or_default(),
+        })
     }
 
     /// Shows an image of type `image/png`, `image/jpeg`, `image/gif`, `image/webp` or `image/svg+xml`.
     pub fn image(self, media_type: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
-        self.figure(Figure::Image { media_type: media_type.into(), data: data.into() })
+        self.figure(Figure::Image {
+            media_type: media_type.into(),
+            data: data.into(),
+        })
     }
 
     pub(crate) fn figure(mut self, figure: Figure) -> Self {
@@ -170,10 +195,12 @@ impl Frame {
         }
         match self.figure.as_ref()? {
             Figure::Board(board) => board.flaw(),
-            Figure::Json { text } if text.is_empty() => Some("its value is not JSON, or is over 64 levels deep".into()),
-            Figure::Image { media_type, .. } if image_extension(media_type).is_none() => {
-                Some(format!("\"{media_type}\" is not PNG, JPEG, GIF, WebP or SVG"))
+            Figure::Json { text } if text.is_empty() => {
+                Some("its value is not JSON, or is over 64 levels deep".into())
             }
+            Figure::Image { media_type, .. } if image_extension(media_type).is_none() => Some(
+                format!("\"{media_type}\" is not PNG, JPEG, GIF, WebP or SVG"),
+            ),
             _ => None,
         }
     }
@@ -187,7 +214,9 @@ pub(crate) fn die_glyph(face: u8) -> char {
 }
 
 pub(crate) fn coin_glyph(count: u32) -> Option<char> {
-    COINS.get(usize::try_from(count.checked_sub(1)?).ok()?).copied()
+    COINS
+        .get(usize::try_from(count.checked_sub(1)?).ok()?)
+        .copied()
 }
 
 mod base64_text {
@@ -199,6 +228,8 @@ mod base64_text {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
+        BASE64_STANDARD
+            .decode(String::deserialize(deserializer)?)
+            .map_err(D::Error::custom)
     }
 }

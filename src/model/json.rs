@@ -56,7 +56,8 @@ fn copy_string(out: &mut String, characters: &mut std::str::Chars) {
 }
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    laid_out(&String::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("its text is not JSON"))
+    laid_out(&String::deserialize(deserializer)?)
+        .ok_or_else(|| de::Error::custom("its text is not JSON"))
 }
 
 #[cfg(test)]

@@ -26,12 +26,17 @@ pub fn download_extension(media_type: &str) -> Option<&'static str> {
 }
 
 fn extension_among(types: &[(&str, &'static str)], media_type: &str) -> Option<&'static str> {
-    types.iter().find(|(known, _)| known.eq_ignore_ascii_case(media_type)).map(|(_, extension)| *extension)
+    types
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(media_type))
+        .map(|(_, extension)| *extension)
 }
 
 /// The media type of a stored image or download.
 pub fn type_of(name: &str) -> &'static str {
     let extension = name.rsplit('.').next().unwrap_or_default();
     let mut types = IMAGE_TYPES.into_iter().chain(DOWNLOAD_TYPES);
-    types.find(|known| known.1 == extension).map_or("application/octet-stream", |known| known.0)
+    types
+        .find(|known| known.1 == extension)
+        .map_or("application/octet-stream", |known| known.0)
 }

@@ -18,6 +18,6 @@ pub use offer::{Fact, Move};
 pub(crate) use outcome::{Entry, Hook, HookKind, Outcome, Status, StepResult};
 pub(crate) use results::{Coverage, Failure, Results, Tally, Verdict, total_time};
 pub(crate) use suite::{
-    Absence, Argument, Book, Catalogue, DocString, Feature, Rule, Scenario, ScenarioId, Sentence, Step, StepKind,
-    Story, Suite, Tag, story_id, with_label,
+    Absence, Argument, Book, Catalogue, DocString, Feature, Rule, Scenario, ScenarioId, Sentence,
+    Step, StepKind, Story, Suite, Tag, story_id, with_label,
 };

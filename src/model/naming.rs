@@ -23,7 +23,10 @@ impl<'a> Names<'a> {
     pub fn new(paths: impl IntoIterator<Item = &'a str>) -> Self {
         let mut rivals = BTreeMap::<_, BTreeSet<_>>::new();
         for (parent, name, is_file) in paths.into_iter().flat_map(components) {
-            rivals.entry((parent, is_file, text::folded(&portable(name, is_file)))).or_default().insert(name);
+            rivals
+                .entry((parent, is_file, text::folded(&portable(name, is_file))))
+                .or_default()
+                .insert(name);
         }
         Self { rivals }
     }
@@ -34,11 +37,23 @@ impl<'a> Names<'a> {
         for (parent, name, is_file) in components(path) {
             let plain = portable(name, is_file);
             let folded = text::folded(&plain);
-            let is_contested = self.rivals.get(&(parent, is_file, folded.clone())).is_some_and(|names| names.len() > 1);
+            let is_contested = self
+                .rivals
+                .get(&(parent, is_file, folded.clone()))
+                .is_some_and(|names| names.len() > 1);
             // Of names that differ only in case, the one in lower case keeps its page.
-            let has_priority = name == if is_file { format!("{folded}.feature") } else { folded.clone() };
+            let has_priority = name
+                == if is_file {
+                    format!("{folded}.feature")
+                } else {
+                    folded.clone()
+                };
             let is_too_long = is_file && plain.len() > LONGEST_STEM;
-            page += if is_too_long { &plain[..plain.floor_char_boundary(LONGEST_STEM)] } else { &plain };
+            page += if is_too_long {
+                &plain[..plain.floor_char_boundary(LONGEST_STEM)]
+            } else {
+                &plain
+            };
             if is_too_long || is_reserved(&folded, is_file) || (is_contested && !has_priority) {
                 page += &format!("~{}", &text::content_hash(name.as_bytes())[..6]);
             }
@@ -61,20 +76,37 @@ fn components(path: &str) -> impl Iterator<Item = (&str, &str, bool)> {
 
 fn portable(name: &str, is_file: bool) -> String {
     let lower = name.to_ascii_lowercase();
-    let ending = [".feature.md", ".feature"].into_iter().find(|ending| is_file && lower.ends_with(ending));
+    let ending = [".feature.md", ".feature"]
+        .into_iter()
+        .find(|ending| is_file && lower.ends_with(ending));
     let stem = text::composed(&name[..name.len() - ending.map_or(0, str::len)]);
-    stem.chars().map(|c| if c.is_control() || r#"\:*?"<>|"#.contains(c) { '_' } else { c }).collect()
+    stem.chars()
+        .map(|c| {
+            if c.is_control() || r#"\:*?"<>|"#.contains(c) {
+                '_'
+            } else {
+                c
+            }
+        })
+        .collect()
 }
 
 fn is_reserved(folded: &str, is_file: bool) -> bool {
     // Windows takes "con.txt" for the device too.
     let stem = folded.split('.').next().unwrap_or_default();
-    let is_numbered = |device| stem.strip_prefix(device).is_some_and(|n| matches!(n.as_bytes(), [b'1'..=b'9']));
-    let is_windows_device = ["con", "prn", "aux", "nul"].contains(&stem) || is_numbered("com") || is_numbered("lpt");
+    let is_numbered = |device| {
+        stem.strip_prefix(device)
+            .is_some_and(|n| matches!(n.as_bytes(), [b'1'..=b'9']))
+    };
+    let is_windows_device =
+        ["con", "prn", "aux", "nul"].contains(&stem) || is_numbered("com") || is_numbered("lpt");
     let is_taken = if is_file {
         ["readme", "index", ""].contains(&folded)
     } else {
-        [IMAGES, SITE, ".git"].contains(&folded) || [".md", ".html", ".", " "].iter().any(|end| folded.ends_with(end))
+        [IMAGES, SITE, ".git"].contains(&folded)
+            || [".md", ".html", ".", " "]
+                .iter()
+                .any(|end| folded.ends_with(end))
     };
     // `~` starts our own suffixes, so a name that holds one could imitate them.
     is_taken || is_windows_device || folded.contains('~')
@@ -82,7 +114,8 @@ fn is_reserved(folded: &str, is_file: bool) -> bool {
 
 /// Whether a file is named as an image or download is stored: by a hash, with an extension.
 pub fn is_attachment_name(name: &str) -> bool {
-    name.split_once('.').is_some_and(|(hash, _)| hash.len() == 16 && hash.chars().all(|c| c.is_ascii_hexdigit()))
+    name.split_once('.')
+        .is_some_and(|(hash, _)| hash.len() == 16 && hash.chars().all(|c| c.is_ascii_hexdigit()))
 }
 
 /// The folder part of a path, with its final `/`.
@@ -92,7 +125,9 @@ pub fn folder_of(path: &str) -> &str {
 
 /// Each folder that holds a path, the nearest first and the root last.
 pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""])
+    path.rmatch_indices('/')
+        .map(|(slash, _)| &path[..=slash])
+        .chain([""])
 }
 
 /// The way from the page `from` to `to`, both under one root.
@@ -121,8 +156,12 @@ pub fn resolve(from: &str, link: &str) -> Option<String> {
 
 /// A path or anchor as it must stand in a link, in HTML or Markdown.
 pub fn url(path: &str) -> String {
-    const UNSAFE: &percent_encoding::AsciiSet =
-        &percent_encoding::NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    const UNSAFE: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~');
     percent_encoding::utf8_percent_encode(path, UNSAFE).to_string()
 }
 
@@ -148,7 +187,10 @@ mod tests {
             "a.md/x.feature",
         ];
         let names = Names::new(paths);
-        let pages: BTreeSet<_> = paths.iter().map(|path| text::folded(&names.of(path))).collect();
+        let pages: BTreeSet<_> = paths
+            .iter()
+            .map(|path| text::folded(&names.of(path)))
+            .collect();
         assert_eq!(pages.len(), paths.len());
         assert_eq!(names.of("a.feature"), "a");
         assert_eq!(names.of("d/x.feature"), "d/x");
@@ -157,7 +199,12 @@ mod tests {
 
     #[test]
     fn links_go_there_and_back() {
-        for (from, to) in [("a/b/c.md", "a/d/e.md"), ("c.md", "a/e.md"), ("ab/c.md", "a/e.md"), ("a/c.md", "e.md")] {
+        for (from, to) in [
+            ("a/b/c.md", "a/d/e.md"),
+            ("c.md", "a/e.md"),
+            ("ab/c.md", "a/e.md"),
+            ("a/c.md", "e.md"),
+        ] {
             assert_eq!(resolve(from, &relative(from, to)).as_deref(), Some(to));
         }
         assert_eq!(resolve("a/c.md", "../../x"), None);

@@ -29,12 +29,20 @@ pub struct Move {
 impl Move {
     /// A Given, which arranges the position. It is played only before the first When.
     pub fn given(topic: impl Into<Cow<'static, str>>, sentence: impl Into<String>) -> Self {
-        Self { kind: StepKind::Given, ..Self::when(topic, sentence) }
+        Self {
+            kind: StepKind::Given,
+            ..Self::when(topic, sentence)
+        }
     }
 
     /// A When.
     pub fn when(topic: impl Into<Cow<'static, str>>, sentence: impl Into<String>) -> Self {
-        Self { topic: topic.into(), kind: StepKind::When, sentence: sentence.into(), weight: 100 }
+        Self {
+            topic: topic.into(),
+            kind: StepKind::When,
+            sentence: sentence.into(),
+            weight: 100,
+        }
     }
 
     /// How often random play picks this move, against the usual 100. With 0, only cases try it.
@@ -65,6 +73,9 @@ pub struct Fact {
 impl Fact {
     /// A World gives at most one fact for each topic.
     pub fn new(topic: impl Into<Cow<'static, str>>, sentence: impl Into<String>) -> Self {
-        Self { topic: topic.into(), sentence: sentence.into() }
+        Self {
+            topic: topic.into(),
+            sentence: sentence.into(),
+        }
     }
 }

@@ -58,7 +58,11 @@ impl Status {
 
     /// Its class in the style sheet.
     pub fn class(self) -> &'static str {
-        if self == Self::NotRun { Self::Skipped.word() } else { self.broadly().word() }
+        if self == Self::NotRun {
+            Self::Skipped.word()
+        } else {
+            self.broadly().word()
+        }
     }
 
     /// The status with every way of failing as one.
@@ -83,11 +87,18 @@ pub struct StepResult {
 impl StepResult {
     /// Whether it passed or was skipped, and left nothing to read.
     pub fn shows_nothing(&self) -> bool {
-        !self.status.fails() && self.frames.is_empty() && self.logs.is_empty() && self.message.is_empty()
+        !self.status.fails()
+            && self.frames.is_empty()
+            && self.logs.is_empty()
+            && self.message.is_empty()
     }
 
     pub fn ended(status: Status, message: impl Into<String>) -> Self {
-        Self { status, message: message.into(), ..Self::default() }
+        Self {
+            status,
+            message: message.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -104,8 +115,15 @@ pub enum HookKind {
 }
 
 impl HookKind {
-    pub const ALL: [Self; 7] =
-        [Self::BeforeAll, Self::Before, Self::BeforeStep, Self::AfterStep, Self::After, Self::AfterAll, Self::Run];
+    pub const ALL: [Self; 7] = [
+        Self::BeforeAll,
+        Self::Before,
+        Self::BeforeStep,
+        Self::AfterStep,
+        Self::After,
+        Self::AfterAll,
+        Self::Run,
+    ];
 
     /// These words are part of the page format.
     pub fn word(self) -> &'static str {
@@ -154,7 +172,10 @@ pub enum Entry<'a> {
 
 impl Outcome {
     pub fn skipped(scenario: &Scenario) -> Self {
-        Self { steps: vec![StepResult::default(); scenario.steps.len()], ..Self::default() }
+        Self {
+            steps: vec![StepResult::default(); scenario.steps.len()],
+            ..Self::default()
+        }
     }
 
     pub fn status(&self, scenario: &Scenario) -> Status {
@@ -163,7 +184,12 @@ impl Outcome {
         }
         let worst = self.steps.iter().map(|result| result.status).max();
         // Hooks are skipped along with their scenario, so only their failures count.
-        let hook_failure = self.hooks.iter().map(|hook| hook.result.status).filter(|status| status.fails()).max();
+        let hook_failure = self
+            .hooks
+            .iter()
+            .map(|hook| hook.result.status)
+            .filter(|status| status.fails())
+            .max();
         match worst.max(hook_failure) {
             Some(Status::Skipped) | None if scenario.is_pending() => Status::Pending,
             Some(status) => status,
@@ -172,15 +198,21 @@ impl Outcome {
     }
 
     pub fn results(&self) -> impl Iterator<Item = &StepResult> {
-        self.steps.iter().chain(self.hooks.iter().map(|hook| &hook.result))
+        self.steps
+            .iter()
+            .chain(self.hooks.iter().map(|hook| &hook.result))
     }
 
     pub fn duration(&self) -> Duration {
-        self.results().fold(self.unlisted_time, |sum, result| sum.saturating_add(result.duration))
+        self.results().fold(self.unlisted_time, |sum, result| {
+            sum.saturating_add(result.duration)
+        })
     }
 
     pub fn results_mut(&mut self) -> impl Iterator<Item = &mut StepResult> {
-        self.steps.iter_mut().chain(self.hooks.iter_mut().map(|hook| &mut hook.result))
+        self.steps
+            .iter_mut()
+            .chain(self.hooks.iter_mut().map(|hook| &mut hook.result))
     }
 
     /// Steps and hooks in the order in which they ran.
@@ -202,7 +234,12 @@ impl Outcome {
         let results = self.in_order(scenario);
         let mut next_groups = vec![None; results.len()];
         for index in (1..results.len()).rev() {
-            next_groups[index - 1] = results[index].1.frames.first().map(|frame| &frame.group).or(next_groups[index]);
+            next_groups[index - 1] = results[index]
+                .1
+                .frames
+                .first()
+                .map(|frame| &frame.group)
+                .or(next_groups[index]);
         }
         let mut entries = Vec::with_capacity(results.len() * 2);
         let mut strip = Vec::new();
@@ -235,6 +272,11 @@ impl Entry<'_> {
 
 impl Hook {
     pub fn title(&self) -> String {
-        format!("{} hook{}{}", self.kind.word(), if self.name.is_empty() { "" } else { ": " }, self.name)
+        format!(
+            "{} hook{}{}",
+            self.kind.word(),
+            if self.name.is_empty() { "" } else { ": " },
+            self.name
+        )
     }
 }

@@ -37,7 +37,9 @@ pub struct Failure {
 
 /// How long the scenarios took, one after another.
 pub fn total_time<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Duration {
-    verdicts.into_iter().fold(Duration::ZERO, |sum, verdict| sum.saturating_add(verdict.duration))
+    verdicts.into_iter().fold(Duration::ZERO, |sum, verdict| {
+        sum.saturating_add(verdict.duration)
+    })
 }
 
 impl Verdict {
@@ -50,8 +52,14 @@ impl Verdict {
         let frames = outcome.steps.iter().flat_map(|result| &result.frames);
         Self {
             status,
-            failure: status.fails().then(|| Box::new(Failure::of(scenario, outcome))),
-            legend: if scenario.has_tag("@legend") { frames.cloned().collect() } else { Vec::new() },
+            failure: status
+                .fails()
+                .then(|| Box::new(Failure::of(scenario, outcome))),
+            legend: if scenario.has_tag("@legend") {
+                frames.cloned().collect()
+            } else {
+                Vec::new()
+            },
             explored: Vec::new(),
             retries: outcome.retried.len(),
             duration: outcome.duration(),
@@ -60,15 +68,25 @@ impl Verdict {
 }
 
 impl Failure {
-    pub const NO_STEPS: &str = "This scenario has no steps, so it checks nothing. Add some, or tag it @pending.";
+    pub const NO_STEPS: &str =
+        "This scenario has no steps, so it checks nothing. Add some, or tag it @pending.";
 
     fn of(scenario: &Scenario, outcome: &Outcome) -> Self {
         let ran = outcome.in_order(scenario);
         let Some(failed) = ran.iter().position(|(_, result)| result.status.fails()) else {
-            return Self { line: scenario.line, step: String::new(), message: Self::NO_STEPS.into(), logs: Vec::new() };
+            return Self {
+                line: scenario.line,
+                step: String::new(),
+                message: Self::NO_STEPS.into(),
+                logs: Vec::new(),
+            };
         };
         let (entry, result) = &ran[failed];
-        let line = if let Entry::Step(step, _) = entry { step.line } else { scenario.line };
+        let line = if let Entry::Step(step, _) = entry {
+            step.line
+        } else {
+            scenario.line
+        };
         let message = match result.status {
             _ if !result.message.is_empty() => &result.message,
             Status::Unfinished => "This step is pending: its definition is not finished.",
@@ -79,7 +97,12 @@ impl Failure {
         .into();
         let logs = ran[..=failed].iter().flat_map(|(_, result)| &result.logs);
         let logs = logs.map(|log| text::shortened(log, 4000).into()).collect();
-        Self { line, step: entry.title(), message, logs }
+        Self {
+            line,
+            step: entry.title(),
+            message,
+            logs,
+        }
     }
 }
 
@@ -150,9 +173,16 @@ impl FromIterator<Status> for Tally {
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&text::counted(self.total(), "scenario"))?;
-        self.parts().enumerate().try_for_each(|(index, (status, count))| {
-            write!(out, "{} {count} {}", if index == 0 { ":" } else { "," }, status.word())
-        })
+        self.parts()
+            .enumerate()
+            .try_for_each(|(index, (status, count))| {
+                write!(
+                    out,
+                    "{} {count} {}",
+                    if index == 0 { ":" } else { "," },
+                    status.word()
+                )
+            })
     }
 }
 
@@ -162,7 +192,9 @@ impl Results {
     }
 
     pub fn of_book<'a>(&'a self, book: &'a Book) -> impl Iterator<Item = &'a Verdict> {
-        book.features.iter().flat_map(|&feature| &self.verdicts[feature])
+        book.features
+            .iter()
+            .flat_map(|&feature| &self.verdicts[feature])
     }
 
     pub fn verdict(&self, id: ScenarioId) -> &Verdict {
@@ -174,17 +206,26 @@ impl Results {
     }
 
     pub fn passes_on_retry(&self) -> impl Iterator<Item = ScenarioId> {
-        self.all().filter(|(_, verdict)| verdict.passed_on_retry()).map(|(id, _)| id)
+        self.all()
+            .filter(|(_, verdict)| verdict.passed_on_retry())
+            .map(|(id, _)| id)
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (ScenarioId, &Failure)> {
-        self.all().filter_map(|(id, verdict)| Some((id, verdict.failure.as_deref()?)))
+        self.all()
+            .filter_map(|(id, verdict)| Some((id, verdict.failure.as_deref()?)))
     }
 
     fn all(&self) -> impl Iterator<Item = (ScenarioId, &Verdict)> {
-        self.verdicts.iter().enumerate().flat_map(|(feature, verdicts)| {
-            verdicts.iter().enumerate().map(move |(scenario, verdict)| (ScenarioId { feature, scenario }, verdict))
-        })
+        self.verdicts
+            .iter()
+            .enumerate()
+            .flat_map(|(feature, verdicts)| {
+                verdicts
+                    .iter()
+                    .enumerate()
+                    .map(move |(scenario, verdict)| (ScenarioId { feature, scenario }, verdict))
+            })
     }
 }
 
@@ -199,26 +240,46 @@ pub struct Coverage {
 impl Coverage {
     pub fn of(suite: &Suite, book: &Book) -> Self {
         let stories = book.stories();
-        let mut coverage = Self { claims: vec![Vec::new(); stories.len()], faults: Vec::new() };
+        let mut coverage = Self {
+            claims: vec![Vec::new(); stories.len()],
+            faults: Vec::new(),
+        };
         if book.catalogue.is_none() {
             return coverage;
         }
-        let positions: HashMap<String, usize> = stories.iter().map(|story| text::folded(&story.id)).zip(0..).collect();
+        let positions: HashMap<String, usize> = stories
+            .iter()
+            .map(|story| text::folded(&story.id))
+            .zip(0..)
+            .collect();
         for &index in &book.features {
             let feature = &suite.features[index];
-            let outer_tags = feature.tags.iter().chain(feature.rules.iter().flat_map(|rule| &rule.tags));
+            let outer_tags = feature
+                .tags
+                .iter()
+                .chain(feature.rules.iter().flat_map(|rule| &rule.tags));
             let claimants = feature.scenarios.iter().enumerate();
-            let claims =
-                claimants.flat_map(|(position, scenario)| scenario.tags.iter().map(move |tag| (Some(position), tag)));
+            let claims = claimants.flat_map(|(position, scenario)| {
+                scenario.tags.iter().map(move |tag| (Some(position), tag))
+            });
             for (scenario, tag) in outer_tags.map(|tag| (None, tag)).chain(claims) {
-                let Some(id) = story_id(&tag.name) else { continue };
+                let Some(id) = story_id(&tag.name) else {
+                    continue;
+                };
                 match positions.get(&text::folded(id)) {
                     Some(&story) => {
-                        coverage.claims[story].extend(scenario.map(|scenario| ScenarioId { feature: index, scenario }))
+                        coverage.claims[story].extend(scenario.map(|scenario| ScenarioId {
+                            feature: index,
+                            scenario,
+                        }))
                     }
                     None => {
-                        let help = format!("Correct the tag, or add story {id} to the table in {}.", book.file);
-                        let problem = Problem::new(format!("{} names an unknown story", tag.name), help);
+                        let help = format!(
+                            "Correct the tag, or add story {id} to the table in {}.",
+                            book.file
+                        );
+                        let problem =
+                            Problem::new(format!("{} names an unknown story", tag.name), help);
                         coverage.faults.push(problem.at(&feature.file, tag.line));
                     }
                 }
@@ -227,7 +288,10 @@ impl Coverage {
         for (story, claims) in stories.iter().zip(&mut coverage.claims) {
             claims.dedup();
             if claims.is_empty() {
-                let help = format!("Tag a scenario @story-{}. Add @pending if it cannot run yet.", story.id);
+                let help = format!(
+                    "Tag a scenario @story-{}. Add @pending if it cannot run yet.",
+                    story.id
+                );
                 let problem = Problem::new(format!("story {} has no scenario", story.id), help);
                 coverage.faults.push(problem.at(&book.file, story.line));
             }

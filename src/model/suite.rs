@@ -185,10 +185,13 @@ impl Suite {
     }
 
     pub fn scenarios(&self) -> impl Iterator<Item = (ScenarioId, &Scenario)> {
-        self.features.iter().enumerate().flat_map(|(feature, of_feature)| {
-            let scenarios = of_feature.scenarios.iter().enumerate();
-            scenarios.map(move |(scenario, found)| (ScenarioId { feature, scenario }, found))
-        })
+        self.features
+            .iter()
+            .enumerate()
+            .flat_map(|(feature, of_feature)| {
+                let scenarios = of_feature.scenarios.iter().enumerate();
+                scenarios.map(move |(scenario, found)| (ScenarioId { feature, scenario }, found))
+            })
     }
 
     /// A scenario's title, told apart from that of the same scenario under another label.
@@ -199,9 +202,14 @@ impl Suite {
     pub fn note_without_result(&mut self, id: ScenarioId) {
         let scenario = self.scenario(id);
         if !scenario.is_pending() {
-            let help = "The run must be whole: leave out the filter, or add the results that are missing.";
-            let problem = Problem::new(format!("\"{}\" did not run", self.title_with_label(id)), help);
-            self.without_result.push(problem.at(&self.features[id.feature].file, scenario.line));
+            let help =
+                "The run must be whole: leave out the filter, or add the results that are missing.";
+            let problem = Problem::new(
+                format!("\"{}\" did not run", self.title_with_label(id)),
+                help,
+            );
+            self.without_result
+                .push(problem.at(&self.features[id.feature].file, scenario.line));
         }
     }
 
@@ -215,7 +223,10 @@ impl Suite {
     }
 
     pub fn scenario_count(&self) -> usize {
-        self.features.iter().map(|feature| feature.scenarios.len()).sum()
+        self.features
+            .iter()
+            .map(|feature| feature.scenarios.len())
+            .sum()
     }
 }
 
@@ -225,7 +236,9 @@ impl Book {
     }
 
     pub fn stories(&self) -> &[Story] {
-        self.catalogue.as_ref().map_or(&[], |catalogue| &catalogue.stories)
+        self.catalogue
+            .as_ref()
+            .map_or(&[], |catalogue| &catalogue.stories)
     }
 }
 
@@ -250,13 +263,23 @@ impl Feature {
     /// The rules whose headings stand just before this scenario, or at the end for one past the last.
     pub fn rules_before(&self, scenario: usize) -> &[Rule] {
         let opened_by = |scenario: &Scenario| scenario.rule.map_or(0, |rule| rule + 1);
-        let start = scenario.checked_sub(1).map_or(0, |previous| opened_by(&self.scenarios[previous]));
-        &self.rules[start..self.scenarios.get(scenario).map_or(self.rules.len(), opened_by)]
+        let start = scenario
+            .checked_sub(1)
+            .map_or(0, |previous| opened_by(&self.scenarios[previous]));
+        &self.rules[start
+            ..self
+                .scenarios
+                .get(scenario)
+                .map_or(self.rules.len(), opened_by)]
     }
 
     /// The rules that no scenario follows, which only the last part has.
     pub fn rules_after(&self, part: usize) -> &[Rule] {
-        if part + 1 == self.part_count() { self.rules_before(self.scenarios.len()) } else { &[] }
+        if part + 1 == self.part_count() {
+            self.rules_before(self.scenarios.len())
+        } else {
+            &[]
+        }
     }
 }
 
@@ -276,15 +299,30 @@ impl Scenario {
 
     /// Each tag once, though it may be both inherited and the scenario's own.
     pub fn tag_names(&self) -> impl Iterator<Item = &str> + Clone {
-        let is_first = |(index, tag): &(usize, &Tag)| self.tags[..*index].iter().all(|other| other.name != tag.name);
-        self.tags.iter().enumerate().filter(is_first).map(|(_, tag)| tag.name.as_str())
+        let is_first = |(index, tag): &(usize, &Tag)| {
+            self.tags[..*index]
+                .iter()
+                .all(|other| other.name != tag.name)
+        };
+        self.tags
+            .iter()
+            .enumerate()
+            .filter(is_first)
+            .map(|(_, tag)| tag.name.as_str())
     }
 }
 
 impl Step {
     /// A step that no file holds.
     pub fn new(kind: StepKind, text: String) -> Self {
-        Self { keyword: kind.keyword().into(), kind, text, argument: None, line: 0, from_background: false }
+        Self {
+            keyword: kind.keyword().into(),
+            kind,
+            text,
+            argument: None,
+            line: 0,
+            from_background: false,
+        }
     }
 
     pub fn sentence(&self) -> String {
@@ -292,7 +330,9 @@ impl Step {
     }
 
     pub fn table(&self) -> &[Vec<String>] {
-        self.argument.as_ref().map_or(&[], |argument| &argument.table)
+        self.argument
+            .as_ref()
+            .map_or(&[], |argument| &argument.table)
     }
 
     pub fn doc_string(&self) -> Option<&DocString> {
@@ -317,7 +357,11 @@ impl StepKind {
 }
 
 pub fn with_label(title: &str, label: &str) -> String {
-    if label.is_empty() { title.into() } else { format!("{title} ({})", label.trim_end_matches('/')) }
+    if label.is_empty() {
+        title.into()
+    } else {
+        format!("{title} ({})", label.trim_end_matches('/'))
+    }
 }
 
 /// The story that a tag claims, if it is a story tag.

@@ -13,11 +13,16 @@ pub const TAB: &str = "&#9;";
 pub const EDGE: &str = "&#x";
 
 fn is_markup(character: char) -> bool {
-    matches!(character, '\\' | '*' | '_' | '[' | ']' | '<' | '`' | '|' | '~' | '&' | '$')
+    matches!(
+        character,
+        '\\' | '*' | '_' | '[' | ']' | '<' | '`' | '|' | '~' | '&' | '$'
+    )
 }
 
 fn is_plain(text: &str) -> bool {
-    !has_byte(text, |byte| !(b' '..=b'~').contains(&byte) | is_markup(byte.into()))
+    !has_byte(text, |byte| {
+        !(b' '..=b'~').contains(&byte) | is_markup(byte.into())
+    })
 }
 
 /// Text within a line. It must not start the line.
@@ -66,7 +71,9 @@ pub fn heading(out: &mut String, level: usize, title: &str) {
 
 /// A caption, whose first character must not be taken for a die.
 pub fn caption(out: &mut String, text: &str) {
-    with_edges(out, text, |offset, character| offset == 0 && DIE_FACES.contains(&character));
+    with_edges(out, text, |offset, character| {
+        offset == 0 && DIE_FACES.contains(&character)
+    });
 }
 
 /// Text on a board, where a few more characters have a meaning.
@@ -118,7 +125,9 @@ fn around(
         }
         match character {
             _ if offset < written => {}
-            _ if needs_reference(offset, character) => _ = write!(out, "&#{};", u32::from(character)),
+            _ if needs_reference(offset, character) => {
+                _ = write!(out, "&#{};", u32::from(character))
+            }
             '\n' => out.push_str("<br>"),
             '\r' if text[offset + 1..].starts_with('\n') => {}
             '\t' => out.push_str(TAB),
@@ -154,7 +163,11 @@ fn first_character(markdown: &str) -> (char, &str) {
     if let Some(referenced) = split_reference(markdown) {
         return referenced;
     }
-    let mut characters = markdown.strip_prefix('\\').filter(|after| !after.is_empty()).unwrap_or(markdown).chars();
+    let mut characters = markdown
+        .strip_prefix('\\')
+        .filter(|after| !after.is_empty())
+        .unwrap_or(markdown)
+        .chars();
     (characters.next().unwrap_or_default(), characters.as_str())
 }
 
@@ -168,7 +181,10 @@ fn split_reference(markdown: &str) -> Option<(char, &str)> {
 }
 
 pub fn longest_backtick_run(text: &str) -> usize {
-    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+    text.split(|character| character != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0)
 }
 
 pub fn code_span(out: &mut String, text: &str) {
@@ -183,7 +199,10 @@ pub fn code_span(out: &mut String, text: &str) {
 /// Splits at each `sign` that no backslash escapes, and trims the pieces.
 pub fn split<'a>(text: &'a str, sign: &str) -> Vec<&'a str> {
     let (mut pieces, mut start) = (Vec::new(), 0);
-    for (offset, _) in text.match_indices(sign).filter(|(offset, _)| !is_escaped(text, *offset)) {
+    for (offset, _) in text
+        .match_indices(sign)
+        .filter(|(offset, _)| !is_escaped(text, *offset))
+    {
         pieces.push(text[start..offset].trim());
         start = offset + sign.len();
     }
@@ -194,5 +213,6 @@ pub fn split<'a>(text: &'a str, sign: &str) -> Vec<&'a str> {
 /// The bold words that a text starts with, and the rest.
 pub fn split_bold(text: &str) -> Option<(&str, &str)> {
     let text = text.strip_prefix("**")?;
-    text.split_once("** ").or_else(|| Some((text.strip_suffix("**")?, "")))
+    text.split_once("** ")
+        .or_else(|| Some((text.strip_suffix("**")?, "")))
 }

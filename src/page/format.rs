@@ -18,7 +18,8 @@ impl Format {
     pub const CURRENT: Self = Self::Two;
 
     /// What the current format records and format 1 does not.
-    pub const GAIN: &str = "tabs, outer spaces, data exactly as written, and the checksums of downloads";
+    pub const GAIN: &str =
+        "tabs, outer spaces, data exactly as written, and the checksums of downloads";
 
     /// `None` for text that lacks our marker.
     pub fn of(page: &str) -> Option<Self> {
@@ -36,8 +37,12 @@ pub fn text_of(name: &Path, bytes: &[u8]) -> Result<String> {
     let (text, current) = (decode::utf8(bytes).text, Format::CURRENT as u32);
     match page_format(&text) {
         Some(version) if version > current => {
-            let cause = format!("this page is in format {version}, and this Rulebook reads up to format {current}");
-            Err(Problem::new(cause, "Upgrade Rulebook.").at(name.display(), 1).into())
+            let cause = format!(
+                "this page is in format {version}, and this Rulebook reads up to format {current}"
+            );
+            Err(Problem::new(cause, "Upgrade Rulebook.")
+                .at(name.display(), 1)
+                .into())
         }
         _ => Ok(text.into_owned()),
     }

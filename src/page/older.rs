@@ -26,8 +26,16 @@ const UNREAD_FRAME: &str = "(application/vnd.rulebook.frame+json) cannot be show
 pub fn as_format_1(page: &str, approved: &str) -> String {
     let is_index = page.starts_with(&Format::CURRENT.marker("index"));
     let mut older = Format::One.marker(if is_index { "index" } else { "page" });
-    let mut tidier = Tidier { approved, approved_lines: None, in_frames: false, has_tidied_data: false };
-    let (mut fence, page) = (None, with_json_as_text(&page[page.find('\n').map_or(0, |end| end + 1)..], approved));
+    let mut tidier = Tidier {
+        approved,
+        approved_lines: None,
+        in_frames: false,
+        has_tidied_data: false,
+    };
+    let (mut fence, page) = (
+        None,
+        with_json_as_text(&page[page.find('\n').map_or(0, |end| end + 1)..], approved),
+    );
     for line in page.lines() {
         let line: Cow<str> = match fence {
             Some(opening) if line == opening => {
@@ -44,13 +52,21 @@ pub fn as_format_1(page: &str, approved: &str) -> String {
                 continue;
             }
             None if line.starts_with('>') => line.into(),
-            None if is_index => with_shared_anchor(without_spaces(&tidier.unshielded(line))).into_owned().into(),
-            None if line.starts_with(['`', '✅', '⏳', '⏩', '❌', '⚪', '🔗']) => line.into(),
+            None if is_index => with_shared_anchor(without_spaces(&tidier.unshielded(line)))
+                .into_owned()
+                .into(),
+            None if line.starts_with(['`', '✅', '⏳', '⏩', '❌', '⚪', '🔗']) => {
+                line.into()
+            }
             None => without_spaces(&tidier.unshielded(line)).into_owned().into(),
         };
         older.extend([&tidier.as_approved(line), "\n"]);
     }
-    if approved.contains(UNREAD_FRAME) { with_unread_frames(older, approved) } else { older }
+    if approved.contains(UNREAD_FRAME) {
+        with_unread_frames(older, approved)
+    } else {
+        older
+    }
 }
 
 /// Format 1 has attached JSON as it came. That is taken from the approved page, if it is laid out the same.
@@ -60,20 +76,31 @@ fn with_json_as_text<'a>(page: &'a str, approved: &str) -> Cow<'a, str> {
     }
     let as_json = |block: &'_ str| {
         let mut written = String::new();
-        code::write(&mut written, "json", &json::laid_out(&code::read(block).filter(|read| read.0 == "text")?.1)?);
+        code::write(
+            &mut written,
+            "json",
+            &json::laid_out(&code::read(block).filter(|read| read.0 == "text")?.1)?,
+        );
         Some(written.trim_matches('\n').to_owned())
     };
     let mut spellings = HashMap::<String, VecDeque<&str>>::default();
-    for (block, json) in
-        code::of_frames(approved).filter_map(|block| Some((&approved[block.clone()], as_json(&approved[block])?)))
+    for (block, json) in code::of_frames(approved)
+        .filter_map(|block| Some((&approved[block.clone()], as_json(&approved[block])?)))
     {
         spellings.entry(json).or_default().push_back(block);
     }
     let (mut older, mut copied) = (String::new(), 0);
     for block in code::of_frames(page) {
-        if let Some(known) = spellings.get_mut(&page[block.clone()]).filter(|known| !known.is_empty()) {
+        if let Some(known) = spellings
+            .get_mut(&page[block.clone()])
+            .filter(|known| !known.is_empty())
+        {
             // The last one stays, for a page that now shows it more often.
-            let spelling = if known.len() > 1 { known.pop_front() } else { known.front().copied() };
+            let spelling = if known.len() > 1 {
+                known.pop_front()
+            } else {
+                known.front().copied()
+            };
             older.extend([&page[copied..block.start], spelling.unwrap_or_default()]);
             copied = block.end;
         }
@@ -87,10 +114,19 @@ fn without_spaces(line: &str) -> Cow<'_, str> {
         return line.into();
     }
     let (mut plain, mut copied) = (String::new(), 0);
-    for (start, _) in line.match_indices("&#").filter(|(start, _)| !is_escaped(line, *start)) {
-        let reference = line[start..].split_inclusive(';').next().unwrap_or_default();
+    for (start, _) in line
+        .match_indices("&#")
+        .filter(|(start, _)| !is_escaped(line, *start))
+    {
+        let reference = line[start..]
+            .split_inclusive(';')
+            .next()
+            .unwrap_or_default();
         if start >= copied && (reference == TAB || reference.starts_with(EDGE)) {
-            plain.extend([&line[copied..start], if reference == TAB { " " } else { "" }]);
+            plain.extend([
+                &line[copied..start],
+                if reference == TAB { " " } else { "" },
+            ]);
             copied = start + reference.len();
         }
     }
@@ -101,7 +137,9 @@ fn without_spaces(line: &str) -> Cow<'_, str> {
 fn with_shared_anchor(line: Cow<'_, str>) -> Cow<'_, str> {
     let parts = index::story_of(&line).zip(line.split_once("](#story-"));
     match parts.and_then(|(id, (before, after))| Some((id, before, after.split_once(')')?.1))) {
-        Some((id, before, rest)) => format!("{before}](#story-{}){rest}", text::slug(&unescaped(id))).into(),
+        Some((id, before, rest)) => {
+            format!("{before}](#story-{}){rest}", text::slug(&unescaped(id))).into()
+        }
         None => line,
     }
 }
@@ -119,7 +157,10 @@ impl Tidier<'_> {
     fn unshielded<'l>(&mut self, line: &'l str) -> Cow<'l, str> {
         match shield::removed(line) {
             Cow::Owned(plain)
-                if !self.approved_lines.get_or_insert_with(|| self.approved.lines().collect()).contains(line) =>
+                if !self
+                    .approved_lines
+                    .get_or_insert_with(|| self.approved.lines().collect())
+                    .contains(line) =>
             {
                 plain.into()
             }
@@ -128,12 +169,17 @@ impl Tidier<'_> {
     }
 
     fn as_approved<'l>(&mut self, line: Cow<'l, str>) -> Cow<'l, str> {
-        self.in_frames = line.starts_with(FRAME) || (self.in_frames && !line.starts_with(['-', '#']));
+        self.in_frames =
+            line.starts_with(FRAME) || (self.in_frames && !line.starts_with(['-', '#']));
         self.has_tidied_data &= !line.starts_with("✅ ");
-        if (self.in_frames && !self.has_tidied_data) || (line.is_ascii() && !line.trim_start().contains("  ")) {
+        if (self.in_frames && !self.has_tidied_data)
+            || (line.is_ascii() && !line.trim_start().contains("  "))
+        {
             return line;
         }
-        let approved = self.approved_lines.get_or_insert_with(|| self.approved.lines().collect());
+        let approved = self
+            .approved_lines
+            .get_or_insert_with(|| self.approved.lines().collect());
         if approved.contains(&*line) {
             return line;
         }
@@ -141,11 +187,18 @@ impl Tidier<'_> {
         let candidates = if line.starts_with("- ") || self.has_tidied_data {
             // Format 1 evens the spaces and straightens the quotes only of a step's own text.
             let spaced = line::evenly_spaced(&tidied).into_owned();
-            vec![text::straight_quotes(&tidied), tidied, text::straight_quotes(&spaced), spaced]
+            vec![
+                text::straight_quotes(&tidied),
+                tidied,
+                text::straight_quotes(&spaced),
+                spaced,
+            ]
         } else {
             vec![tidied]
         };
-        let found = candidates.into_iter().find(|candidate| approved.contains(candidate.as_str()));
+        let found = candidates
+            .into_iter()
+            .find(|candidate| approved.contains(candidate.as_str()));
         self.has_tidied_data |= found.is_some();
         found.map_or(line, Cow::from)
     }
@@ -153,9 +206,15 @@ impl Tidier<'_> {
 
 /// Gives a scenario its approved text, if it differs only by tables that could not be read when it was approved.
 fn with_unread_frames(page: String, approved: &str) -> String {
-    let (Ok(old), Ok(new)) = (Page::parse(approved), Page::parse(&page)) else { return page };
-    let with_unread = old.scenarios().filter(|section| section.text.contains(UNREAD_FRAME));
-    let with_unread: HashMap<&str, &Section> = with_unread.map(|section| (section.title, section)).collect();
+    let (Ok(old), Ok(new)) = (Page::parse(approved), Page::parse(&page)) else {
+        return page;
+    };
+    let with_unread = old
+        .scenarios()
+        .filter(|section| section.text.contains(UNREAD_FRAME));
+    let with_unread: HashMap<&str, &Section> = with_unread
+        .map(|section| (section.title, section))
+        .collect();
     new.with_sections(|section| match with_unread.get(section.title) {
         Some(old) if is_same_but_for_unread(old, section) => Some(old.text.into()),
         _ => Some(section.text.into()),
@@ -165,16 +224,28 @@ fn with_unread_frames(page: String, approved: &str) -> String {
 fn is_same_but_for_unread(old: &Section, new: &Section) -> bool {
     let frames = |section: &Section| -> Vec<Frame> {
         let Recorded { scenario, outcome } = section.read(&mut Reader::default());
-        outcome.in_order(&scenario).into_iter().flat_map(|(_, result)| result.frames.clone()).collect()
+        outcome
+            .in_order(&scenario)
+            .into_iter()
+            .flat_map(|(_, result)| result.frames.clone())
+            .collect()
     };
     let items = |section: &Section<'_>| -> Vec<String> {
-        section.body.lines().filter(|line| line.starts_with('>') || line.starts_with("- ")).map(str::to_owned).collect()
+        section
+            .body
+            .lines()
+            .filter(|line| line.starts_with('>') || line.starts_with("- "))
+            .map(str::to_owned)
+            .collect()
     };
     let (was, now) = (frames(old), frames(new));
     let fits = |(was, now): (&Frame, &Frame)| {
-        was == now || (was.caption.ends_with(UNREAD_FRAME) && matches!(now.figure, Some(Figure::Table { .. })))
+        was == now
+            || (was.caption.ends_with(UNREAD_FRAME)
+                && matches!(now.figure, Some(Figure::Table { .. })))
     };
-    (old.status, old.tags, old.steps_key(), items(old)) == (new.status, new.tags, new.steps_key(), items(new))
+    (old.status, old.tags, old.steps_key(), items(old))
+        == (new.status, new.tags, new.steps_key(), items(new))
         && was.len() == now.len()
         && was.iter().zip(&now).all(fits)
 }

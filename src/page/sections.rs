@@ -37,7 +37,9 @@ pub struct Damage {
 
 /// What would keep a page or an index from being read.
 pub fn damage(text: &str) -> Option<Damage> {
-    let conflict = ["<<<<<<<", ">>>>>>>"].into_iter().find_map(|marker| line_starts(text, marker).next());
+    let conflict = ["<<<<<<<", ">>>>>>>"]
+        .into_iter()
+        .find_map(|marker| line_starts(text, marker).next());
     if let Some(offset) = conflict {
         return Some(Damage {
             line: text[..offset].matches('\n').count() + 1,
@@ -45,19 +47,31 @@ pub fn damage(text: &str) -> Option<Damage> {
         });
     }
     if Format::of(text).is_none() {
-        return Some(Damage { line: 1, cause: "it does not start with Rulebook's marker" });
+        return Some(Damage {
+            line: 1,
+            cause: "it does not start with Rulebook's marker",
+        });
     }
-    title(text).is_none().then_some(Damage { line: 3, cause: "it has no title" })
+    title(text).is_none().then_some(Damage {
+        line: 3,
+        cause: "it has no title",
+    })
 }
 
 pub fn title(text: &str) -> Option<&str> {
-    line_starts(text, "# ").next().map(|offset| first_line(&text[offset + 2..]).0)
+    line_starts(text, "# ")
+        .next()
+        .map(|offset| first_line(&text[offset + 2..]).0)
 }
 
 /// A title without the " (2)" that tells it from another of the same name.
 pub fn unnumbered(title: &str) -> &str {
-    let numbered = title.strip_suffix(')').and_then(|title| title.rsplit_once(" ("));
-    numbered.filter(|(_, number)| number.parse::<usize>().is_ok()).map_or(title, |(name, _)| name)
+    let numbered = title
+        .strip_suffix(')')
+        .and_then(|title| title.rsplit_once(" ("));
+    numbered
+        .filter(|(_, number)| number.parse::<usize>().is_ok())
+        .map_or(title, |(name, _)| name)
 }
 
 fn line_starts<'a>(text: &'a str, start: &'a str) -> impl Iterator<Item = usize> {
@@ -86,20 +100,39 @@ impl<'a> Page<'a> {
             }
             // Any other heading names a group of frames.
             if status.is_some() || level == "##" {
-                let body = text.len() - if status.is_some() { after.len() } else { rest.len() };
+                let body = text.len()
+                    - if status.is_some() {
+                        after.len()
+                    } else {
+                        rest.len()
+                    };
                 starts.push((
                     offset,
                     body,
-                    Section { title, rule, status, tags: tags.unwrap_or_default(), text: "", body: "" },
+                    Section {
+                        title,
+                        rule,
+                        status,
+                        tags: tags.unwrap_or_default(),
+                        text: "",
+                        body: "",
+                    },
                 ));
             }
         }
-        let ends: Vec<usize> = starts.iter().map(|start| start.0).chain([text.len()]).collect();
-        let sections = starts.into_iter().zip(&ends[1..]).map(|((start, body, section), &end)| Section {
-            text: text[start..end].trim_end(),
-            body: text[body.min(end)..end].trim_end(),
-            ..section
-        });
+        let ends: Vec<usize> = starts
+            .iter()
+            .map(|start| start.0)
+            .chain([text.len()])
+            .collect();
+        let sections = starts
+            .into_iter()
+            .zip(&ends[1..])
+            .map(|((start, body, section), &end)| Section {
+                text: text[start..end].trim_end(),
+                body: text[body.min(end)..end].trim_end(),
+                ..section
+            });
         Ok(Self {
             title: title(text).unwrap_or_default(),
             head: text[..ends[0]].trim_end(),
@@ -108,11 +141,16 @@ impl<'a> Page<'a> {
     }
 
     pub fn scenarios(&self) -> impl Iterator<Item = &Section<'a>> + Clone {
-        self.sections.iter().filter(|section| section.status.is_some())
+        self.sections
+            .iter()
+            .filter(|section| section.status.is_some())
     }
 
     /// The page's text, with what `text_for` gives in the place of each section.
-    pub fn with_sections(&self, text_for: impl FnMut(&Section<'a>) -> Option<Cow<'a, str>>) -> String {
+    pub fn with_sections(
+        &self,
+        text_for: impl FnMut(&Section<'a>) -> Option<Cow<'a, str>>,
+    ) -> String {
         let mut page = self.head.to_owned();
         for text in self.sections.iter().filter_map(text_for) {
             page.extend(["\n\n", &text]);
@@ -122,7 +160,11 @@ impl<'a> Page<'a> {
 
     /// The lines that belong to no scenario, apart from the marker and the title.
     pub fn wording(&self) -> Vec<&'a str> {
-        let rules = self.sections.iter().filter(|section| section.status.is_none()).flat_map(|rule| rule.text.lines());
+        let rules = self
+            .sections
+            .iter()
+            .filter(|section| section.status.is_none())
+            .flat_map(|rule| rule.text.lines());
         self.head
             .lines()
             .skip(1)
@@ -136,21 +178,31 @@ impl<'a> Page<'a> {
 fn result_line(line: &str) -> Option<(Status, &str)> {
     let (result, tags) = line.split_once(" · ").unwrap_or((line, ""));
     let (sign, word) = result.split_once(' ')?;
-    Status::ALL.into_iter().find(|status| status.word() == word && icon(*status) == sign).map(|status| (status, tags))
+    Status::ALL
+        .into_iter()
+        .find(|status| status.word() == word && icon(*status) == sign)
+        .map(|status| (status, tags))
 }
 
 impl<'a> Section<'a> {
     pub fn tag_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.tags.split_whitespace().map(|tag| tag.trim_matches('`')).filter(|tag| !tag.is_empty())
+        self.tags
+            .split_whitespace()
+            .map(|tag| tag.trim_matches('`'))
+            .filter(|tag| !tag.is_empty())
     }
 
     /// Its text with another result.
     pub fn with_status(&self, status: Status) -> String {
         let line = |status: Status| format!("\n{} {}", icon(status), status.word());
-        self.text.replacen(&self.status.map(line).unwrap_or_default(), &line(status), 1)
+        self.text
+            .replacen(&self.status.map(line).unwrap_or_default(), &line(status), 1)
     }
 
     pub fn stories(&self) -> Vec<String> {
-        self.tag_names().filter_map(story_id).map(str::to_owned).collect()
+        self.tag_names()
+            .filter_map(story_id)
+            .map(str::to_owned)
+            .collect()
     }
 }

@@ -11,7 +11,10 @@ use pulldown_cmark::{Event, Parser, Tag};
 
 use super::*;
 use crate::{
-    model::{Board, Cell, Feature, Figure, Frame, Hook, HookKind, Layout, Mark, Outcome, StepResult, Token, Tone},
+    model::{
+        Board, Cell, Feature, Figure, Frame, Hook, HookKind, Layout, Mark, Outcome, StepResult,
+        Token, Tone,
+    },
     problem::Findings,
     spec::{self, prose, select::Selection, tree::Tree},
 };
@@ -34,17 +37,41 @@ fn hostile() -> impl Strategy<Value = String> {
 
 /// With its cells and tokens in the order in which they are read back.
 fn any_board() -> impl Strategy<Value = Board> {
-    let cell = (hostile(), vec(hostile(), 0..3), select(&[Tone::Plain, Tone::Red][..]), 1..3_u8);
-    let token = (hostile(), 0..3_usize, 0..13_u32, any::<[bool; 2]>(), vec(0..3_usize, 0..3));
+    let cell = (
+        hostile(),
+        vec(hostile(), 0..3),
+        select(&[Tone::Plain, Tone::Red][..]),
+        1..3_u8,
+    );
+    let token = (
+        hostile(),
+        0..3_usize,
+        0..13_u32,
+        any::<[bool; 2]>(),
+        vec(0..3_usize, 0..3),
+    );
     (vec(cell, 3), vec(token, 0..4))
         .prop_map(|(cells, mut tokens)| {
-            let cells = cells.into_iter().zip(0..).map(|((name, labels, tone, height), column)| {
-                labels.into_iter().fold(Cell::new(name, column, 0).tone(tone).span(1, height), Cell::label)
-            });
+            let cells = cells
+                .into_iter()
+                .zip(0..)
+                .map(|((name, labels, tone, height), column)| {
+                    labels.into_iter().fold(
+                        Cell::new(name, column, 0).tone(tone).span(1, height),
+                        Cell::label,
+                    )
+                });
             tokens.sort();
-            let tokens = tokens.into_iter().map(|(name, cell, count, [current, penalised], path)| {
-                Token::new(name, cell).count(count).current(current).penalised(penalised).path(path)
-            });
+            let tokens =
+                tokens
+                    .into_iter()
+                    .map(|(name, cell, count, [current, penalised], path)| {
+                        Token::new(name, cell)
+                            .count(count)
+                            .current(current)
+                            .penalised(penalised)
+                            .path(path)
+                    });
             Board::new(&Layout::new(cells), tokens)
         })
         .prop_filter("two of one name", |board| board.flaw().is_none())
@@ -61,16 +88,21 @@ fn any_frame() -> impl Strategy<Value = Frame> {
         1 => hostile().prop_map(|link| Figure::Link(link.trim().into())),
     ];
     let mark = (any::<bool>(), text()).prop_map(|(ok, label)| Mark { ok, label });
-    (text(), text(), vec(1..=6_u8, 0..3), option::of(mark), option::of(figure)).prop_map(
-        |(group, caption, dice, mark, figure)| Frame {
+    (
+        text(),
+        text(),
+        vec(1..=6_u8, 0..3),
+        option::of(mark),
+        option::of(figure),
+    )
+        .prop_map(|(group, caption, dice, mark, figure)| Frame {
             group: group.trim().into(),
             caption,
             dice,
             mark,
             figure,
             ..Frame::default()
-        },
-    )
+        })
 }
 
 const FEATURE: &str = "Feature: F
@@ -92,14 +124,26 @@ const FEATURE: &str = "Feature: F
 
 fn page_with(frame: &Frame) -> String {
     let files = vec![("a.feature".into(), FEATURE.as_bytes())];
-    let (suite, _) =
-        spec::read(&Tree::embedded(&files), &Selection::default(), spec::Reading::Official, Findings::default())
-            .unwrap();
+    let (suite, _) = spec::read(
+        &Tree::embedded(&files),
+        &Selection::default(),
+        spec::Reading::Official,
+        Findings::default(),
+    )
+    .unwrap();
     let mut outcome = Outcome::skipped(&suite.features[0].scenarios[0]);
-    outcome.steps[0] = StepResult { frames: vec![frame.clone(); 2], ..StepResult::ended(Status::Passed, "") };
+    outcome.steps[0] = StepResult {
+        frames: vec![frame.clone(); 2],
+        ..StepResult::ended(Status::Passed, "")
+    };
     outcome.steps[1] = StepResult::ended(Status::Failed, "no\n*good*");
     let result = StepResult::ended(Status::Failed, "late");
-    outcome.hooks.push(Hook { kind: HookKind::After, name: "tidy".into(), position: 2, result });
+    outcome.hooks.push(Hook {
+        kind: HookKind::After,
+        name: "tidy".into(),
+        position: 2,
+        result,
+    });
     part(&suite.features[0], 0, &[outcome])
 }
 

@@ -34,7 +34,10 @@ fn rules(out: &mut String, rules: &[Rule]) {
 }
 
 fn scenario(out: &mut String, writer: &mut Writer, scenario: &Scenario, outcome: &Outcome) {
-    let (level, status) = (if scenario.rule.is_some() { 3 } else { 2 }, outcome.status(scenario));
+    let (level, status) = (
+        if scenario.rule.is_some() { 3 } else { 2 },
+        outcome.status(scenario),
+    );
     escape::heading(out, level, &scenario.title);
     out.extend(["\n", icon(status), " ", status.word()]);
     for (index, tag) in scenario.tag_names().enumerate() {
@@ -57,12 +60,18 @@ fn scenario(out: &mut String, writer: &mut Writer, scenario: &Scenario, outcome:
             Entry::Step(step, result) => {
                 out.extend([item_start, "**"]);
                 escape::inline(out, &step.keyword);
-                out.push_str(if step.text.trim().is_empty() { "**" } else { "** " });
+                out.push_str(if step.text.trim().is_empty() {
+                    "**"
+                } else {
+                    "** "
+                });
                 escape::inline(out, &step.text);
                 list_is_open = ending(out, Some(step), result, status);
             }
             // Adding a hook that shows nothing must not change every page.
-            Entry::Hook(hook) if !hook.result.status.fails() && hook.result.frames.is_empty() => continue,
+            Entry::Hook(hook) if !hook.result.status.fails() && hook.result.frames.is_empty() => {
+                continue;
+            }
             Entry::Hook(hook) => {
                 out.extend([item_start, "*"]);
                 escape::inline(out, &hook.title());
@@ -75,7 +84,12 @@ fn scenario(out: &mut String, writer: &mut Writer, scenario: &Scenario, outcome:
 }
 
 /// Ends a list item. `true` if it took only one line.
-fn ending(out: &mut String, step: Option<&Step>, result: &StepResult, scenario_status: Status) -> bool {
+fn ending(
+    out: &mut String,
+    step: Option<&Step>,
+    result: &StepResult,
+    scenario_status: Status,
+) -> bool {
     if result.status != Status::Passed && !scenario_status.is_unplayed() {
         out.extend([STEP_STATUS, result.status.word(), "*"]);
     }
@@ -109,6 +123,11 @@ fn tag_line<'a>(out: &mut String, tags: impl ExactSizeIterator<Item = &'a str>) 
 /// Quoted, so that an author's headings and lists cannot be taken for the page's own.
 fn prose(out: &mut String, markdown: &str) {
     for (index, line) in markdown.lines().enumerate() {
-        out.extend([if index == 0 { "\n" } else { "" }, if line.is_empty() { ">" } else { "> " }, line, "\n"]);
+        out.extend([
+            if index == 0 { "\n" } else { "" },
+            if line.is_empty() { ">" } else { "> " },
+            line,
+            "\n",
+        ]);
     }
 }

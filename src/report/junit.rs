@@ -14,24 +14,36 @@ use crate::{
 /// `pages` has a problem for each page that differs from its approved copy.
 pub fn report(suite: &Suite, results: &Results, faults: &[Problem], pages: &[Problem]) -> Vec<u8> {
     let features = suite.features.par_iter().zip(&results.verdicts);
-    let features: Vec<_> = features.map(|(feature, verdicts)| feature_suite(feature, verdicts)).collect();
+    let features: Vec<_> = features
+        .map(|(feature, verdicts)| feature_suite(feature, verdicts))
+        .collect();
     let others = [
         problem_suite("specs", faults, NonSuccessKind::Failure),
         problem_suite("approved pages", pages, NonSuccessKind::Failure),
     ];
-    serialise(features.into_iter().chain(others), total_time(results.verdicts.iter().flatten()))
+    serialise(
+        features.into_iter().chain(others),
+        total_time(results.verdicts.iter().flatten()),
+    )
 }
 
 /// The report of a run that could not be made.
 pub fn errors(problems: &[Problem]) -> Vec<u8> {
-    serialise([problem_suite("rulebook", problems, NonSuccessKind::Error)].into_iter(), Duration::ZERO)
+    serialise(
+        [problem_suite("rulebook", problems, NonSuccessKind::Error)].into_iter(),
+        Duration::ZERO,
+    )
 }
 
 fn serialise(suites: impl Iterator<Item = TestSuite>, time: Duration) -> Vec<u8> {
     let mut report = Report::new("rulebook");
-    report.set_time(time).add_test_suites(suites.filter(|suite| !suite.test_cases.is_empty()));
+    report
+        .set_time(time)
+        .add_test_suites(suites.filter(|suite| !suite.test_cases.is_empty()));
     let mut xml = Vec::new();
-    report.serialize(&mut xml).expect("writing to memory cannot fail");
+    report
+        .serialize(&mut xml)
+        .expect("writing to memory cannot fail");
     xml
 }
 
@@ -42,7 +54,10 @@ fn feature_suite(feature: &Feature, verdicts: &[Verdict]) -> TestSuite {
     for (scenario, verdict) in feature.scenarios.iter().zip(verdicts) {
         let status = match &verdict.failure {
             Some(failure) => {
-                let detail = format!("{}:{}: {}\n{}", feature.file, failure.line, failure.step, failure.message);
+                let detail = format!(
+                    "{}:{}: {}\n{}",
+                    feature.file, failure.line, failure.step, failure.message
+                );
                 let mut status = non_success(NonSuccessKind::Failure, &failure.message, &detail);
                 status.set_type(verdict.status.word());
                 status
@@ -70,8 +85,15 @@ fn class_name(path: &str) -> String {
 fn problem_suite(name: &str, problems: &[Problem], kind: NonSuccessKind) -> TestSuite {
     let mut suite = TestSuite::new(name);
     for problem in problems {
-        let title = if problem.file.is_empty() { problem.cause.clone() } else { problem.place() };
-        let mut case = TestCase::new(visible(&title), non_success(kind, &problem.cause, &problem.to_string()));
+        let title = if problem.file.is_empty() {
+            problem.cause.clone()
+        } else {
+            problem.place()
+        };
+        let mut case = TestCase::new(
+            visible(&title),
+            non_success(kind, &problem.cause, &problem.to_string()),
+        );
         case.set_classname(name);
         suite.add_test_case(case);
     }
@@ -80,6 +102,8 @@ fn problem_suite(name: &str, problems: &[Problem], kind: NonSuccessKind) -> Test
 
 fn non_success(kind: NonSuccessKind, message: &str, detail: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(kind);
-    status.set_message(visible(message).replace('\n', " ")).set_description(visible(detail));
+    status
+        .set_message(visible(message).replace('\n', " "))
+        .set_description(visible(detail));
     status
 }

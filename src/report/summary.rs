@@ -47,12 +47,24 @@ impl Summary<'_> {
         for note in self.notes {
             _ = writeln!(head, "\n{}", escaped(&shortened(note, 400)));
         }
-        let kinds: Vec<_> = self.review.iter().flat_map(|review| review.kinds()).collect();
+        let kinds: Vec<_> = self
+            .review
+            .iter()
+            .flat_map(|review| review.kinds())
+            .collect();
         let failures = self.failure_list();
         let room = BUDGET - head.len().min(BUDGET / 8) - failures.len();
-        let attempts = ATTEMPTS
-            .into_iter()
-            .map(|(repeats, others, findings)| changes(&kinds, Most { repeats, others, findings }, room));
+        let attempts = ATTEMPTS.into_iter().map(|(repeats, others, findings)| {
+            changes(
+                &kinds,
+                Most {
+                    repeats,
+                    others,
+                    findings,
+                },
+                room,
+            )
+        });
         let mut body = String::new();
         for (attempt, has_every_group) in attempts {
             body = attempt;
@@ -61,17 +73,32 @@ impl Summary<'_> {
             }
         }
         // Behaviour leads, even before the failures that it caused.
-        let has_behaviour = kinds.first().is_some_and(|(kind, ..)| *kind == Kind::Behaviour);
-        if has_behaviour { head + &body + &failures } else { head + &failures + &body }
+        let has_behaviour = kinds
+            .first()
+            .is_some_and(|(kind, ..)| *kind == Kind::Behaviour);
+        if has_behaviour {
+            head + &body + &failures
+        } else {
+            head + &failures + &body
+        }
     }
 
     fn failure_list(&self) -> String {
         let mut out = String::new();
         let mut shown = 0;
         for problem in self.failures.iter().take(MOST_FAILURES) {
-            let place = if problem.file.is_empty() { String::new() } else { format!("{}: ", problem.place()) };
-            let item =
-                format!("- ❌ {}\n", escaped(&shortened(&format!("{place}{}\n{}", problem.cause, problem.help), 600)));
+            let place = if problem.file.is_empty() {
+                String::new()
+            } else {
+                format!("{}: ", problem.place())
+            };
+            let item = format!(
+                "- ❌ {}\n",
+                escaped(&shortened(
+                    &format!("{place}{}\n{}", problem.cause, problem.help),
+                    600
+                ))
+            );
             if out.len() + item.len() < BUDGET / 4 {
                 out += &item;
                 shown += 1;
@@ -84,7 +111,11 @@ impl Summary<'_> {
                 counted(self.failures.len() - shown, "more failure")
             );
         }
-        if out.is_empty() { out } else { format!("\n### Failures ({})\n\n{out}", self.failures.len()) }
+        if out.is_empty() {
+            out
+        } else {
+            format!("\n### Failures ({})\n\n{out}", self.failures.len())
+        }
     }
 }
 
@@ -97,7 +128,9 @@ fn changes(kinds: &[(Kind, usize, &[Vec<Change>])], most: Most, room: usize) -> 
         let limit = room - ROOM_FOR_A_KIND * (kinds.len() - position + 1);
         let mut told = 0;
         for changes in *groups {
-            let Some(block) = group(changes, most, limit.saturating_sub(out.len())) else { break };
+            let Some(block) = group(changes, most, limit.saturating_sub(out.len())) else {
+                break;
+            };
             out += &block;
             told += changes.len();
         }
@@ -120,15 +153,26 @@ fn group(changes: &[Change], most: Most, room: usize) -> Option<String> {
     if !first.needs_no_sentence() {
         _ = writeln!(out, "{}\n", sentences(first, most.findings, "**"));
     }
-    let (mut items, mut length) = (vec![format!("- {}\n", item_text(&first.subject()))], out.len());
+    let (mut items, mut length) = (
+        vec![format!("- {}\n", item_text(&first.subject()))],
+        out.len(),
+    );
     let mut left = most;
     for change in &changes[1..] {
         let is_repeat = change.repeats(first);
         // The title of a scenario that came or went is the news.
-        let allowance = if is_repeat && !change.needs_no_sentence() { &mut left.repeats } else { &mut left.others };
+        let allowance = if is_repeat && !change.needs_no_sentence() {
+            &mut left.repeats
+        } else {
+            &mut left.others
+        };
         if *allowance > 0 {
             *allowance -= 1;
-            let own = if is_repeat { String::new() } else { format!("<br>{}", sentences(change, most.findings, "")) };
+            let own = if is_repeat {
+                String::new()
+            } else {
+                format!("<br>{}", sentences(change, most.findings, ""))
+            };
             items.push(format!("- {}{own}\n", item_text(&change.subject())));
             length += items[items.len() - 1].len();
         }
@@ -137,8 +181,11 @@ fn group(changes: &[Change], most: Most, room: usize) -> Option<String> {
         }
     }
     let left_out = changes.len() - items.len();
-    let folded =
-        if items.len() > MOST_UNFOLDED && !first.needs_no_sentence() { items.split_off(1) } else { Vec::new() };
+    let folded = if items.len() > MOST_UNFOLDED && !first.needs_no_sentence() {
+        items.split_off(1)
+    } else {
+        Vec::new()
+    };
     out += &items.concat();
     if !folded.is_empty() {
         _ = write!(
@@ -149,7 +196,11 @@ fn group(changes: &[Change], most: Most, room: usize) -> Option<String> {
         );
     }
     if left_out > 0 {
-        _ = writeln!(out, "\n*{} like this left out. See review.html.*", counted(left_out, "more change"));
+        _ = writeln!(
+            out,
+            "\n*{} like this left out. See review.html.*",
+            counted(left_out, "more change")
+        );
     }
     (out.len() <= room).then_some(out)
 }
@@ -157,7 +208,9 @@ fn group(changes: &[Change], most: Most, room: usize) -> Option<String> {
 /// One to a line, each between `emphasis`.
 fn sentences(change: &Change, most: usize, emphasis: &str) -> String {
     let (told, rest) = change.told(most);
-    let lines = told.into_iter().map(|finding| format!("{emphasis}{}{emphasis}", sentence(&finding)));
+    let lines = told
+        .into_iter()
+        .map(|finding| format!("{emphasis}{}{emphasis}", sentence(&finding)));
     lines.chain(rest).collect::<Vec<_>>().join("<br>")
 }
 

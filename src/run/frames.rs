@@ -54,5 +54,9 @@ impl Frame {
 /// Runs `work` and returns what it showed. Each call has its own list, however
 /// scenarios interleave.
 pub(super) async fn capture<T>(work: impl Future<Output = T>) -> (T, Shown) {
-    SHOWN.scope(RefCell::default(), async { (work.await, SHOWN.with(RefCell::take)) }).await
+    SHOWN
+        .scope(RefCell::default(), async {
+            (work.await, SHOWN.with(RefCell::take))
+        })
+        .await
 }

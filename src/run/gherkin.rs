@@ -29,7 +29,11 @@ impl HookArguments {
             keyword: scenario.keyword.to_string(),
             name: scenario.name.clone(),
             description: description(&scenario.prose),
-            steps: scenario.steps.iter().map(|each| step(each, each.kind)).collect(),
+            steps: scenario
+                .steps
+                .iter()
+                .map(|each| step(each, each.kind))
+                .collect(),
             examples: Vec::new(),
             tags: tags(&scenario.tags[inherited_tags..]),
             span: gherkin::Span::default(),
@@ -56,7 +60,9 @@ impl HookArguments {
     }
 
     pub fn scenario(&self) -> &gherkin::Scenario {
-        &self.rule().map_or(&self.feature.scenarios, |rule| &rule.scenarios)[0]
+        &self
+            .rule()
+            .map_or(&self.feature.scenarios, |rule| &rule.scenarios)[0]
     }
 }
 
@@ -72,8 +78,12 @@ pub fn step(ours: &Step, kind: StepKind) -> gherkin::Step {
         ty: step_type(kind),
         value: ours.text.clone(),
         // The stock parser keeps the line ends next to the delimiters, and existing steps count on them.
-        docstring: ours.doc_string().map(|doc| format!("{}\n{}\n", doc.media_type, doc.content)),
-        table: Some(ours.table()).filter(|rows| !rows.is_empty()).map(table),
+        docstring: ours
+            .doc_string()
+            .map(|doc| format!("{}\n{}\n", doc.media_type, doc.content)),
+        table: Some(ours.table())
+            .filter(|rows| !rows.is_empty())
+            .map(table),
         span: gherkin::Span::default(),
         position: position(ours.line),
     }
@@ -92,7 +102,9 @@ fn description(prose: &str) -> Option<String> {
 }
 
 fn tags(tags: &[Tag]) -> Vec<String> {
-    tags.iter().map(|tag| tag.name.trim_start_matches('@').into()).collect()
+    tags.iter()
+        .map(|tag| tag.name.trim_start_matches('@').into())
+        .collect()
 }
 
 fn position(line: usize) -> gherkin::LineCol {

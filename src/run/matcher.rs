@@ -40,23 +40,43 @@ impl Matcher {
 
     pub fn find(&self, kind: StepKind, text: &str) -> Arc<Match> {
         let remembered = &self.remembered[kind as usize];
-        if let Some(found) = remembered.read().unwrap_or_else(PoisonError::into_inner).get(text) {
+        if let Some(found) = remembered
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(text)
+        {
             return Arc::clone(found);
         }
         let found = Arc::new(self.search(kind, text));
-        remembered.write().unwrap_or_else(PoisonError::into_inner).insert(text.into(), Arc::clone(&found));
+        remembered
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(text.into(), Arc::clone(&found));
         found
     }
 
     fn search(&self, kind: StepKind, text: &str) -> Match {
         match self.vocabulary.matching(kind, text)[..] {
-            [] => Match::Failed(StepResult::ended(Status::Undefined, self.advice(kind, text))),
-            [found] => Match::Found { definition: found.index, kind: found.kind, captures: found.captures(text) },
+            [] => Match::Failed(StepResult::ended(
+                Status::Undefined,
+                self.advice(kind, text),
+            )),
+            [found] => Match::Found {
+                definition: found.index,
+                kind: found.kind,
+                captures: found.captures(text),
+            },
             ref rivals => {
-                let mut message =
-                    String::from("More than one sentence matches this step. Reword it, or narrow one of these:");
+                let mut message = String::from(
+                    "More than one sentence matches this step. Reword it, or narrow one of these:",
+                );
                 for rival in rivals {
-                    message += &format!("\n  {} {} ({})", rival.kind.word(), rival.sentence, rival.location);
+                    message += &format!(
+                        "\n  {} {} ({})",
+                        rival.kind.word(),
+                        rival.sentence,
+                        rival.location
+                    );
                 }
                 Match::Failed(StepResult::ended(Status::Ambiguous, message))
             }
@@ -76,9 +96,17 @@ impl Matcher {
         }
         let mut advice = String::from("This step is undefined: no sentence matches it.");
         for (rank, nearest) in self.suggestions.nearest(text).enumerate() {
-            advice += if rank == 0 { " The nearest are:\n" } else { "\n" };
+            advice += if rank == 0 {
+                " The nearest are:\n"
+            } else {
+                "\n"
+            };
             advice += &format!("  {} {}", nearest.kind.word(), nearest.text);
-            if let Some(example) = nearest.example.as_ref().filter(|example| example.text != nearest.text) {
+            if let Some(example) = nearest
+                .example
+                .as_ref()
+                .filter(|example| example.text != nearest.text)
+            {
                 advice += &format!("   (as in \"{}\")", example.text);
             }
         }

@@ -27,11 +27,18 @@ static STRAY_COUNT: AtomicUsize = AtomicUsize::new(0);
 
 /// The process's panic hook, for the length of a command.
 pub fn hook(panic: &PanicHookInfo) {
-    let place = panic.location().map(|place| format!("Panic at {place}")).unwrap_or_default();
+    let place = panic
+        .location()
+        .map(|place| format!("Panic at {place}"))
+        .unwrap_or_default();
     if frames::is_in_step() {
         LAST.set(Some(place + &backtrace()));
     } else if stray_count() < MOST_STRAYS {
-        let stray = format!("{place}: {}{}", panic.payload_as_str().unwrap_or("it gave no message"), backtrace());
+        let stray = format!(
+            "{place}: {}{}",
+            panic.payload_as_str().unwrap_or("it gave no message"),
+            backtrace()
+        );
         locked(&STRAYS).push(stray);
         STRAY_COUNT.fetch_add(1, Ordering::Relaxed);
     }
@@ -49,7 +56,12 @@ pub fn stray_count() -> usize {
 
 /// Those since there were `count`. They may be another scenario's, since a task does not say who started it.
 pub fn strays_since(count: usize) -> Vec<String> {
-    locked(&STRAYS).iter().skip(count).take(3).map(|stray| format!("Meanwhile, in a task or thread: {stray}")).collect()
+    locked(&STRAYS)
+        .iter()
+        .skip(count)
+        .take(3)
+        .map(|stray| format!("Meanwhile, in a task or thread: {stray}"))
+        .collect()
 }
 
 pub fn take_strays() -> Vec<String> {
@@ -70,13 +82,23 @@ fn backtrace() -> String {
     let lines: Vec<&str> = text.lines().collect();
     let is_frame = |line: &&str| !line.trim_start().starts_with("at ");
     let is_ours = |line: &&str| {
-        ["src/run/play.rs", "rulebook::run::play", "tokio::runtime::task", "__rust_begin_short"]
-            .iter()
-            .any(|name| line.contains(name))
+        [
+            "src/run/play.rs",
+            "rulebook::run::play",
+            "tokio::runtime::task",
+            "__rust_begin_short",
+        ]
+        .iter()
+        .any(|name| line.contains(name))
     };
-    let panicking =
-        lines.iter().rposition(|line| is_frame(line) && line.contains("core::panicking::panic")).unwrap_or(0);
-    let own = lines[panicking + 1..].iter().copied().skip_while(|line| !is_frame(line));
+    let panicking = lines
+        .iter()
+        .rposition(|line| is_frame(line) && line.contains("core::panicking::panic"))
+        .unwrap_or(0);
+    let own = lines[panicking + 1..]
+        .iter()
+        .copied()
+        .skip_while(|line| !is_frame(line));
     let mut own: Vec<&str> = own.take_while(|line| !is_ours(line)).collect();
     // The name of a frame of ours may come before the line that shows it to be one.
     own.pop_if(|last| is_frame(last) && text.contains(" at "));

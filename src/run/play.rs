@@ -26,8 +26,9 @@ use super::{
 };
 use crate::model::{self, Fact, Frame, Move, Outcome, Status, Step, StepResult};
 
-pub type BeforeHook<W> =
-    dyn for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> LocalBoxFuture<'a, ()> + Send + Sync;
+pub type BeforeHook<W> = dyn for<'a> Fn(&'a Feature, Option<&'a Rule>, &'a Scenario, &'a mut W) -> LocalBoxFuture<'a, ()>
+    + Send
+    + Sync;
 
 pub type AfterHook<W> = dyn for<'a> Fn(
         &'a Feature,
@@ -64,7 +65,14 @@ pub struct Offers<W> {
 
 impl<W> Default for Hooks<W> {
     fn default() -> Self {
-        Self { before: None, after: None, snapshot: None, takes_argument: None, offers: None, notes: Vec::new() }
+        Self {
+            before: None,
+            after: None,
+            snapshot: None,
+            takes_argument: None,
+            offers: None,
+            notes: Vec::new(),
+        }
     }
 }
 
@@ -78,16 +86,31 @@ pub struct Player<W> {
 
 impl<W: World + WorldInventory> Player<W> {
     pub fn new(hooks: Arc<Hooks<W>>, matcher: Matcher, timeout: Option<Duration>) -> Self {
-        let functions = vocabulary::registered::<W>().map(|(_, (_, _, function))| function).collect();
-        Self { hooks, functions, matcher, timeout }
+        let functions = vocabulary::registered::<W>()
+            .map(|(_, (_, _, function))| function)
+            .collect();
+        Self {
+            hooks,
+            functions,
+            matcher,
+            timeout,
+        }
     }
 
     /// Plays one step on a World that the caller holds.
     pub async fn play_step(&self, world: &mut W, step: &Step) -> StepResult {
         match &*self.matcher.find(step.kind, &step.text) {
-            Match::Found { definition, kind, captures } => {
-                let context = Context { step: gherkin::step(step, *kind), matches: captures.clone() };
-                self.call(async { self.functions[*definition](world, context).await }).await
+            Match::Found {
+                definition,
+                kind,
+                captures,
+            } => {
+                let context = Context {
+                    step: gherkin::step(step, *kind),
+                    matches: captures.clone(),
+                };
+                self.call(async { self.functions[*definition](world, context).await })
+                    .await
             }
             Match::Failed(result) => result.clone(),
         }
@@ -102,7 +125,10 @@ impl<W: World + WorldInventory> Player<W> {
     }
 
     pub fn defines(&self, step: &Step) -> bool {
-        matches!(*self.matcher.find(step.kind, &step.text), Match::Found { .. })
+        matches!(
+            *self.matcher.find(step.kind, &step.text),
+            Match::Found { .. }
+        )
     }
 
     /// Makes a World, and plays the hooks and steps on it. `record` lets another thread see how far it got.
@@ -124,36 +150,54 @@ impl<W: World + WorldInventory> Player<W> {
         let mut ending = record.keep(Phase::Before, opened).await?;
         let mut last_snapshot = None;
         for (index, step) in scenario.steps.iter().enumerate() {
-            let (ScenarioFinished::StepPassed, Some(world)) = (&ending, &mut world) else { break };
+            let (ScenarioFinished::StepPassed, Some(world)) = (&ending, &mut world) else {
+                break;
+            };
             let played = async {
                 if let Some(result) = instead(step).await {
                     return result;
                 }
                 let mut result = self.play_step(world, step).await;
                 if matches!(result.status, Status::Passed | Status::Failed) {
-                    self.add_snapshot(world, &mut result, &mut last_snapshot).await;
+                    self.add_snapshot(world, &mut result, &mut last_snapshot)
+                        .await;
                 }
                 result
             };
             ending = record.keep(Phase::Step(index), played).await?;
         }
-        record.keep(Phase::After, self.close(world, for_hooks.as_ref(), &ending)).await?;
+        record
+            .keep(Phase::After, self.close(world, for_hooks.as_ref(), &ending))
+            .await?;
         record.finish()
     }
 
     /// `None` if there is no hook to take them.
-    pub fn hook_arguments(&self, feature: &model::Feature, scenario: &model::Scenario) -> Option<HookArguments> {
-        (self.hooks.before.is_some() || self.hooks.after.is_some()).then(|| HookArguments::new(feature, scenario))
+    pub fn hook_arguments(
+        &self,
+        feature: &model::Feature,
+        scenario: &model::Scenario,
+    ) -> Option<HookArguments> {
+        (self.hooks.before.is_some() || self.hooks.after.is_some())
+            .then(|| HookArguments::new(feature, scenario))
     }
 
     /// Makes a World, and runs the before hook on it.
     pub async fn open(&self, for_hooks: Option<&HookArguments>) -> (Option<W>, StepResult) {
         let mut world = None;
         let set_up = async {
-            let made = W::new().await.unwrap_or_else(|error| panic!("The World cannot be made: {error}"));
+            let made = W::new()
+                .await
+                .unwrap_or_else(|error| panic!("The World cannot be made: {error}"));
             let world = world.insert(made);
             if let (Some(before), Some(arguments)) = (&self.hooks.before, for_hooks) {
-                before(&arguments.feature, arguments.rule(), arguments.scenario(), world).await;
+                before(
+                    &arguments.feature,
+                    arguments.rule(),
+                    arguments.scenario(),
+                    world,
+                )
+                .await;
             }
         };
         let result = self.call(set_up).await;
@@ -170,14 +214,23 @@ impl<W: World + WorldInventory> Player<W> {
         let tear_down = async {
             let mut world = world;
             if let (Some(after), Some(arguments)) = (&self.hooks.after, for_hooks) {
-                after(&arguments.feature, arguments.rule(), arguments.scenario(), ending, world.as_mut()).await;
+                after(
+                    &arguments.feature,
+                    arguments.rule(),
+                    arguments.scenario(),
+                    ending,
+                    world.as_mut(),
+                )
+                .await;
             }
         };
         self.call(tear_down).await
     }
 
     async fn add_snapshot(&self, world: &W, result: &mut StepResult, last: &mut Option<Frame>) {
-        let Some(snapshot) = &self.hooks.snapshot else { return };
+        let Some(snapshot) = &self.hooks.snapshot else {
+            return;
+        };
         let take = async {
             if let Some(frame) = snapshot(world) {
                 frame.show();
@@ -208,7 +261,9 @@ impl<W: World + WorldInventory> Player<W> {
             }
         };
         let timed = async {
-            let Some(timeout) = self.timeout else { return code.await };
+            let Some(timeout) = self.timeout else {
+                return code.await;
+            };
             let start = Instant::now();
             match tokio::time::timeout(timeout, code).await {
                 // Code that blocks its thread cannot be interrupted, and may come back late.
@@ -219,7 +274,10 @@ impl<W: World + WorldInventory> Player<W> {
         let strays = panics::stray_count();
         let (mut result, Shown { frames, log }) = frames::capture(timed).await;
         if !log.is_empty() {
-            result.logs.insert(0, console::strip_ansi_codes(String::from_utf8_lossy(&log).trim_end()).into());
+            result.logs.insert(
+                0,
+                console::strip_ansi_codes(String::from_utf8_lossy(&log).trim_end()).into(),
+            );
         }
         if result.status.fails() {
             result.logs.extend(panics::strays_since(strays));
@@ -229,7 +287,10 @@ impl<W: World + WorldInventory> Player<W> {
 }
 
 pub fn timed_out(timeout: Duration) -> StepResult {
-    StepResult::ended(Status::Failed, format!("This did not finish within the timeout of {timeout:?}."))
+    StepResult::ended(
+        Status::Failed,
+        format!("This did not finish within the timeout of {timeout:?}."),
+    )
 }
 
 /// What cucumber would tell an after hook, if the scenario ended with this result.
@@ -244,6 +305,11 @@ pub fn ending(phase: Phase, result: &StepResult) -> ScenarioFinished {
 }
 
 pub fn panic_message(payload: &(dyn Any + Send)) -> String {
-    let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-    text.unwrap_or("The step panicked without a message.").trim().into()
+    let text = payload
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(payload.downcast_ref::<&str>().copied());
+    text.unwrap_or("The step panicked without a message.")
+        .trim()
+        .into()
 }

@@ -59,7 +59,12 @@ impl Cancel {
 
 /// What the pool's threads call for each scenario.
 pub trait Plays: Send + Sync + 'static {
-    async fn play(&self, feature: &Feature, scenario: &Scenario, record: &Record) -> Result<Outcome, GivenUp>;
+    async fn play(
+        &self,
+        feature: &Feature,
+        scenario: &Scenario,
+        record: &Record,
+    ) -> Result<Outcome, GivenUp>;
 }
 
 struct Pool<P> {
@@ -74,7 +79,10 @@ struct Pool<P> {
 type Current = Mutex<Option<(ScenarioId, Arc<Record>)>>;
 
 fn cannot_start(error: io::Error) -> Problem {
-    Problem::new(format!("cannot start a thread: {error}"), "Try a smaller --jobs.")
+    Problem::new(
+        format!("cannot start a thread: {error}"),
+        "Try a smaller --jobs.",
+    )
 }
 
 /// The runtime that steps run in.
@@ -89,7 +97,13 @@ pub fn runtime(jobs: usize) -> Result<tokio::runtime::Runtime> {
 pub fn play_all(player: impl Plays, plan: Plan, progress: &dyn Fn(usize)) -> Result {
     let runtime = runtime(plan.jobs)?;
     let (queue, done) = Default::default();
-    let pool = Arc::new(Pool { player, plan, runtime: runtime.handle().clone(), queue, done });
+    let pool = Arc::new(Pool {
+        player,
+        plan,
+        runtime: runtime.handle().clone(),
+        queue,
+        done,
+    });
 
     let (mut parallel, mut serial) = (VecDeque::new(), VecDeque::new());
     for (id, scenario) in pool.plan.suite.scenarios() {
@@ -109,26 +123,43 @@ pub fn play_all(player: impl Plays, plan: Plan, progress: &dyn Fn(usize)) -> Res
 }
 
 impl<P: Plays> Pool<P> {
-    fn play(self: &Arc<Self>, queue: VecDeque<ScenarioId>, threads: usize, progress: &dyn Fn(usize)) -> io::Result<()> {
+    fn play(
+        self: &Arc<Self>,
+        queue: VecDeque<ScenarioId>,
+        threads: usize,
+        progress: &dyn Fn(usize),
+    ) -> io::Result<()> {
         // A clock is fair to a step only if no other scenario can block its thread.
         let is_one_by_one = threads == 1 || self.plan.timeout.is_some();
         let share = OVERLAP.min(self.plan.at_once) / threads;
-        let overlap = if is_one_by_one { 1 } else { share.min(queue.len().div_ceil(threads)).max(1) };
+        let overlap = if is_one_by_one {
+            1
+        } else {
+            share.min(queue.len().div_ceil(threads)).max(1)
+        };
         let threads = threads.min(queue.len());
         *locked(&self.queue) = queue;
 
         let (finished, finishes) = mpsc::channel();
         let spawn = || {
-            let (pool, finished, current) = (Arc::clone(self), finished.clone(), Arc::<Current>::default());
+            let (pool, finished, current) = (
+                Arc::clone(self),
+                finished.clone(),
+                Arc::<Current>::default(),
+            );
             let watched = Arc::clone(&current);
             thread::Builder::new().stack_size(8 << 20).spawn(move || {
                 // After a bug of ours, the receiver reports the outcomes that it lacks.
-                _ = panic::catch_unwind(AssertUnwindSafe(|| pool.runtime.block_on(pool.work(overlap, &current))));
+                _ = panic::catch_unwind(AssertUnwindSafe(|| {
+                    pool.runtime.block_on(pool.work(overlap, &current))
+                }));
                 _ = finished.send(current);
             })?;
             io::Result::Ok(watched)
         };
-        let mut watched = (0..threads).map(|_| spawn()).collect::<io::Result<Vec<_>>>()?;
+        let mut watched = (0..threads)
+            .map(|_| spawn())
+            .collect::<io::Result<Vec<_>>>()?;
         let mut cancelled_at = None;
         while !watched.is_empty() {
             if self.plan.cancel.is_requested()
@@ -163,7 +194,11 @@ impl<P: Plays> Pool<P> {
                 {
                     under_way.push(self.play_one(id, current));
                 } else {
-                    return if under_way.is_empty() { Poll::Ready(Ok(())) } else { Poll::Pending };
+                    return if under_way.is_empty() {
+                        Poll::Ready(Ok(()))
+                    } else {
+                        Poll::Pending
+                    };
                 }
             }
         })
@@ -171,11 +206,18 @@ impl<P: Plays> Pool<P> {
     }
 
     fn next(&self) -> Option<ScenarioId> {
-        if self.plan.cancel.is_requested() { None } else { locked(&self.queue).pop_front() }
+        if self.plan.cancel.is_requested() {
+            None
+        } else {
+            locked(&self.queue).pop_front()
+        }
     }
 
     async fn play_one(&self, id: ScenarioId, current: &Current) -> Result<(), GivenUp> {
-        let (feature, scenario) = (&self.plan.suite.features[id.feature], self.plan.suite.scenario(id));
+        let (feature, scenario) = (
+            &self.plan.suite.features[id.feature],
+            self.plan.suite.scenario(id),
+        );
         let record = Arc::new(Record::new(scenario));
         *locked(current) = Some((id, Arc::clone(&record)));
         let outcome = self.player.play(feature, scenario, &record).await?;

@@ -33,7 +33,10 @@ pub struct GivenUp;
 
 impl Record {
     pub fn new(scenario: &Scenario) -> Self {
-        Self(Mutex::new(Some(SoFar { outcome: Outcome::skipped(scenario), running: None })))
+        Self(Mutex::new(Some(SoFar {
+            outcome: Outcome::skipped(scenario),
+            running: None,
+        })))
     }
 
     /// Runs a step or hook and records its result. Returns how the scenario stands after it.
@@ -51,7 +54,11 @@ impl Record {
 
     /// For a step that plays others, each of which has the whole timeout.
     pub fn restart_clock(&self) {
-        if let Some(SoFar { running: Some((_, start)), .. }) = &mut *locked(&self.0) {
+        if let Some(SoFar {
+            running: Some((_, start)),
+            ..
+        }) = &mut *locked(&self.0)
+        {
             *start = Instant::now();
         }
     }
@@ -63,8 +70,10 @@ impl Record {
     /// The outcome, if the running step or hook has taken longer than `timeout` and `grace`. That one fails.
     pub fn take_if_overdue(&self, timeout: Duration, grace: Duration) -> Option<Outcome> {
         let mut record = locked(&self.0);
-        let (phase, _) =
-            record.as_ref()?.running.filter(|(_, start)| start.elapsed() >= timeout.saturating_add(grace))?;
+        let (phase, _) = record
+            .as_ref()?
+            .running
+            .filter(|(_, start)| start.elapsed() >= timeout.saturating_add(grace))?;
         let mut so_far = record.take()?;
         so_far.add(phase, play::timed_out(timeout));
         Some(so_far.outcome)
@@ -73,7 +82,10 @@ impl Record {
 
 impl SoFar {
     fn add(&mut self, phase: Phase, mut result: StepResult) {
-        result.duration = self.running.take().map_or(Duration::ZERO, |(_, start)| start.elapsed());
+        result.duration = self
+            .running
+            .take()
+            .map_or(Duration::ZERO, |(_, start)| start.elapsed());
         let (kind, position) = match phase {
             Phase::Step(index) => {
                 self.outcome.steps[index] = result;
@@ -83,7 +95,12 @@ impl SoFar {
             Phase::After => (HookKind::After, self.outcome.steps.len()),
         };
         if result.status != Status::Passed || !result.shows_nothing() {
-            self.outcome.hooks.push(Hook { kind, name: String::new(), position, result });
+            self.outcome.hooks.push(Hook {
+                kind,
+                name: String::new(),
+                position,
+                result,
+            });
         } else {
             self.outcome.unlisted_time += result.duration;
         }
@@ -97,11 +114,29 @@ fn an_overdue_step_fails_and_keeps_what_came_before() {
 
     let record = Record::new(&Scenario::default());
     locked(&record.0).as_mut().unwrap().outcome.steps = vec![StepResult::default(); 3];
-    _ = record.keep(Phase::Step(0), async { StepResult::ended(Status::Passed, "") }).now_or_never();
-    assert!(record.take_if_overdue(Duration::ZERO, Duration::ZERO).is_none(), "nothing is running");
-    _ = record.keep(Phase::Step(1), std::future::pending()).now_or_never();
-    assert!(record.take_if_overdue(Duration::ZERO, Duration::MAX).is_none());
-    let steps = record.take_if_overdue(Duration::ZERO, Duration::ZERO).unwrap().steps;
+    _ = record
+        .keep(Phase::Step(0), async {
+            StepResult::ended(Status::Passed, "")
+        })
+        .now_or_never();
+    assert!(
+        record
+            .take_if_overdue(Duration::ZERO, Duration::ZERO)
+            .is_none(),
+        "nothing is running"
+    );
+    _ = record
+        .keep(Phase::Step(1), std::future::pending())
+        .now_or_never();
+    assert!(
+        record
+            .take_if_overdue(Duration::ZERO, Duration::MAX)
+            .is_none()
+    );
+    let steps = record
+        .take_if_overdue(Duration::ZERO, Duration::ZERO)
+        .unwrap()
+        .steps;
     assert_eq!(
         steps.iter().map(|step| step.status).collect::<Vec<_>>(),
         [Status::Passed, Status::Failed, Status::Skipped]

@@ -1,6 +1,8 @@
 //! Step patterns in words that a product owner can read.
 
-use regex_syntax::ast::{Ast, ClassSet, ClassSetItem, Group, GroupKind, RepetitionKind, parse::Parser};
+use regex_syntax::ast::{
+    Ast, ClassSet, ClassSetItem, Group, GroupKind, RepetitionKind, parse::Parser,
+};
 
 use crate::text;
 
@@ -18,13 +20,26 @@ fn words(pattern: &str, ast: &Ast) -> String {
     match ast {
         Ast::Empty(_) | Ast::Flags(_) | Ast::Assertion(_) => String::new(),
         Ast::Literal(literal) => literal.c.into(),
-        Ast::Concat(concat) => concat.asts.iter().map(|part| words(pattern, part)).collect(),
+        Ast::Concat(concat) => concat
+            .asts
+            .iter()
+            .map(|part| words(pattern, part))
+            .collect(),
         Ast::Alternation(choices) => {
-            let choices: Vec<_> = choices.asts.iter().map(|choice| words(pattern, choice)).collect();
-            choices.join(if choices.iter().any(|choice| choice.contains(' ')) { " / " } else { "/" })
+            let choices: Vec<_> = choices
+                .asts
+                .iter()
+                .map(|choice| words(pattern, choice))
+                .collect();
+            choices.join(if choices.iter().any(|choice| choice.contains(' ')) {
+                " / "
+            } else {
+                "/"
+            })
         }
         Ast::Group(group) => group_words(pattern, group),
-        Ast::Repetition(repetition) => match (&repetition.op.kind, words(pattern, &repetition.ast)) {
+        Ast::Repetition(repetition) => match (&repetition.op.kind, words(pattern, &repetition.ast))
+        {
             // An optional colon before a table is always written.
             (_, inner) if inner == " " || inner == ":" => inner,
             (RepetitionKind::ZeroOrOne, inner) => format!("({inner})"),
@@ -45,7 +60,9 @@ fn words(pattern: &str, ast: &Ast) -> String {
 
 fn group_words(pattern: &str, group: &Group) -> String {
     let body = source(pattern, &group.ast);
-    let is_choice = body.chars().all(|c| c.is_alphanumeric() || " |'-,:".contains(c));
+    let is_choice = body
+        .chars()
+        .all(|c| c.is_alphanumeric() || " |'-,:".contains(c));
     match &group.kind {
         _ if is_choice => words(pattern, &group.ast),
         // cucumber's expressions name their own groups `__0_0`.
@@ -59,7 +76,9 @@ fn group_words(pattern: &str, group: &Group) -> String {
 }
 
 fn only_letter(class: &ClassSet) -> Option<char> {
-    let ClassSet::Item(ClassSetItem::Union(union)) = class else { return None };
+    let ClassSet::Item(ClassSetItem::Union(union)) = class else {
+        return None;
+    };
     let mut letters = union.items.iter().map(|item| match item {
         ClassSetItem::Literal(literal) => text::straight_quote(literal.c).to_lowercase().next(),
         _ => None,
@@ -87,15 +106,30 @@ mod tests {
     #[test]
     fn patterns_become_sentences() {
         for (pattern, sentence) in [
-            (r"^(?<player>.+) has (?<number>[0-9]+) gold coins?$", "<player> has <number> gold coin(s)"),
+            (
+                r"^(?<player>.+) has (?<number>[0-9]+) gold coins?$",
+                "<player> has <number> gold coin(s)",
+            ),
             (r"(?i)^I have \d+ cukes$", "I have <number> cukes"),
-            (r"\A[Tt]he\s+total\b is .*(?: in (\d{4}))?\z", "the total is <text>( in <number>)"),
-            (r#"^(?i:she|he) says "[^"]*" to \w+\.$"#, "she/he says \"<text>\" to <word>."),
+            (
+                r"\A[Tt]he\s+total\b is .*(?: in (\d{4}))?\z",
+                "the total is <text>( in <number>)",
+            ),
+            (
+                r#"^(?i:she|he) says "[^"]*" to \w+\.$"#,
+                "she/he says \"<text>\" to <word>.",
+            ),
             (r"^it is (?!cold)$", "it is (?!cold)"),
             (r"^a new trivia game$", "a new trivia game"),
-            (r"^I pay ((?:-?\d+)|(?:\d+)) \(net\) to ([^\s]+)$", "I pay <number> (net) to <word>"),
+            (
+                r"^I pay ((?:-?\d+)|(?:\d+)) \(net\) to ([^\s]+)$",
+                "I pay <number> (net) to <word>",
+            ),
             (r"^it is (?:hot|cold):?$", "it is hot/cold:"),
-            (r#"^I say (?:"(?P<__0_0>[^"\\]*(?:\\.[^"\\]*)*)"|'(?P<__0_1>[^'\\]*)')$"#, "I say \"<text>\""),
+            (
+                r#"^I say (?:"(?P<__0_0>[^"\\]*(?:\\.[^"\\]*)*)"|'(?P<__0_1>[^'\\]*)')$"#,
+                "I say \"<text>\"",
+            ),
         ] {
             assert_eq!(readable(pattern), sentence);
         }

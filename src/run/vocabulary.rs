@@ -33,26 +33,43 @@ pub(super) struct Definition {
 
 pub(super) fn registered<W: WorldInventory>()
 -> impl Iterator<Item = (StepKind, (Location, LazyRegex, cucumber::Step<W>))> {
-    let given = inventory::iter::<W::Given>.into_iter().map(|step| (StepKind::Given, step.inner()));
-    let when = inventory::iter::<W::When>.into_iter().map(|step| (StepKind::When, step.inner()));
-    let then = inventory::iter::<W::Then>.into_iter().map(|step| (StepKind::Then, step.inner()));
+    let given = inventory::iter::<W::Given>
+        .into_iter()
+        .map(|step| (StepKind::Given, step.inner()));
+    let when = inventory::iter::<W::When>
+        .into_iter()
+        .map(|step| (StepKind::When, step.inner()));
+    let then = inventory::iter::<W::Then>
+        .into_iter()
+        .map(|step| (StepKind::Then, step.inner()));
     given.chain(when).chain(then)
 }
 
 impl Vocabulary {
     pub fn of<W: WorldInventory>() -> Self {
-        let lazy: Vec<_> = registered::<W>().map(|(kind, (location, regex, _))| (kind, location, regex)).collect();
-        let compile = |(index, (kind, location, regex)): (usize, (StepKind, Location, LazyRegex))| {
-            let regex = regex();
-            Definition { index, kind, location, sentence: sentence::readable(regex.as_str()), regex }
-        };
+        let lazy: Vec<_> = registered::<W>()
+            .map(|(kind, (location, regex, _))| (kind, location, regex))
+            .collect();
+        let compile =
+            |(index, (kind, location, regex)): (usize, (StepKind, Location, LazyRegex))| {
+                let regex = regex();
+                Definition {
+                    index,
+                    kind,
+                    location,
+                    sentence: sentence::readable(regex.as_str()),
+                    regex,
+                }
+            };
         let mut definitions: Vec<_> = lazy.into_par_iter().enumerate().map(compile).collect();
         definitions.sort_by_key(|definition| definition.location);
         Self { definitions }
     }
 
     pub fn patterns(&self) -> impl Iterator<Item = (&str, Location)> {
-        self.definitions.iter().map(|definition| (definition.regex.as_str(), definition.location))
+        self.definitions
+            .iter()
+            .map(|definition| (definition.regex.as_str(), definition.location))
     }
 
     /// Whether some definition matches. A pattern that opens with a wildcard would match the end of
@@ -63,12 +80,19 @@ impl Vocabulary {
         };
         let text = text::straight_quotes(text);
         self.definitions.iter().any(|definition| {
-            definition.regex.captures(&text).is_some_and(|captures| !captures.get(1).is_some_and(is_prose))
+            definition
+                .regex
+                .captures(&text)
+                .is_some_and(|captures| !captures.get(1).is_some_and(is_prose))
         })
     }
 
     pub(super) fn matching(&self, kind: StepKind, text: &str) -> Vec<&Definition> {
-        let mut found: Vec<_> = self.definitions.iter().filter(|definition| definition.fits(kind, text)).collect();
+        let mut found: Vec<_> = self
+            .definitions
+            .iter()
+            .filter(|definition| definition.fits(kind, text))
+            .collect();
         // One function under stacked attributes, such as #[given] and #[when], is one definition.
         let is_stacked = |[above, below]: &[&Definition; 2]| {
             above.kind != below.kind
@@ -84,19 +108,32 @@ impl Vocabulary {
     /// Mends each step that matches no definition as it was typed, and does with its quotes straightened or its
     /// spaces plain. Its data is mended last, and only where the definition takes no other.
     pub fn forgive_typing(&self, suite: &mut Suite) {
-        let scenarios = suite.features.iter_mut().flat_map(|feature| &mut feature.scenarios);
+        let scenarios = suite
+            .features
+            .iter_mut()
+            .flat_map(|feature| &mut feature.scenarios);
         for step in scenarios.flat_map(|scenario| &mut scenario.steps) {
             let mend = |words: &str| text::straight_quotes(&decode::tidied(words));
             if step.text.is_ascii() && !step.text.contains('`') {
                 continue;
             }
             let wholly = line::evenly_spaced(&decode::tidied(&step.text)).into_owned();
-            let is_plain = wholly == step.text && wholly.chars().all(|letter| text::straight_quote(letter) == letter);
+            let is_plain = wholly == step.text
+                && wholly
+                    .chars()
+                    .all(|letter| text::straight_quote(letter) == letter);
             if is_plain || !self.matching(step.kind, &step.text).is_empty() {
                 continue;
             }
-            let candidates = [line::around_data(&step.text, mend), wholly.clone(), mend(&wholly)];
-            if let Some(mended) = candidates.into_iter().find(|text| !self.matching(step.kind, text).is_empty()) {
+            let candidates = [
+                line::around_data(&step.text, mend),
+                wholly.clone(),
+                mend(&wholly),
+            ];
+            if let Some(mended) = candidates
+                .into_iter()
+                .find(|text| !self.matching(step.kind, text).is_empty())
+            {
                 step.text = mended;
             }
         }
@@ -124,7 +161,10 @@ impl Vocabulary {
     /// Every definition, by folder, keyword and place in the source, with its first use in `suites`.
     pub fn sentences(&self, suites: &[&Suite]) -> Vec<Sentence> {
         let mut seen = HashSet::default();
-        let scenarios = suites.iter().flat_map(|suite| suite.scenarios()).map(|(_, scenario)| scenario);
+        let scenarios = suites
+            .iter()
+            .flat_map(|suite| suite.scenarios())
+            .map(|(_, scenario)| scenario);
         let steps: Vec<&Step> = scenarios
             .filter(|scenario| scenario.is_runnable())
             .flat_map(|scenario| &scenario.steps)
@@ -132,17 +172,37 @@ impl Vocabulary {
             .collect();
         let mut definitions: Vec<_> = self.definitions.iter().collect();
         let folder = |definition: &Definition| {
-            definition.location.path.rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)
+            definition
+                .location
+                .path
+                .rsplit_once(['/', '\\'])
+                .map_or("", |(folder, _)| folder)
         };
-        definitions.sort_by_key(|definition| (folder(definition), definition.kind, definition.location));
-        let has_topics = definitions.windows(2).any(|pair| folder(pair[0]) != folder(pair[1]));
+        definitions
+            .sort_by_key(|definition| (folder(definition), definition.kind, definition.location));
+        let has_topics = definitions
+            .windows(2)
+            .any(|pair| folder(pair[0]) != folder(pair[1]));
         let describe = |definition: &Definition| {
             let example = steps
                 .iter()
                 .find(|step| definition.fits(step.kind, &step.text))
-                .map(|step| Step { keyword: format!("{} ", definition.kind.word()).into(), ..(*step).clone() });
-            let topic = folder(definition).rsplit(['/', '\\']).next().filter(|_| has_topics).unwrap_or_default();
-            Sentence { topic, kind: definition.kind, text: definition.sentence.clone(), example, note: String::new() }
+                .map(|step| Step {
+                    keyword: format!("{} ", definition.kind.word()).into(),
+                    ..(*step).clone()
+                });
+            let topic = folder(definition)
+                .rsplit(['/', '\\'])
+                .next()
+                .filter(|_| has_topics)
+                .unwrap_or_default();
+            Sentence {
+                topic,
+                kind: definition.kind,
+                text: definition.sentence.clone(),
+                example,
+                note: String::new(),
+            }
         };
         definitions.into_par_iter().map(describe).collect()
     }
@@ -155,8 +215,16 @@ impl Definition {
 
     /// The whole match and each group, as a step function takes them.
     pub fn captures(&self, text: &str) -> Vec<(CaptureName, String)> {
-        let Some(groups) = self.regex.captures(text) else { return Vec::new() };
-        let values = groups.iter().map(|group| group.map_or("", |group| group.as_str()).to_owned());
-        self.regex.capture_names().map(|name| name.map(str::to_owned)).zip(values).collect()
+        let Some(groups) = self.regex.captures(text) else {
+            return Vec::new();
+        };
+        let values = groups
+            .iter()
+            .map(|group| group.map_or("", |group| group.as_str()).to_owned());
+        self.regex
+            .capture_names()
+            .map(|name| name.map(str::to_owned))
+            .zip(values)
+            .collect()
     }
 }

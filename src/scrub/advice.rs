@@ -12,7 +12,9 @@ static KINDS: LazyLock<[Finder; 6]> = LazyLock::new(|| Kind::ALL.map(Finder::of)
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b([A-Z]{2,8}-)\d{4,}\b"));
 /// A line of JSON whose key and value both look like those of an id.
 static ID_FIELD: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"^ *"((?:\w*_)?(?:id|token|nonce|etag|session)|\w+(?:Id|ID|Token))": (?:\d{4,}|"[^\s"]{8,}")(,?)$"#)
+    pattern(
+        r#"^ *"((?:\w*_)?(?:id|token|nonce|etag|session)|\w+(?:Id|ID|Token))": (?:\d{4,}|"[^\s"]{8,}")(,?)$"#,
+    )
 });
 static NUMBERED_TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"‹(timestamp|epoch) \d+›"));
 
@@ -33,7 +35,10 @@ struct Wanted<'a> {
 }
 
 /// The `[scrub]` table that would settle all of these pages, each given as its old and new text.
-pub fn advice<'a>(scrub: &Scrub, pages: impl Iterator<Item = [Option<&'a str>; 2]>) -> Option<String> {
+pub fn advice<'a>(
+    scrub: &Scrub,
+    pages: impl Iterator<Item = [Option<&'a str>; 2]>,
+) -> Option<String> {
     let mut wanted = Wanted::default();
     for [old, new] in pages {
         let (old, new) = (old?, new?);
@@ -51,13 +56,35 @@ pub fn advice<'a>(scrub: &Scrub, pages: impl Iterator<Item = [Option<&'a str>; 2
             }
         }
     }
-    let Wanted { kinds, patterns, json, unnumbered, .. } = wanted;
+    let Wanted {
+        kinds,
+        patterns,
+        json,
+        unnumbered,
+        ..
+    } = wanted;
     let keys = &scrub.keys;
     let lists: [(&str, Vec<&str>, Vec<&str>); 4] = [
-        ("kinds", keys.kinds.iter().map(|kind| kind.name()).collect(), kinds.iter().map(|kind| kind.name()).collect()),
-        ("patterns", keys.patterns.iter().map(|it| it.0.as_str()).collect(), patterns.iter().map(|it| &**it).collect()),
-        ("json", keys.json.iter().map(|it| &*it.written).collect(), json.iter().map(|it| &**it).collect()),
-        ("unnumbered", keys.unnumbered.iter().map(|it| &**it).collect(), unnumbered.iter().map(|it| &**it).collect()),
+        (
+            "kinds",
+            keys.kinds.iter().map(|kind| kind.name()).collect(),
+            kinds.iter().map(|kind| kind.name()).collect(),
+        ),
+        (
+            "patterns",
+            keys.patterns.iter().map(|it| it.0.as_str()).collect(),
+            patterns.iter().map(|it| &**it).collect(),
+        ),
+        (
+            "json",
+            keys.json.iter().map(|it| &*it.written).collect(),
+            json.iter().map(|it| &**it).collect(),
+        ),
+        (
+            "unnumbered",
+            keys.unnumbered.iter().map(|it| &**it).collect(),
+            unnumbered.iter().map(|it| &**it).collect(),
+        ),
     ];
     let (mut table, mut is_news) = (String::from("[scrub]"), false);
     for (key, mut all, mut added) in lists {
@@ -65,7 +92,10 @@ pub fn advice<'a>(scrub: &Scrub, pages: impl Iterator<Item = [Option<&'a str>; 2
         is_news |= !added.is_empty();
         all.extend(added);
         if !all.is_empty() {
-            table += &format!("\n{key} = [{}]", all.into_iter().map(quoted).collect::<Vec<_>>().join(", "));
+            table += &format!(
+                "\n{key} = [{}]",
+                all.into_iter().map(quoted).collect::<Vec<_>>().join(", ")
+            );
         }
     }
     is_news.then_some(table)
@@ -84,7 +114,9 @@ impl<'a> Wanted<'a> {
     fn settle(&mut self, was: &'a str, now: &'a str) -> bool {
         let [old_line, new_line] = [was, now].map(split);
         if old_line.rest != new_line.rest {
-            let [Some(old), Some(new)] = [was, now].map(|line| ID_FIELD.captures(line)) else { return false };
+            let [Some(old), Some(new)] = [was, now].map(|line| ID_FIELD.captures(line)) else {
+                return false;
+            };
             self.json.insert(format!("$..{}", &new[1]));
             return (&old[1], &old[2]) == (&new[1], &new[2]);
         }
@@ -92,8 +124,8 @@ impl<'a> Wanted<'a> {
             if old == new {
                 continue;
             }
-            let is_consistent =
-                *self.new_by_old.entry(old).or_insert(new) == new && *self.old_by_new.entry(new).or_insert(old) == old;
+            let is_consistent = *self.new_by_old.entry(old).or_insert(new) == new
+                && *self.old_by_new.entry(new).or_insert(old) == old;
             match sort {
                 Sort::NumberedTime(name) => _ = self.unnumbered.insert(name.into()),
                 Sort::Kind(kind @ (Kind::Timestamp | Kind::Epoch)) if !is_consistent => {
@@ -127,13 +159,21 @@ struct Split<'a> {
 fn split<'a>(line: &'a str) -> Split<'a> {
     let mut found = Vec::new();
     for finder in KINDS.iter() {
-        found.extend(finder.find(line).into_iter().filter_map(|at| Some((at, Sort::Kind(finder.kind?)))));
+        found.extend(
+            finder
+                .find(line)
+                .into_iter()
+                .filter_map(|at| Some((at, Sort::Kind(finder.kind?)))),
+        );
     }
-    for (regex, sort) in
-        [(&REFERENCE, Sort::Reference as fn(&'a str) -> Sort<'a>), (&NUMBERED_TIME, Sort::NumberedTime)]
-    {
+    for (regex, sort) in [
+        (&REFERENCE, Sort::Reference as fn(&'a str) -> Sort<'a>),
+        (&NUMBERED_TIME, Sort::NumberedTime),
+    ] {
         let groups = regex.captures_iter(line);
-        found.extend(groups.filter_map(|groups| Some((groups.get_match().range(), sort(groups.get(1)?.as_str())))));
+        found.extend(groups.filter_map(|groups| {
+            Some((groups.get_match().range(), sort(groups.get(1)?.as_str())))
+        }));
     }
     found.sort_by_key(|(at, _)| at.start);
     let (mut rest, mut values, mut copied) = (Vec::new(), Vec::new(), 0);

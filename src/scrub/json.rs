@@ -23,7 +23,9 @@ impl TryFrom<String> for Path {
     fn try_from(written: String) -> Result<Self, String> {
         match JsonPath::parse(&written) {
             Ok(parsed) => Ok(Self { written, parsed }),
-            Err(_) => Err(format!("{written} is no JSONPath, such as $..token or $.items[*].id")),
+            Err(_) => Err(format!(
+                "{written} is no JSONPath, such as $..token or $.items[*].id"
+            )),
         }
     }
 }
@@ -37,11 +39,19 @@ pub fn scrub<'p>(
     if paths.clone().next().is_none() || !text.trim_start().starts_with(['{', '[']) {
         return false;
     }
-    let Ok(document) = serde_json::from_str::<Value>(text) else { return false };
+    let Ok(document) = serde_json::from_str::<Value>(text) else {
+        return false;
+    };
     // These say that there is no id, which is behaviour.
     let is_behaviour = |value: &Value| value.is_null() || value.is_boolean() || value == "";
-    let chosen = paths.flat_map(|path| path.query(&document).all()).filter(|value| !is_behaviour(value));
-    let mut search = Search { text, chosen: chosen.map(std::ptr::from_ref).collect(), found: Vec::new() };
+    let chosen = paths
+        .flat_map(|path| path.query(&document).all())
+        .filter(|value| !is_behaviour(value));
+    let mut search = Search {
+        text,
+        chosen: chosen.map(std::ptr::from_ref).collect(),
+        found: Vec::new(),
+    };
     if search.chosen.is_empty() {
         return false;
     }
@@ -55,7 +65,11 @@ pub fn scrub<'p>(
         // A uuid is called that wherever it stands, whichever setting finds it first.
         let by_pattern = placeholders.replaced(value);
         let is_done = placeholders::existing(&by_pattern).next() == Some(0..by_pattern.len());
-        let placeholder = if is_done { &by_pattern } else { placeholders.of(&name, value) };
+        let placeholder = if is_done {
+            &by_pattern
+        } else {
+            placeholders.of(&name, value)
+        };
         scrubbed.extend([&text[copied..at.start], "\"", placeholder, "\""]);
         copied = at.end;
     }
@@ -75,8 +89,16 @@ impl Search<'_> {
     fn visit(&mut self, written: &str, value: &Value, key: &str) {
         if self.chosen.contains(&std::ptr::from_ref(value)) {
             let start = written.as_ptr().addr() - self.text.as_ptr().addr();
-            let name: String = key.chars().filter(|c| c.is_alphanumeric()).take(30).collect();
-            let name = if name.starts_with(char::is_alphabetic) { name } else { "value".into() };
+            let name: String = key
+                .chars()
+                .filter(|c| c.is_alphanumeric())
+                .take(30)
+                .collect();
+            let name = if name.starts_with(char::is_alphabetic) {
+                name
+            } else {
+                "value".into()
+            };
             let shape = if value.is_object() {
                 "Object"
             } else if value.is_array() {
@@ -84,13 +106,20 @@ impl Search<'_> {
             } else {
                 ""
             };
-            self.found.push((start..start + written.len(), name + shape));
+            self.found
+                .push((start..start + written.len(), name + shape));
         } else if let Value::Object(fields) = value {
-            for (key, inner) in serde_json::from_str::<BTreeMap<String, &RawValue>>(written).unwrap_or_default() {
+            for (key, inner) in
+                serde_json::from_str::<BTreeMap<String, &RawValue>>(written).unwrap_or_default()
+            {
                 self.visit(inner.get(), fields.get(&key).unwrap_or(&Value::Null), &key);
             }
         } else if let Value::Array(items) = value {
-            for (inner, item) in serde_json::from_str::<Vec<&RawValue>>(written).unwrap_or_default().iter().zip(items) {
+            for (inner, item) in serde_json::from_str::<Vec<&RawValue>>(written)
+                .unwrap_or_default()
+                .iter()
+                .zip(items)
+            {
                 self.visit(inner.get(), item, key);
             }
         }
@@ -101,12 +130,17 @@ impl Search<'_> {
 /// text is JSON then.
 pub fn mend(text: &mut String) -> bool {
     static BARE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)^( *(?:"(?:[^"\\\n]|\\.)*": )?)((?:[^"\s][^"\n]*)?‹[^"\n]*?)(,?)$"#).expect("it is valid")
+        Regex::new(r#"(?m)^( *(?:"(?:[^"\\\n]|\\.)*": )?)((?:[^"\s][^"\n]*)?‹[^"\n]*?)(,?)$"#)
+            .expect("it is valid")
     });
     let is_json = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
     if is_json(text) {
         return true;
     }
-    *text = BARE.replace_all(text, |parts: &Captures| format!("{}\"{}\"{}", &parts[1], &parts[2], &parts[3])).into();
+    *text = BARE
+        .replace_all(text, |parts: &Captures| {
+            format!("{}\"{}\"{}", &parts[1], &parts[2], &parts[3])
+        })
+        .into();
     is_json(text)
 }

@@ -14,7 +14,14 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] = [Self::Uuid, Self::Timestamp, Self::Epoch, Self::Jwt, Self::Hex, Self::Port];
+    pub const ALL: [Self; 6] = [
+        Self::Uuid,
+        Self::Timestamp,
+        Self::Epoch,
+        Self::Jwt,
+        Self::Hex,
+        Self::Port,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -40,7 +47,9 @@ impl Kind {
                     (?: \ GMT(?:[+-]\d{4})? | \ UTC | \ [+-]\d{4} )?"
             }
             // Seconds, milliseconds and finer, from 2017 to 2065.
-            Self::Epoch => r"(?-u)(?:^|(?u:[^0-9A-Za-z.]))(?<value>(?:1[5-9]|2\d)\d{8}(?:\d{3}){0,3}(?:\.\d+)?)\b",
+            Self::Epoch => {
+                r"(?-u)(?:^|(?u:[^0-9A-Za-z.]))(?<value>(?:1[5-9]|2\d)\d{8}(?:\d{3}){0,3}(?:\.\d+)?)\b"
+            }
             Self::Jwt => r"(?-u)eyJ[\w-]+\.[\w-]+\.[\w-]*",
             Self::Hex => r"(?i-u)(?:\b|_)(?<value>[0-9a-f]{24,})\b",
             Self::Port => r"(?-u)(?:localhost|127\.0\.0\.1|\[::1\])(?::|%3[Aa])(?<value>\d{4,5})\b",

@@ -49,11 +49,17 @@ impl TryFrom<String> for Pattern {
 
     fn try_from(text: String) -> Result<Self, String> {
         match Regex::new(&text) {
-            Ok(regex) if regex.is_match("") => Err(format!("the pattern {text} matches empty text")),
+            Ok(regex) if regex.is_match("") => {
+                Err(format!("the pattern {text} matches empty text"))
+            }
             Ok(regex) => Ok(Self(regex)),
             Err(error) => {
                 let error = error.to_string();
-                let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+                let reason = error
+                    .lines()
+                    .last()
+                    .unwrap_or_default()
+                    .trim_start_matches("error: ");
                 Err(format!("{text} is no regular expression: {reason}"))
             }
         }
@@ -69,15 +75,25 @@ struct Finder {
 
 impl Finder {
     fn of(kind: Kind) -> Self {
-        Self { kind: Some(kind), regex: Regex::new(kind.pattern()).expect("it is valid") }
+        Self {
+            kind: Some(kind),
+            regex: Regex::new(kind.pattern()).expect("it is valid"),
+        }
     }
 
     /// Where each value stands: the group named `value`, or else the whole match.
     fn find(&self, text: &str) -> Vec<std::ops::Range<usize>> {
         if !self.regex.capture_names().any(|name| name == Some("value")) {
-            return self.regex.find_iter(text).map(|found| found.range()).collect();
+            return self
+                .regex
+                .find_iter(text)
+                .map(|found| found.range())
+                .collect();
         }
-        self.regex.captures_iter(text).filter_map(|groups| Some(groups.name("value")?.range())).collect()
+        self.regex
+            .captures_iter(text)
+            .filter_map(|groups| Some(groups.name("value")?.range()))
+            .collect()
     }
 }
 
@@ -85,8 +101,16 @@ impl From<Keys> for Scrub {
     fn from(mut keys: Keys) -> Self {
         keys.kinds.sort();
         keys.kinds.dedup();
-        let own = keys.patterns.iter().map(|pattern| Finder { kind: None, regex: pattern.0.clone() });
-        Self { finders: own.chain(keys.kinds.iter().copied().map(Finder::of)).collect(), keys }
+        let own = keys.patterns.iter().map(|pattern| Finder {
+            kind: None,
+            regex: pattern.0.clone(),
+        });
+        Self {
+            finders: own
+                .chain(keys.kinds.iter().copied().map(Finder::of))
+                .collect(),
+            keys,
+        }
     }
 }
 
@@ -97,8 +121,13 @@ impl Scrub {
         let is_on = !self.finders.is_empty() || !self.keys.json.is_empty();
         let opening = outcome.hooks.partition_point(|hook| hook.position == 0);
         let (before, after) = outcome.hooks.split_at_mut(opening);
-        let [before, after] = [before, after].map(|hooks| hooks.iter_mut().map(|hook| &mut hook.result));
-        for frame in before.chain(&mut outcome.steps).chain(after).flat_map(|result| &mut result.frames) {
+        let [before, after] =
+            [before, after].map(|hooks| hooks.iter_mut().map(|hook| &mut hook.result));
+        for frame in before
+            .chain(&mut outcome.steps)
+            .chain(after)
+            .flat_map(|result| &mut result.frames)
+        {
             if is_on && !frame.is_shown_only {
                 self.frame(frame, &mut placeholders);
             }
@@ -110,7 +139,10 @@ impl Scrub {
 
     fn frame(&self, frame: &mut Frame, placeholders: &mut Placeholders) {
         let label = frame.mark.as_mut().map(|mark| &mut mark.label);
-        for text in [&mut frame.group, &mut frame.caption].into_iter().chain(label) {
+        for text in [&mut frame.group, &mut frame.caption]
+            .into_iter()
+            .chain(label)
+        {
             placeholders.put_in(text);
         }
         match &mut frame.figure {
@@ -125,7 +157,9 @@ impl Scrub {
             Some(Figure::Json { text }) => {
                 let by_path = json::scrub(text, self.paths(), placeholders);
                 if (placeholders.put_in(text) || by_path) && !json::mend(text) {
-                    frame.figure = Some(Figure::Transcript { text: std::mem::take(text) });
+                    frame.figure = Some(Figure::Transcript {
+                        text: std::mem::take(text),
+                    });
                 }
             }
             Some(Figure::Download(download)) => {
@@ -151,9 +185,18 @@ impl Scrub {
 
 fn scrub_board(board: &mut Board, placeholders: &mut Placeholders) {
     let is_volatile = |text: &String| matches!(placeholders.replaced(text), Cow::Owned(_));
-    if board.layout.cells().iter().flat_map(|cell| cell.labels.iter().chain([&cell.name])).any(is_volatile) {
+    if board
+        .layout
+        .cells()
+        .iter()
+        .flat_map(|cell| cell.labels.iter().chain([&cell.name]))
+        .any(is_volatile)
+    {
         let mut cells = board.layout.cells().to_vec();
-        for text in cells.iter_mut().flat_map(|cell| cell.labels.iter_mut().chain([&mut cell.name])) {
+        for text in cells
+            .iter_mut()
+            .flat_map(|cell| cell.labels.iter_mut().chain([&mut cell.name]))
+        {
             placeholders.put_in(text);
         }
         board.layout = Layout::new(cells);

@@ -29,25 +29,41 @@ enum Found {
 
 impl<'a> Placeholders<'a> {
     pub fn new(scrub: &'a Scrub, scenario: &'a Scenario) -> Self {
-        Self { scrub, scenario, by_value: HashMap::default(), specified: OnceCell::new(), counts: HashMap::default() }
+        Self {
+            scrub,
+            scenario,
+            by_value: HashMap::default(),
+            specified: OnceCell::new(),
+            counts: HashMap::default(),
+        }
     }
 
     /// An equal value gets the same one, whatever found it.
     pub fn of(&mut self, name: &str, value: &str) -> &str {
         let placeholder = || {
-            if self.scrub.keys.unnumbered.iter().any(|unnumbered| unnumbered == name) {
+            if self
+                .scrub
+                .keys
+                .unnumbered
+                .iter()
+                .any(|unnumbered| unnumbered == name)
+            {
                 return format!("{PLACEHOLDER_START}{name}{END}");
             }
             let count = self.counts.entry(name.into()).or_default();
             *count += 1;
             format!("{PLACEHOLDER_START}{name} {count}{END}")
         };
-        self.by_value.entry(value.into()).or_insert_with(placeholder)
+        self.by_value
+            .entry(value.into())
+            .or_insert_with(placeholder)
     }
 
     /// Returns whether the text changed.
     pub fn put_in(&mut self, text: &mut String) -> bool {
-        let Cow::Owned(replaced) = self.replaced(text) else { return false };
+        let Cow::Owned(replaced) = self.replaced(text) else {
+            return false;
+        };
         *text = replaced;
         true
     }
@@ -56,7 +72,13 @@ impl<'a> Placeholders<'a> {
         let mut found: Vec<(Range<usize>, Found)> = Vec::new();
         for finder in &self.scrub.finders {
             let what = finder.kind.map_or(Found::OwnPattern, Found::Kind);
-            found.extend(finder.find(text).into_iter().filter(|at| !at.is_empty()).map(|at| (at, what)));
+            found.extend(
+                finder
+                    .find(text)
+                    .into_iter()
+                    .filter(|at| !at.is_empty())
+                    .map(|at| (at, what)),
+            );
         }
         if found.is_empty() {
             return text.into();
@@ -88,10 +110,19 @@ impl<'a> Placeholders<'a> {
     fn is_specified(&self, value: &str) -> bool {
         let all = || {
             let texts = self.scenario.steps.iter().flat_map(|step| {
-                step.table().iter().flatten().chain(step.doc_string().map(|doc| &doc.content)).chain([&step.text])
+                step.table()
+                    .iter()
+                    .flatten()
+                    .chain(step.doc_string().map(|doc| &doc.content))
+                    .chain([&step.text])
             });
             let values = |text: &'a String| {
-                self.scrub.finders.iter().flat_map(|finder| finder.find(text)).map(|at| &text[at]).collect::<Vec<_>>()
+                self.scrub
+                    .finders
+                    .iter()
+                    .flat_map(|finder| finder.find(text))
+                    .map(|at| &text[at])
+                    .collect::<Vec<_>>()
             };
             texts.flat_map(values).collect()
         };
@@ -102,13 +133,19 @@ impl<'a> Placeholders<'a> {
 /// Where the text has placeholders already.
 pub fn existing(text: &str) -> impl Iterator<Item = Range<usize>> {
     const LONGEST: usize = 80;
-    text.match_indices(PLACEHOLDER_START).filter_map(|(start, sign)| {
-        let inside = &text[start + sign.len()..];
-        let (length, _) = inside.char_indices().take(LONGEST).find(|(_, character)| *character == END)?;
-        let (name, number) = inside[..length].split_once(' ').unwrap_or((&inside[..length], "1"));
-        let is_ours = name.starts_with(char::is_alphabetic)
-            && name.chars().all(char::is_alphanumeric)
-            && number.parse::<u32>().is_ok();
-        is_ours.then(|| start..start + sign.len() + length + END.len_utf8())
-    })
+    text.match_indices(PLACEHOLDER_START)
+        .filter_map(|(start, sign)| {
+            let inside = &text[start + sign.len()..];
+            let (length, _) = inside
+                .char_indices()
+                .take(LONGEST)
+                .find(|(_, character)| *character == END)?;
+            let (name, number) = inside[..length]
+                .split_once(' ')
+                .unwrap_or((&inside[..length], "1"));
+            let is_ours = name.starts_with(char::is_alphabetic)
+                && name.chars().all(char::is_alphanumeric)
+                && number.parse::<u32>().is_ok();
+            is_ours.then(|| start..start + sign.len() + length + END.len_utf8())
+        })
 }

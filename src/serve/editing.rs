@@ -29,9 +29,15 @@ impl Editing {
     pub fn new(editor: Arc<Editor>) -> Result<Self> {
         let mut random = [0; 16];
         getrandom::fill(&mut random).map_err(|error| {
-            Problem::new(format!("cannot make a token for the editor: {error}"), "Use --read-only.")
+            Problem::new(
+                format!("cannot make a token for the editor: {error}"),
+                "Use --read-only.",
+            )
         })?;
-        Ok(Self { editor, token: format!("{:032x}", u128::from_le_bytes(random)) })
+        Ok(Self {
+            editor,
+            token: format!("{:032x}", u128::from_le_bytes(random)),
+        })
     }
 
     /// What a page needs, to have the editor.
@@ -45,10 +51,19 @@ impl Editing {
     }
 
     /// `host` is known to be one of ours.
-    pub async fn respond(&self, action: &str, host: &str, headers: &HeaderMap, body: Body) -> Response {
+    pub async fn respond(
+        &self,
+        action: &str,
+        host: &str,
+        headers: &HeaderMap,
+        body: Body,
+    ) -> Response {
         let has = |name: &str, value: &str| headers.get(name).is_some_and(|sent| sent == value);
         if !has(header::ORIGIN.as_str(), &format!("http://{host}")) {
-            return refusal(StatusCode::FORBIDDEN, "Only a page of this server may use the editor.");
+            return refusal(
+                StatusCode::FORBIDDEN,
+                "Only a page of this server may use the editor.",
+            );
         }
         if !has(TOKEN_HEADER, &self.token) {
             return refusal(
@@ -57,7 +72,10 @@ impl Editing {
             );
         }
         let Ok(bytes) = body::to_bytes(body, LONGEST_REQUEST).await else {
-            let words = format!("The editor takes a scenario of up to {} KiB.", LONGEST_REQUEST >> 10);
+            let words = format!(
+                "The editor takes a scenario of up to {} KiB.",
+                LONGEST_REQUEST >> 10
+            );
             return refusal(StatusCode::PAYLOAD_TOO_LARGE, &words);
         };
         let Ok(request) = serde_json::from_slice::<Request>(&bytes) else {
@@ -71,15 +89,29 @@ impl Editing {
         };
         let editor = Arc::clone(&self.editor);
         match tokio::task::spawn_blocking(move || act(&editor, &request)).await {
-            Ok(Ok(answer)) => ([(header::CONTENT_TYPE, "application/json")], answer.to_string()).into_response(),
-            Ok(Err(error)) => refusal(StatusCode::CONFLICT, &error.0.first().map(in_words).unwrap_or_default()),
-            Err(_) => refusal(StatusCode::INTERNAL_SERVER_ERROR, "The editor broke down. This is a bug in Rulebook."),
+            Ok(Ok(answer)) => (
+                [(header::CONTENT_TYPE, "application/json")],
+                answer.to_string(),
+            )
+                .into_response(),
+            Ok(Err(error)) => refusal(
+                StatusCode::CONFLICT,
+                &error.0.first().map(in_words).unwrap_or_default(),
+            ),
+            Err(_) => refusal(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "The editor broke down. This is a bug in Rulebook.",
+            ),
         }
     }
 }
 
 fn in_words(problem: &Problem) -> String {
-    let place = if problem.file.is_empty() { String::new() } else { format!(" ({})", problem.place()) };
+    let place = if problem.file.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", problem.place())
+    };
     format!("{}{place}. {}", capitalised(&problem.cause), problem.help)
 }
 

@@ -47,30 +47,55 @@ impl Server {
     /// If the port cannot be had, it takes a free one.
     pub fn start(port: u16, editor: Option<Arc<Editor>>) -> Result<Self> {
         let editing = editor.map(Editing::new).transpose()?;
-        let site = Arc::new(Served { books: RwLock::new(Err(String::new())), build: watch::Sender::new(0), editing });
-        let app = Router::new().fallback(get(respond).post(respond)).with_state(Arc::clone(&site));
+        let site = Arc::new(Served {
+            books: RwLock::new(Err(String::new())),
+            build: watch::Sender::new(0),
+            editing,
+        });
+        let app = Router::new()
+            .fallback(get(respond).post(respond))
+            .with_state(Arc::clone(&site));
         let listen = || {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
                 .or_else(|_| TcpListener::bind((Ipv4Addr::LOCALHOST, 0)))?;
             listener.set_nonblocking(true)?;
-            let (address, runtime) =
-                (listener.local_addr()?, tokio::runtime::Builder::new_current_thread().enable_all().build()?);
-            let serve = async { axum::serve(tokio::net::TcpListener::from_std(listener)?, app).await };
-            std::thread::Builder::new().spawn(move || runtime.block_on(serve)).map(|_| address)
+            let (address, runtime) = (
+                listener.local_addr()?,
+                tokio::runtime::Builder::new_current_thread()
+                    .enable_all()
+                    .build()?,
+            );
+            let serve =
+                async { axum::serve(tokio::net::TcpListener::from_std(listener)?, app).await };
+            std::thread::Builder::new()
+                .spawn(move || runtime.block_on(serve))
+                .map(|_| address)
         };
         let address = listen().map_err(|error| {
-            Problem::new(format!("cannot listen on loopback: {error}"), "Use build, and open the files.")
+            Problem::new(
+                format!("cannot listen on loopback: {error}"),
+                "Use build, and open the files.",
+            )
         })?;
         Ok(Self { address, site })
     }
 
     /// Runs a build while requests wait, then has open pages reload.
     pub fn rebuild(&self, build: impl FnOnce() -> Result<Arc<Output>>) {
-        let mut books = self.site.books.write().unwrap_or_else(PoisonError::into_inner);
+        let mut books = self
+            .site
+            .books
+            .write()
+            .unwrap_or_else(PoisonError::into_inner);
         // The old books go first, so that the two are never in memory together.
         *books = Err(String::new());
         *books = build().map_err(|error| error.to_string());
-        self.site.build.send_replace(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos());
+        self.site.build.send_replace(
+            SystemTime::UNIX_EPOCH
+                .elapsed()
+                .unwrap_or_default()
+                .as_nanos(),
+        );
     }
 }
 
@@ -82,15 +107,26 @@ async fn respond(
     body: Body,
 ) -> Response {
     // A foreign name that resolves to loopback would let any website read the books.
-    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
-    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    if !["localhost", "127.0.0.1", "[::1]"].iter().any(|own| name.eq_ignore_ascii_case(own)) {
+    let host = headers
+        .get(header::HOST)
+        .and_then(|host| host.to_str().ok())
+        .unwrap_or_default();
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host, |(name, _)| name);
+    if !["localhost", "127.0.0.1", "[::1]"]
+        .iter()
+        .any(|own| name.eq_ignore_ascii_case(own))
+    {
         return (StatusCode::FORBIDDEN, "Rulebook answers only to localhost.").into_response();
     }
     if method == Method::POST {
         return match (&site.editing, uri.path().strip_prefix(editing::ROUTE)) {
             (Some(editing), Some(action)) => editing.respond(action, host, &headers, body).await,
-            (None, Some(_)) => editing::refusal(StatusCode::FORBIDDEN, "This server has no editor."),
+            (None, Some(_)) => {
+                editing::refusal(StatusCode::FORBIDDEN, "This server has no editor.")
+            }
             (_, None) => StatusCode::METHOD_NOT_ALLOWED.into_response(),
         };
     }
@@ -106,7 +142,10 @@ async fn respond(
     }
     let answer = tokio::task::spawn_blocking(move || site.file(uri.path())).await;
     (
-        [(header::CACHE_CONTROL, "no-store"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")],
+        [
+            (header::CACHE_CONTROL, "no-store"),
+            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        ],
         answer.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR),
     )
         .into_response()
@@ -116,17 +155,24 @@ impl Served {
     fn file(&self, address: &str) -> Response {
         let books = self.books.read().unwrap_or_else(PoisonError::into_inner);
         let wanted = percent_encoding::percent_decode_str(address).decode_utf8_lossy()
-            + if address.ends_with('/') { "index.html" } else { "" };
+            + if address.ends_with('/') {
+                "index.html"
+            } else {
+                ""
+            };
         let read = |path: &str| books.as_ref().ok()?.read(&format!("{HTML}{path}")).ok();
         if read(&format!("{wanted}/index.html")).is_some() {
             return Redirect::temporary(&naming::url(&format!("{wanted}/"))).into_response();
         }
         let extension = wanted.rsplit('.').next().unwrap_or_default();
         match (books.as_ref().err(), read(&wanted)) {
-            (Some(error), _) if extension == "html" => {
-                self.page(StatusCode::OK, html::notice("The specs cannot be read", error))
+            (Some(error), _) if extension == "html" => self.page(
+                StatusCode::OK,
+                html::notice("The specs cannot be read", error),
+            ),
+            (_, Some(bytes)) if extension == "html" => {
+                self.page(StatusCode::OK, decode::utf8(&bytes).text.into())
             }
-            (_, Some(bytes)) if extension == "html" => self.page(StatusCode::OK, decode::utf8(&bytes).text.into()),
             (_, Some(bytes)) => {
                 let media_type = match extension {
                     "css" => "text/css",
@@ -134,7 +180,13 @@ impl Served {
                     _ => media::type_of(&wanted),
                 };
                 // The sandbox keeps an SVG's script from running when the image is opened by itself.
-                ([(header::CONTENT_TYPE, media_type), (header::CONTENT_SECURITY_POLICY, "sandbox")], bytes)
+                (
+                    [
+                        (header::CONTENT_TYPE, media_type),
+                        (header::CONTENT_SECURITY_POLICY, "sandbox"),
+                    ],
+                    bytes,
+                )
                     .into_response()
             }
             (_, None) => self.page(StatusCode::NOT_FOUND, html::not_found()),
@@ -142,7 +194,11 @@ impl Served {
     }
 
     fn page(&self, status: StatusCode, mut page: String) -> Response {
-        let mut script = format!("<script data-build=\"{}\">{}</script>", *self.build.borrow(), *html::RELOAD_SCRIPT);
+        let mut script = format!(
+            "<script data-build=\"{}\">{}</script>",
+            *self.build.borrow(),
+            *html::RELOAD_SCRIPT
+        );
         script.extend(self.editing.as_ref().map(Editing::markup));
         page.insert_str(page.rfind("</body>").unwrap_or(page.len()), &script);
         (status, axum::response::Html(page)).into_response()

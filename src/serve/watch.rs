@@ -60,15 +60,34 @@ struct Stamp {
 
 impl Watch {
     pub fn start(config: &Config) -> Result<Self> {
-        let absolute = |path: &PathBuf| std::path::absolute(Path::new(".").join(path)).unwrap_or(path.clone());
+        let absolute =
+            |path: &PathBuf| std::path::absolute(Path::new(".").join(path)).unwrap_or(path.clone());
         let results = config.results.iter().chain(&config.reruns);
         let inputs = Inputs {
             specs: config.feature_paths.iter().map(absolute).collect(),
-            results: results.map(|named| Named { path: absolute(&named.path), ..named.clone() }).collect(),
-            outputs: [&config.out.join(MARKDOWN), &config.out.join(HTML), &config.approved].map(absolute).into(),
+            results: results
+                .map(|named| Named {
+                    path: absolute(&named.path),
+                    ..named.clone()
+                })
+                .collect(),
+            outputs: [
+                &config.out.join(MARKDOWN),
+                &config.out.join(HTML),
+                &config.approved,
+            ]
+            .map(absolute)
+            .into(),
         };
-        let run = CurrentRun { is_outdated: false, cancel: Cancel::default(), spared_until: Instant::now() };
-        let watch = Self { run: Arc::new(Mutex::new(run)), saved: Arc::default() };
+        let run = CurrentRun {
+            is_outdated: false,
+            cancel: Cancel::default(),
+            spared_until: Instant::now(),
+        };
+        let watch = Self {
+            run: Arc::new(Mutex::new(run)),
+            saved: Arc::default(),
+        };
         let (shared, mut before) = (watch.clone(), inputs.look());
         let keep_looking = move || {
             loop {
@@ -88,15 +107,20 @@ impl Watch {
         };
         thread::Builder::new()
             .spawn(keep_looking)
-            .map_err(|error| Problem::new(format!("cannot watch the specs: {error}"), "Use build."))?;
+            .map_err(|error| {
+                Problem::new(format!("cannot watch the specs: {error}"), "Use build.")
+            })?;
         Ok(watch)
     }
 
     /// For a run that starts now. A later save cancels it, though not before `spared` has passed.
     pub fn begin(&self, spared: Duration) -> Cancel {
         let cancel = Cancel::default();
-        *locked(&self.run) =
-            CurrentRun { is_outdated: false, cancel: cancel.clone(), spared_until: Instant::now() + spared };
+        *locked(&self.run) = CurrentRun {
+            is_outdated: false,
+            cancel: cancel.clone(),
+            spared_until: Instant::now() + spared,
+        };
         cancel
     }
 
@@ -111,13 +135,18 @@ impl Watch {
     pub fn wait_for_save(&self) {
         let mut run = locked(&self.run);
         run.spared_until = Instant::now();
-        drop(self.saved.wait_while(run, |run| !run.is_outdated).unwrap_or_else(PoisonError::into_inner));
+        drop(
+            self.saved
+                .wait_while(run, |run| !run.is_outdated)
+                .unwrap_or_else(PoisonError::into_inner),
+        );
     }
 }
 
 fn is_same(now: &BTreeMap<PathBuf, Stamp>, before: &BTreeMap<PathBuf, Stamp>) -> bool {
     let is_same_stamp = |(now, old): (&Stamp, &Stamp)| {
-        now.size_and_time == old.size_and_time && now.content.zip(old.content).is_none_or(|(a, b)| a == b)
+        now.size_and_time == old.size_and_time
+            && now.content.zip(old.content).is_none_or(|(a, b)| a == b)
     };
     now.keys().eq(before.keys()) && now.values().zip(before.values()).all(is_same_stamp)
 }
@@ -128,23 +157,45 @@ impl Inputs {
             let mut linked = HashSet::new();
             let is_entered = move |entry: &DirEntry| {
                 let name = entry.file_name().to_string_lossy();
-                let is_new =
-                    |linked: &mut HashSet<_>| !entry.path_is_symlink() || linked.insert(resolved(entry.path()));
+                let is_new = |linked: &mut HashSet<_>| {
+                    !entry.path_is_symlink() || linked.insert(resolved(entry.path()))
+                };
                 let is_spec_folder = !name.starts_with('.') && name != "node_modules";
-                entry.depth() == 0 || !entry.file_type().is_dir() || (is_spec_folder && is_new(&mut linked))
+                entry.depth() == 0
+                    || !entry.file_type().is_dir()
+                    || (is_spec_folder && is_new(&mut linked))
             };
-            WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_entered).take(limits::FOLDER_ENTRIES)
+            WalkDir::new(root)
+                .follow_links(true)
+                .into_iter()
+                .filter_entry(is_entered)
+                .take(limits::FOLDER_ENTRIES)
         };
-        let specs =
-            self.specs.iter().flat_map(walk).flatten().filter(|entry| self.is_read(entry)).map(DirEntry::into_path);
-        let results = import::matching(&self.results, true).unwrap_or_default().into_iter().map(|named| named.path);
-        specs.chain(results).filter_map(|path| stamp(&path).map(|stamp| (path, stamp))).collect()
+        let specs = self
+            .specs
+            .iter()
+            .flat_map(walk)
+            .flatten()
+            .filter(|entry| self.is_read(entry))
+            .map(DirEntry::into_path);
+        let results = import::matching(&self.results, true)
+            .unwrap_or_default()
+            .into_iter()
+            .map(|named| named.path);
+        specs
+            .chain(results)
+            .filter_map(|path| stamp(&path).map(|stamp| (path, stamp)))
+            .collect()
     }
 
     /// An editor's swap files, a log and our own output are not, so the page holds still while they change.
     fn is_read(&self, entry: &DirEntry) -> bool {
         let name = entry.file_name().to_string_lossy().to_lowercase();
-        let is_ours = || self.outputs.iter().any(|output| entry.path().starts_with(output));
+        let is_ours = || {
+            self.outputs
+                .iter()
+                .any(|output| entry.path().starts_with(output))
+        };
         let is_prose = name == "readme.md" || media::type_of(&name).starts_with("image/");
         !entry.file_type().is_dir()
             && !name.starts_with(".#")
@@ -155,9 +206,16 @@ impl Inputs {
 fn stamp(path: &Path) -> Option<Stamp> {
     let metadata = fs::metadata(path).ok()?;
     let modified = metadata.modified().ok();
-    let is_new = modified.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < COARSEST_TIME);
+    let is_new = modified
+        .and_then(|time| time.elapsed().ok())
+        .is_some_and(|age| age < COARSEST_TIME);
     let is_worth_reading = is_new && metadata.is_file() && metadata.len() <= LARGEST_READ;
-    let content =
-        is_worth_reading.then(|| fs::read(path).ok()).flatten().map(|bytes| xxhash_rust::xxh3::xxh3_64(&bytes));
-    Some(Stamp { size_and_time: (metadata.len(), modified), content })
+    let content = is_worth_reading
+        .then(|| fs::read(path).ok())
+        .flatten()
+        .map(|bytes| xxhash_rust::xxh3::xxh3_64(&bytes));
+    Some(Stamp {
+        size_and_time: (metadata.len(), modified),
+        content,
+    })
 }

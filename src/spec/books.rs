@@ -32,19 +32,43 @@ pub enum Origin {
 }
 
 /// `features` are in reading order.
-pub fn gather(tree: &Tree, mut features: Vec<Feature>, origin: Origin, findings: &mut Findings) -> Suite {
+pub fn gather(
+    tree: &Tree,
+    mut features: Vec<Feature>,
+    origin: Origin,
+    findings: &mut Findings,
+) -> Suite {
     let mut books = under_labels(read_books(tree, findings), &features);
-    let owners: Vec<String> = features.iter().map(|feature| owner(&books, &feature.path)).collect();
+    let owners: Vec<String> = features
+        .iter()
+        .map(|feature| owner(&books, &feature.path))
+        .collect();
     for (index, folder) in owners.iter().enumerate() {
-        books.entry(folder.clone()).or_default().features.push(index);
+        books
+            .entry(folder.clone())
+            .or_default()
+            .features
+            .push(index);
     }
     // A README beside step definitions or fixtures makes no book.
-    books.retain(|folder, book| folder.is_empty() || book.catalogue.is_some() || !book.features.is_empty());
+    books.retain(|folder, book| {
+        folder.is_empty() || book.catalogue.is_some() || !book.features.is_empty()
+    });
 
-    let paths: Vec<String> = features.iter().map(|feature| feature.path.clone()).chain(books.keys().cloned()).collect();
+    let paths: Vec<String> = features
+        .iter()
+        .map(|feature| feature.path.clone())
+        .chain(books.keys().cloned())
+        .collect();
     let names = Names::new(paths.iter().map(String::as_str));
-    let mut linker =
-        Linker { tree, origin, pages: HashMap::new(), images: BTreeMap::new(), names: HashMap::new(), findings };
+    let mut linker = Linker {
+        tree,
+        origin,
+        pages: HashMap::new(),
+        images: BTreeMap::new(),
+        names: HashMap::new(),
+        findings,
+    };
     for (feature, path) in features.iter_mut().zip(&paths) {
         feature.page = names.of(path);
         linker.pages.insert(path.clone(), feature.markdown_page());
@@ -54,8 +78,12 @@ pub fn gather(tree: &Tree, mut features: Vec<Feature>, origin: Origin, findings:
         for &feature in &book.features {
             features[feature].book = index;
         }
-        linker.pages.insert(format!("{folder}README.md"), book.index_page());
-        linker.pages.insert(folder.trim_end_matches('/').into(), book.index_page());
+        linker
+            .pages
+            .insert(format!("{folder}README.md"), book.index_page());
+        linker
+            .pages
+            .insert(folder.trim_end_matches('/').into(), book.index_page());
     }
     for (folder, book) in &mut books {
         linker.ready_book(folder, book);
@@ -76,13 +104,22 @@ fn read_books(tree: &Tree, findings: &mut Findings) -> BTreeMap<String, Book> {
     let mut books = BTreeMap::new();
     for entry in &tree.readmes {
         let file = entry.file();
-        let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).unwrap_or_default();
-        let Some(source) = file_text::read(&file, &bytes, findings) else { continue };
+        let bytes = tree
+            .read(&entry.location)
+            .map_err(|error| findings.errors.extend(error.0))
+            .unwrap_or_default();
+        let Some(source) = file_text::read(&file, &bytes, findings) else {
+            continue;
+        };
         let book = readme::read(&file, &decode::tidied(&source), findings);
         if let Some(other) = books.insert(naming::folder_of(&entry.path).to_owned(), book) {
-            findings
-                .errors
-                .push(Problem::new(format!("this folder also has {}", other.file), "Keep one README.md.").at(file, 0));
+            findings.errors.push(
+                Problem::new(
+                    format!("this folder also has {}", other.file),
+                    "Keep one README.md.",
+                )
+                .at(file, 0),
+            );
         }
     }
     books
@@ -91,7 +128,10 @@ fn read_books(tree: &Tree, findings: &mut Findings) -> BTreeMap<String, Book> {
 /// The nearest folder with a README, or else the feature's top-level folder.
 fn owner(books: &BTreeMap<String, Book>, path: &str) -> String {
     let top_level = &path[..path.find('/').map_or(0, |slash| slash + 1)];
-    naming::folders_above(path).find(|folder| books.contains_key(*folder)).unwrap_or(top_level).into()
+    naming::folders_above(path)
+        .find(|folder| books.contains_key(*folder))
+        .unwrap_or(top_level)
+        .into()
 }
 
 struct Linker<'a> {
@@ -123,8 +163,16 @@ impl Linker<'_> {
             page: &book.index_page(),
         };
         let title = prose::plain(&format!("# {}", book.title));
-        let name = if folder.is_empty() { "Rules" } else { folder.trim_end_matches('/') };
-        let title = if title.is_empty() { name.into() } else { with_label(&title, &book.label) };
+        let name = if folder.is_empty() {
+            "Rules"
+        } else {
+            folder.trim_end_matches('/')
+        };
+        let title = if title.is_empty() {
+            name.into()
+        } else {
+            with_label(&title, &book.label)
+        };
         book.title = text::visible(&text::composed(&title)).into_owned();
         self.ready(&mut book.opening, &place, 1);
         self.ready(&mut book.closing, &place, 1);
@@ -144,8 +192,12 @@ impl Linker<'_> {
     }
 
     fn ready_feature(&mut self, feature: &mut Feature) {
-        let place =
-            Place { path: &feature.path, label: &feature.label, file: &feature.file, page: &feature.markdown_page() };
+        let place = Place {
+            path: &feature.path,
+            label: &feature.label,
+            file: &feature.file,
+            page: &feature.markdown_page(),
+        };
         self.ready(&mut feature.prose, &place, feature.line);
         for rule in &mut feature.rules {
             self.ready(&mut rule.prose, &place, rule.line);
@@ -176,20 +228,27 @@ impl Linker<'_> {
     fn image(&mut self, link: &str, place: &Place, line: usize) -> Option<String> {
         let path = &place.path[place.label.len()..];
         let location = self.tree.root.join(naming::folder_of(path)).join(link);
-        let may_read =
-            !link.starts_with('/') && (self.origin != Origin::Results || naming::resolve(path, link).is_some());
+        let may_read = !link.starts_with('/')
+            && (self.origin != Origin::Results || naming::resolve(path, link).is_some());
         let read = |location: &PathBuf| {
             let bytes = self.tree.read(location).ok()?;
             let extension = image_kind(&bytes)?;
-            let bytes = if extension == "svg" { text::without_carriage_returns(bytes) } else { bytes };
+            let bytes = if extension == "svg" {
+                text::without_carriage_returns(bytes)
+            } else {
+                bytes
+            };
             let name = format!("{}.{extension}", text::content_hash(&bytes));
             self.images.insert(name.clone(), bytes);
             Some(name)
         };
-        let name = may_read.then(|| self.names.entry(location).or_insert_with_key(read).clone()).flatten();
+        let name = may_read
+            .then(|| self.names.entry(location).or_insert_with_key(read).clone())
+            .flatten();
         if name.is_none() {
             let help = "Put a PNG, JPEG, GIF, WebP or SVG file there, or correct the path, which starts from this file's folder.";
-            let problem = Problem::new(format!("the image {link} cannot be read"), help).at(place.file, line);
+            let problem =
+                Problem::new(format!("the image {link} cannot be read"), help).at(place.file, line);
             if self.origin == Origin::Live {
                 self.findings.errors.push(problem);
             } else {
@@ -206,7 +265,21 @@ fn image_kind(bytes: &[u8]) -> Option<&'static str> {
         [0x89, b'P', b'N', b'G', ..] => Some("png"),
         [0xff, 0xd8, 0xff, ..] => Some("jpg"),
         [b'G', b'I', b'F', b'8', ..] => Some("gif"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("webp"),
+        [
+            b'R',
+            b'I',
+            b'F',
+            b'F',
+            _,
+            _,
+            _,
+            _,
+            b'W',
+            b'E',
+            b'B',
+            b'P',
+            ..,
+        ] => Some("webp"),
         _ => memchr::memmem::find(&bytes[..bytes.len().min(2048)], b"<svg").map(|_| "svg"),
     }
 }

@@ -15,14 +15,24 @@ pub fn under_labels(books: BTreeMap<String, Book>, features: &[Feature]) -> BTre
     let mut labels = BTreeMap::<&str, BTreeSet<&str>>::new();
     for Feature { path, label, .. } in features {
         let path = &path[label.len()..];
-        for folder in path.match_indices('/').map(|(slash, _)| &path[..=slash]).chain([""]) {
+        for folder in path
+            .match_indices('/')
+            .map(|(slash, _)| &path[..=slash])
+            .chain([""])
+        {
             labels.entry(folder).or_default().insert(label);
         }
     }
     let mut labelled = BTreeMap::new();
     for (folder, book) in books {
         for label in labels.get(&*folder).unwrap_or(&BTreeSet::from([""])) {
-            labelled.insert(format!("{label}{folder}"), Book { label: (*label).into(), ..book.clone() });
+            labelled.insert(
+                format!("{label}{folder}"),
+                Book {
+                    label: (*label).into(),
+                    ..book.clone()
+                },
+            );
         }
     }
     labelled
@@ -34,17 +44,28 @@ pub fn leave_out_stories_of_other_labels(books: &mut BTreeMap<String, Book>, fea
         return;
     }
     let claims = |book: &Book| -> BTreeSet<String> {
-        let scenarios = book.features.iter().flat_map(|&feature| &features[feature].scenarios);
-        scenarios.flat_map(|scenario| scenario.tag_names().filter_map(story_id)).map(folded).collect()
+        let scenarios = book
+            .features
+            .iter()
+            .flat_map(|&feature| &features[feature].scenarios);
+        scenarios
+            .flat_map(|scenario| scenario.tag_names().filter_map(story_id))
+            .map(folded)
+            .collect()
     };
     let mut by_readme = BTreeMap::<String, BTreeSet<String>>::new();
     for book in books.values() {
-        by_readme.entry(book.file.clone()).or_default().extend(claims(book));
+        by_readme
+            .entry(book.file.clone())
+            .or_default()
+            .extend(claims(book));
     }
     for book in books.values_mut() {
         let (own, all) = (claims(book), &by_readme[&book.file]);
         if let Some(catalogue) = &mut book.catalogue {
-            catalogue.stories.retain(|story| own.contains(&folded(&story.id)) || !all.contains(&folded(&story.id)));
+            catalogue.stories.retain(|story| {
+                own.contains(&folded(&story.id)) || !all.contains(&folded(&story.id))
+            });
         }
     }
 }

@@ -6,11 +6,15 @@ use crate::{decode, text};
 
 /// Without indentation, trailing space, or the direction marks that right-to-left editors add.
 pub fn trimmed(line: &str) -> &str {
-    line.trim_matches(|character: char| character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}'))
+    line.trim_matches(|character: char| {
+        character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}')
+    })
 }
 
 pub fn indentation(line: &str) -> usize {
-    line.chars().take_while(|character| character.is_whitespace()).count()
+    line.chars()
+        .take_while(|character| character.is_whitespace())
+        .count()
 }
 
 /// Makes each run of white space one plain space, except inside quotes, where it is data.
@@ -29,7 +33,9 @@ pub fn evenly_spaced(line: &str) -> Cow<'_, str> {
                 even.extend((!even.ends_with(' ')).then_some(' '));
                 continue;
             }
-            None if straight == '"' || (straight == '\'' && even.ends_with(' ')) => open_quote = Some(straight),
+            None if straight == '"' || (straight == '\'' && even.ends_with(' ')) => {
+                open_quote = Some(straight)
+            }
             None => {}
         }
         even.push(character);
@@ -46,18 +52,26 @@ pub fn data_ranges(line: &str) -> Vec<Range<usize>> {
     // A sign that nothing closes is looked for once, which keeps this linear.
     let mut unclosed = Vec::new();
     for (offset, character) in line.char_indices() {
-        let (sign, start) = (text::straight_quote(character), offset + character.len_utf8());
+        let (sign, start) = (
+            text::straight_quote(character),
+            offset + character.len_utf8(),
+        );
         let is_apostrophe = sign == '\'' && line[..offset].ends_with(char::is_alphanumeric);
         if offset < from || !"\"'`".contains(sign) || is_apostrophe || unclosed.contains(&sign) {
             continue;
         }
         let rest = &line[start..];
         let closes = |(end, found): &(usize, char)| {
-            let is_in_word = sign == '\'' && rest[end + found.len_utf8()..].starts_with(char::is_alphanumeric);
+            let is_in_word =
+                sign == '\'' && rest[end + found.len_utf8()..].starts_with(char::is_alphanumeric);
             text::straight_quote(*found) == sign && !is_in_word
         };
         let mut candidates = rest.char_indices().filter(closes);
-        match candidates.clone().find(|(end, _)| !text::is_escaped(rest, *end)).or_else(|| candidates.next()) {
+        match candidates
+            .clone()
+            .find(|(end, _)| !text::is_escaped(rest, *end))
+            .or_else(|| candidates.next())
+        {
             Some((end, closing)) => {
                 ranges.push(start..start + end);
                 from = start + end + closing.len_utf8();
@@ -100,16 +114,24 @@ pub fn tidied_around_data(line: &str) -> String {
 pub fn language(line: &str) -> Option<&str> {
     let (word, code) = line.strip_prefix('#')?.split_once(':')?;
     let code = code.trim();
-    let is_code = !code.is_empty() && code.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c));
+    let is_code = !code.is_empty()
+        && code
+            .chars()
+            .all(|c| c.is_ascii_alphabetic() || "-_".contains(c));
     (word.trim().eq_ignore_ascii_case("language") && is_code).then_some(code)
 }
 
 /// The tags of a line that starts with `@`, or `None` if it holds other words too.
 pub fn tags(line: &str) -> Option<Vec<String>> {
-    let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
+    let words = line
+        .split_whitespace()
+        .take_while(|word| !word.starts_with('#'));
     let mut tags = Vec::new();
     for word in words {
-        let names = word.strip_prefix('@')?.split('@').filter(|name| !name.is_empty());
+        let names = word
+            .strip_prefix('@')?
+            .split('@')
+            .filter(|name| !name.is_empty());
         tags.extend(names.map(|name| format!("@{name}")));
     }
     Some(tags)
@@ -123,7 +145,10 @@ pub fn cells(line: &str) -> (Vec<String>, String) {
         match character {
             '|' => {
                 // An escaped newline is content, even at the edge of a cell.
-                cells.push(cell.trim_matches(|c: char| c != '\n' && c.is_whitespace()).into());
+                cells.push(
+                    cell.trim_matches(|c: char| c != '\n' && c.is_whitespace())
+                        .into(),
+                );
                 cell.clear();
             }
             '\\' => match characters.next() {
@@ -143,5 +168,7 @@ pub fn doc_string_fence(line: &str) -> Option<(&'static str, &str)> {
         return Some(("```", rest));
     }
     let mut rest = line.chars();
-    (0..3).all(|_| rest.next().map(text::straight_quote) == Some('"')).then_some(("\"\"\"", rest.as_str()))
+    (0..3)
+        .all(|_| rest.next().map(text::straight_quote) == Some('"'))
+        .then_some(("\"\"\"", rest.as_str()))
 }

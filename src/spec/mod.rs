@@ -53,7 +53,12 @@ pub struct Source {
 }
 
 /// Reads every feature file and README of `tree`, or reports all that is wrong with them.
-pub fn read(tree: &Tree, selection: &Selection, reading: Reading, findings: Findings) -> Result<(Suite, Vec<Source>)> {
+pub fn read(
+    tree: &Tree,
+    selection: &Selection,
+    reading: Reading,
+    findings: Findings,
+) -> Result<(Suite, Vec<Source>)> {
     read_keeping(false, tree, selection, reading, findings)
 }
 
@@ -82,34 +87,73 @@ pub fn read_keeping(
         if let Some(mut source) = source
             && found.errors.is_empty()
         {
-            source.whole_document = (in_full && selection.is_set()).then(|| source.document.clone());
+            source.whole_document =
+                (in_full && selection.is_set()).then(|| source.document.clone());
             sources.push(source);
         }
         findings.absorb(found);
     }
-    let excess = check_size(sources.iter().map(|source| (source.file.as_str(), &source.document))).err();
+    let excess = check_size(
+        sources
+            .iter()
+            .map(|source| (source.file.as_str(), &source.document)),
+    )
+    .err();
     if excess.is_none() {
-        sources.par_iter_mut().for_each(|source| _ = selection.prune(&source.file, &mut source.document));
+        sources
+            .par_iter_mut()
+            .for_each(|source| _ = selection.prune(&source.file, &mut source.document));
     }
     // Sound files go on even if others are not, so that their missing images are reported in the same run.
-    let sound = if excess.is_none() { &mut sources[..] } else { &mut [] };
+    let sound = if excess.is_none() {
+        &mut sources[..]
+    } else {
+        &mut []
+    };
     findings.errors.extend(excess);
-    let expand = |Source { path, file, document, .. }: &mut Source| {
-        if in_full { expand::expand(path, file, document) } else { expand::expand_and_free(path, file, document) }
+    let expand = |Source {
+                      path,
+                      file,
+                      document,
+                      ..
+                  }: &mut Source| {
+        if in_full {
+            expand::expand(path, file, document)
+        } else {
+            expand::expand_and_free(path, file, document)
+        }
     };
     let features = sound.par_iter_mut().filter_map(expand).collect();
-    let origin = if matches!(reading, Reading::Official) { books::Origin::Unplayed } else { books::Origin::Live };
+    let origin = if matches!(reading, Reading::Official) {
+        books::Origin::Unplayed
+    } else {
+        books::Origin::Live
+    };
     let mut suite = books::gather(tree, features, origin, &mut findings);
     suite.warnings = findings.into_warnings()?;
     Ok((suite, sources))
 }
 
-fn read_entry(tree: &Tree, entry: &Entry, reading: Reading, findings: &mut Findings) -> Option<Source> {
-    let bytes = tree.read(&entry.location).map_err(|error| findings.errors.extend(error.0)).ok()?;
+fn read_entry(
+    tree: &Tree,
+    entry: &Entry,
+    reading: Reading,
+    findings: &mut Findings,
+) -> Option<Source> {
+    let bytes = tree
+        .read(&entry.location)
+        .map_err(|error| findings.errors.extend(error.0))
+        .ok()?;
     read_source(&entry.path, entry.file(), &bytes, reading, findings)
 }
 
-fn read_source(path: &str, file: String, bytes: &[u8], reading: Reading, findings: &mut Findings) -> Option<Source> {
+fn read_source(
+    path: &str,
+    file: String,
+    bytes: &[u8],
+    reading: Reading,
+    findings: &mut Findings,
+) -> Option<Source> {
     let text = file_text::read(&file, bytes, findings)?;
     let document = parser::parse(&file, &text, reading, findings);
     let mut lints = Findings::default();
@@ -119,7 +163,13 @@ fn read_source(path: &str, file: String, bytes: &[u8], reading: Reading, finding
         lints.warnings = std::mem::take(&mut lints.errors);
     }
     findings.absorb(lints);
-    Some(Source { path: path.into(), file, text, document, whole_document: None })
+    Some(Source {
+        path: path.into(),
+        file,
+        text,
+        document,
+        whole_document: None,
+    })
 }
 
 /// Reads what it can of a file that another runner plays. Any error in the findings says that this is not all of it.
@@ -131,20 +181,39 @@ pub fn read_one(tree: &Tree, entry: &Entry, reading: Reading) -> (Document, Find
             Err(excess) => findings.errors.push(excess),
         }
     }
-    let head = ast::Head { name: entry.path.clone(), ..ast::Head::default() };
-    let only_its_name = Document { groups: vec![ast::Group { head, ..ast::Group::default() }], ..Document::default() };
+    let head = ast::Head {
+        name: entry.path.clone(),
+        ..ast::Head::default()
+    };
+    let only_its_name = Document {
+        groups: vec![ast::Group {
+            head,
+            ..ast::Group::default()
+        }],
+        ..Document::default()
+    };
     (only_its_name, findings)
 }
 
 /// An Outline with no rows leaves no scenario to fail, so it fails the run itself.
-pub fn outlines_without_rows(path: &str, file: &str, document: &Document, filter: &Filter) -> Vec<Problem> {
+pub fn outlines_without_rows(
+    path: &str,
+    file: &str,
+    document: &Document,
+    filter: &Filter,
+) -> Vec<Problem> {
     let groups = &document.groups;
-    let blocks = groups.iter().flat_map(|group| group.scenarios.iter().map(move |block| (group, block)));
+    let blocks = groups
+        .iter()
+        .flat_map(|group| group.scenarios.iter().map(move |block| (group, block)));
     blocks
         .filter(|(_, block)| block.is_outline_without_rows())
         .filter(|(group, block)| {
-            let tags = [&groups[0].head, &group.head, &block.head].into_iter().flat_map(|head| &head.tags);
-            !tags.clone().any(|tag| tag.name == "@pending") && filter.admits(path, &block.head.name, tags)
+            let tags = [&groups[0].head, &group.head, &block.head]
+                .into_iter()
+                .flat_map(|head| &head.tags);
+            !tags.clone().any(|tag| tag.name == "@pending")
+                && filter.admits(path, &block.head.name, tags)
         })
         .map(|(_, block)| {
             let help = "Give it Examples with a header and at least one row, or tag it @pending.";
@@ -155,8 +224,9 @@ pub fn outlines_without_rows(path: &str, file: &str, document: &Document, filter
 
 /// With no language, it is enough that some language has this keyword for an Outline.
 pub fn is_outline_keyword(language: Option<&str>, keyword: &str) -> bool {
-    let is_outline =
-        |dialect: &dialect::Dialect| dialect.headings[dialect::Section::Outline as usize].contains(&keyword);
+    let is_outline = |dialect: &dialect::Dialect| {
+        dialect.headings[dialect::Section::Outline as usize].contains(&keyword)
+    };
     match language {
         Some(language) => dialect::Dialect::find(language).is_some_and(is_outline),
         None => languages::DIALECTS.iter().any(is_outline),

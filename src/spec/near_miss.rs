@@ -23,7 +23,11 @@ impl StepMiss<'_> {
         if self.text.is_empty() {
             return format!("Write a sentence after \"{}\".", self.keyword.trim());
         }
-        format!("Write \"{}{}\".", self.keyword, crate::text::shortened(self.text, 120))
+        format!(
+            "Write \"{}{}\".",
+            self.keyword,
+            crate::text::shortened(self.text, 120)
+        )
     }
 
     /// Whether this cannot be prose before a scenario's first step, whatever its sentence.
@@ -36,17 +40,26 @@ pub fn step<'a>(dialect: &Dialect, line: &'a str) -> Option<StepMiss<'a>> {
     let unlisted = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-–•·>.) ".contains(c));
     let exact = dialect.step_keywords().filter_map(|(role, keyword)| {
         let rest = after_any_case(unlisted, keyword.trim_end())?;
-        let is_whole_word = !keyword.ends_with(' ') || rest.is_empty() || rest.starts_with([' ', ':', '：']);
+        let is_whole_word =
+            !keyword.ends_with(' ') || rest.is_empty() || rest.starts_with([' ', ':', '：']);
         let text = rest.trim_start_matches([' ', ':', '：', ',']);
-        Some(StepMiss { role, keyword, text, is_spelt_right: is_whole_word && unlisted.len() == line.len() })
-            .filter(|_| is_whole_word || !rest.starts_with(char::is_lowercase))
+        Some(StepMiss {
+            role,
+            keyword,
+            text,
+            is_spelt_right: is_whole_word && unlisted.len() == line.len(),
+        })
+        .filter(|_| is_whole_word || !rest.starts_with(char::is_lowercase))
     });
-    exact.max_by_key(|miss| miss.keyword.len()).or_else(|| misspelt_step(dialect, line))
+    exact
+        .max_by_key(|miss| miss.keyword.len())
+        .or_else(|| misspelt_step(dialect, line))
 }
 
 fn misspelt_step<'a>(dialect: &Dialect, line: &'a str) -> Option<StepMiss<'a>> {
-    const ORDINARY_WORDS: [&str; 11] =
-        ["the", "they", "them", "ten", "give", "gives", "an", "any", "end", "put", "add"];
+    const ORDINARY_WORDS: [&str; 11] = [
+        "the", "they", "them", "ten", "give", "gives", "an", "any", "end", "put", "add",
+    ];
     let (word, text) = line.split_once(' ')?;
     let word = word.trim_end_matches(':').to_lowercase();
     if ORDINARY_WORDS.contains(&word.as_str()) {
@@ -54,8 +67,15 @@ fn misspelt_step<'a>(dialect: &Dialect, line: &'a str) -> Option<StepMiss<'a>> {
     }
     dialect
         .step_keywords()
-        .find(|(_, keyword)| keyword.chars().count() > 3 && is_within(1, &word, &keyword.trim().to_lowercase()))
-        .map(|(role, keyword)| StepMiss { role, keyword, text, is_spelt_right: false })
+        .find(|(_, keyword)| {
+            keyword.chars().count() > 3 && is_within(1, &word, &keyword.trim().to_lowercase())
+        })
+        .map(|(role, keyword)| StepMiss {
+            role,
+            keyword,
+            text,
+            is_spelt_right: false,
+        })
 }
 
 /// A line that was probably meant as a heading.
@@ -70,15 +90,30 @@ pub struct HeadingMiss<'a> {
 
 impl HeadingMiss<'_> {
     pub fn fix(&self) -> String {
-        format!("Write \"{}\".", format!("{}: {}", self.keyword, crate::text::shortened(self.name, 120)).trim_end())
+        format!(
+            "Write \"{}\".",
+            format!(
+                "{}: {}",
+                self.keyword,
+                crate::text::shortened(self.name, 120)
+            )
+            .trim_end()
+        )
     }
 
     /// Whether this is a heading though it stands in a description, given the lines around it.
-    pub fn is_not_prose(&self, dialect: &Dialect, source: &str, next: &str, is_known: IsKnown) -> bool {
+    pub fn is_not_prose(
+        &self,
+        dialect: &Dialect,
+        source: &str,
+        next: &str,
+        is_known: IsKnown,
+    ) -> bool {
         let next_line = line::evenly_spaced(line::trimmed(next));
         let steps_follow = || {
             dialect.step(&next_line).is_some_and(|(role, _, text)| {
-                let is_indented = role != Role::Any && line::indentation(next) > line::indentation(source);
+                let is_indented =
+                    role != Role::Any && line::indentation(next) > line::indentation(source);
                 role == Role::Given || is_indented || is_known(text)
             })
         };
@@ -89,11 +124,16 @@ impl HeadingMiss<'_> {
             }
             // "Example" and "Background" are everyday words, so they take more evidence.
             Section::Scenario | Section::Background => {
-                steps_follow() && (self.is_spelt_right || dialect.step(&next_line).is_some_and(|step| is_known(step.2)))
+                steps_follow()
+                    && (self.is_spelt_right
+                        || dialect
+                            .step(&next_line)
+                            .is_some_and(|step| is_known(step.2)))
             }
             Section::Outline => steps_follow(),
             Section::Rule => {
-                self.is_spelt_right && (next_line.starts_with('@') || dialect.heading(&next_line).is_some())
+                self.is_spelt_right
+                    && (next_line.starts_with('@') || dialect.heading(&next_line).is_some())
             }
             Section::Feature | Section::Examples => false,
         }
@@ -108,11 +148,14 @@ pub fn heading<'a>(dialect: &Dialect, line: &'a str) -> Option<HeadingMiss<'a>> 
         has_colon: true,
         is_spelt_right,
     };
-    let with_colon = line.split_once([':', '：', ';']).map(|(word, name)| (word.trim().to_lowercase(), name));
+    let with_colon = line
+        .split_once([':', '：', ';'])
+        .map(|(word, name)| (word.trim().to_lowercase(), name));
     let within = |typos: fn(&str) -> usize| {
         let (word, name) = with_colon.as_ref()?;
-        let found =
-            dialect.heading_keywords().find(|(_, keyword)| is_within(typos(keyword), word, &keyword.to_lowercase()))?;
+        let found = dialect
+            .heading_keywords()
+            .find(|(_, keyword)| is_within(typos(keyword), word, &keyword.to_lowercase()))?;
         Some(miss(found, name, typos(found.1) == 0))
     };
     let without_colon = || {
@@ -126,7 +169,9 @@ pub fn heading<'a>(dialect: &Dialect, line: &'a str) -> Option<HeadingMiss<'a>> 
                 ..miss(found, rest.trim_start_matches([' ', '-', '–']), false)
             })
     };
-    within(|_| 0).or_else(|| within(|keyword| (keyword.chars().count() / 4).min(2))).or_else(without_colon)
+    within(|_| 0)
+        .or_else(|| within(|keyword| (keyword.chars().count() / 4).min(2)))
+        .or_else(without_colon)
 }
 
 fn is_within(typos: usize, word: &str, keyword: &str) -> bool {
@@ -138,6 +183,9 @@ fn after_any_case<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
     let mut rest = line.chars();
     keyword
         .chars()
-        .all(|expected| rest.next().is_some_and(|found| lower(found).eq(lower(expected))))
+        .all(|expected| {
+            rest.next()
+                .is_some_and(|found| lower(found).eq(lower(expected)))
+        })
         .then_some(rest.as_str())
 }

@@ -13,11 +13,22 @@ pub struct Columns<'a> {
 impl<'a> Columns<'a> {
     pub fn new(header: &'a Row) -> Self {
         // Reversed, so that the first of two equal headings wins, as in Gherkin.
-        Self { positions: header.cells.iter().enumerate().rev().map(|(index, name)| (name.as_str(), index)).collect() }
+        Self {
+            positions: header
+                .cells
+                .iter()
+                .enumerate()
+                .rev()
+                .map(|(index, name)| (name.as_str(), index))
+                .collect(),
+        }
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.positions.get(name).or_else(|| self.positions.get(&*decode::tidied(name))).copied()
+        self.positions
+            .get(name)
+            .or_else(|| self.positions.get(&*decode::tidied(name)))
+            .copied()
     }
 
     pub fn fill(&self, template: &str, row: &Row) -> String {

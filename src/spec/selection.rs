@@ -25,17 +25,26 @@ impl Selection {
 
     /// Takes out of a document all that is not admitted. Returns whether each of its scenarios was, if any may not be.
     pub fn prune(&self, file: &str, document: &mut Document) -> Vec<bool> {
-        let Some(feature) = self.is_set().then(|| expand("", file, document)).flatten() else { return Vec::new() };
+        let Some(feature) = self.is_set().then(|| expand("", file, document)).flatten() else {
+            return Vec::new();
+        };
         let is_admitted = |scenario| {
             self.tags.admits(Scenario::tag_names(scenario))
-                && self.closure.as_ref().is_none_or(|admits| admits(&feature, scenario))
+                && self
+                    .closure
+                    .as_ref()
+                    .is_none_or(|admits| admits(&feature, scenario))
         };
         let admitted: Vec<bool> = feature.scenarios.iter().map(is_admitted).collect();
         let (mut verdicts, had_scenarios) = (admitted.iter(), document.blocks().next().is_some());
         // What has no scenario to be judged by goes by its tags.
         let has_tags = |heads: &[&Head]| {
             self.tags.admits(
-                feature.tags.iter().chain(heads.iter().flat_map(|head| &head.tags)).map(|tag| tag.name.as_str()),
+                feature
+                    .tags
+                    .iter()
+                    .chain(heads.iter().flat_map(|head| &head.tags))
+                    .map(|tag| tag.name.as_str()),
             )
         };
         let mut is_root = true;
@@ -50,12 +59,16 @@ impl Selection {
                         return has_tags(&[&group.head, &block.head, &examples.head]);
                     }
                     let mut is_header = true;
-                    examples.rows.retain(|_| std::mem::take(&mut is_header) || verdicts.next() == Some(&true));
+                    examples.rows.retain(|_| {
+                        std::mem::take(&mut is_header) || verdicts.next() == Some(&true)
+                    });
                     examples.rows.len() > 1
                 });
                 !block.examples.is_empty()
             });
-            std::mem::take(&mut is_root) || !group.scenarios.is_empty() || (was_empty && has_tags(&[&group.head]))
+            std::mem::take(&mut is_root)
+                || !group.scenarios.is_empty()
+                || (was_empty && has_tags(&[&group.head]))
         });
         if document.blocks().next().is_none() && (had_scenarios || !has_tags(&[])) {
             document.groups.clear();

@@ -10,15 +10,25 @@ use crate::{model::Tag, problem::Problem};
 const OVERHEAD: usize = 64;
 
 /// Each document comes with its file's name.
-pub fn check_size<'a>(documents: impl Iterator<Item = (&'a str, &'a Document)>) -> Result<(), Problem> {
+pub fn check_size<'a>(
+    documents: impl Iterator<Item = (&'a str, &'a Document)>,
+) -> Result<(), Problem> {
     let mut total = Total::default();
     for (file, document) in documents {
-        let Some(root) = document.groups.first() else { continue };
+        let Some(root) = document.groups.first() else {
+            continue;
+        };
         let from_feature = Inherited::default().and(root);
         for (index, group) in document.groups.iter().enumerate() {
-            let inherited = if index == 0 { from_feature } else { from_feature.and(group) };
+            let inherited = if index == 0 {
+                from_feature
+            } else {
+                from_feature.and(group)
+            };
             for block in &group.scenarios {
-                total.add(block, inherited).map_err(|problem| problem.at(file, block.head.line))?;
+                total
+                    .add(block, inherited)
+                    .map_err(|problem| problem.at(file, block.head.line))?;
             }
         }
     }
@@ -35,7 +45,10 @@ struct Inherited {
 impl Inherited {
     fn and(self, group: &Group) -> Self {
         let background: usize = group.background.iter().flat_map(texts).map(weight).sum();
-        Self { tags: self.tags + group.head.tags.len(), bytes: self.bytes + background + tag_bytes(&group.head.tags) }
+        Self {
+            tags: self.tags + group.head.tags.len(),
+            bytes: self.bytes + background + tag_bytes(&group.head.tags),
+        }
     }
 }
 
@@ -47,12 +60,21 @@ struct Total {
 
 impl Total {
     fn add(&mut self, block: &Block, inherited: Inherited) -> Result<(), Problem> {
-        let examples_tags = block.examples.iter().map(|examples| examples.head.tags.len()).max().unwrap_or(0);
+        let examples_tags = block
+            .examples
+            .iter()
+            .map(|examples| examples.head.tags.len())
+            .max()
+            .unwrap_or(0);
         if inherited.tags + block.head.tags.len() + examples_tags > limits::TAGS_ON_A_SCENARIO {
-            let cause = format!("this scenario passes the limit of {} tags", limits::TAGS_ON_A_SCENARIO);
+            let cause = format!(
+                "this scenario passes the limit of {} tags",
+                limits::TAGS_ON_A_SCENARIO
+            );
             return Err(Problem::new(cause, "Remove some."));
         }
-        let each = inherited.bytes + tag_bytes(&block.head.tags) + texts(block).map(weight).sum::<usize>();
+        let each =
+            inherited.bytes + tag_bytes(&block.head.tags) + texts(block).map(weight).sum::<usize>();
         let placeholders: usize = texts(block).map(|text| text.matches('<').count()).sum();
         if block.examples.is_empty() {
             self.count(each);
@@ -72,7 +94,10 @@ impl Total {
             return Ok(());
         };
         let help = "Use fewer rows, or split the specs into separate runs.";
-        Err(Problem::new(format!("the specs expand past the limit of {limit}"), help))
+        Err(Problem::new(
+            format!("the specs expand past the limit of {limit}"),
+            help,
+        ))
     }
 
     fn count(&mut self, bytes: usize) {
@@ -84,7 +109,10 @@ impl Total {
 fn texts(block: &Block) -> impl Iterator<Item = &String> {
     let of_steps = block.steps.iter().flat_map(|step| {
         let cells = step.table.iter().flat_map(|row| &row.cells);
-        let doc_string = step.doc_string.iter().flat_map(|doc| [&doc.1.media_type, &doc.1.content]);
+        let doc_string = step
+            .doc_string
+            .iter()
+            .flat_map(|doc| [&doc.1.media_type, &doc.1.content]);
         cells.chain(doc_string).chain([&step.text])
     });
     of_steps.chain([&block.head.name])

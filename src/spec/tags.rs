@@ -29,7 +29,9 @@ impl Tags {
     }
 
     pub fn admits<'a>(&self, tags: impl Iterator<Item = &'a str> + Clone) -> bool {
-        self.0.as_ref().is_none_or(|(_, wanted)| wanted.holds(&|name| tags.clone().any(|tag| tag == name)))
+        self.0
+            .as_ref()
+            .is_none_or(|(_, wanted)| wanted.holds(&|name| tags.clone().any(|tag| tag == name)))
     }
 }
 
@@ -51,7 +53,11 @@ impl FromStr for Tags {
         let words = words(&text::composed(expression))?;
         // The parser and the evaluation both recurse.
         if expression.len() > 4000
-            || words.iter().filter(|word| ["(", ")", "not"].contains(&word.as_str())).count() > 100
+            || words
+                .iter()
+                .filter(|word| ["(", ")", "not"].contains(&word.as_str()))
+                .count()
+                > 100
         {
             return Err("the expression is too long");
         }
@@ -59,7 +65,9 @@ impl FromStr for Tags {
             return Ok(Self(None));
         }
         let mut words = words.into_iter().peekable();
-        let parsed = any(&mut words).filter(|_| words.next().is_none()).ok_or(HELP)?;
+        let parsed = any(&mut words)
+            .filter(|_| words.next().is_none())
+            .ok_or(HELP)?;
         Ok(Self(Some((expression.into(), parsed))))
     }
 }
@@ -77,8 +85,12 @@ fn words(expression: &str) -> Result<Vec<String>, &'static str> {
     while let Some(character) = characters.next() {
         match character {
             '\\' => {
-                let escaped = characters.next().filter(|next| "()\\".contains(*next) || next.is_whitespace());
-                word.push(escaped.ok_or("a \\ may stand only before a bracket, a space or another \\")?);
+                let escaped = characters
+                    .next()
+                    .filter(|next| "()\\".contains(*next) || next.is_whitespace());
+                word.push(
+                    escaped.ok_or("a \\ may stand only before a bracket, a space or another \\")?,
+                );
             }
             '(' | ')' => words.extend([std::mem::take(&mut word), character.into()]),
             _ if character.is_whitespace() => words.push(std::mem::take(&mut word)),
@@ -93,10 +105,17 @@ fn words(expression: &str) -> Result<Vec<String>, &'static str> {
 type Words = Peekable<IntoIter<String>>;
 
 fn any(words: &mut Words) -> Option<Expression> {
-    joined(words, "or", |words| joined(words, "and", single).map(Expression::All)).map(Expression::Any)
+    joined(words, "or", |words| {
+        joined(words, "and", single).map(Expression::All)
+    })
+    .map(Expression::Any)
 }
 
-fn joined(words: &mut Words, joint: &str, part: fn(&mut Words) -> Option<Expression>) -> Option<Vec<Expression>> {
+fn joined(
+    words: &mut Words,
+    joint: &str,
+    part: fn(&mut Words) -> Option<Expression>,
+) -> Option<Vec<Expression>> {
     let mut parts = vec![part(words)?];
     while words.next_if_eq(joint).is_some() {
         parts.push(part(words)?);
@@ -126,9 +145,15 @@ fn expressions_mean_what_they_do_to_cucumber() {
         (r"(@a\\)", r"@a\", true),
         (r"not @a\ b", "@a", true),
     ] {
-        assert_eq!(expression.parse::<Tags>().unwrap().admits(tags.split(' ')), is_admitted, "{expression}");
+        assert_eq!(
+            expression.parse::<Tags>().unwrap().admits(tags.split(' ')),
+            is_admitted,
+            "{expression}"
+        );
     }
-    for wrong in [r"@a\b", r"@a\", "@a @b", "@a and", "(@a", "@a)", "()", "not slow", "or @a"] {
+    for wrong in [
+        r"@a\b", r"@a\", "@a @b", "@a and", "(@a", "@a)", "()", "not slow", "or @a",
+    ] {
         assert!(wrong.parse::<Tags>().is_err(), "{wrong}");
     }
 }

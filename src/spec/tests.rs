@@ -42,8 +42,9 @@ fn page(bytes: &[u8]) -> String {
 
 /// A file that uses each section's `nth` keyword, or its last.
 fn sample(dialect: &Dialect, nth: usize, step_keyword: &str) -> String {
-    let [feature, rule, background, scenario, outline, examples] =
-        dialect.headings.map(|words| words[nth.min(words.len() - 1)]);
+    let [feature, rule, background, scenario, outline, examples] = dialect
+        .headings
+        .map(|words| words[nth.min(words.len() - 1)]);
     format!(
         "# language: {}\n{feature}: F\n{rule}: R\n{background}:\n{step_keyword}1\n{scenario}: S\n{step_keyword}2
 {outline}: O\n{step_keyword}<n>\n{examples}:\n|n|\n|3|\n",
@@ -55,20 +56,45 @@ fn sample(dialect: &Dialect, nth: usize, step_keyword: &str) -> String {
 fn every_keyword_of_every_language_works() {
     assert_eq!(DIALECTS.len(), 80);
     for dialect in DIALECTS {
-        let most_synonyms = dialect.headings.iter().map(|words| words.len()).max().unwrap();
+        let most_synonyms = dialect
+            .headings
+            .iter()
+            .map(|words| words.len())
+            .max()
+            .unwrap();
         let of_headings = (0..most_synonyms).map(|nth| sample(dialect, nth, "* "));
-        for text in of_headings.chain(dialect.step_keywords().map(|(_, keyword)| sample(dialect, 0, keyword))) {
+        for text in of_headings.chain(
+            dialect
+                .step_keywords()
+                .map(|(_, keyword)| sample(dialect, 0, keyword)),
+        ) {
             let feature = feature(text.as_bytes()).expect(&text).unwrap();
-            let steps: Vec<_> = feature.scenarios.iter().flat_map(|each| &each.steps).map(|step| &step.text).collect();
+            let steps: Vec<_> = feature
+                .scenarios
+                .iter()
+                .flat_map(|each| &each.steps)
+                .map(|step| &step.text)
+                .collect();
             assert_eq!(steps, ["1", "2", "1", "3"], "{text}");
             assert_eq!(feature.rules.len(), 1, "{text}");
         }
         for (role, keyword) in dialect.step_keywords() {
-            let is_shared = dialect.step_keywords().any(|other| other.1 == keyword && other.0 != role);
+            let is_shared = dialect
+                .step_keywords()
+                .any(|other| other.1 == keyword && other.0 != role);
             let found = dialect.step(&format!("{keyword}1")).map(|step| step.0);
-            assert_eq!(found, Some(if is_shared { Role::Any } else { role }), "{} {keyword}", dialect.code);
+            assert_eq!(
+                found,
+                Some(if is_shared { Role::Any } else { role }),
+                "{} {keyword}",
+                dialect.code
+            );
         }
-        assert!(is_outline_keyword(Some(dialect.code), dialect.keyword(Section::Outline)), "{}", dialect.code);
+        assert!(
+            is_outline_keyword(Some(dialect.code), dialect.keyword(Section::Outline)),
+            "{}",
+            dialect.code
+        );
     }
 }
 
@@ -88,11 +114,18 @@ fn jumble() -> impl Strategy<Value = String> {
 /// A sound file, with `\n` line ends and two spaces to a level.
 fn clean_file() -> impl Strategy<Value = String> {
     let words = || {
-        prop::collection::vec(select(&["Zoë", "café", "4", "名前", "\"a b\"", "it's", "*x*"][..]), 1..4)
-            .prop_map(|words| words.join(" "))
+        prop::collection::vec(
+            select(&["Zoë", "café", "4", "名前", "\"a b\"", "it's", "*x*"][..]),
+            1..4,
+        )
+        .prop_map(|words| words.join(" "))
     };
-    let step =
-        (select(&["Given", "When", "Then", "And", "*"][..]), words(), 0..4).prop_map(|(keyword, text, argument)| {
+    let step = (
+        select(&["Given", "When", "Then", "And", "*"][..]),
+        words(),
+        0..4,
+    )
+        .prop_map(|(keyword, text, argument)| {
             let argument = match argument {
                 0 => format!("      | a | b |\n      | {text} | |\n"),
                 1 => format!("      \"\"\"\n      {text}\n\n      end\n      \"\"\"\n"),
@@ -100,14 +133,26 @@ fn clean_file() -> impl Strategy<Value = String> {
             };
             format!("    {keyword} {text}\n{argument}")
         });
-    let scenario = (words(), prop::collection::vec(step, 1..4), 0..3).prop_map(|(text, steps, kind)| {
-        let rule = if kind == 0 { format!("  Rule: {text}\n") } else { String::new() };
-        let examples =
-            if kind == 1 { format!("    Examples:\n      | n |\n      | {text} |\n") } else { String::new() };
-        format!("{rule}  @tagé\n  Scenario: {text}\n    On {text}\n\n    More.\n{}{examples}", steps.concat())
-    });
-    (words(), prop::collection::vec(scenario, 1..4))
-        .prop_map(|(text, scenarios)| format!("Feature: Zoë {text}\n  On {text}\n\n{}", scenarios.concat()))
+    let scenario =
+        (words(), prop::collection::vec(step, 1..4), 0..3).prop_map(|(text, steps, kind)| {
+            let rule = if kind == 0 {
+                format!("  Rule: {text}\n")
+            } else {
+                String::new()
+            };
+            let examples = if kind == 1 {
+                format!("    Examples:\n      | n |\n      | {text} |\n")
+            } else {
+                String::new()
+            };
+            format!(
+                "{rule}  @tagé\n  Scenario: {text}\n    On {text}\n\n    More.\n{}{examples}",
+                steps.concat()
+            )
+        });
+    (words(), prop::collection::vec(scenario, 1..4)).prop_map(|(text, scenarios)| {
+        format!("Feature: Zoë {text}\n  On {text}\n\n{}", scenarios.concat())
+    })
 }
 
 /// Edits what is no data in a line of a clean file, where tables and doc strings are indented furthest.
@@ -115,15 +160,29 @@ fn around_data(line: &str, edit: fn(&str) -> String) -> String {
     if line.starts_with("      ") || line.starts_with("\t\t\t") || line == "\n" {
         return line.into();
     }
-    line.split("\"a b\"").map(edit).collect::<Vec<_>>().join("\"a b\"")
+    line.split("\"a b\"")
+        .map(edit)
+        .collect::<Vec<_>>()
+        .join("\"a b\"")
 }
 
 /// In an order in which they can be combined.
 const FORMS: [fn(&str) -> String; 7] = [
-    |text| text.replace("\n  @", "\n# a comment\n  @").replace("|\n", "|\n  # another\n"),
+    |text| {
+        text.replace("\n  @", "\n# a comment\n  @")
+            .replace("|\n", "|\n  # another\n")
+    },
     |text| text.replace("  ", "\t"),
-    |text| text.split_inclusive('\n').map(|line| around_data(line, |text| text.replace('\n', "  \n"))).collect(),
-    |text| text.split_inclusive('\n').map(|line| around_data(line, |text| text.replace(' ', "\u{a0}"))).collect(),
+    |text| {
+        text.split_inclusive('\n')
+            .map(|line| around_data(line, |text| text.replace('\n', "  \n")))
+            .collect()
+    },
+    |text| {
+        text.split_inclusive('\n')
+            .map(|line| around_data(line, |text| text.replace(' ', "\u{a0}")))
+            .collect()
+    },
     |text| text.nfd().collect(),
     |text| text.trim_end().into(),
     |text| format!("\u{feff}{text}"),

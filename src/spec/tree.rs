@@ -48,11 +48,18 @@ impl Entry {
 
 impl<'a> Tree<'a> {
     pub fn empty(root: &Path) -> Self {
-        Self { root: root.into(), ..Self::default() }
+        Self {
+            root: root.into(),
+            ..Self::default()
+        }
     }
 
     pub fn embedded(files: &'a Embedded) -> Self {
-        let mut tree = Self { root: "features".into(), embedded: Some(files), ..Self::default() };
+        let mut tree = Self {
+            root: "features".into(),
+            embedded: Some(files),
+            ..Self::default()
+        };
         for (path, _) in files {
             tree.add(Path::new(path), &mut Findings::default());
         }
@@ -67,12 +74,19 @@ impl<'a> Tree<'a> {
         let mut tree = Self::empty(&shared_root(paths));
         for path in paths {
             let part = Self::under(path, outputs, findings)?;
-            let folder = spelt_out(plain(&part.root).strip_prefix(plain(&tree.root)).unwrap_or(Path::new("")));
+            let folder = spelt_out(
+                plain(&part.root)
+                    .strip_prefix(plain(&tree.root))
+                    .unwrap_or(Path::new("")),
+            );
             let from_root = |entry: Entry| Entry {
-                path: format!("{folder}/{}", entry.path).trim_start_matches('/').into(),
+                path: format!("{folder}/{}", entry.path)
+                    .trim_start_matches('/')
+                    .into(),
                 ..entry
             };
-            tree.features.extend(part.features.into_iter().map(from_root));
+            tree.features
+                .extend(part.features.into_iter().map(from_root));
             tree.readmes.extend(part.readmes.into_iter().map(from_root));
         }
         Ok(tree.sorted())
@@ -87,37 +101,59 @@ impl<'a> Tree<'a> {
             _ => Problem::io(root, "read", &error),
         })?;
         if !metadata.is_dir() {
-            let path = root.file_name().unwrap_or_default().to_string_lossy().into();
+            let path = root
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into();
             let folder = root.parent().unwrap_or(root).into();
-            return Ok(Self { features: vec![Entry { path, location: root.into() }], root: folder, ..Self::default() });
+            return Ok(Self {
+                features: vec![Entry {
+                    path,
+                    location: root.into(),
+                }],
+                root: folder,
+                ..Self::default()
+            });
         }
         let mut tree = Self::empty(root);
         let outputs: Vec<PathBuf> = outputs.iter().map(|output| resolved(output)).collect();
         let real_root = resolved(root);
         let is_our_page = |path: &Path| {
             let is_in = |output: &PathBuf| {
-                (output == &real_root || !real_root.starts_with(output)) && resolved(path).starts_with(output)
+                (output == &real_root || !real_root.starts_with(output))
+                    && resolved(path).starts_with(output)
             };
-            outputs.iter().any(is_in) && Kind::at(path).is_some_and(|kind| ours::is_ours(path, kind).unwrap_or(false))
+            outputs.iter().any(is_in)
+                && Kind::at(path).is_some_and(|kind| ours::is_ours(path, kind).unwrap_or(false))
         };
         let is_passed_over = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             if entry.file_type().is_dir() {
                 name.starts_with('.') || name == "node_modules"
             } else {
-                (name == "README.md" || name.contains(".feature.") || Kind::at(entry.path()) == Some(Kind::Draft))
+                (name == "README.md"
+                    || name.contains(".feature.")
+                    || Kind::at(entry.path()) == Some(Kind::Draft))
                     && is_our_page(entry.path())
             }
         };
-        let is_too_deep = |entry: &DirEntry| entry.file_type().is_dir() && entry.depth() > limits::FOLDER_DEPTH;
-        let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
+        let is_too_deep =
+            |entry: &DirEntry| entry.file_type().is_dir() && entry.depth() > limits::FOLDER_DEPTH;
+        let walk = WalkDir::new(root)
+            .follow_links(true)
+            .min_depth(1)
+            .into_iter();
         let mut ways = HashMap::<PathBuf, usize>::new();
         let mut is_reached_too_often = |entry: &DirEntry| {
             let count = ways.entry(resolved(entry.path())).or_default();
             *count += 1;
             *count > limits::WAYS_TO_A_FOLDER
         };
-        for (count, entry) in walk.filter_entry(|entry| !is_passed_over(entry)).enumerate() {
+        for (count, entry) in walk
+            .filter_entry(|entry| !is_passed_over(entry))
+            .enumerate()
+        {
             match entry {
                 Ok(entry) if is_too_deep(&entry) || count >= limits::FOLDER_ENTRIES => {
                     let cause = format!(
@@ -129,15 +165,24 @@ impl<'a> Tree<'a> {
                         .at(entry.path().display(), 0)
                         .into());
                 }
-                Ok(entry) if entry.file_type().is_dir() && entry.path_is_symlink() && is_reached_too_often(&entry) => {
+                Ok(entry)
+                    if entry.file_type().is_dir()
+                        && entry.path_is_symlink()
+                        && is_reached_too_often(&entry) =>
+                {
                     let cause = format!(
                         "links lead to this folder in more than the limit of {} ways",
                         limits::WAYS_TO_A_FOLDER
                     );
-                    return Err(Problem::new(cause, "Remove some of them.").at(entry.path().display(), 0).into());
+                    return Err(Problem::new(cause, "Remove some of them.")
+                        .at(entry.path().display(), 0)
+                        .into());
                 }
                 Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) => tree.add(entry.path().strip_prefix(root).unwrap_or(entry.path()), findings),
+                Ok(entry) => tree.add(
+                    entry.path().strip_prefix(root).unwrap_or(entry.path()),
+                    findings,
+                ),
                 Err(error) => findings.errors.extend(walk_problem(root, &error)),
             }
         }
@@ -147,7 +192,10 @@ impl<'a> Tree<'a> {
     fn add(&mut self, relative: &Path, findings: &mut Findings) {
         let path = spelt_out(relative);
         let name = path[naming::folder_of(&path).len()..].to_lowercase();
-        let entry = Entry { path, location: self.root.join(relative) };
+        let entry = Entry {
+            path,
+            location: self.root.join(relative),
+        };
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         if is_editor_litter(&name) {
             return;
@@ -163,8 +211,10 @@ impl<'a> Tree<'a> {
             );
             findings.warnings.push(problem.at(entry.file(), 0));
         } else if name.starts_with("readme.md.") {
-            let problem =
-                Problem::new("this file is not read as the book's README.md", "Rename it if it holds the stories.");
+            let problem = Problem::new(
+                "this file is not read as the book's README.md",
+                "Rename it if it holds the stories.",
+            );
             findings.warnings.push(problem.at(entry.file(), 0));
         }
     }
@@ -181,7 +231,11 @@ impl<'a> Tree<'a> {
         if let Some(files) = self.embedded {
             let wanted = naming::resolve(
                 "",
-                &location.strip_prefix(&self.root).unwrap_or(location).to_string_lossy().replace('\\', "/"),
+                &location
+                    .strip_prefix(&self.root)
+                    .unwrap_or(location)
+                    .to_string_lossy()
+                    .replace('\\', "/"),
             );
             let found = files.iter().find(|(path, _)| Some(path) == wanted.as_ref());
             return found
@@ -190,13 +244,20 @@ impl<'a> Tree<'a> {
                 .at_path(location, "read");
         }
         let metadata = fs::metadata(location).at_path(location, "read")?;
-        let refuse = |cause: String, help| Err(Problem::new(cause, help).at(location.display(), 0).into());
+        let refuse =
+            |cause: String, help| Err(Problem::new(cause, help).at(location.display(), 0).into());
         if !metadata.is_file() {
-            return refuse("this is not an ordinary file".into(), "Remove it from the specs.");
+            return refuse(
+                "this is not an ordinary file".into(),
+                "Remove it from the specs.",
+            );
         }
         if metadata.len() > limits::FILE_BYTES {
             return refuse(
-                format!("this file passes the limit of {} MiB", limits::FILE_BYTES >> 20),
+                format!(
+                    "this file passes the limit of {} MiB",
+                    limits::FILE_BYTES >> 20
+                ),
                 "Split it into smaller files.",
             );
         }
@@ -214,7 +275,9 @@ pub fn shared_root(paths: &[PathBuf]) -> PathBuf {
         return only.clone();
     }
     let mut root = plain(&paths[0]);
-    while (root.is_file() || !paths.iter().all(|path| plain(path).starts_with(&root))) && root.pop() {}
+    while (root.is_file() || !paths.iter().all(|path| plain(path).starts_with(&root))) && root.pop()
+    {
+    }
     match root.strip_prefix(plain(Path::new("."))) {
         Ok(below) if below.as_os_str().is_empty() => ".".into(),
         Ok(below) => below.into(),
@@ -225,8 +288,15 @@ pub fn shared_root(paths: &[PathBuf]) -> PathBuf {
 /// Absolute, and without `..`. Links are not followed, so that a linked folder keeps its name.
 fn plain(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
-    for component in std::path::absolute(Path::new(".").join(path)).unwrap_or(path.into()).components() {
-        if component == Component::ParentDir { _ = plain.pop() } else { plain.push(component) }
+    for component in std::path::absolute(Path::new(".").join(path))
+        .unwrap_or(path.into())
+        .components()
+    {
+        if component == Component::ParentDir {
+            _ = plain.pop()
+        } else {
+            plain.push(component)
+        }
     }
     plain
 }
@@ -234,8 +304,15 @@ fn plain(path: &Path) -> PathBuf {
 /// A folder's own files come before its subfolders, however the accents in their names are stored.
 pub fn reading_order(path: &str) -> (Vec<String>, String, String) {
     let folder = naming::folder_of(path);
-    let folders = folder.split_terminator('/').map(|name| text::composed(name).into_owned()).collect();
-    (folders, text::composed(&path[folder.len()..]).into_owned(), path.into())
+    let folders = folder
+        .split_terminator('/')
+        .map(|name| text::composed(name).into_owned())
+        .collect();
+    (
+        folders,
+        text::composed(&path[folder.len()..]).into_owned(),
+        path.into(),
+    )
 }
 
 /// A path with `/`. Bytes that are not UTF-8 are given in hex, so that such names stay apart.
@@ -243,16 +320,25 @@ fn spelt_out(path: &Path) -> String {
     let mut text = String::new();
     for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
         text += chunk.valid();
-        text.extend(chunk.invalid().iter().map(|byte| format!("\u{fffd}{byte:02X}")));
+        text.extend(
+            chunk
+                .invalid()
+                .iter()
+                .map(|byte| format!("\u{fffd}{byte:02X}")),
+        );
     }
     text.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Lock, swap and backup files.
 fn is_editor_litter(name: &str) -> bool {
-    [".#", "._", "~$", "#"].iter().any(|start| name.starts_with(start))
+    [".#", "._", "~$", "#"]
+        .iter()
+        .any(|start| name.starts_with(start))
         && !(name.starts_with('#') && name.ends_with(".feature"))
-        || ["~", ".swp", ".swx", ".tmp"].iter().any(|end| name.ends_with(end))
+        || ["~", ".swp", ".swx", ".tmp"]
+            .iter()
+            .any(|end| name.ends_with(end))
 }
 
 fn walk_problem(root: &Path, error: &walkdir::Error) -> Option<Problem> {
@@ -262,6 +348,10 @@ fn walk_problem(root: &Path, error: &walkdir::Error) -> Option<Problem> {
     }
     Some(match error.io_error() {
         Some(cause) => Problem::io(path, "read", cause),
-        None => Problem::new("this symlink makes a loop", "Remove it, or point it elsewhere.").at(path.display(), 0),
+        None => Problem::new(
+            "this symlink makes a loop",
+            "Remove it, or point it elsewhere.",
+        )
+        .at(path.display(), 0),
     })
 }

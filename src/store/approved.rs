@@ -23,7 +23,10 @@ impl ApprovedLock {
         loop {
             let file = lock(&path, on_wait)?;
             // The run before may have deleted the file while this one waited for it.
-            let held = file.try_clone().and_then(Handle::from_file).at_path(&path, "lock")?;
+            let held = file
+                .try_clone()
+                .and_then(Handle::from_file)
+                .at_path(&path, "lock")?;
             if Handle::from_path(&path).is_ok_and(|there| there == held) {
                 return Ok(Self { path, _file: file });
             }

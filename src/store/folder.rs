@@ -43,7 +43,12 @@ enum Written {
 
 /// Locks a file, calling `on_wait` first if another run has it.
 pub fn lock(path: &Path, on_wait: &dyn Fn()) -> Result<File> {
-    let file = File::options().create(true).truncate(false).write(true).open(path).at_path(path, "write")?;
+    let file = File::options()
+        .create(true)
+        .truncate(false)
+        .write(true)
+        .open(path)
+        .at_path(path, "write")?;
     // A file system that has no locks still gets its books.
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
         on_wait();
@@ -58,14 +63,33 @@ impl OutFolder {
         fs::create_dir_all(name).at_path(name, "create the folder")?;
         let root = &std::path::absolute(Path::new(".").join(name)).at_path(name, "find")?;
         let _lock = lock(&root.join(LOCK), on_wait)?;
-        let trees = [MARKDOWN, HTML].map(|name| root.join(name)).into_iter().filter(|tree| tree.is_dir());
-        let entries: Result<Vec<_>, _> = trees.flat_map(|tree| WalkDir::new(tree).min_depth(1)).collect();
+        let trees = [MARKDOWN, HTML]
+            .map(|name| root.join(name))
+            .into_iter()
+            .filter(|tree| tree.is_dir());
+        let entries: Result<Vec<_>, _> = trees
+            .flat_map(|tree| WalkDir::new(tree).min_depth(1))
+            .collect();
         let entries = entries.map_err(io::Error::from).at_path(root, "read")?;
         let paths = |is_wanted: fn(&DirEntry) -> bool| {
-            entries.iter().filter(|entry| is_wanted(entry)).map(|entry| entry.path().to_owned()).collect()
+            entries
+                .iter()
+                .filter(|entry| is_wanted(entry))
+                .map(|entry| entry.path().to_owned())
+                .collect()
         };
-        let (earlier_files, links) = (paths(|entry| entry.file_type().is_file()), paths(DirEntry::path_is_symlink));
-        Ok(Self { root: root.into(), name: name.into(), _lock, earlier_files, links, written: Mutex::default() })
+        let (earlier_files, links) = (
+            paths(|entry| entry.file_type().is_file()),
+            paths(DirEntry::path_is_symlink),
+        );
+        Ok(Self {
+            root: root.into(),
+            name: name.into(),
+            _lock,
+            earlier_files,
+            links,
+            written: Mutex::default(),
+        })
     }
 
     pub fn name_of(&self, relative: &str) -> PathBuf {
@@ -79,9 +103,15 @@ impl OutFolder {
     /// Takes away all that could pass for this run's verdict before there is one.
     pub fn withdraw_verdict(&self) -> Result {
         self.withdraw_reports(&[JUNIT, SUMMARY, REVIEW])?;
-        let is_index =
-            |path: &&PathBuf| ["index.html", "README.md", "coverage.html"].iter().any(|name| path.ends_with(name));
-        self.earlier_files.iter().filter(is_index).try_for_each(|path| self.remove(path))
+        let is_index = |path: &&PathBuf| {
+            ["index.html", "README.md", "coverage.html"]
+                .iter()
+                .any(|name| path.ends_with(name))
+        };
+        self.earlier_files
+            .iter()
+            .filter(is_index)
+            .try_for_each(|path| self.remove(path))
     }
 
     pub fn withdraw_reports(&self, reports: &[&str]) -> Result {
@@ -93,7 +123,9 @@ impl OutFolder {
 
     /// Lets a command fail before its run, if it could not report on it.
     pub fn require_room_for(&self, reports: &[&str]) -> Result {
-        reports.iter().try_for_each(|report| ours::require_replaceable(&self.path(report), self.kind_of(report)))
+        reports.iter().try_for_each(|report| {
+            ours::require_replaceable(&self.path(report), self.kind_of(report))
+        })
     }
 
     fn kind_of(&self, relative: &str) -> Kind {
@@ -128,7 +160,8 @@ impl OutFolder {
             ours::require_replaceable(&path, kind)?;
             recreate(&path, start)
         };
-        file.and_then(|mut file| file.write_all(bytes)).at_path(&path, "write")?;
+        file.and_then(|mut file| file.write_all(bytes))
+            .at_path(&path, "write")?;
         locked(&self.written).insert(path, Written::Made);
         Ok(())
     }
@@ -138,12 +171,18 @@ impl OutFolder {
         let written = locked(&self.written);
         // Where case is ignored, a page that we wrote may be listed under its old spelling.
         let folded = |path: &PathBuf| text::folded(&path.to_string_lossy());
-        let respelt: HashMap<String, &PathBuf> = written.keys().map(|path| (folded(path), path)).collect();
+        let respelt: HashMap<String, &PathBuf> =
+            written.keys().map(|path| (folded(path), path)).collect();
         let is_written = |path: &PathBuf| {
             written.contains_key(path)
-                || respelt.get(&folded(path)).is_some_and(|ours| same_file::is_same_file(ours, path).unwrap_or(false))
+                || respelt
+                    .get(&folded(path))
+                    .is_some_and(|ours| same_file::is_same_file(ours, path).unwrap_or(false))
         };
-        self.earlier_files.iter().filter(|path| !is_written(path)).try_for_each(|path| self.remove(path))
+        self.earlier_files
+            .iter()
+            .filter(|path| !is_written(path))
+            .try_for_each(|path| self.remove(path))
     }
 
     fn remove(&self, path: &Path) -> Result {
@@ -156,11 +195,17 @@ impl OutFolder {
 
 /// A new file in the place of any old one, with the first `length` bytes of that.
 fn recreate(path: &Path, length: u64) -> io::Result<File> {
-    let old = if length > 0 { Some(File::open(path)?) } else { None };
+    let old = if length > 0 {
+        Some(File::open(path)?)
+    } else {
+        None
+    };
     let create = || File::create_new(path);
     let mut new = create().or_else(|error| match (error.kind(), path.parent()) {
         (io::ErrorKind::AlreadyExists, _) => fs::remove_file(path).and_then(|()| create()),
-        (io::ErrorKind::NotFound, Some(folder)) => fs::create_dir_all(folder).and_then(|()| create()),
+        (io::ErrorKind::NotFound, Some(folder)) => {
+            fs::create_dir_all(folder).and_then(|()| create())
+        }
         _ => Err(error),
     })?;
     if let Some(old) = old {

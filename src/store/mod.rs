@@ -45,7 +45,10 @@ pub fn resolved(path: &Path) -> PathBuf {
 
 fn resolve(path: &Path, links_left: usize) -> PathBuf {
     let mut resolved = PathBuf::new();
-    for component in std::path::absolute(path).unwrap_or(path.into()).components() {
+    for component in std::path::absolute(path)
+        .unwrap_or(path.into())
+        .components()
+    {
         if component == Component::ParentDir {
             resolved.pop();
             continue;
@@ -53,7 +56,9 @@ fn resolve(path: &Path, links_left: usize) -> PathBuf {
         resolved.push(component);
         if let Ok(real) = resolved.canonicalize() {
             resolved = real;
-        } else if let (Ok(target), Some(folder), 1..) = (resolved.read_link(), resolved.parent(), links_left) {
+        } else if let (Ok(target), Some(folder), 1..) =
+            (resolved.read_link(), resolved.parent(), links_left)
+        {
             // Halved, so that links that name each other many times over cannot multiply the work.
             resolved = resolve(&folder.join(target), links_left / 2);
         }
@@ -72,8 +77,15 @@ pub fn overlap(one: &Path, other: &Path) -> bool {
 pub fn other_spelling(path: &Path) -> Option<PathBuf> {
     let (folder, name) = (path.parent()?, path.file_name()?.to_str()?);
     let entries = Path::new(".").join(folder).read_dir().ok()?;
-    let names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-    let is_listed = names.iter().any(|other| text::composed(other) == text::composed(name));
-    let other = names.into_iter().filter(|other| text::folded(other) == text::folded(name)).min()?;
+    let names: Vec<String> = entries
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+        .collect();
+    let is_listed = names
+        .iter()
+        .any(|other| text::composed(other) == text::composed(name));
+    let other = names
+        .into_iter()
+        .filter(|other| text::folded(other) == text::folded(name))
+        .min()?;
     (!is_listed).then(|| folder.join(other))
 }

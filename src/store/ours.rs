@@ -24,8 +24,11 @@ pub const SUMMARY_MARK: &str = "## Rulebook: ";
 const DRAFT_MARK: &str = "# Drafted by Rulebook";
 
 /// How the style sheet and the scripts began before they had a mark.
-const UNMARKED_ASSETS: [&str; 3] =
-    [":root{color-scheme:light dark;--paper:", "(() => {\n\"use strict\";\n", "self.rulebookIndex="];
+const UNMARKED_ASSETS: [&str; 3] = [
+    ":root{color-scheme:light dark;--paper:",
+    "(() => {\n\"use strict\";\n",
+    "self.rulebookIndex=",
+];
 
 /// A file is replaced only by one of its own kind, so that a stream cannot take the place of a page.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +47,8 @@ impl Kind {
     /// What Rulebook would write at this path, among the pages or the site.
     pub fn at(path: &Path) -> Option<Self> {
         if path.parent()?.ends_with(IMAGES) {
-            return naming::is_attachment_name(path.file_name()?.to_str()?).then_some(Self::Attachment);
+            return naming::is_attachment_name(path.file_name()?.to_str()?)
+                .then_some(Self::Attachment);
         }
         match path.extension()?.to_str()? {
             "md" => Some(Self::Page),
@@ -63,7 +67,10 @@ impl Kind {
         Ok(match self {
             Self::Page => page_format(&start).is_some(),
             Self::Html => start.contains(HTML_MARK),
-            Self::Asset => start.starts_with(ASSET_MARK) || UNMARKED_ASSETS.iter().any(|old| start.starts_with(old)),
+            Self::Asset => {
+                start.starts_with(ASSET_MARK)
+                    || UNMARKED_ASSETS.iter().any(|old| start.starts_with(old))
+            }
             // Its name is the hash of what belongs there.
             Self::Attachment => true,
             Self::Junit => start.contains(r#"<testsuites name="rulebook" "#),
@@ -71,8 +78,12 @@ impl Kind {
             Self::Summary => {
                 let is_ours = |note: &str| {
                     let tally = note.trim_start_matches(|c: char| c.is_ascii_digit());
-                    ["The approved pages in ", "### Failures ("].iter().any(|start| note.starts_with(start))
-                        || [" scenario: ", " scenarios: ", " scenarios."].iter().any(|start| tally.starts_with(start))
+                    ["The approved pages in ", "### Failures ("]
+                        .iter()
+                        .any(|start| note.starts_with(start))
+                        || [" scenario: ", " scenarios: ", " scenarios."]
+                            .iter()
+                            .any(|start| tally.starts_with(start))
                 };
                 start.starts_with(SUMMARY_MARK) && start.lines().nth(2).is_some_and(is_ours)
             }
@@ -80,10 +91,14 @@ impl Kind {
             Self::Draft if start.starts_with(DRAFT_MARK) => {
                 let bytes = fs::read(path)?;
                 let text = decode::utf8(&bytes).text;
-                text.split_once('\n').is_some_and(|(_, feature)| with_draft_mark(feature) == text)
+                text.split_once('\n')
+                    .is_some_and(|(_, feature)| with_draft_mark(feature) == text)
             }
             Self::Draft => false,
-            Self::Messages => first_line.starts_with(r#"{"meta":"#) && first_line.contains(r#"{"name":"rulebook","#),
+            Self::Messages => {
+                first_line.starts_with(r#"{"meta":"#)
+                    && first_line.contains(r#"{"name":"rulebook","#)
+            }
         })
     }
 }
@@ -97,8 +112,18 @@ pub fn with_draft_mark(feature: &str) -> String {
 
 /// The format version of a page, if it carries our marker. A merge conflict may have pushed it down a line.
 pub fn page_format(page: &str) -> Option<u32> {
-    let marker = page.trim_start().lines().find(|line| !line.is_empty() && !line.starts_with("<<<<<<<"))?;
-    marker.trim_end().strip_prefix(PAGE_MARK)?.strip_suffix(" -->")?.rsplit(' ').next()?.parse().ok()
+    let marker = page
+        .trim_start()
+        .lines()
+        .find(|line| !line.is_empty() && !line.starts_with("<<<<<<<"))?;
+    marker
+        .trim_end()
+        .strip_prefix(PAGE_MARK)?
+        .strip_suffix(" -->")?
+        .rsplit(' ')
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// Whether the file, or what it links to, is one of ours of this kind. An absent one is not.
@@ -129,8 +154,14 @@ pub fn in_the_way(path: &Path, kind: Kind) -> Error {
         ("file", 1)
     };
     let (how, help) = match kind {
-        Kind::Messages => (" as a stream of messages", "Give --emit-messages a file of its own."),
-        _ => ("", "Move or delete it, or give Rulebook a folder of its own. Then run again."),
+        Kind::Messages => (
+            " as a stream of messages",
+            "Give --emit-messages a file of its own.",
+        ),
+        _ => (
+            "",
+            "Move or delete it, or give Rulebook a folder of its own. Then run again.",
+        ),
     };
     let cause = format!("this {thing} is in the way, and Rulebook did not write it{how}");
     Problem::new(cause, help).at(path.display(), line).into()
@@ -139,17 +170,27 @@ pub fn in_the_way(path: &Path, kind: Kind) -> Error {
 /// Deletes a file if it is ours, with the folders under `root` that this leaves empty. Says whether it did.
 pub fn remove(root: &Path, path: &Path, kind: Kind) -> Result<bool> {
     let is_file = fs::symlink_metadata(path).is_ok_and(|found| found.is_file());
-    if !is_file || !is_ours(path, kind)? || (kind == Kind::Attachment && !is_named_by_content(path)?) {
+    if !is_file
+        || !is_ours(path, kind)?
+        || (kind == Kind::Attachment && !is_named_by_content(path)?)
+    {
         return Ok(false);
     }
     fs::remove_file(path).at_path(path, "delete")?;
     // This stops at the first that is not empty, or is a link.
-    _ = path.ancestors().skip(1).take_while(|folder| *folder != root).try_for_each(fs::remove_dir);
+    _ = path
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| *folder != root)
+        .try_for_each(fs::remove_dir);
     Ok(true)
 }
 
 fn is_named_by_content(path: &Path) -> Result<bool> {
     let bytes = fs::read(path).at_path(path, "read")?;
-    let is_named_by = |bytes: &[u8]| path.file_stem().is_some_and(|stem| *stem == *text::content_hash(bytes));
+    let is_named_by = |bytes: &[u8]| {
+        path.file_stem()
+            .is_some_and(|stem| *stem == *text::content_hash(bytes))
+    };
     Ok(is_named_by(&bytes) || is_named_by(&text::without_carriage_returns(bytes)))
 }

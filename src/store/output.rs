@@ -56,15 +56,20 @@ impl Output {
     pub fn open(&self, relative: &str) -> io::Result<Box<dyn Read>> {
         Ok(match self {
             Self::Folder(folder) => Box::new(File::open(folder.path(relative))?),
-            Self::Memory(files) => {
-                Box::new(Cursor::new(locked(files).get(relative).ok_or(io::ErrorKind::NotFound)?.clone()))
-            }
+            Self::Memory(files) => Box::new(Cursor::new(
+                locked(files)
+                    .get(relative)
+                    .ok_or(io::ErrorKind::NotFound)?
+                    .clone(),
+            )),
         })
     }
 
     pub fn read(&self, relative: &str) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.open(relative).and_then(|mut file| file.read_to_end(&mut bytes)).at_path(&self.path(relative), "read")?;
+        self.open(relative)
+            .and_then(|mut file| file.read_to_end(&mut bytes))
+            .at_path(&self.path(relative), "read")?;
         Ok(bytes)
     }
 
@@ -78,9 +83,16 @@ impl Output {
 
     /// Writes out a run that was made in memory. The home page comes last, as the sign that all is there.
     pub fn copy_to(&self, other: &Self) -> Result {
-        let Self::Memory(files) = self else { return Ok(()) };
+        let Self::Memory(files) = self else {
+            return Ok(());
+        };
         let files = locked(files);
-        files.par_iter().filter(|(path, _)| *path != HOME).try_for_each(|(path, bytes)| other.write(path, bytes))?;
-        files.get(HOME).map_or(Ok(()), |home| other.write(HOME, home))
+        files
+            .par_iter()
+            .filter(|(path, _)| *path != HOME)
+            .try_for_each(|(path, bytes)| other.write(path, bytes))?;
+        files
+            .get(HOME)
+            .map_or(Ok(()), |home| other.write(HOME, home))
     }
 }

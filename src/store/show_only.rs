@@ -11,8 +11,13 @@ impl TryFrom<Vec<String>> for ShowOnly {
 
     /// Only `*` is special.
     fn try_from(names: Vec<String>) -> Result<Self, Self::Error> {
-        let patterns = names.iter().map(|name| format!("^{}$", regex::escape(name.trim()).replace(r"\*", ".*")));
-        RegexSetBuilder::new(patterns).case_insensitive(true).build().map(Self)
+        let patterns = names
+            .iter()
+            .map(|name| format!("^{}$", regex::escape(name.trim()).replace(r"\*", ".*")));
+        RegexSetBuilder::new(patterns)
+            .case_insensitive(true)
+            .build()
+            .map(Self)
     }
 }
 
@@ -20,6 +25,9 @@ impl ShowOnly {
     /// A name also matches without its extension.
     pub fn covers(&self, media_type: &str, name: &str) -> bool {
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        !self.0.is_empty() && [media_type, name, stem].iter().any(|text| !text.is_empty() && self.0.is_match(text))
+        !self.0.is_empty()
+            && [media_type, name, stem]
+                .iter()
+                .any(|text| !text.is_empty() && self.0.is_match(text))
     }
 }

@@ -36,7 +36,16 @@ impl Spool {
     pub fn new() -> Result<Self> {
         let file = tempfile::tempfile().at_path(&std::env::temp_dir(), "write a temporary file")?;
         let file = BufWriter::with_capacity(BLOCK_BYTES, file);
-        Ok(Self(Appended { file, length: 0, is_at_end: true, block: Vec::new(), block_start: 0 }.into()))
+        Ok(Self(
+            Appended {
+                file,
+                length: 0,
+                is_at_end: true,
+                block: Vec::new(),
+                block_start: 0,
+            }
+            .into(),
+        ))
     }
 
     pub fn put(&self, bytes: &[u8]) -> Result<Extent> {
@@ -47,7 +56,10 @@ impl Spool {
             // After a write that fails halfway, only the file knows its length.
             spool.is_at_end = false;
             spool.file.write_all(bytes)?;
-            let extent = Extent { start: spool.length, length: bytes.len() };
+            let extent = Extent {
+                start: spool.length,
+                length: bytes.len(),
+            };
             (spool.length, spool.is_at_end) = (spool.length + bytes.len() as u64, true);
             Ok(extent)
         })
@@ -60,14 +72,19 @@ impl Spool {
             }
             if spool.in_block(extent).is_none() {
                 let length = (spool.length - extent.start).min(BLOCK_BYTES as u64) as usize;
-                (spool.block, spool.block_start) = (spool.read(Extent { length, ..extent })?, extent.start);
+                (spool.block, spool.block_start) =
+                    (spool.read(Extent { length, ..extent })?, extent.start);
             }
-            spool.in_block(extent).map(<[u8]>::to_vec).ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
+            spool
+                .in_block(extent)
+                .map(<[u8]>::to_vec)
+                .ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
         })
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Appended) -> io::Result<T>) -> Result<T> {
-        work(&mut locked(&self.0)).or_else(|error| Err(error).at_path(&std::env::temp_dir(), "use a temporary file"))
+        work(&mut locked(&self.0))
+            .or_else(|error| Err(error).at_path(&std::env::temp_dir(), "use a temporary file"))
     }
 }
 

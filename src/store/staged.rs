@@ -35,21 +35,31 @@ impl Staged {
             .make_in(folder, |path| fs::File::create_new(path))
             .at_path(path, "write")?;
         file.as_file_mut().write_all(bytes).at_path(path, "write")?;
-        Ok(Self { temporary: file.into_temp_path(), path: path.into() })
+        Ok(Self {
+            temporary: file.into_temp_path(),
+            path: path.into(),
+        })
     }
 
     /// Deletes what a killed run left staged under `folder`. The lock shows that it is no living run's.
     pub fn clear_leftovers(folder: &Path, _: &ApprovedLock) {
         for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
-            let random = entry.file_name().to_str().and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
-            if random.is_some_and(|random| random.len() == 6 && random.bytes().all(|byte| byte.is_ascii_alphanumeric()))
-            {
+            let random = entry
+                .file_name()
+                .to_str()
+                .and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
+            if random.is_some_and(|random| {
+                random.len() == 6 && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            }) {
                 _ = fs::remove_file(entry.path());
             }
         }
     }
 
     pub fn commit(self) -> Result {
-        self.temporary.persist(&self.path).map_err(|failure| failure.error).at_path(&self.path, "replace")
+        self.temporary
+            .persist(&self.path)
+            .map_err(|failure| failure.error)
+            .at_path(&self.path, "replace")
     }
 }

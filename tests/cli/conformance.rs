@@ -8,13 +8,27 @@ use crate::project::{Project, Ran, holds, lacks, shared};
 
 /// The envelopes of one kind in a stream of Cucumber Messages.
 fn envelopes(stream: &str, kind: &str) -> Vec<Value> {
-    stream.lines().filter_map(|line| serde_json::from_str::<Value>(line).unwrap().get(kind).cloned()).collect()
+    stream
+        .lines()
+        .filter_map(|line| {
+            serde_json::from_str::<Value>(line)
+                .unwrap()
+                .get(kind)
+                .cloned()
+        })
+        .collect()
 }
 
 /// A pickle without its ids and its file.
 fn essence(pickle: &Value) -> Value {
-    let each =
-        |key: &str, part: fn(&Value) -> Value| pickle[key].as_array().unwrap().iter().map(part).collect::<Value>();
+    let each = |key: &str, part: fn(&Value) -> Value| {
+        pickle[key]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(part)
+            .collect::<Value>()
+    };
     json!({
         "name": pickle["name"],
         "language": pickle["language"],
@@ -46,9 +60,18 @@ fn the_official_valid_files_expand_to_their_pickles() {
     let ours = envelopes(&project.read("run.ndjson"), "pickle");
     assert_eq!(files.len(), 50);
     for (name, path) in files {
-        let expected = envelopes(&fs::read_to_string(path.with_added_extension("pickles.ndjson")).unwrap(), "pickle");
-        let found = ours.iter().filter(|pickle| pickle["uri"].as_str().unwrap().rsplit('/').next() == Some(&name));
-        assert_eq!(found.map(essence).collect::<Value>(), expected.iter().map(essence).collect::<Value>(), "{name}");
+        let expected = envelopes(
+            &fs::read_to_string(path.with_added_extension("pickles.ndjson")).unwrap(),
+            "pickle",
+        );
+        let found = ours
+            .iter()
+            .filter(|pickle| pickle["uri"].as_str().unwrap().rsplit('/').next() == Some(&name));
+        assert_eq!(
+            found.map(essence).collect::<Value>(),
+            expected.iter().map(essence).collect::<Value>(),
+            "{name}"
+        );
     }
 }
 
@@ -58,11 +81,27 @@ fn the_official_invalid_files_are_refused_at_their_lines() {
     let (files, project) = official("gherkin/bad");
     assert_eq!(files.len(), 12);
     for (name, path) in files {
-        let errors = envelopes(&fs::read_to_string(path.with_added_extension("errors.ndjson")).unwrap(), "parseError");
-        let expected: Vec<_> = errors.iter().map(|error| error["source"]["location"]["line"].to_string()).collect();
-        let ran = Ran::of(project.command().args(["build", "--features", &format!("features/{name}")])).exits(2);
+        let errors = envelopes(
+            &fs::read_to_string(path.with_added_extension("errors.ndjson")).unwrap(),
+            "parseError",
+        );
+        let expected: Vec<_> = errors
+            .iter()
+            .map(|error| error["source"]["location"]["line"].to_string())
+            .collect();
+        let ran =
+            Ran::of(
+                project
+                    .command()
+                    .args(["build", "--features", &format!("features/{name}")]),
+            )
+            .exits(2);
         let start = format!("error: features/{name}:");
-        let found: Vec<_> = ran.text.lines().filter_map(|line| line.strip_prefix(&start)?.split(':').next()).collect();
+        let found: Vec<_> = ran
+            .text
+            .lines()
+            .filter_map(|line| line.strip_prefix(&start)?.split(':').next())
+            .collect();
         assert_eq!(found, expected, "{}", ran.text);
     }
 }
@@ -74,18 +113,30 @@ fn a_feature_in_another_language_runs() {
     Quand Chet rolls a 4\n    Alors Chet is on place 4\n    Et qu’Pat is on place 0\n";
     let project = Project::with(&[("fr.feature", french)]);
     project.run("build").exits(0);
-    holds(&project.read("target/rulebook/markdown/fr.md"), "**Alors** Chet is on place 4");
+    holds(
+        &project.read("target/rulebook/markdown/fr.md"),
+        "**Alors** Chet is on place 4",
+    );
 }
 
 #[test]
 fn a_star_takes_any_definition_and_a_conjunction_takes_the_last_keyword() {
     let feature = |steps: &str| {
-        format!("Feature: F\n  Background:\n    Given a trivia game with Chet and Pat\n  Scenario: S\n{steps}")
+        format!(
+            "Feature: F\n  Background:\n    Given a trivia game with Chet and Pat\n  Scenario: S\n{steps}"
+        )
     };
-    let sound = feature("And Chet starts on place 1\n* Chet rolls a 4\n* Chet is on place 5\nBut Pat is on place 0\n");
-    Project::with(&[("a.feature", &sound)]).run("build").exits(0);
+    let sound = feature(
+        "And Chet starts on place 1\n* Chet rolls a 4\n* Chet is on place 5\nBut Pat is on place 0\n",
+    );
+    Project::with(&[("a.feature", &sound)])
+        .run("build")
+        .exits(0);
     let unsound = feature("When Chet rolls a 4\nAnd Chet is on place 4\n");
-    Project::with(&[("a.feature", &unsound)]).run("build").exits(1).says("Start it with Then");
+    Project::with(&[("a.feature", &unsound)])
+        .run("build")
+        .exits(1)
+        .says("Start it with Then");
 }
 
 #[test]
@@ -102,21 +153,41 @@ fn backgrounds_rules_and_several_examples_nest() {
     Scenario: No <placeholder>\n      When <roll> joins the game\n      Then the players are Chet, Pat and <roll>
 ";
     let project = Project::with(&[("a.feature", feature)]);
-    project.run("build --emit-messages run.ndjson").exits(0).omits("warning");
+    project
+        .run("build --emit-messages run.ndjson")
+        .exits(0)
+        .omits("warning");
     let pickles = envelopes(&project.read("run.ndjson"), "pickle");
-    let outline = |pickle: Value| json!([pickle["name"], pickle["tags"], pickle["steps"].as_array().unwrap().len()]);
+    let outline = |pickle: Value| {
+        json!([
+            pickle["name"],
+            pickle["tags"],
+            pickle["steps"].as_array().unwrap().len()
+        ])
+    };
     assert_eq!(
         pickles.iter().map(essence).map(outline).collect::<Value>(),
-        json!([["A 1", ["@all"], 4], ["A 6", ["@all", "@high"], 4], ["No <placeholder>", ["@all"], 3]])
+        json!([
+            ["A 1", ["@all"], 4],
+            ["A 6", ["@all", "@high"], 4],
+            ["No <placeholder>", ["@all"], 3]
+        ])
     );
 }
 
 #[test]
 fn a_description_keeps_its_shape_without_its_comments() {
-    let prose = "Feature: Rolling\n  Heading\n  -------\n  # a comment\n\n  - a *list*\n    - nested\n";
-    let project = Project::with(&[("a.feature", &crate::project::ROLL.replace("Feature: Rolling\n", prose))]);
+    let prose =
+        "Feature: Rolling\n  Heading\n  -------\n  # a comment\n\n  - a *list*\n    - nested\n";
+    let project = Project::with(&[(
+        "a.feature",
+        &crate::project::ROLL.replace("Feature: Rolling\n", prose),
+    )]);
     project.run("build").exits(0);
     let page = project.read("target/rulebook/markdown/a.md");
-    holds(&page, "> Heading\n> -------\n>\n> - a *list*\n>   - nested\n");
+    holds(
+        &page,
+        "> Heading\n> -------\n>\n> - a *list*\n>   - nested\n",
+    );
     lacks(&page, "a comment");
 }

@@ -17,16 +17,28 @@ pub struct Case {
 
 pub fn passed(title: &str) -> Case {
     let result = Some(json!({"status": "PASSED"}));
-    Case { title: title.into(), tag: "@any", step: format!("{title} works"), result, attachments: Vec::new() }
+    Case {
+        title: title.into(),
+        tag: "@any",
+        step: format!("{title} works"),
+        result,
+        attachments: Vec::new(),
+    }
 }
 
 impl Case {
     pub fn left_out(self) -> Self {
-        Self { result: None, ..self }
+        Self {
+            result: None,
+            ..self
+        }
     }
 
     pub fn ended(self, result: Value) -> Self {
-        Self { result: Some(result), ..self }
+        Self {
+            result: Some(result),
+            ..self
+        }
     }
 
     pub fn tagged(self, tag: &'static str) -> Self {
@@ -57,12 +69,23 @@ pub fn failed(title: &str) -> Case {
 
 /// The messages with some text replaced in all of them.
 pub fn edited(messages: &[Value], from: &str, to: &str) -> Vec<Value> {
-    messages.iter().map(|message| serde_json::from_str(&message.to_string().replace(from, to)).unwrap()).collect()
+    messages
+        .iter()
+        .map(|message| serde_json::from_str(&message.to_string().replace(from, to)).unwrap())
+        .collect()
 }
 
 pub fn source(cases: &[Case]) -> String {
-    let scenario = |case: &Case| format!("{}\nScenario: {}\nThen {}\n", case.tag, case.title, case.step);
-    format!("Feature: Shop\n{}", cases.iter().map(scenario).collect::<String>())
+    let scenario = |case: &Case| {
+        format!(
+            "{}\nScenario: {}\nThen {}\n",
+            case.tag, case.title, case.step
+        )
+    };
+    format!(
+        "Feature: Shop\n{}",
+        cases.iter().map(scenario).collect::<String>()
+    )
 }
 
 /// Each file is named by its path under `features/`, without the extension.
@@ -72,19 +95,24 @@ pub fn messages(files: &[(&str, &[Case])]) -> Vec<Value> {
         let (uri, mut children) = (format!("features/{name}.feature"), Vec::new());
         run.push(json!({"source": {"uri": uri, "data": source(cases)}}));
         for (index, case) in cases.iter().enumerate() {
-            let (id, at) =
-                (|kind: &str| format!("{kind}-{name}-{index}"), |line: usize| json!({"line": 3 * index + line}));
+            let (id, at) = (
+                |kind: &str| format!("{kind}-{name}-{index}"),
+                |line: usize| json!({"line": 3 * index + line}),
+            );
             let tags = json!([{"name": case.tag, "location": at(2)}]);
-            let step = json!({"id": id("step"), "keyword": "Then ", "text": case.step, "location": at(4)});
+            let step =
+                json!({"id": id("step"), "keyword": "Then ", "text": case.step, "location": at(4)});
             children.push(json!({"scenario": {"id": id("scenario"), "keyword": "Scenario", "name": case.title, "tags": tags, "steps": [step], "location": at(3)}}));
-            let step = json!({"id": id("pickle-step"), "astNodeIds": [id("step")], "text": case.step});
+            let step =
+                json!({"id": id("pickle-step"), "astNodeIds": [id("step")], "text": case.step});
             run.push(json!({"pickle": {"id": id("pickle"), "uri": uri, "tags": tags, "astNodeIds": [id("scenario")], "steps": [step]}}));
             let Some(result) = &case.result else { continue };
             success &= result["status"] != "FAILED";
             run.push(json!({"testCase": {"id": id("case"), "pickleId": id("pickle"), "testSteps": [{"id": id("test"), "pickleStepId": id("pickle-step")}]}}));
             run.push(json!({"testCaseStarted": {"id": id("try"), "testCaseId": id("case")}}));
             for mut attachment in case.attachments.clone() {
-                (attachment["testCaseStartedId"], attachment["testStepId"]) = (json!(id("try")), json!(id("test")));
+                (attachment["testCaseStartedId"], attachment["testStepId"]) =
+                    (json!(id("try")), json!(id("test")));
                 run.push(json!({"attachment": attachment}));
             }
             run.push(json!({"testStepFinished": {"testCaseStartedId": id("try"), "testStepId": id("test"), "testStepResult": result}}));
@@ -99,7 +127,13 @@ pub fn messages(files: &[(&str, &[Case])]) -> Vec<Value> {
 
 impl Project {
     pub fn write_messages(&self, path: &str, messages: &[Value]) {
-        self.write(path, messages.iter().map(|message| format!("{message}\n")).collect::<String>());
+        self.write(
+            path,
+            messages
+                .iter()
+                .map(|message| format!("{message}\n"))
+                .collect::<String>(),
+        );
     }
 
     /// Writes `run.ndjson` and the specs that it ran, and has the settings name it.

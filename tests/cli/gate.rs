@@ -18,7 +18,9 @@ fn an_undefined_step_fails_and_suggests_the_nearest_sentence() {
 
 #[test]
 fn a_sentence_under_the_wrong_keyword_says_which_is_right() {
-    build(&ROLL.replace("When Chet", "And Chet")).exits(1).says("Start it with When");
+    build(&ROLL.replace("When Chet", "And Chet"))
+        .exits(1)
+        .says("Start it with When");
 }
 
 #[test]
@@ -30,32 +32,70 @@ fn an_ambiguous_step_fails() {
 
 #[test]
 fn no_cucumber_tag_excuses_a_failure() {
-    build(&format!("@allow.skipped\n{}", ROLL.replace("rolls", "flips"))).exits(1);
-    build(&format!("@retry(3)\n{}", ROLL.replace("place 4", "place 5"))).exits(1).says("1 scenario: 1 failed");
+    build(&format!(
+        "@allow.skipped\n{}",
+        ROLL.replace("rolls", "flips")
+    ))
+    .exits(1);
+    build(&format!(
+        "@retry(3)\n{}",
+        ROLL.replace("place 4", "place 5")
+    ))
+    .exits(1)
+    .says("1 scenario: 1 failed");
 }
 
 #[test]
 fn checking_nothing_is_no_pass() {
-    build("Feature: Empty\n").exits(1).says("no scenario was found");
-    build(&format!("{ROLL}  Scenario: Empty\n")).exits(1).says("a.feature:6").says("has no steps");
-    let outline = "  Scenario Outline: No rows\n    Then Chet is on place <n>\n    Examples:\n      | n |\n";
-    build(&format!("{ROLL}{outline}")).exits(1).says("a.feature:6: this Outline has no rows");
+    build("Feature: Empty\n")
+        .exits(1)
+        .says("no scenario was found");
+    build(&format!("{ROLL}  Scenario: Empty\n"))
+        .exits(1)
+        .says("a.feature:6")
+        .says("has no steps");
+    let outline =
+        "  Scenario Outline: No rows\n    Then Chet is on place <n>\n    Examples:\n      | n |\n";
+    build(&format!("{ROLL}{outline}"))
+        .exits(1)
+        .says("a.feature:6: this Outline has no rows");
 }
 
 #[test]
 fn a_filter_that_matches_nothing_fails() {
     let project = Project::approved(&[("a.feature", ROLL)]);
-    project.run("check --tags @nothing").exits(1).says("no scenario was selected");
-    project.run("check --name nothing").exits(1).says("no scenario was selected");
-    project.run("check --only nothing").exits(2).says("no such file or folder");
-    project.run("check --tags nothing").exits(2).says("with their @");
+    project
+        .run("check --tags @nothing")
+        .exits(1)
+        .says("no scenario was selected");
+    project
+        .run("check --name nothing")
+        .exits(1)
+        .says("no scenario was selected");
+    project
+        .run("check --only nothing")
+        .exits(2)
+        .says("no such file or folder");
+    project
+        .run("check --tags nothing")
+        .exits(2)
+        .says("with their @");
 }
 
 #[test]
 fn cucumbers_environment_variable_hides_nothing() {
-    let project =
-        Project::with(&[("a.feature", &format!("@ok\n{ROLL}")), ("b.feature", &ROLL.replace("place 4", "place 5"))]);
-    Ran::of(project.command().arg("build").env("CUCUMBER_FILTER_TAGS", "@ok")).exits(1).says("1 failed, 1 passed");
+    let project = Project::with(&[
+        ("a.feature", &format!("@ok\n{ROLL}")),
+        ("b.feature", &ROLL.replace("place 4", "place 5")),
+    ]);
+    Ran::of(
+        project
+            .command()
+            .arg("build")
+            .env("CUCUMBER_FILTER_TAGS", "@ok"),
+    )
+    .exits(1)
+    .says("1 failed, 1 passed");
 }
 
 #[test]
@@ -65,8 +105,15 @@ fn only_build_falls_back_to_the_embedded_specs() {
         project.run(command).exits(2).says("no such folder");
     }
     // The acceptance test plays the explorations, which are slow in a debug build.
-    project.run("--tags not(@explore)").exits(0).says("embedded specs");
-    assert!(project.path("target/rulebook/html/trivia/index.html").exists());
+    project
+        .run("--tags not(@explore)")
+        .exits(0)
+        .says("embedded specs");
+    assert!(
+        project
+            .path("target/rulebook/html/trivia/index.html")
+            .exists()
+    );
 }
 
 #[test]
@@ -79,13 +126,19 @@ fn the_approved_folder_cannot_be_the_output() {
 
 #[test]
 fn stories_and_tags_must_agree() {
-    let project = Project::with(&[("README.md", CATALOGUE), ("a.feature", &format!("@story-2\n{ROLL}"))]);
+    let project = Project::with(&[
+        ("README.md", CATALOGUE),
+        ("a.feature", &format!("@story-2\n{ROLL}")),
+    ]);
     project
         .run("build")
         .exits(1)
         .says("README.md:5: story 1 has no scenario")
         .says("a.feature:1: @story-2 names an unknown story");
-    project.run("build --name roll").exits(0).says("partial run");
+    project
+        .run("build --name roll")
+        .exits(0)
+        .says("partial run");
     project.remove("features/README.md");
     project.run("build").exits(0);
 }
@@ -94,16 +147,25 @@ fn stories_and_tags_must_agree() {
 fn a_pending_scenario_is_not_run_and_shows_as_pending() {
     let project = Project::approved(&[
         ("README.md", CATALOGUE),
-        ("a.feature", &format!("@story-1 @pending\n{}", ROLL.replace("rolls", "flips"))),
+        (
+            "a.feature",
+            &format!("@story-1 @pending\n{}", ROLL.replace("rolls", "flips")),
+        ),
     ]);
     holds(&project.read("docs/rules/a.md"), "⏳ pending");
-    holds(&project.read("docs/rules/README.md"), "| Rolls move. | ⏳ pending |");
+    holds(
+        &project.read("docs/rules/README.md"),
+        "| Rolls move. | ⏳ pending |",
+    );
 }
 
 #[test]
 fn a_changed_page_fails_with_its_diff_and_the_command_that_accepts_it() {
     let project = Project::with(&[("a.feature", ROLL)]);
-    project.run("check --approved kept").exits(1).says("new  kept/a.md");
+    project
+        .run("check --approved kept")
+        .exits(1)
+        .says("new  kept/a.md");
     assert!(!project.path("kept").exists());
     project.run("approve --approved kept").exits(0);
     project.run("check --approved kept").exits(0);
@@ -115,25 +177,34 @@ fn a_changed_page_fails_with_its_diff_and_the_command_that_accepts_it() {
         .says("@@ -")
         .says("+▸ ⚃ Chet rolls a 4")
         .says("rulebook approve --approved kept");
-    project.run("check --approved kept").exits(1).says("a Pop question").omits("@@ -");
+    project
+        .run("check --approved kept")
+        .exits(1)
+        .says("a Pop question")
+        .omits("@@ -");
     assert_eq!(project.files("kept"), before);
 }
 
 #[test]
 fn text_added_to_the_end_of_an_approved_page_fails() {
     let project = Project::approved(&[("a.feature", ROLL)]);
-    project.write("docs/rules/a.md", project.read("docs/rules/a.md") + "\nMore.\n");
+    project.write(
+        "docs/rules/a.md",
+        project.read("docs/rules/a.md") + "\nMore.\n",
+    );
     project.run("check").exits(1);
 }
 
 #[test]
 fn a_crlf_checkout_passes() {
-    let project = Project::approved(&[("README.md", CATALOGUE), ("a.feature", &format!("@story-1\n{ROLL}"))]);
+    let project = Project::approved(&[
+        ("README.md", CATALOGUE),
+        ("a.feature", &format!("@story-1\n{ROLL}")),
+    ]);
     for folder in ["features", "docs/rules"] {
-        project
-            .files(folder)
-            .iter()
-            .for_each(|(path, text)| project.write(&format!("{folder}/{path}"), text.replace('\n', "\r\n")));
+        project.files(folder).iter().for_each(|(path, text)| {
+            project.write(&format!("{folder}/{path}"), text.replace('\n', "\r\n"))
+        });
     }
     project.run("check").exits(0);
 }
@@ -143,7 +214,11 @@ fn a_renamed_feature_leaves_an_orphan_and_no_double() {
     let project = Project::approved(&[("a.feature", ROLL)]);
     project.remove("features/a.feature");
     project.write("features/b.feature", ROLL);
-    project.run("check").exits(1).says("orphaned  docs/rules/a.md").says("new  docs/rules/b.md");
+    project
+        .run("check")
+        .exits(1)
+        .says("orphaned  docs/rules/a.md")
+        .says("new  docs/rules/b.md");
     assert!(
         !project.path("target/rulebook/markdown/a.md").exists()
             && !project.path("target/rulebook/html/a.html").exists()
@@ -157,7 +232,10 @@ fn a_run_that_cannot_be_made_leaves_no_pass_behind() {
     project.edit("features/a.feature", "Then", "then");
     project.run("check").exits(2);
     holds(&project.read("target/rulebook/junit.xml"), "<error");
-    holds(&project.read("target/rulebook/summary.md"), "could not be made");
+    holds(
+        &project.read("target/rulebook/summary.md"),
+        "could not be made",
+    );
     lacks(&project.read("target/rulebook/html/index.html"), "1 passed");
 }
 

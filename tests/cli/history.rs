@@ -20,14 +20,22 @@ fn approve_and_commit(project: &Project, subject: &str) {
 
 /// Three commits: the first story, a change to its behaviour, and a second story.
 fn repository() -> Project {
-    let tagged = |id: usize| format!("@story-{id}\n{}", ROLL.replace("Rolling", &format!("Rolling {id}")));
+    let tagged = |id: usize| {
+        format!(
+            "@story-{id}\n{}",
+            ROLL.replace("Rolling", &format!("Rolling {id}"))
+        )
+    };
     let project = Project::with(&[("README.md", README), ("a.feature", &tagged(1))]);
     git(&project, "init -q -b main");
     approve_and_commit(&project, "Begin");
     project.edit("docs/rules/a.md", "moves to place 4", "moves to place 3");
     git(&project, "commit -qa --amend --no-edit");
     approve_and_commit(&project, "Move<b>further");
-    project.write("features/README.md", format!("{README}| 2 | So does another. |\n"));
+    project.write(
+        "features/README.md",
+        format!("{README}| 2 | So does another. |\n"),
+    );
     project.write("features/b.feature", tagged(2).replace('4', "5"));
     approve_and_commit(&project, "Another");
     project
@@ -56,15 +64,31 @@ fn with_no_tags_each_commit_is_told_and_each_story_has_its_own() {
         "<svg",
         "Begin",
     ];
-    in_order(project.read(WHAT_CHANGED).split_once("</ul></nav>").unwrap().1, &told);
+    in_order(
+        project
+            .read(WHAT_CHANGED)
+            .split_once("</ul></nav>")
+            .unwrap()
+            .1,
+        &told,
+    );
     in_order(
         &story(&project, "1"),
-        &["A roll moves.", "further", "<h4>Was</h4>", "Begin", "The story came, with 1 scenario"],
+        &[
+            "A roll moves.",
+            "further",
+            "<h4>Was</h4>",
+            "Begin",
+            "The story came, with 1 scenario",
+        ],
     );
     lacks(&story(&project, "1"), "Another");
     lacks(&story(&project, "2"), "further");
     for page in ["index.html", "a.html", "_rulebook/coverage.html"] {
-        holds(&project.read(&format!("target/rulebook/html/{page}")), "index~story-1.html");
+        holds(
+            &project.read(&format!("target/rulebook/html/{page}")),
+            "index~story-1.html",
+        );
     }
     assert_eq!(project.files("docs"), approved);
 
@@ -82,7 +106,10 @@ fn a_story_keeps_its_history_when_its_book_moves() {
     approve_and_commit(&project, "Tidy");
     project.run("build --history").exits(0);
     let page = project.read("target/rulebook/html/game/index~story-1.html");
-    in_order(&page, &["moved to this book", "Behaviour changed", "The story came"]);
+    in_order(
+        &page,
+        &["moved to this book", "Behaviour changed", "The story came"],
+    );
 }
 
 #[test]
@@ -117,24 +144,46 @@ fn what_keeps_the_history_from_being_read_is_explained_and_fails_nothing() {
     let origin = format!("file://{}", project.path("").display());
     let clone = Project::with(&[]);
     git(&clone, &format!("clone -q --depth 2 {origin} ."));
-    clone.run("build --history").exits(0).says("shallow clone").says("--unshallow");
-    in_order(&story(&clone, "1"), &["shallow clone", "The history begins"]);
+    clone
+        .run("build --history")
+        .exits(0)
+        .says("shallow clone")
+        .says("--unshallow");
+    in_order(
+        &story(&clone, "1"),
+        &["shallow clone", "The history begins"],
+    );
 
     project.remove(".git");
-    project.run("build --history").exits(0).says("cannot read a repository");
+    project
+        .run("build --history")
+        .exits(0)
+        .says("cannot read a repository");
     git(&project, "init -q");
     git(&project, "commit -q --allow-empty -m Empty");
     project.edit("features/a.feature", "place 4", "place 9");
-    project.run("build --history").exits(1).says("no approved pages yet");
+    project
+        .run("build --history")
+        .exits(1)
+        .says("no approved pages yet");
 }
 
 #[test]
 fn a_migration_from_format_1_is_no_change() {
     let project = Project::with(&[]);
     let fixture = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/pages-1");
-    for file in walkdir::WalkDir::new(&fixture).into_iter().flatten().filter(|entry| entry.path().is_file()) {
+    for file in walkdir::WalkDir::new(&fixture)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.path().is_file())
+    {
         project.write(
-            &file.path().strip_prefix(&fixture).unwrap().to_string_lossy().replacen("approved", "docs/rules", 1),
+            &file
+                .path()
+                .strip_prefix(&fixture)
+                .unwrap()
+                .to_string_lossy()
+                .replacen("approved", "docs/rules", 1),
             std::fs::read(file.path()).unwrap(),
         );
     }
@@ -143,6 +192,9 @@ fn a_migration_from_format_1_is_no_change() {
     git(&project, "commit -qm Released");
     approve_and_commit(&project, "Migrate");
     project.run("build --history").exits(0);
-    in_order(&project.read(WHAT_CHANGED), &["Released", "The history begins, with"]);
+    in_order(
+        &project.read(WHAT_CHANGED),
+        &["Released", "The history begins, with"],
+    );
     lacks(&project.read(WHAT_CHANGED), "Migrate");
 }

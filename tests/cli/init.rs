@@ -2,7 +2,8 @@
 
 use crate::project::{Project, ROLL, holds, lacks};
 
-const FOREIGN: &str = "Feature: Lending\nScenario: A loan\nGiven a registered member\nThen 2 volumes are out\n";
+const FOREIGN: &str =
+    "Feature: Lending\nScenario: A loan\nGiven a registered member\nThen 2 volumes are out\n";
 
 #[test]
 fn it_fits_the_project_that_it_finds() {
@@ -19,11 +20,36 @@ fn it_fits_the_project_that_it_finds() {
             "e2e/features",
             "npx --no-install bddgen -c playwright.rulebook",
         ),
-        ("features/steps/all.py", "from behave import *", "features", "behave -f json -o"),
-        ("requirements-dev.txt", "pytest_bdd>=8", "tests/features", "pytest --cucumberjson="),
-        ("pom.xml", "io.cucumber", "src/test/resources", "mvn -B test -Dcucumber.plugin=message:"),
-        ("pom.xml", "karate-junit5", "src/test/java", "karate-reports/*.json"),
-        ("build.gradle.kts", "io.cucumber", "app/src/test/resources", "gradle cleanTest test"),
+        (
+            "features/steps/all.py",
+            "from behave import *",
+            "features",
+            "behave -f json -o",
+        ),
+        (
+            "requirements-dev.txt",
+            "pytest_bdd>=8",
+            "tests/features",
+            "pytest --cucumberjson=",
+        ),
+        (
+            "pom.xml",
+            "io.cucumber",
+            "src/test/resources",
+            "mvn -B test -Dcucumber.plugin=message:",
+        ),
+        (
+            "pom.xml",
+            "karate-junit5",
+            "src/test/java",
+            "karate-reports/*.json",
+        ),
+        (
+            "build.gradle.kts",
+            "io.cucumber",
+            "app/src/test/resources",
+            "gradle cleanTest test",
+        ),
         (
             "Cargo.toml",
             "[[test]]\nname = 'my-rules'\nharness = false",
@@ -37,8 +63,15 @@ fn it_fits_the_project_that_it_finds() {
         project.write("node_modules/other/features/b.feature", FOREIGN);
         project.run("init").exits(0).omits("rulebook steps");
         let settings = project.read("rulebook.toml");
-        holds(&(project.read(".github/workflows/rulebook.yml") + &settings), command);
-        for words in [&format!("features = \"{specs}\"\n"), "whole = true", "kinds = [\"uuid\", \"timestamp\"]"] {
+        holds(
+            &(project.read(".github/workflows/rulebook.yml") + &settings),
+            command,
+        );
+        for words in [
+            &format!("features = \"{specs}\"\n"),
+            "whole = true",
+            "kinds = [\"uuid\", \"timestamp\"]",
+        ] {
             holds(&settings, words);
         }
         holds(&project.read(".prettierignore"), "docs/rules/\n");
@@ -55,7 +88,10 @@ fn it_only_adds_to_what_is_there() {
     project.write(".gitignore", "/target\n");
     project.run("init").exits(0).says("Put results = ");
     assert_eq!(project.read("rulebook.toml"), "approved = 'book'");
-    assert_eq!(project.read(".prettierignore"), "dist\r\n*.lock\r\nbook/\r\ntarget/rulebook/\r\n");
+    assert_eq!(
+        project.read(".prettierignore"),
+        "dist\r\n*.lock\r\nbook/\r\ntarget/rulebook/\r\n"
+    );
     lacks(&project.read(".gitignore"), "target/rulebook");
     let before = project.files("");
     project.run("init").exits(0);
@@ -64,12 +100,20 @@ fn it_only_adds_to_what_is_there() {
 
 #[test]
 fn a_team_that_forgets_its_results_is_told_so() {
-    Project::with(&[("a.feature", FOREIGN)]).run("check").exits(1).says("--results FILE").omits("The nearest are");
+    Project::with(&[("a.feature", FOREIGN)])
+        .run("check")
+        .exits(1)
+        .says("--results FILE")
+        .omits("The nearest are");
     let project = Project::with(&[]);
     project.write("pom.xml", "");
     project.run("check").exits(2).says("--results FILE");
     let mistyped = ROLL.replace("trivia game", "trivia gaem");
-    Project::with(&[("a.feature", &mistyped)]).run("check").exits(1).says("The nearest are").omits("--results");
+    Project::with(&[("a.feature", &mistyped)])
+        .run("check")
+        .exits(1)
+        .says("The nearest are")
+        .omits("--results");
 }
 
 #[test]

@@ -6,38 +6,63 @@ use crate::project::{Project, ROLL};
 
 #[track_caller]
 fn refused(path: &str, text: &str, words: &str) {
-    Project::with(&[(path, text)]).run("build").exits(2).says(words);
+    Project::with(&[(path, text)])
+        .run("build")
+        .exits(2)
+        .says(words);
 }
 
 fn outline(steps: &str, rows: usize) -> String {
-    format!("Feature: F\nScenario Outline: S\n{steps}\nExamples:\n|n|\n{}", "|1|\n".repeat(rows))
+    format!(
+        "Feature: F\nScenario Outline: S\n{steps}\nExamples:\n|n|\n{}",
+        "|1|\n".repeat(rows)
+    )
 }
 
 #[test]
 fn a_file_of_ten_thousand_scenarios_is_read() {
-    let scenarios: String = (0..10_000).map(|n| format!("Scenario: Number {n}\nThen nobody has won\n")).collect();
+    let scenarios: String = (0..10_000)
+        .map(|n| format!("Scenario: Number {n}\nThen nobody has won\n"))
+        .collect();
     let feature = format!("Feature: F\nBackground:\nGiven a new trivia game\n{scenarios}");
-    Project::with(&[("a.feature", &feature)]).run("build --name 9999").exits(0).says("1 scenario");
+    Project::with(&[("a.feature", &feature)])
+        .run("build --name 9999")
+        .exits(0)
+        .says("1 scenario");
 }
 
 #[test]
 fn a_vast_file_is_refused() {
     let project = Project::with(&[("a.feature", ROLL)]);
-    fs::File::create(project.path("features/vast.feature")).unwrap().set_len((64 << 20) + 1).unwrap();
-    project.run("build").exits(2).says("features/vast.feature: this file passes the limit of 64 MiB");
+    fs::File::create(project.path("features/vast.feature"))
+        .unwrap()
+        .set_len((64 << 20) + 1)
+        .unwrap();
+    project
+        .run("build")
+        .exits(2)
+        .says("features/vast.feature: this file passes the limit of 64 MiB");
 }
 
 #[test]
 fn folders_nest_only_so_deep() {
-    Project::with(&[(&format!("{}a.feature", "d/".repeat(32)), ROLL)]).run("build").exits(0);
-    refused(&format!("{}a.feature", "d/".repeat(33)), ROLL, "the limit of 32 nested folders");
+    Project::with(&[(&format!("{}a.feature", "d/".repeat(32)), ROLL)])
+        .run("build")
+        .exits(0);
+    refused(
+        &format!("{}a.feature", "d/".repeat(33)),
+        ROLL,
+        "the limit of 32 nested folders",
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn a_fan_of_links_is_refused() {
     let project = Project::with(&[("a.feature", ROLL)]);
-    let link = |target: String, path: String| std::os::unix::fs::symlink(target, project.path(&path)).unwrap();
+    let link = |target: String, path: String| {
+        std::os::unix::fs::symlink(target, project.path(&path)).unwrap()
+    };
     for depth in 0..=24 {
         project.write(&format!("fan/{depth}/empty"), "");
     }
@@ -50,7 +75,10 @@ fn a_fan_of_links_is_refused() {
 
 #[test]
 fn a_single_file_holds_a_large_image_once() {
-    let image = format!(r#"<svg xmlns="http://www.w3.org/2000/svg">{}</svg>"#, " ".repeat(200_000));
+    let image = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg">{}</svg>"#,
+        " ".repeat(200_000)
+    );
     let feature = format!(
         "Feature: F\n{}\nScenario: S\nGiven a new trivia game\nThen nobody has won\n",
         "![x](i.svg)\n".repeat(50)
@@ -58,7 +86,13 @@ fn a_single_file_holds_a_large_image_once() {
     let project = Project::with(&[("a.feature", &feature), ("i.svg", &image)]);
     project.run("build --single-file").exits(0);
     let site = project.read("target/rulebook/html/index.html");
-    assert_eq!([site.matches("data:image/svg").count(), site.matches("<img data-same").count()], [1, 49]);
+    assert_eq!(
+        [
+            site.matches("data:image/svg").count(),
+            site.matches("<img data-same").count()
+        ],
+        [1, 49]
+    );
 }
 
 #[test]
@@ -84,7 +118,12 @@ fn the_short_rows_of_a_vast_ragged_table_stay_short() {
     };
     run("old", "approve").exits(0);
     run("new", "check").exits(1).says("new");
-    assert!(project.files("target").values().all(|text| text.len() < 1_000_000));
+    assert!(
+        project
+            .files("target")
+            .values()
+            .all(|text| text.len() < 1_000_000)
+    );
 }
 
 #[test]
@@ -99,10 +138,18 @@ fn too_many_scenarios_are_refused() {
 #[test]
 fn a_small_file_that_stands_for_a_vast_one_is_refused() {
     let steps = "* <n>\n".repeat(5000);
-    let background = format!("Feature: F\nBackground:\n{steps}{}", "Scenario:\n* s\n".repeat(5000));
-    let long_value = outline(&format!("* {}", "<n>".repeat(20_000)), 0) + &format!("|{}|", "x".repeat(60_000));
+    let background = format!(
+        "Feature: F\nBackground:\n{steps}{}",
+        "Scenario:\n* s\n".repeat(5000)
+    );
+    let long_value =
+        outline(&format!("* {}", "<n>".repeat(20_000)), 0) + &format!("|{}|", "x".repeat(60_000));
     for feature in [outline(&steps, 5000), background, long_value] {
-        refused("a.feature", &feature, "the specs expand past the limit of 1024 MiB of steps");
+        refused(
+            "a.feature",
+            &feature,
+            "the specs expand past the limit of 1024 MiB of steps",
+        );
     }
 }
 
@@ -122,14 +169,23 @@ fn too_many_tags_or_catalogue_columns_are_refused() {
 
 #[test]
 fn reading_stops_after_a_hundred_errors() {
-    let ran = Project::with(&[("a.feature", &"not Gherkin\n".repeat(1000))]).run("build").exits(2);
-    ran.says("a.feature:100: too many errors").omits("a.feature:101");
+    let ran = Project::with(&[("a.feature", &"not Gherkin\n".repeat(1000))])
+        .run("build")
+        .exits(2);
+    ran.says("a.feature:100: too many errors")
+        .omits("a.feature:101");
 }
 
 #[test]
 fn deeply_nested_prose_is_no_danger() {
-    let prose = format!("Rolling\n{} deep\n\n{}\n", ">".repeat(20_000), "[".repeat(20_000));
-    Project::with(&[("a.feature", &ROLL.replace("Rolling\n", &prose))]).run("build").exits(0);
+    let prose = format!(
+        "Rolling\n{} deep\n\n{}\n",
+        ">".repeat(20_000),
+        "[".repeat(20_000)
+    );
+    Project::with(&[("a.feature", &ROLL.replace("Rolling\n", &prose))])
+        .run("build")
+        .exits(0);
 }
 
 #[test]
@@ -142,9 +198,16 @@ fn symlink_loops_and_unreadable_files_are_all_named() {
     symlink("self.feature", project.path("features/self.feature")).unwrap();
     symlink("nowhere", project.path("features/dangling.feature")).unwrap();
     assert!(
-        std::process::Command::new("mkfifo").arg(project.path("features/pipe.feature")).status().unwrap().success()
+        std::process::Command::new("mkfifo")
+            .arg(project.path("features/pipe.feature"))
+            .status()
+            .unwrap()
+            .success()
     );
-    let ran = project.run("build").exits(2).says("features/book/up: this symlink makes a loop");
+    let ran = project
+        .run("build")
+        .exits(2)
+        .says("features/book/up: this symlink makes a loop");
     ran.says("features/self.feature: cannot read")
         .says("features/dangling.feature: cannot read")
         .says("features/pipe.feature: this is not an ordinary file");

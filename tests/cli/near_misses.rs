@@ -25,12 +25,17 @@ fn after(line: &str, added: &str) -> String {
 #[track_caller]
 fn reports(severity: &str, code: i32, cases: &[Case]) -> Ran {
     let project = Project::with(&[]);
-    cases.iter().enumerate().for_each(|(index, case)| project.write(&format!("features/{index}.feature"), &case.0));
+    cases
+        .iter()
+        .enumerate()
+        .for_each(|(index, case)| project.write(&format!("features/{index}.feature"), &case.0));
     let ran = project.run("build").exits(code);
     for (index, (text, line, words)) in cases.iter().enumerate() {
         let start = format!("{severity}: features/{index}.feature:{line}: ");
-        let (_, rest) =
-            ran.text.split_once(&start).unwrap_or_else(|| panic!("no {start}for\n{text}\nin\n{}", ran.text));
+        let (_, rest) = ran
+            .text
+            .split_once(&start)
+            .unwrap_or_else(|| panic!("no {start}for\n{text}\nin\n{}", ran.text));
         let report = rest.split(&format!("\n{severity}: ")).next().unwrap();
         holds(report, words);
         if let Some(source) = text.lines().nth(line - 1) {
@@ -48,18 +53,61 @@ fn fail(cases: &[Case]) {
 #[test]
 fn a_mistyped_step_fails() {
     let given = "Write \"Given a trivia game with Chet and Pat\".";
-    let typos = ["given ", "GIVEN ", "Given: ", "Givn ", "Gievn: ", "1. Given ", "- Given ", "• Given "];
-    let mut cases: Vec<Case> = typos.map(|typo| (ROLL.replace("Given ", typo), 3, given)).into();
+    let typos = [
+        "given ",
+        "GIVEN ",
+        "Given: ",
+        "Givn ",
+        "Gievn: ",
+        "1. Given ",
+        "- Given ",
+        "• Given ",
+    ];
+    let mut cases: Vec<Case> = typos
+        .map(|typo| (ROLL.replace("Given ", typo), 3, given))
+        .into();
     cases.extend([
-        (ROLL.replace("Then ", "Then: "), 5, "Write \"Then Chet is on place 4\"."),
-        (ROLL.replace("When ", "when "), 4, "Write \"When Chet rolls a 4\"."),
-        (ROLL.replace("When ", "When"), 4, "Write \"When Chet rolls a 4\"."),
+        (
+            ROLL.replace("Then ", "Then: "),
+            5,
+            "Write \"Then Chet is on place 4\".",
+        ),
+        (
+            ROLL.replace("When ", "when "),
+            4,
+            "Write \"When Chet rolls a 4\".",
+        ),
+        (
+            ROLL.replace("When ", "When"),
+            4,
+            "Write \"When Chet rolls a 4\".",
+        ),
         (ROLL.replace("Then ", ""), 5, "neither a step nor a heading"),
-        (format!("{ROLL}    and something unknown\n"), 6, "Write \"And something unknown\"."),
-        (format!("{ROLL}    Then\n"), 6, "Write a sentence after \"Then\"."),
-        (after(SCENARIO, "then something unknown"), 3, "Write \"Then something unknown\"."),
-        (after(SCENARIO, "and Chet rolls a 4"), 3, "Write \"And Chet rolls a 4\"."),
-        (after(SCENARIO, "but Chet rolls a 4"), 3, "Write \"But Chet rolls a 4\"."),
+        (
+            format!("{ROLL}    and something unknown\n"),
+            6,
+            "Write \"And something unknown\".",
+        ),
+        (
+            format!("{ROLL}    Then\n"),
+            6,
+            "Write a sentence after \"Then\".",
+        ),
+        (
+            after(SCENARIO, "then something unknown"),
+            3,
+            "Write \"Then something unknown\".",
+        ),
+        (
+            after(SCENARIO, "and Chet rolls a 4"),
+            3,
+            "Write \"And Chet rolls a 4\".",
+        ),
+        (
+            after(SCENARIO, "but Chet rolls a 4"),
+            3,
+            "Write \"But Chet rolls a 4\".",
+        ),
     ]);
     fail(&cases);
 }
@@ -67,20 +115,70 @@ fn a_mistyped_step_fails() {
 #[test]
 fn a_mistyped_heading_fails() {
     let scenario = "Write \"Scenario: A roll moves Chet\".";
-    let typos =
-        ["scenario:", "SCENARIO:", "Scenario", "Scenario :", "Scenario;", "Scenario -", "Senario:", "Scenario："];
-    let mut cases: Vec<Case> = typos.map(|typo| (ROLL.replace("Scenario:", typo), 2, scenario)).into();
+    let typos = [
+        "scenario:",
+        "SCENARIO:",
+        "Scenario",
+        "Scenario :",
+        "Scenario;",
+        "Scenario -",
+        "Senario:",
+        "Scenario：",
+    ];
+    let mut cases: Vec<Case> = typos
+        .map(|typo| (ROLL.replace("Scenario:", typo), 2, scenario))
+        .into();
     cases.extend([
-        (ROLL.replace(SCENARIO, "  Scenario A roll moves Chet\n    Some prose.\n"), 2, scenario),
-        (format!("{ROLL}  Scenario Another\n"), 6, "Write \"Scenario: Another\"."),
-        (after(FEATURE, "  @pending\n  Scenario: Later").replace("Scenario: A", "Scenario A"), 4, scenario),
-        (after(FEATURE, "  @pending\n  Scenario: Later").replace("Scenario: A", "example: A"), 4, "Write \"Example: A"),
-        (ROLL.replace("Feature:", "feature:"), 1, "Write \"Feature: Rolling\"."),
-        (after(FEATURE, "  background:\n    Given a new trivia game"), 2, "Write \"Background:\"."),
-        (after(FEATURE, "  rule: Moving"), 2, "Write \"Rule: Moving\"."),
-        (OUTLINE.replace("Outline", "outline"), 2, "Write \"Scenario Outline: A roll\"."),
-        (OUTLINE.replace("Examples:", "Examples"), 6, "not quite an Examples heading"),
-        (OUTLINE.replace("Examples:", "Example:"), 6, "Write \"Examples:\"."),
+        (
+            ROLL.replace(SCENARIO, "  Scenario A roll moves Chet\n    Some prose.\n"),
+            2,
+            scenario,
+        ),
+        (
+            format!("{ROLL}  Scenario Another\n"),
+            6,
+            "Write \"Scenario: Another\".",
+        ),
+        (
+            after(FEATURE, "  @pending\n  Scenario: Later").replace("Scenario: A", "Scenario A"),
+            4,
+            scenario,
+        ),
+        (
+            after(FEATURE, "  @pending\n  Scenario: Later").replace("Scenario: A", "example: A"),
+            4,
+            "Write \"Example: A",
+        ),
+        (
+            ROLL.replace("Feature:", "feature:"),
+            1,
+            "Write \"Feature: Rolling\".",
+        ),
+        (
+            after(FEATURE, "  background:\n    Given a new trivia game"),
+            2,
+            "Write \"Background:\".",
+        ),
+        (
+            after(FEATURE, "  rule: Moving"),
+            2,
+            "Write \"Rule: Moving\".",
+        ),
+        (
+            OUTLINE.replace("Outline", "outline"),
+            2,
+            "Write \"Scenario Outline: A roll\".",
+        ),
+        (
+            OUTLINE.replace("Examples:", "Examples"),
+            6,
+            "not quite an Examples heading",
+        ),
+        (
+            OUTLINE.replace("Examples:", "Example:"),
+            6,
+            "Write \"Examples:\".",
+        ),
     ]);
     fail(&cases);
 }
@@ -88,15 +186,35 @@ fn a_mistyped_heading_fails() {
 #[test]
 fn a_line_out_of_place_fails() {
     fail(&[
-        (after(FEATURE, "  Given a new trivia game"), 2, "outside any scenario"),
-        (after(FEATURE, "  Rule: R\n  when Chet rolls a 4"), 3, "outside any scenario"),
-        (format!("{OUTLINE}    Then Pat is on place 0\n"), 9, "comes after the Examples"),
-        (format!("{ROLL}  Background:\n"), 6, "a Background cannot stand here"),
+        (
+            after(FEATURE, "  Given a new trivia game"),
+            2,
+            "outside any scenario",
+        ),
+        (
+            after(FEATURE, "  Rule: R\n  when Chet rolls a 4"),
+            3,
+            "outside any scenario",
+        ),
+        (
+            format!("{OUTLINE}    Then Pat is on place 0\n"),
+            9,
+            "comes after the Examples",
+        ),
+        (
+            format!("{ROLL}  Background:\n"),
+            6,
+            "a Background cannot stand here",
+        ),
         (format!("{ROLL}{ROLL}"), 6, "a file holds one feature"),
         (ROLL.replace(FEATURE, ""), 1, "comes before any feature"),
         (format!("{ROLL}<<<<<<< HEAD\n"), 6, "merge-conflict marker"),
         ("Fonctionnalité: Lancer\n".into(), 1, "# language: fr"),
-        (format!("# language: klingon\n{ROLL}"), 1, "no language \"klingon\""),
+        (
+            format!("# language: klingon\n{ROLL}"),
+            1,
+            "no language \"klingon\"",
+        ),
     ]);
 }
 
@@ -104,25 +222,74 @@ fn a_line_out_of_place_fails() {
 fn a_broken_table_doc_string_or_placeholder_fails() {
     let open = format!("{ROLL}      \"\"\"\n      a note\n");
     fail(&[
-        (format!("{ROLL}| a | b |\n| 1 | 2 | 3 |\n"), 7, "this row has 3 cells, but the first has 2"),
-        (format!("{ROLL}| a | b |\n| 1 | 2\n"), 7, "End the row with |."),
+        (
+            format!("{ROLL}| a | b |\n| 1 | 2 | 3 |\n"),
+            7,
+            "this row has 3 cells, but the first has 2",
+        ),
+        (
+            format!("{ROLL}| a | b |\n| 1 | 2\n"),
+            7,
+            "End the row with |.",
+        ),
         (open.clone(), 8, "6 | \"\"\"\n    Close it with \"\"\""),
-        (format!("{open}{SCENARIO}    Given a note\n      \"\"\"\n      more\n      \"\"\"\n"), 6, "takes in line 8"),
-        (OUTLINE.replace("<roll>", "<rol>"), 4, "Did you mean <roll>?"),
-        (OUTLINE.replace("<roll>", "<Roll>"), 4, "Did you mean <roll>?"),
-        (OUTLINE.replace("<roll>", "< roll >"), 4, "Did you mean <roll>?"),
-        (format!("{OUTLINE}Examples:\n| die |\n| 4 |\n"), 4, "<roll> has no column in the Examples on line 10"),
+        (
+            format!("{open}{SCENARIO}    Given a note\n      \"\"\"\n      more\n      \"\"\"\n"),
+            6,
+            "takes in line 8",
+        ),
+        (
+            OUTLINE.replace("<roll>", "<rol>"),
+            4,
+            "Did you mean <roll>?",
+        ),
+        (
+            OUTLINE.replace("<roll>", "<Roll>"),
+            4,
+            "Did you mean <roll>?",
+        ),
+        (
+            OUTLINE.replace("<roll>", "< roll >"),
+            4,
+            "Did you mean <roll>?",
+        ),
+        (
+            format!("{OUTLINE}Examples:\n| die |\n| 4 |\n"),
+            4,
+            "<roll> has no column in the Examples on line 10",
+        ),
     ]);
 }
 
 #[test]
 fn a_mistyped_tag_fails() {
-    let typos = ["@story20", "@Story-20", "@story_20", "@story–20", "@stroy-20", "@story-20, @story-21"];
-    let mut cases: Vec<Case> = typos.map(|typo| (after(FEATURE, typo), 2, "Write @story-20.")).into();
+    let typos = [
+        "@story20",
+        "@Story-20",
+        "@story_20",
+        "@story–20",
+        "@stroy-20",
+        "@story-20, @story-21",
+    ];
+    let mut cases: Vec<Case> = typos
+        .map(|typo| (after(FEATURE, typo), 2, "Write @story-20."))
+        .into();
     cases.extend([
-        (after(FEATURE, "@story 20\n"), 2, "a tag cannot hold a space"),
-        (after(FEATURE, "@pending for now\n# why"), 2, "a tag cannot hold a space"),
-        (ROLL.replace("    When", "@story-20\n    When"), 5, "@story-20 cannot tag this line"),
+        (
+            after(FEATURE, "@story 20\n"),
+            2,
+            "a tag cannot hold a space",
+        ),
+        (
+            after(FEATURE, "@pending for now\n# why"),
+            2,
+            "a tag cannot hold a space",
+        ),
+        (
+            ROLL.replace("    When", "@story-20\n    When"),
+            5,
+            "@story-20 cannot tag this line",
+        ),
         (format!("{ROLL}@story-20\n"), 7, "6 | @story-20"),
     ]);
     fail(&cases);
@@ -131,7 +298,9 @@ fn a_mistyped_tag_fails() {
 #[test]
 fn a_flawed_catalogue_fails() {
     let readme = "| Story | Rule |\n|---|---|\n| C1 | a |\n| c1 | b |\n| | c |\n| 2 and 3 | d |\n";
-    let ran = Project::with(&[("README.md", readme), ("a.feature", ROLL)]).run("build").exits(2);
+    let ran = Project::with(&[("README.md", readme), ("a.feature", ROLL)])
+        .run("build")
+        .exits(2);
     ran.says("README.md:4: story c1 is listed twice, first on line 3\n    4 | | c1 | b |")
         .says("README.md:5: this row names no story")
         .says("README.md:6: no tag can name the story \"2 and 3\"");
@@ -164,11 +333,17 @@ fn prose_stays_prose() {
         files.push((after(FEATURE, &format!("  {prose}")), prose));
         files.push((after(FEATURE, &format!("  Rule: R\n  {prose}")), prose));
     }
-    for prose in anywhere.iter().chain(&["Scenario planning is not covered."]) {
+    for prose in anywhere
+        .iter()
+        .chain(&["Scenario planning is not covered."])
+    {
         files.push((after(SCENARIO, &format!("    {prose}")), prose));
     }
     let project = Project::with(&[]);
-    files.iter().enumerate().for_each(|(index, file)| project.write(&format!("features/{index}.feature"), &file.0));
+    files
+        .iter()
+        .enumerate()
+        .for_each(|(index, file)| project.write(&format!("features/{index}.feature"), &file.0));
     project.run("build").exits(0).omits("warning");
     for (index, (_, prose)) in files.iter().enumerate() {
         let page = project.read(&format!("target/rulebook/markdown/{index}.md"));
@@ -178,21 +353,64 @@ fn prose_stays_prose() {
 
 #[test]
 fn what_is_doubtful_gets_a_warning() {
-    let with_argument = |argument: &str| OUTLINE.replace("    Examples", &format!("{argument}\n    Examples"));
+    let with_argument =
+        |argument: &str| OUTLINE.replace("    Examples", &format!("{argument}\n    Examples"));
     let cases = [
-        (ROLL.replace("    Then Chet is on place 4\n", ""), 2, "this scenario has no Then"),
-        (format!("{ROLL}{}", ROLL.replace(FEATURE, "")), 6, "the scenario on line 2 has the same name"),
+        (
+            ROLL.replace("    Then Chet is on place 4\n", ""),
+            2,
+            "this scenario has no Then",
+        ),
+        (
+            format!("{ROLL}{}", ROLL.replace(FEATURE, "")),
+            6,
+            "the scenario on line 2 has the same name",
+        ),
         (FEATURE.into(), 1, "this feature has no scenario"),
         (with_argument("| <square> |"), 6, "<square> has no column"),
-        (with_argument("\"\"\"\n<square>\n\"\"\""), 6, "<square> has no column"),
-        (OUTLINE.replace("A roll", "A <rol>"), 2, "Did you mean <roll>?"),
-        (format!("{OUTLINE}Examples:\n"), 9, "these Examples have no rows"),
-        (OUTLINE.replace("roll |", "roll | roll |").replace("4    |", "4 | 5 |"), 7, "two columns are headed"),
+        (
+            with_argument("\"\"\"\n<square>\n\"\"\""),
+            6,
+            "<square> has no column",
+        ),
+        (
+            OUTLINE.replace("A roll", "A <rol>"),
+            2,
+            "Did you mean <roll>?",
+        ),
+        (
+            format!("{OUTLINE}Examples:\n"),
+            9,
+            "these Examples have no rows",
+        ),
+        (
+            OUTLINE
+                .replace("roll |", "roll | roll |")
+                .replace("4    |", "4 | 5 |"),
+            7,
+            "two columns are headed",
+        ),
         (format!("{ROLL}| a | b\n"), 6, "End the row with |"),
-        (format!("{ROLL}    \"\"\"\n{SCENARIO}    \"\"\"\n"), 6, "takes in line 7"),
-        (after(SCENARIO, "Chet rolls a 3"), 3, "this reads like a step"),
-        (after(SCENARIO, "Givn something unknown"), 3, "this reads like a step"),
-        (OUTLINE.replace("Examples:", "Examples:\nThen something unknown"), 7, "this reads like a step"),
+        (
+            format!("{ROLL}    \"\"\"\n{SCENARIO}    \"\"\"\n"),
+            6,
+            "takes in line 7",
+        ),
+        (
+            after(SCENARIO, "Chet rolls a 3"),
+            3,
+            "this reads like a step",
+        ),
+        (
+            after(SCENARIO, "Givn something unknown"),
+            3,
+            "this reads like a step",
+        ),
+        (
+            OUTLINE.replace("Examples:", "Examples:\nThen something unknown"),
+            7,
+            "this reads like a step",
+        ),
         (after(FEATURE, "@Pending"), 2, "Did you mean @pending?"),
         (after(FEATURE, "@seriel"), 2, "Did you mean @serial?"),
     ];
@@ -218,13 +436,22 @@ fn a_file_or_table_that_is_passed_over_gets_a_warning() {
 
 #[test]
 fn all_errors_come_at_once_in_a_stable_order() {
-    let flawed = format!("@story20\n{}", ROLL.replace("Given", "given").replace("Then", "Then:"));
+    let flawed = format!(
+        "@story20\n{}",
+        ROLL.replace("Given", "given").replace("Then", "Then:")
+    );
     let readme = "| Story |\n|---|\n| 1 |\n| 1 |\n";
-    let project = Project::with(&[("b.feature", &flawed), ("a.feature", &flawed), ("README.md", readme)]);
+    let project = Project::with(&[
+        ("b.feature", &flawed),
+        ("a.feature", &flawed),
+        ("README.md", readme),
+    ]);
     project.write("features/c.feature", after(FEATURE, "![lost](lost.png)"));
     let text = project.run("build --jobs 1").exits(2).text;
-    let places: Vec<_> =
-        text.lines().filter_map(|line| line.strip_prefix("error: features/")?.split(": ").next()).collect();
+    let places: Vec<_> = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("error: features/")?.split(": ").next())
+        .collect();
     assert_eq!(
         places.join(" "),
         "README.md:4 a.feature:1 a.feature:4 a.feature:6 b.feature:1 b.feature:4 b.feature:6 c.feature:1"

@@ -30,7 +30,9 @@ impl Project {
     /// `files` are under `features/`.
     pub fn with(files: &[(&str, &str)]) -> Self {
         let project = Self(TempDir::new().unwrap());
-        files.iter().for_each(|(path, text)| project.write(&format!("features/{path}"), text));
+        files
+            .iter()
+            .for_each(|(path, text)| project.write(&format!("features/{path}"), text));
         project
     }
 
@@ -63,17 +65,32 @@ impl Project {
 
     pub fn remove(&self, relative: &str) {
         let path = self.path(relative);
-        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
+        if path.is_dir() {
+            fs::remove_dir_all(path)
+        } else {
+            fs::remove_file(path)
+        }
+        .unwrap();
     }
 
     /// Every file under a folder, by its path there.
     pub fn files(&self, folder: &str) -> BTreeMap<String, String> {
         let root = self.path(folder);
-        let files = walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let files = walkdir::WalkDir::new(&root)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
         let read = |path: &Path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
         files
             .map(|file| {
-                (file.path().strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/"), read(file.path()))
+                (
+                    file.path()
+                        .strip_prefix(&root)
+                        .unwrap()
+                        .to_string_lossy()
+                        .replace('\\', "/"),
+                    read(file.path()),
+                )
             })
             .collect()
     }
@@ -105,7 +122,10 @@ impl Project {
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let (code, text) = Running::start(command).finish();
-        assert!(!text.contains("panicked at") && !text.contains("broke down"), "{text}");
+        assert!(
+            !text.contains("panicked at") && !text.contains("broke down"),
+            "{text}"
+        );
         Self { code, text }
     }
 
@@ -135,15 +155,23 @@ pub fn holds(text: &str, words: &str) {
 
 #[track_caller]
 pub fn lacks(text: &str, words: &str) {
-    assert!(!text.contains(words), "did not expect {words:?} in:\n{text}");
+    assert!(
+        !text.contains(words),
+        "did not expect {words:?} in:\n{text}"
+    );
 }
 
 /// A page of the site or a JUnit report, without how long things took.
 pub fn untimed(text: &str) -> String {
-    regex::Regex::new(r#"<small class="time">[^<]*</small>| time="[^"]*""#).unwrap().replace_all(text, "").into()
+    regex::Regex::new(r#"<small class="time">[^<]*</small>| time="[^"]*""#)
+        .unwrap()
+        .replace_all(text, "")
+        .into()
 }
 
 /// The outside data, which only `#[ignore]`d tests may read.
 pub fn shared(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(relative)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../shared/data")
+        .join(relative)
 }

@@ -30,7 +30,9 @@ pub fn main(entry: &str) -> ExitCode {
         "three-at-once" => rulebook.max_concurrent_scenarios(3).main(),
         "filtered" => rulebook
             .feature_paths(["features", "more/b.feature"])
-            .filter(|feature, _, scenario| !scenario.name.contains("slow") && feature.tags != ["off"])
+            .filter(|feature, _, scenario| {
+                !scenario.name.contains("slow") && feature.tags != ["off"]
+            })
             .main(),
         _ => on_a_runtime(entry, rulebook),
     }
@@ -38,7 +40,11 @@ pub fn main(entry: &str) -> ExitCode {
 
 fn on_a_runtime(entry: &str, rulebook: Rulebook<Shop>) -> ExitCode {
     use tokio::runtime::Builder;
-    let mut builder = if entry == "threaded" { Builder::new_multi_thread() } else { Builder::new_current_thread() };
+    let mut builder = if entry == "threaded" {
+        Builder::new_multi_thread()
+    } else {
+        Builder::new_current_thread()
+    };
     builder.build().unwrap().block_on(async {
         if entry != "idle" {
             let (requests, mut inbox) = mpsc::unbounded_channel::<oneshot::Sender<()>>();
@@ -49,7 +55,11 @@ fn on_a_runtime(entry: &str, rulebook: Rulebook<Shop>) -> ExitCode {
                 }
             });
         }
-        if entry == "awaited" { rulebook.main_async().await } else { rulebook.main() }
+        if entry == "awaited" {
+            rulebook.main_async().await
+        } else {
+            rulebook.main()
+        }
     })
 }
 
@@ -85,7 +95,9 @@ fn look_in_the_warehouse() {
 
 #[then("a thread breaks, and is joined")]
 fn join(_: &mut Shop) {
-    std::thread::spawn(|| panic!("the thread broke")).join().unwrap();
+    std::thread::spawn(|| panic!("the thread broke"))
+        .join()
+        .unwrap();
 }
 
 #[then("a task breaks, unheard")]
@@ -100,28 +112,50 @@ fn expect_panic(_: &mut Shop) {
 
 #[then("it works elsewhere")]
 fn wander(_: &mut Shop) {
-    fs::create_dir_all("elsewhere").and_then(|()| env::set_current_dir("elsewhere")).unwrap();
+    fs::create_dir_all("elsewhere")
+        .and_then(|()| env::set_current_dir("elsewhere"))
+        .unwrap();
 }
 
 impl Project {
     fn write(&self, path: &str, text: &str) {
         let path = self.0.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+        fs::create_dir_all(path.parent().unwrap())
+            .and_then(|()| fs::write(path, text))
+            .unwrap();
     }
 }
 
 pub fn a_closure_and_several_paths_say_what_the_suite_is() {
     let rows = "Scenario Outline: It is <how>\nThen all is well\nExamples:\n| how |\n| slow |\n| quick |\n";
     let project = Project::with(&format!("Scenario: A slow one\nThen nonsense\n{rows}"));
-    project.write("features/off.feature", "@off\nFeature: Off\nScenario: S\nThen nonsense");
-    project.write("more/b.feature", "Feature: B\nScenario: S\nThen all is well");
-    project.write("more/unlisted.feature", "Feature: C\nScenario: S\nThen nonsense");
-    holds(&project.run("filtered", "approve --whole --emit-messages run.ndjson", 0), "2 scenarios: 2 passed");
+    project.write(
+        "features/off.feature",
+        "@off\nFeature: Off\nScenario: S\nThen nonsense",
+    );
+    project.write(
+        "more/b.feature",
+        "Feature: B\nScenario: S\nThen all is well",
+    );
+    project.write(
+        "more/unlisted.feature",
+        "Feature: C\nScenario: S\nThen nonsense",
+    );
+    holds(
+        &project.run("filtered", "approve --whole --emit-messages run.ndjson", 0),
+        "2 scenarios: 2 passed",
+    );
     holds(&project.read("docs/rules/features/a.md"), "It is quick");
     assert!(!project.read("docs/rules/features/a.md").contains("slow"));
     project.run("filtered", "check --whole --results run.ndjson", 0);
-    project.write("more/b.feature", "Feature: B\nScenario: Now slow\nThen all is well");
-    holds(&project.run("filtered", "check", 1), "orphaned  docs/rules/more/b.md");
+    project.write(
+        "more/b.feature",
+        "Feature: B\nScenario: Now slow\nThen all is well",
+    );
+    holds(
+        &project.run("filtered", "check", 1),
+        "orphaned  docs/rules/more/b.md",
+    );
 }
 
 pub fn concurrency_can_be_limited() {
@@ -132,12 +166,25 @@ pub fn concurrency_can_be_limited() {
 }
 
 pub fn a_test_filter_runs_the_scenarios_that_it_names() {
-    let project = Project::with("Scenario: Paying\nThen all is well\nScenario: Losing\nThen the order is lost\n");
-    holds(&project.run("shop-test", "paying", 0), "test a.feature::Paying ... ok");
-    holds(&project.run("shop-test", "a.feature --skip Losing", 0), "1 passed");
+    let project = Project::with(
+        "Scenario: Paying\nThen all is well\nScenario: Losing\nThen the order is lost\n",
+    );
+    holds(
+        &project.run("shop-test", "paying", 0),
+        "test a.feature::Paying ... ok",
+    );
+    holds(
+        &project.run("shop-test", "a.feature --skip Losing", 0),
+        "1 passed",
+    );
     let text = project.run("shop-test", "ing", 101);
-    ["1 passed; 1 failed", "no such order", "looking for order 7"].iter().for_each(|words| holds(&text, words));
-    assert_eq!(project.run("shop-test", "Losing --list", 0), "a.feature::Losing: test\n");
+    ["1 passed; 1 failed", "no such order", "looking for order 7"]
+        .iter()
+        .for_each(|words| holds(&text, words));
+    assert_eq!(
+        project.run("shop-test", "Losing --list", 0),
+        "a.feature::Losing: test\n"
+    );
     holds(&project.run("shop-test", "Los --exact", 0), "0 passed");
     assert!(!project.0.path().join("target").exists());
 }
@@ -145,14 +192,26 @@ pub fn a_test_filter_runs_the_scenarios_that_it_names() {
 pub fn a_panic_shows_its_place_and_what_was_logged() {
     let project = Project::with("Scenario: S\nThen the order is lost\n");
     let text = project.run("shop", "build --jobs 1", 1).replace('\\', "/");
-    holds(&text, "Printed on the way\n✘ features/a.feature:2: \"S\" failed here.");
-    for output in [text, project.read("target/rulebook/html/a.html").replace('\\', "/")] {
+    holds(
+        &text,
+        "Printed on the way\n✘ features/a.feature:2: \"S\" failed here.",
+    );
+    for output in [
+        text,
+        project
+            .read("target/rulebook/html/a.html")
+            .replace('\\', "/"),
+    ] {
         holds(&output, "looking for order 7");
         holds(&output, "Panic at tests/library/adopting.rs:");
-        assert!(!output.contains("look_in_the_warehouse") && !output.contains("[2m"), "{output}");
+        assert!(
+            !output.contains("look_in_the_warehouse") && !output.contains("[2m"),
+            "{output}"
+        );
     }
     assert!(!project.page().contains("adopting.rs") && !project.page().contains("order 7"));
-    let (_, text) = Running::start(project.command("shop", "build").env("RUST_BACKTRACE", "1")).finish();
+    let (_, text) =
+        Running::start(project.command("shop", "build").env("RUST_BACKTRACE", "1")).finish();
     for output in [text, project.read("target/rulebook/html/a.html")] {
         holds(&output, "look_in_the_warehouse");
         assert!(!output.contains("tokio"), "{output}");
@@ -161,13 +220,22 @@ pub fn a_panic_shows_its_place_and_what_was_logged() {
 
 pub fn a_panic_in_a_task_or_thread_is_told() {
     let project = Project::with("Scenario: S\nThen a thread breaks, and is joined\n");
-    holds(&project.run("shop", "build", 1), "Meanwhile, in a task or thread: Panic at");
-    holds(&project.read("target/rulebook/html/a.html"), "the thread broke");
+    holds(
+        &project.run("shop", "build", 1),
+        "Meanwhile, in a task or thread: Panic at",
+    );
+    holds(
+        &project.read("target/rulebook/html/a.html"),
+        "the thread broke",
+    );
     project.specify("Scenario: S\nThen a task breaks, unheard\nAnd a panic is expected\n");
     let text = project.run("shop", "build", 0);
     holds(&text, "the task broke");
     assert!(!text.contains("as expected"), "{text}");
-    holds(&project.read("target/rulebook/html/index.html"), "the task broke");
+    holds(
+        &project.read("target/rulebook/html/index.html"),
+        "the task broke",
+    );
 }
 
 pub fn a_step_may_change_the_working_folder() {
@@ -175,7 +243,12 @@ pub fn a_step_may_change_the_working_folder() {
     project.run("shop", "approve", 0);
     project.run("shop", "check", 0);
     holds(&project.page(), "it works elsewhere");
-    assert_eq!(fs::read_dir(project.0.path().join("elsewhere")).unwrap().count(), 0);
+    assert_eq!(
+        fs::read_dir(project.0.path().join("elsewhere"))
+            .unwrap()
+            .count(),
+        0
+    );
 }
 
 pub fn set_up_on_the_callers_runtime_works_or_is_refused() {
@@ -184,15 +257,24 @@ pub fn set_up_on_the_callers_runtime_works_or_is_refused() {
     project.run("awaited", "build", 0);
     holds(&project.run("blocked", "build", 2), "main_async");
     project.specify("Scenario: S\nThen all is well\n");
-    holds(&project.run("idle", "build", 0), "warning: this was called on a current-thread");
+    holds(
+        &project.run("idle", "build", 0),
+        "warning: this was called on a current-thread",
+    );
 }
 
 pub fn two_test_targets_are_told_to_keep_apart() {
     let project = Project::with("Scenario: S\nThen all is well\n");
     project.run("shop", "approve", 0);
-    fs::rename(project.0.path().join("features/a.feature"), project.0.path().join("features/b.feature")).unwrap();
-    project
-        .write("Cargo.toml", "[[test]]\nname = 'library'\nharness = false\n[[test]]\nname = 'other'\nharness = false");
+    fs::rename(
+        project.0.path().join("features/a.feature"),
+        project.0.path().join("features/b.feature"),
+    )
+    .unwrap();
+    project.write(
+        "Cargo.toml",
+        "[[test]]\nname = 'library'\nharness = false\n[[test]]\nname = 'other'\nharness = false",
+    );
     for (arguments, code) in [("", 101), ("rulebook approve", 2)] {
         let text = project.run("shop-test", arguments, code);
         holds(&text, ".approved(\"docs/rules/library\")");

@@ -50,7 +50,10 @@ fn starts_with(card: &mut Card, stamps: u32) {
 #[when("a drink is bought")]
 fn buy(card: &mut Card) {
     static BOUGHT: AtomicU32 = AtomicU32::new(0);
-    assert!(!(is_changed("panics") && card.rewards == 1 && card.stamps == 1), "the stamp is jammed");
+    assert!(
+        !(is_changed("panics") && card.rewards == 1 && card.stamps == 1),
+        "the stamp is jammed"
+    );
     let is_doubled = (is_changed("fourth") && card.stamps == 3)
         || (is_changed("all") && card.stamps < 4)
         || (is_changed("regulars") && card.rewards == 2)
@@ -79,13 +82,21 @@ fn gave_rewards(card: &mut Card, rewards: u32) {
 }
 
 fn moves(card: &Card) -> Vec<Move> {
-    let mut moves = vec![Move::when("buying", "a drink is bought"), Move::when("claiming", "a reward is claimed")];
-    moves.extend((1..=5).map(|stamps| Move::given("stamps", format!("it starts with {stamps} stamps"))));
+    let mut moves = vec![
+        Move::when("buying", "a drink is bought"),
+        Move::when("claiming", "a reward is claimed"),
+    ];
+    moves.extend(
+        (1..=5).map(|stamps| Move::given("stamps", format!("it starts with {stamps} stamps"))),
+    );
     if is_changed("endless") {
         moves = vec![Move::when("buying", "a drink is bought")];
-        moves.extend(
-            (1..=2).map(|far| Move::given("stamps", format!("it starts with {} stamps", card.stamps * 2 + far))),
-        );
+        moves.extend((1..=2).map(|far| {
+            Move::given(
+                "stamps",
+                format!("it starts with {} stamps", card.stamps * 2 + far),
+            )
+        }));
     }
     if is_changed("no moves") {
         moves.clear();
@@ -109,7 +120,8 @@ pub fn main() -> ExitCode {
 
 #[track_caller]
 fn run(project: &Project, change: &str, arguments: &str, code: i32) -> String {
-    let (found, text) = Running::start(project.command("exploring", arguments).env(CHANGE, change)).finish();
+    let (found, text) =
+        Running::start(project.command("exploring", arguments).env(CHANGE, change)).finish();
     assert_eq!(found, code, "{text}");
     text
 }
@@ -121,8 +133,12 @@ fn approved() -> Project {
 }
 
 fn drafts(project: &Project) -> Vec<String> {
-    let files = fs::read_dir(project.0.path().join("target/rulebook/drafts")).into_iter().flatten();
-    files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect()
+    let files = fs::read_dir(project.0.path().join("target/rulebook/drafts"))
+        .into_iter()
+        .flatten();
+    files
+        .map(|file| fs::read_to_string(file.unwrap().path()).unwrap())
+        .collect()
 }
 
 const RUN_DRAFTS: &str = "build --features target/rulebook/drafts --out elsewhere";
@@ -131,52 +147,88 @@ pub fn a_special_case_is_told_in_words_and_drafted() {
     let project = approved();
     let told = "When the card has 3 stamps, and a drink is bought: the card has 5 stamps; was 4.";
     let text = run(&project, "fourth", "check", 1);
-    assert!(text.contains("Behaviour changed (1)") && text.contains(told), "{text}");
+    assert!(
+        text.contains("Behaviour changed (1)") && text.contains(told),
+        "{text}"
+    );
     assert!(project.read("target/rulebook/summary.md").contains(told));
-    assert!(project.read("target/rulebook/review.html").contains("it starts with 3 stamps"));
-    let [draft] = &drafts(&project)[..] else { panic!("one change is one draft") };
-    let steps =
-        "Given a card\n    And it starts with 3 stamps\n    When a drink is bought\n    Then the card has 5 stamps\n";
+    assert!(
+        project
+            .read("target/rulebook/review.html")
+            .contains("it starts with 3 stamps")
+    );
+    let [draft] = &drafts(&project)[..] else {
+        panic!("one change is one draft")
+    };
+    let steps = "Given a card\n    And it starts with 3 stamps\n    When a drink is bought\n    Then the card has 5 stamps\n";
     assert!(draft.contains(steps), "{draft}");
     run(&project, "fourth", RUN_DRAFTS, 0);
     run(&project, "", RUN_DRAFTS, 1);
 
     run(&project, "", "check", 0);
-    assert!(drafts(&project).is_empty(), "a draft of a change that is gone");
+    assert!(
+        drafts(&project).is_empty(),
+        "a draft of a change that is gone"
+    );
 }
 
 pub fn one_rule_is_one_entry_however_many_cases_it_touches() {
     let project = approved();
     let text = run(&project, "all", "check", 1);
     assert!(text.contains("This changes 4 cases."), "{text}");
-    assert_eq!(project.read("target/rulebook/summary.md").matches("\n**When the card has").count(), 1);
+    assert_eq!(
+        project
+            .read("target/rulebook/summary.md")
+            .matches("\n**When the card has")
+            .count(),
+        1
+    );
 }
 
 pub fn a_change_that_only_a_walk_meets_is_drafted_too() {
     let project = approved();
     let text = run(&project, "regulars", "check", 1);
-    assert!(text.contains("A random walk now goes differently when a drink is bought."), "{text}");
+    assert!(
+        text.contains("A random walk now goes differently when a drink is bought."),
+        "{text}"
+    );
     run(&project, "regulars", RUN_DRAFTS, 0);
     run(&project, "", RUN_DRAFTS, 1);
 }
 
 pub fn diff_tells_an_explored_change_as_check_does() {
     let project = approved();
-    for arguments in ["init -q", "add docs", "-c user.name=t -c user.email=t@example.com commit -qm pages"] {
-        let status =
-            std::process::Command::new("git").args(arguments.split(' ')).current_dir(project.0.path()).status();
+    for arguments in [
+        "init -q",
+        "add docs",
+        "-c user.name=t -c user.email=t@example.com commit -qm pages",
+    ] {
+        let status = std::process::Command::new("git")
+            .args(arguments.split(' '))
+            .current_dir(project.0.path())
+            .status();
         assert!(status.unwrap().success());
     }
     run(&project, "fourth", "approve", 0);
     let text = run(&project, "fourth", "diff --base HEAD", 0);
-    assert!(text.contains("a drink is bought: the card has 5 stamps; was 4."), "{text}");
+    assert!(
+        text.contains("a drink is bought: the card has 5 stamps; was 4."),
+        "{text}"
+    );
 }
 
 pub fn an_edited_draft_is_kept() {
     let project = approved();
     run(&project, "fourth", "check", 1);
-    let path = fs::read_dir(project.0.path().join("target/rulebook/drafts")).unwrap().next().unwrap().unwrap().path();
-    let edited = fs::read_to_string(&path).unwrap().replace("Found by", "My own words");
+    let path = fs::read_dir(project.0.path().join("target/rulebook/drafts"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    let edited = fs::read_to_string(&path)
+        .unwrap()
+        .replace("Found by", "My own words");
     fs::write(&path, &edited).unwrap();
     run(&project, "fourth", "check", 1);
     run(&project, "", "check", 0);
@@ -187,16 +239,27 @@ pub fn pages_are_the_same_however_the_run_is_made() {
     let project = approved();
     run(&project, "order", "check --jobs 1", 0);
     for shard in 1..=2 {
-        run(&project, "", &format!("build --jobs 3 --shard {shard}/2 --emit-messages {shard}.ndjson"), 0);
+        run(
+            &project,
+            "",
+            &format!("build --jobs 3 --shard {shard}/2 --emit-messages {shard}.ndjson"),
+            0,
+        );
     }
     run(&project, "", "check --whole --results 1.ndjson 2.ndjson", 0);
 }
 
 pub fn a_failure_on_the_way_comes_with_its_shortest_play() {
-    let project =
-        Project::with("  Scenario: Walks\n    Given a card\n    Then 40 random walks of 30 moves are taken\n");
+    let project = Project::with(
+        "  Scenario: Walks\n    Given a card\n    Then 40 random walks of 30 moves are taken\n",
+    );
     let text = run(&project, "panics", "build", 1);
-    let play: Vec<&str> = text.lines().skip_while(|line| !line.contains("The shortest play")).skip(1).take(5).collect();
+    let play: Vec<&str> = text
+        .lines()
+        .skip_while(|line| !line.contains("The shortest play"))
+        .skip(1)
+        .take(5)
+        .collect();
     let expected = [
         "Given a card",
         "And it starts with 5 stamps",
@@ -205,16 +268,26 @@ pub fn a_failure_on_the_way_comes_with_its_shortest_play() {
         "And a drink is bought",
     ];
     assert!(text.contains("the stamp is jammed"), "{text}");
-    assert_eq!(play.iter().map(|line| line.trim()).collect::<Vec<_>>(), expected, "{text}");
+    assert_eq!(
+        play.iter().map(|line| line.trim()).collect::<Vec<_>>(),
+        expected,
+        "{text}"
+    );
 }
 
 pub fn an_exploration_that_proves_nothing_fails() {
     let project = Project::with(SPECS);
-    assert_eq!(run(&project, "no moves", "build", 1).matches("finds nothing to try").count(), 2);
+    assert_eq!(
+        run(&project, "no moves", "build", 1)
+            .matches("finds nothing to try")
+            .count(),
+        2
+    );
     assert!(run(&project, "shared state", "build --jobs 1", 1).contains("is not repeatable"));
     project.specify(&SPECS.replace("| stamps |", "| stmps |"));
     assert!(
-        run(&project, "", "build", 1).contains("never offers a fact about \"stmps\" here. It offers: rewards, stamps.")
+        run(&project, "", "build", 1)
+            .contains("never offers a fact about \"stmps\" here. It offers: rewards, stamps.")
     );
 }
 
@@ -223,7 +296,13 @@ pub fn a_limit_is_stated_on_the_page() {
         "  Scenario: Cases\n    Given a card\n    Then every case is tried, 1 move deep:\n      | facts | stamps |\n",
     );
     run(&project, "endless", "build", 0);
-    assert!(project.page().contains("It reached its limit of 5000 situations"), "{}", project.page());
+    assert!(
+        project
+            .page()
+            .contains("It reached its limit of 5000 situations"),
+        "{}",
+        project.page()
+    );
 }
 
 pub fn explore_drafts_what_no_scenario_shows() {
@@ -231,7 +310,11 @@ pub fn explore_drafts_what_no_scenario_shows() {
     let text = run(&project, "", "explore", 0);
     assert!(text.contains("rewards: 1 rewards were given"), "{text}");
     run(&project, "", RUN_DRAFTS, 0);
-    let written = drafts(&project).into_iter().map(|draft| draft[draft.find("  Scenario").unwrap()..].to_owned());
+    let written = drafts(&project)
+        .into_iter()
+        .map(|draft| draft[draft.find("  Scenario").unwrap()..].to_owned());
     project.specify(&format!("{SPECS}\n{}", written.collect::<String>()));
-    assert!(run(&project, "", "explore", 0).contains("A written scenario shows every kind of outcome"));
+    assert!(
+        run(&project, "", "explore", 0).contains("A written scenario shows every kind of outcome")
+    );
 }

@@ -27,7 +27,12 @@ fn main() -> ExitCode {
         Ok("exploring") => return exploring::main(),
         Ok("stock") => return stock_runner::main(),
         Ok("configured") => {
-            return suite::rulebook().out("built").jobs(1).tags("not @wip").timeout(Duration::from_secs(3600)).main();
+            return suite::rulebook()
+                .out("built")
+                .jobs(1)
+                .tags("not @wip")
+                .timeout(Duration::from_secs(3600))
+                .main();
         }
         Ok(entry) if entry != "test" => return adopting::main(entry),
         Ok(_) => return suite::rulebook().test(),
@@ -84,14 +89,26 @@ impl Project {
     }
 
     fn specify(&self, scenarios: &str) {
-        fs::write(self.0.path().join("features/a.feature"), format!("Feature: F\n{scenarios}")).unwrap();
+        fs::write(
+            self.0.path().join("features/a.feature"),
+            format!("Feature: F\n{scenarios}"),
+        )
+        .unwrap();
     }
 
     fn command(&self, entry: &str, arguments: &str) -> Command {
         let mut command = Command::new(env::current_exe().unwrap());
-        command.env(ENTRY, entry).env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY");
-        command.env_remove("RUST_BACKTRACE").env_remove("RUST_TEST_THREADS").env_remove("CARGO_MANIFEST_DIR");
-        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+            .env(ENTRY, entry)
+            .env_remove("GITHUB_ACTIONS")
+            .env_remove("GITHUB_STEP_SUMMARY");
+        command
+            .env_remove("RUST_BACKTRACE")
+            .env_remove("RUST_TEST_THREADS")
+            .env_remove("CARGO_MANIFEST_DIR");
+        command
+            .current_dir(self.0.path())
+            .args(arguments.split_whitespace());
         command
     }
 
@@ -112,7 +129,9 @@ impl Project {
 }
 
 fn numbered(count: usize, scenario: &str) -> String {
-    (0..count).map(|number| scenario.replace('N', &number.to_string())).collect()
+    (0..count)
+        .map(|number| scenario.replace('N', &number.to_string()))
+        .collect()
 }
 
 #[track_caller]
@@ -128,10 +147,19 @@ fn frames_land_on_their_step_while_scenarios_overlap() {
     project.run("main", "build --jobs 3", 0);
     let page = project.page();
     (0..200).for_each(|n| {
-        holds(&page, &format!("a{n} is shown slowly\n\n▸ a{n}\n\n- **And** b{n} is shown slowly\n\n▸ b{n}\n"))
+        holds(
+            &page,
+            &format!(
+                "a{n} is shown slowly\n\n▸ a{n}\n\n- **And** b{n} is shown slowly\n\n▸ b{n}\n"
+            ),
+        )
     });
     // These can only finish if all eight are under way at once.
-    Project::with(&numbered(8, "Scenario: N\nThen 8 scenarios meet\n")).run("main", "build --jobs 2", 0);
+    Project::with(&numbered(8, "Scenario: N\nThen 8 scenarios meet\n")).run(
+        "main",
+        "build --jobs 2",
+        0,
+    );
 }
 
 const MIXED: &str = "@told
@@ -185,13 +213,27 @@ Feature: Mixed
 
 fn verdicts_are_those_of_cucumbers_own_runner() {
     let project = Project::with("");
-    fs::write(project.0.path().join("features/a.feature"), MIXED.replace("```", "\"\"\"")).unwrap();
+    fs::write(
+        project.0.path().join("features/a.feature"),
+        MIXED.replace("```", "\"\"\""),
+    )
+    .unwrap();
     let (theirs, ours) = (project.run("stock", "", 0), project.run("main", "build", 1));
-    let titles: Vec<&str> = theirs.lines().filter_map(|line| line.strip_suffix(": done")).collect();
+    let titles: Vec<&str> = theirs
+        .lines()
+        .filter_map(|line| line.strip_suffix(": done"))
+        .collect();
     assert_eq!(titles.len(), 12, "{theirs}");
     for title in titles {
-        let status = theirs.lines().find_map(|line| line.strip_prefix(title)?.strip_prefix(": ")).unwrap();
-        let result = if status == "done" { "✅ passed".into() } else { format!("❌ {status}") };
+        let status = theirs
+            .lines()
+            .find_map(|line| line.strip_prefix(title)?.strip_prefix(": "))
+            .unwrap();
+        let result = if status == "done" {
+            "✅ passed".into()
+        } else {
+            format!("❌ {status}")
+        };
         holds(&project.page(), &format!("# {title}\n\n{result}"));
     }
     // The after hook sees the same rule, ending and World.
@@ -212,32 +254,56 @@ fn data_reaches_a_step_as_under_cucumbers_own_runner() {
              And it echoes <cell>\n\"\"\"\n{data} \u{a0}\n\"\"\"\nExamples:\n| cell |\n| {data} |\n"
         )
     };
-    let echoes =
-        |text: String| text.lines().filter(|line| line.starts_with("Echo ")).map(str::to_owned).collect::<Vec<_>>();
+    let echoes = |text: String| {
+        text.lines()
+            .filter(|line| line.starts_with("Echo "))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
     let theirs = echoes(Project::with(&steps(" ")).run("stock", "", 0));
-    assert_eq!(theirs.concat().matches(r"1\u{a0}000  a").count(), 6, "{theirs:?}");
+    assert_eq!(
+        theirs.concat().matches(r"1\u{a0}000  a").count(),
+        6,
+        "{theirs:?}"
+    );
     for gap in [" ", "\u{a0}", " \u{200b} "] {
-        assert_eq!(echoes(Project::with(&steps(gap)).run("main", "build", 0)), theirs, "{gap:?}");
+        assert_eq!(
+            echoes(Project::with(&steps(gap)).run("main", "build", 0)),
+            theirs,
+            "{gap:?}"
+        );
     }
 }
 
 fn every_scenario_has_one_result_at_any_number_of_jobs() {
-    let project = Project::with(&numbered(130, "Scenario: N\nWhen aN is shown slowly\nThen nothing happens\n"));
+    let project = Project::with(&numbered(
+        130,
+        "Scenario: N\nWhen aN is shown slowly\nThen nothing happens\n",
+    ));
     project.run("main", "approve --jobs 1", 0);
     for jobs in [2, 65, 256] {
-        holds(&project.run("main", &format!("check --jobs {jobs}"), 0), "130 passed");
+        holds(
+            &project.run("main", &format!("check --jobs {jobs}"), 0),
+            "130 passed",
+        );
     }
 }
 
 fn a_builder_call_beats_the_file_and_a_flag_beats_both() {
-    let alone = numbered(20, "Scenario: N\nWhen x is shown slowly\nThen no other scenario is running\n");
+    let alone = numbered(
+        20,
+        "Scenario: N\nWhen x is shown slowly\nThen no other scenario is running\n",
+    );
     let project = Project::with(&format!("{alone}@wip\nScenario: Later\nThen nonsense\n"));
     let settings = "out = 'filed'\napproved = 'kept'\njobs = 8\ntags = '@wip'\ntimeout = '1ms'";
     fs::write(project.0.path().join("rulebook.toml"), settings).unwrap();
     holds(&project.run("configured", "approve", 0), "20 passed");
     project.run("configured", "check --out flagged", 0);
     let exists = |path: &str| project.0.path().join(path).exists();
-    assert_eq!(["kept", "built", "flagged", "filed"].map(exists), [true, true, true, false]);
+    assert_eq!(
+        ["kept", "built", "flagged", "filed"].map(exists),
+        [true, true, true, false]
+    );
 }
 
 fn a_second_run_on_one_folder_waits_for_the_first() {
@@ -257,7 +323,10 @@ fn serial_scenarios_run_alone() {
         20,
         "Scenario: N\nWhen x is shown slowly\nThen nothing happens\n@serial\nScenario: Alone N\nWhen x is shown slowly\nThen no other scenario is running\n",
     );
-    holds(&Project::with(&scenarios).run("main", "build --jobs 4", 0), "40 passed");
+    holds(
+        &Project::with(&scenarios).run("main", "build --jobs 4", 0),
+        "40 passed",
+    );
 }
 
 fn hooks_run_and_their_failures_fail() {
@@ -281,11 +350,20 @@ fn every_kind_of_figure_survives_a_round_trip() {
     );
     project.run("main", "approve --emit-messages run.ndjson", 0);
     let page = project.page();
-    for words in ["⚁ ⚄ **✘ No** Marked", "| a | b |", "```text\n\n  hello\n", "![Image](_images/", "<br>Van (12)"]
-    {
+    for words in [
+        "⚁ ⚄ **✘ No** Marked",
+        "| a | b |",
+        "```text\n\n  hello\n",
+        "![Image](_images/",
+        "<br>Van (12)",
+    ] {
         holds(&page, words);
     }
-    assert_eq!(page.matches("▸ Total 36").count(), 1, "an unchanged snapshot is shown once");
+    assert_eq!(
+        page.matches("▸ Total 36").count(),
+        1,
+        "an unchanged snapshot is shown once"
+    );
     project.run("main", "check --messages run.ndjson", 0);
 }
 
@@ -295,7 +373,9 @@ fn a_failing_step_runs_once_and_leaves_no_trace() {
         numbered(300, "Scenario: N\nThen the total is 1\n")
     ));
     let text = project.run("main", "build --jobs 4", 1);
-    ["302 failed", "a die shows 1 to 6, not 7", "the total is 0"].iter().for_each(|words| holds(&text, words));
+    ["302 failed", "a die shows 1 to 6, not 7", "the total is 0"]
+        .iter()
+        .for_each(|words| holds(&text, words));
     assert!(!text.contains("panicked"), "{text}");
 }
 
@@ -305,18 +385,24 @@ fn a_hanging_step_fails_by_name_and_the_rest_run() {
         "Scenario: Blocks\nThen it blocks for ever\nScenario: Waits\nThen it waits for ever\nScenario: Last\nThen it blocks for ever\n",
     );
     let text = project.run("main", "build --jobs 1 --timeout 20ms", 1);
-    [": Blocks", ": Waits", ": Last", "3 failed"].iter().for_each(|words| holds(&text, words));
+    [": Blocks", ": Waits", ": Last", "3 failed"]
+        .iter()
+        .for_each(|words| holds(&text, words));
     assert_eq!(text.matches("timeout of 20ms").count(), 3, "{text}");
 }
 
 fn a_hanging_step_stops_neither_the_editor_nor_the_next_save() {
     let project = Project::with("Scenario: A\nThen nothing happens\n");
     let mut server = serving::Serving::start(&mut project.command("main", "serve"));
-    for (step, words) in
-        [("it blocks for ever", "timeout of 5s"), ("every figure is shown\n```\nA\n```", "data:image/")]
-    {
+    for (step, words) in [
+        ("it blocks for ever", "timeout of 5s"),
+        ("every figure is shown\n```\nA\n```", "data:image/"),
+    ] {
         let request = server.editing("a.feature", "a", &format!("Scenario: B\nThen {step}"));
-        holds(&server.ask("try", &request).unwrap()["html"].to_string(), words);
+        holds(
+            &server.ask("try", &request).unwrap()["html"].to_string(),
+            words,
+        );
     }
     project.specify("Scenario: Hangs\nThen it blocks for ever\n");
     server.running.wait_until_it_says("Running: 0 of 1");
@@ -333,20 +419,36 @@ fn a_killed_run_leaves_no_pass() {
     Running::start(&mut project.command("main", "approve")).wait_until_it_says("Now waiting");
     assert_eq!(project.read("docs/rules/a.md"), approved);
     assert_eq!(
-        ["junit.xml", "summary.md", "markdown/README.md"].map(|name| project.read(&format!("target/rulebook/{name}"))),
+        ["junit.xml", "summary.md", "markdown/README.md"]
+            .map(|name| project.read(&format!("target/rulebook/{name}"))),
         ["", "", ""]
     );
-    holds(&project.read("target/rulebook/html/index.html"), "did not finish");
+    holds(
+        &project.read("target/rulebook/html/index.html"),
+        "did not finish",
+    );
     project.specify("Scenario: A\nThen nothing happens\n");
     project.run("main", "check", 0);
 }
 
 fn as_a_test_target_it_lists_filters_and_gates() {
     let project = Project::with("Scenario: A\nThen nothing happens\n");
-    assert_eq!(project.run("test", "--list --format terse", 0), "rulebook::check: test\n");
-    assert_eq!(project.run("test", "--list --format terse --ignored", 0), "");
+    assert_eq!(
+        project.run("test", "--list --format terse", 0),
+        "rulebook::check: test\n"
+    );
+    assert_eq!(
+        project.run("test", "--list --format terse --ignored", 0),
+        ""
+    );
     holds(&project.run("test", "approve", 0), "1 filtered out");
-    holds(&project.run("test", "--nocapture", 101), "cargo test --test library -- rulebook approve");
+    holds(
+        &project.run("test", "--nocapture", 101),
+        "cargo test --test library -- rulebook approve",
+    );
     project.run("test", "rulebook approve", 0);
-    holds(&project.run("test", "--exact rulebook::check", 0), "1 passed");
+    holds(
+        &project.run("test", "--exact rulebook::check", 0),
+        "1 passed",
+    );
 }

@@ -11,8 +11,14 @@ use cucumber::{
 use crate::suite::{self, Till};
 
 pub fn main() -> ExitCode {
-    let run = Till::cucumber().before(suite::before).after(suite::after).with_writer(Verdicts).with_default_cli();
-    tokio::runtime::Runtime::new().unwrap().block_on(run.run("features"));
+    let run = Till::cucumber()
+        .before(suite::before)
+        .after(suite::after)
+        .with_writer(Verdicts)
+        .with_default_cli();
+    tokio::runtime::Runtime::new()
+        .unwrap()
+        .block_on(run.run("features"));
     ExitCode::SUCCESS
 }
 

@@ -30,7 +30,12 @@ pub fn rulebook() -> Rulebook<Till> {
         .snapshot(|till| (till.total > 0).then(|| Frame::new(format!("Total {}", till.total))))
 }
 
-pub fn before<'a>(_: &Feature, _: Option<&Rule>, scenario: &'a Scenario, till: &'a mut Till) -> LocalBoxFuture<'a, ()> {
+pub fn before<'a>(
+    _: &Feature,
+    _: Option<&Rule>,
+    scenario: &'a Scenario,
+    till: &'a mut Till,
+) -> LocalBoxFuture<'a, ()> {
     Box::pin(async move {
         RUNNING.fetch_add(1, SeqCst);
         assert!(scenario.tags != ["bad-start"], "no start");
@@ -78,7 +83,11 @@ fn add(till: &mut Till, dozens: Dozens) {
 
 #[then(expr = "the total is {int}")]
 fn total(till: &mut Till, expected: u32) -> Result<(), String> {
-    if till.total == expected { Ok(()) } else { Err(format!("the total is {}", till.total)) }
+    if till.total == expected {
+        Ok(())
+    } else {
+        Err(format!("the total is {}", till.total))
+    }
 }
 
 #[when("nothing happens")]
@@ -132,7 +141,11 @@ fn wait_for_input(_: &mut Till) {
 #[when(regex = r"^(\d+) (?:is|are) (added|taken)$")]
 fn change(till: &mut Till, values: &[String]) {
     let amount: u32 = values[0].parse().unwrap();
-    till.total = if values[1] == "added" { till.total + amount } else { till.total.checked_sub(amount).unwrap() };
+    till.total = if values[1] == "added" {
+        till.total + amount
+    } else {
+        till.total.checked_sub(amount).unwrap()
+    };
 }
 
 #[when("7 are added")]
@@ -140,15 +153,26 @@ fn rival(_: &mut Till) {}
 
 #[when("these are added:")]
 fn add_listed(till: &mut Till, step: &Step) {
-    let cells = step.table().map(|table| table.rows.concat()).unwrap_or_default();
-    till.total += cells.iter().chain(step.docstring()).map(|text| text.len() as u32).sum::<u32>();
+    let cells = step
+        .table()
+        .map(|table| table.rows.concat())
+        .unwrap_or_default();
+    till.total += cells
+        .iter()
+        .chain(step.docstring())
+        .map(|text| text.len() as u32)
+        .sum::<u32>();
 }
 
 #[then(regex = "^it echoes (.*)$")]
 fn echo(_: &mut Till, step: &Step, text: String) {
     println!(
         "Echo {:?}",
-        (text, step.table().map(|table| &table.rows), step.docstring().map(|text| text.trim_start()))
+        (
+            text,
+            step.table().map(|table| &table.rows),
+            step.docstring().map(|text| text.trim_start())
+        )
     );
 }
 
@@ -161,8 +185,15 @@ fn impossible_die(_: &mut Till) {
 fn figures(_: &mut Till, step: &Step) {
     Frame::new("Marked").die(2).die(5).mark(false, "No").show();
     Frame::new("Table").table([["a", "b"], ["1", "2"]]).show();
-    Frame::new("Transcript").transcript(step.docstring().unwrap()).show();
+    Frame::new("Transcript")
+        .transcript(step.docstring().unwrap())
+        .show();
     Frame::new("Image").image("image/png", *b"\x89PNG").show();
     let layout = Layout::new([Cell::new("depot", 0, 0), Cell::new("shop", 1, 0)]);
-    Frame::new("Board").board(Board::new(&layout, [Token::new("Van", 1).count(12).path([0])])).show();
+    Frame::new("Board")
+        .board(Board::new(
+            &layout,
+            [Token::new("Van", 1).count(12).path([0])],
+        ))
+        .show();
 }

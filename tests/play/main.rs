@@ -43,17 +43,27 @@ impl Folder {
 
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.current_dir(self.0.path()).args(args.split(' ')).env_remove("NO_COLOR").env("TERM", "xterm");
+        command
+            .current_dir(self.0.path())
+            .args(args.split(' '))
+            .env_remove("NO_COLOR")
+            .env("TERM", "xterm");
         command
     }
 
     fn run(&self, args: &str, input: impl Into<Vec<u8>>) -> Assert {
-        assert_cmd::Command::from_std(self.command(args)).write_stdin(input).timeout(Duration::from_secs(180)).assert()
+        assert_cmd::Command::from_std(self.command(args))
+            .write_stdin(input)
+            .timeout(Duration::from_secs(180))
+            .assert()
     }
 
     /// What a game that exits with 0 printed.
     fn play(&self, args: &str, input: impl Into<Vec<u8>>) -> String {
-        let run = self.run(&format!("play {args} --saves saves"), input).success().stderr("");
+        let run = self
+            .run(&format!("play {args} --saves saves"), input)
+            .success()
+            .stderr("");
         String::from_utf8(run.get_output().stdout.clone()).unwrap()
     }
 
@@ -77,10 +87,19 @@ fn wrong_usage_exits_with_2_and_says_what_is_wrong() {
         ("play chess", "trivia, classic, planet"),
         ("play trivia --seed lucky", "--seed"),
         ("play trivia --record game.txt", "must end in .feature"),
-        ("play trivia --record notes.txt/game.feature", "the recording cannot be written"),
-        ("play trivia --questions none.csv", "none.csv: the questions cannot be read"),
+        (
+            "play trivia --record notes.txt/game.feature",
+            "the recording cannot be written",
+        ),
+        (
+            "play trivia --questions none.csv",
+            "none.csv: the questions cannot be read",
+        ),
         ("play planet --questions notes.txt", "asks no questions"),
-        ("play planet --saves notes.txt", "notes.txt: this is not a folder"),
+        (
+            "play planet --saves notes.txt",
+            "notes.txt: this is not a folder",
+        ),
     ] {
         assert_has(&folder.refusal(args), cause);
     }
@@ -89,9 +108,16 @@ fn wrong_usage_exits_with_2_and_says_what_is_wrong() {
 #[test]
 fn end_of_input_leaves_cleanly_at_every_prompt() {
     let folder = Folder::new();
-    for (game, entries) in [("planet", "N\n2\nAnn\nBen\nR\nB\nR\nT\nX\nS\nX\nQ\n"), ("trivia", "Al\nBo\n\n\nA\nQ\n")] {
+    for (game, entries) in [
+        ("planet", "N\n2\nAnn\nBen\nR\nB\nR\nT\nX\nS\nX\nQ\n"),
+        ("trivia", "Al\nBo\n\n\nA\nQ\n"),
+    ] {
         for (end, _) in entries.match_indices('\n') {
-            assert!(folder.play(&format!("{game} --seed 5"), &entries[..end]).ends_with("Goodbye.\n"));
+            assert!(
+                folder
+                    .play(&format!("{game} --seed 5"), &entries[..end])
+                    .ends_with("Goodbye.\n")
+            );
         }
     }
 }
@@ -99,10 +125,16 @@ fn end_of_input_leaves_cleanly_at_every_prompt() {
 #[test]
 fn no_escape_code_reaches_a_pipe_even_if_one_is_typed() {
     for game in ["trivia", "classic", "planet"] {
-        let screen = Folder::new().play(game, &b"N\n2\n\x1b[2JAl\n\xff\xfe\x07\nAnn\nBen\n\nR\n\x1b[A\n"[..]);
+        let screen = Folder::new().play(
+            game,
+            &b"N\n2\n\x1b[2JAl\n\xff\xfe\x07\nAnn\nBen\n\nR\n\x1b[A\n"[..],
+        );
         assert_has(&screen, "control character");
         assert_has(&screen, " rolls ");
-        assert!(!screen.contains(|letter: char| letter.is_control() && letter != '\n'), "{screen:?}");
+        assert!(
+            !screen.contains(|letter: char| letter.is_control() && letter != '\n'),
+            "{screen:?}"
+        );
     }
 }
 
@@ -110,6 +142,10 @@ fn no_escape_code_reaches_a_pipe_even_if_one_is_typed() {
 fn a_closed_output_ends_the_game_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = Folder::new().command("play trivia").stdout(writer).output().unwrap();
+    let output = Folder::new()
+        .command("play trivia")
+        .stdout(writer)
+        .output()
+        .unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }

@@ -1,13 +1,20 @@
 use crate::{Folder, PLANET_TURN, assert_has};
 
 fn whole_game(seed: u32) -> String {
-    Folder::new().play(&format!("planet --seed {seed}"), format!("N\n2\nAnn\nBen\n{}", PLANET_TURN.repeat(400)))
+    Folder::new().play(
+        &format!("planet --seed {seed}"),
+        format!("N\n2\nAnn\nBen\n{}", PLANET_TURN.repeat(400)),
+    )
 }
 
 #[test]
 fn a_game_is_played_to_its_end() {
     let screen = whole_game(3);
-    for part in ["Everyone has been round the board once", "is the last one standing", "Final ranking"] {
+    for part in [
+        "Everyone has been round the board once",
+        "is the last one standing",
+        "Final ranking",
+    ] {
         assert_has(&screen, part);
     }
 }
@@ -29,7 +36,12 @@ fn enter_rolls_but_never_gives_up_a_purchase() {
 fn a_bad_trade_says_why_and_asks_again() {
     let entries = "N\n2\nAnn\nBen\nR\nB\nR\nT\n9999\nwind\n300\nmoon\nkelp\nY\n";
     let screen = Folder::new().play("planet --seed 5", entries);
-    for part in ["Ben cannot pay 9999 points", "Ben does not hold Wind Farm", "\"moon\"", "Ben is now the custodian"] {
+    for part in [
+        "Ben cannot pay 9999 points",
+        "Ben does not hold Wind Farm",
+        "\"moon\"",
+        "Ben is now the custodian",
+    ] {
         assert_has(&screen, part);
     }
 }

@@ -33,7 +33,11 @@ fn a_game_left_at_any_early_moment_passes() {
         let empty = folder.record(game, game, "");
         assert_has(&empty, "Then the game has 0 players");
         for (end, _) in entries.match_indices('\n') {
-            folder.record(&format!("{game}-{end}"), &format!("{game} --seed 5"), &entries[..=end]);
+            folder.record(
+                &format!("{game}-{end}"),
+                &format!("{game} --seed 5"),
+                &entries[..=end],
+            );
         }
     }
     folder.assert_recordings_pass();
@@ -44,9 +48,15 @@ fn whole_games_pass_whatever_the_names_are() {
     let folder = Folder::new();
     let (answers, turns) = ("\nA\n".repeat(600), PLANET_TURN.repeat(150));
     for (seed, names) in AWKWARD_NAMES.chunks(4).enumerate() {
-        let [first, second, third, fourth] = names else { unreachable!() };
+        let [first, second, third, fourth] = names else {
+            unreachable!()
+        };
         let names = names.join("\n");
-        let trivia = folder.record(&format!("trivia-{seed}"), "trivia --seed 1", &format!("{names}\n\n{answers}"));
+        let trivia = folder.record(
+            &format!("trivia-{seed}"),
+            "trivia --seed 1",
+            &format!("{names}\n\n{answers}"),
+        );
         let entries = format!("{names}\nDoe, Jo\n\n{answers}");
         let classic = folder.record(&format!("classic-{seed}"), "classic --seed 1", &entries);
         let quits = "R\nN\nN\nN\nN\nQ\nY\n".repeat(9);
@@ -54,7 +64,9 @@ fn whole_games_pass_whatever_the_names_are() {
         let planet = folder.record(&format!("planet-{seed}"), "planet --seed 5", &entries);
         let entries = format!("N\nT\n2\n{first}\n{second}\nJo\n\n{third}\n{fourth}\n\n{turns}");
         let teams = folder.record(&format!("teams-{seed}"), "planet --seed 3", &entries);
-        [trivia, classic, planet, teams].iter().for_each(|feature| assert_has(feature, " wins the game"));
+        [trivia, classic, planet, teams]
+            .iter()
+            .for_each(|feature| assert_has(feature, " wins the game"));
     }
     folder.assert_recordings_pass();
 }
@@ -63,11 +75,23 @@ fn whole_games_pass_whatever_the_names_are() {
 fn a_resumed_game_states_where_it_stood_and_passes() {
     let folder = Folder::new();
     // Rich enough to last until a card is drawn.
-    folder.write("saves/slot-1.json", &VERSION_1.replace("\"points\": 200", "\"points\": 9000"));
+    folder.write(
+        "saves/slot-1.json",
+        &VERSION_1.replace("\"points\": 200", "\"points\": 9000"),
+    );
     let turns = PLANET_TURN.repeat(40);
-    assert_has(&folder.record("at-once", "planet", "S\n1\nR\nS\n2\n"), "begins as custodian of");
-    assert_has(&folder.record("before-the-roll", "planet", &format!("S\n1\n{turns}")), "the top chance card");
-    assert_has(&folder.record("after-the-roll", "planet", &format!("S\n2\n{turns}")), "has already moved");
+    assert_has(
+        &folder.record("at-once", "planet", "S\n1\nR\nS\n2\n"),
+        "begins as custodian of",
+    );
+    assert_has(
+        &folder.record("before-the-roll", "planet", &format!("S\n1\n{turns}")),
+        "the top chance card",
+    );
+    assert_has(
+        &folder.record("after-the-roll", "planet", &format!("S\n2\n{turns}")),
+        "has already moved",
+    );
     folder.assert_recordings_pass();
 }
 
@@ -76,7 +100,10 @@ fn a_recording_fails_when_an_outcome_differs() {
     let folder = Folder::new();
     let planet = folder.record("planet", "planet --seed 5", "N\n2\nAnn\nBen\nR\nB\n");
     let trivia = folder.record("trivia", "trivia --seed 42", "Al\nBo\n\n\n");
-    for changed in [planet.replace("has 300 points", "has 301 points"), trivia.replace("Pop ", "Rock")] {
+    for changed in [
+        planet.replace("has 300 points", "has 301 points"),
+        trivia.replace("Pop ", "Rock"),
+    ] {
         folder.write("changed.feature", &changed);
         folder.run("build --features changed.feature", "").code(1);
     }
@@ -86,6 +113,8 @@ fn a_recording_fails_when_an_outcome_differs() {
 fn a_file_is_not_overwritten_on_piped_input() {
     let folder = Folder::new();
     folder.write("mine.feature", "mine");
-    folder.run("play trivia --record mine.feature", "Y\nY\n").code(2);
+    folder
+        .run("play trivia --record mine.feature", "Y\nY\n")
+        .code(2);
     assert_eq!(folder.read("mine.feature"), "mine");
 }

@@ -17,7 +17,10 @@ fn answer(session: &mut PtySession, entries: &[&str]) -> String {
 }
 
 fn first_roll(command: Command) -> String {
-    answer(&mut crate::pty::start(command), &["N", "2", "Ann", "Ben", "R"])
+    answer(
+        &mut crate::pty::start(command),
+        &["N", "2", "Ann", "Ben", "R"],
+    )
 }
 
 #[test]
@@ -44,15 +47,25 @@ fn ctrl_c_during_a_roll_leaves_the_terminal_as_it_was_and_keeps_the_recording() 
     let script = "trap : INT; before=$(stty -g); \"$0\" play classic --seed 42 --record game.feature; \
                   [ \"$before\" = \"$(stty -g)\" ] && echo unchanged";
     let mut shell = Command::new("sh");
-    shell.current_dir(folder.path("")).args(["-c", script, BINARY]).env_remove("NO_COLOR").env("TERM", "xterm");
+    shell
+        .current_dir(folder.path(""))
+        .args(["-c", script, BINARY])
+        .env_remove("NO_COLOR")
+        .env("TERM", "xterm");
     let mut session = crate::pty::start(shell);
     let mut screen = answer(&mut session, &["Chet", ""]);
     session.send_line("").unwrap();
     screen += &session.exp_string("Rolling").unwrap();
     session.send_control('c').unwrap();
     screen += &session.exp_string("unchanged").unwrap();
-    assert!(screen.rsplit("\x1b[").next().unwrap().starts_with("0m"), "a style is left on: {screen:?}");
-    assert!(!screen.contains("\x1b[?"), "a mode was switched: {screen:?}");
+    assert!(
+        screen.rsplit("\x1b[").next().unwrap().starts_with("0m"),
+        "a style is left on: {screen:?}"
+    );
+    assert!(
+        !screen.contains("\x1b[?"),
+        "a mode was switched: {screen:?}"
+    );
     assert_has(&folder.read("game.feature"), "| Chet   | 4    | Pop");
 }
 

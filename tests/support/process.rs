@@ -21,13 +21,24 @@ pub struct Running {
 impl Running {
     pub fn start(command: &mut Command) -> Self {
         let outputs = [(); 2].map(|()| NamedTempFile::new().unwrap());
-        let child = command.stdout(outputs[0].reopen().unwrap()).stderr(outputs[1].reopen().unwrap()).spawn().unwrap();
+        let child = command
+            .stdout(outputs[0].reopen().unwrap())
+            .stderr(outputs[1].reopen().unwrap())
+            .spawn()
+            .unwrap();
         Self { child, outputs }
     }
 
     /// Standard output, then standard error.
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.outputs.each_ref().map(|file| fs::read(file).unwrap()).concat()).into_owned()
+        String::from_utf8_lossy(
+            &self
+                .outputs
+                .each_ref()
+                .map(|file| fs::read(file).unwrap())
+                .concat(),
+        )
+        .into_owned()
     }
 
     #[track_caller]
@@ -44,7 +55,11 @@ impl Running {
     /// Ends its input. Returns the exit code, and all that it printed.
     #[track_caller]
     pub fn finish(mut self) -> (i32, String) {
-        let status = self.child.wait_timeout(DEADLINE).unwrap().unwrap_or_else(|| panic!("it hangs:\n{}", self.text()));
+        let status = self
+            .child
+            .wait_timeout(DEADLINE)
+            .unwrap()
+            .unwrap_or_else(|| panic!("it hangs:\n{}", self.text()));
         (status.code().unwrap_or(-1), self.text())
     }
 }

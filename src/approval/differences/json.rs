@@ -29,25 +29,36 @@ fn compare(findings: &mut Vec<Finding>, path: &str, was: &str, now: &str) {
     if was == now {
         return;
     }
-    let mut inside =
-        |path: String, sides: [Option<&&RawValue>; 2]| match sides.map(|side| side.map(|value| value.get())) {
-            [Some(was), Some(now)] => compare(findings, &path, was, now),
-            [was, now] => {
-                let (state, value) = now.map_or(("gone; was", was.unwrap_or_default()), |now| ("new:", now));
-                let finding = Finding::behaviour(format!("is {state} {}.", told(value)));
-                let sort = value.chars().next().filter(|first| !first.is_ascii_digit());
-                findings.push(with_path(finding.about((state, sort), value), &path));
-            }
-        };
-    if let [Ok(was), Ok(now)] = [was, now].map(serde_json::from_str::<BTreeMap<String, &RawValue>>) {
+    let mut inside = |path: String, sides: [Option<&&RawValue>; 2]| match sides
+        .map(|side| side.map(|value| value.get()))
+    {
+        [Some(was), Some(now)] => compare(findings, &path, was, now),
+        [was, now] => {
+            let (state, value) =
+                now.map_or(("gone; was", was.unwrap_or_default()), |now| ("new:", now));
+            let finding = Finding::behaviour(format!("is {state} {}.", told(value)));
+            let sort = value.chars().next().filter(|first| !first.is_ascii_digit());
+            findings.push(with_path(finding.about((state, sort), value), &path));
+        }
+    };
+    if let [Ok(was), Ok(now)] = [was, now].map(serde_json::from_str::<BTreeMap<String, &RawValue>>)
+    {
         for key in was.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
             inside(with_key(path, key), [was.get(key), now.get(key)]);
         }
         if shared_keys(&was, &now) != shared_keys(&now, &was) {
-            findings.push(with_path(Finding::behaviour("has its keys in another order."), path));
+            findings.push(with_path(
+                Finding::behaviour("has its keys in another order."),
+                path,
+            ));
         }
     } else if let [Ok(was), Ok(now)] = [was, now].map(serde_json::from_str::<Vec<&RawValue>>) {
-        let mut pairs = align(&was, &now, |item| hash(item.get()), |item| item.get().into());
+        let mut pairs = align(
+            &was,
+            &now,
+            |item| hash(item.get()),
+            |item| item.get().into(),
+        );
         let moved = join_moves(&mut pairs, |old, new| {
             likeness(&words(was[old].get()), &words(now[new].get())) >= LEAST_LIKENESS
         });
@@ -55,39 +66,55 @@ fn compare(findings: &mut Vec<Finding>, path: &str, was: &str, now: &str) {
         for [old, new] in pairs {
             let index = new.or(old).unwrap_or_default();
             if let Some(old) = old.filter(|_| new.is_some_and(|new| moved.contains(&new))) {
-                let finding =
-                    Finding::behaviour(format!("has moved here from position {old}.")).about("moved", (old, index));
+                let finding = Finding::behaviour(format!("has moved here from position {old}."))
+                    .about("moved", (old, index));
                 moves.push(with_path(finding, &format!("{path}[{index}]")));
             }
-            inside(format!("{path}[{index}]"), [old.map(|old| &was[old]), new.map(|new| &now[new])]);
+            inside(
+                format!("{path}[{index}]"),
+                [old.map(|old| &was[old]), new.map(|new| &now[new])],
+            );
         }
         findings.append(&mut moves);
     } else {
-        findings.extend(in_value(was, now).into_iter().map(|finding| with_path(finding, path)));
+        findings.extend(
+            in_value(was, now)
+                .into_iter()
+                .map(|finding| with_path(finding, path)),
+        );
     }
 }
 
 /// The keys that both objects have, as they stand in the text of the first.
-fn shared_keys<'a>(object: &'a BTreeMap<String, &RawValue>, other: &BTreeMap<String, &RawValue>) -> Vec<&'a String> {
-    let mut keys: Vec<&String> = object.keys().filter(|key| other.contains_key(*key)).collect();
+fn shared_keys<'a>(
+    object: &'a BTreeMap<String, &RawValue>,
+    other: &BTreeMap<String, &RawValue>,
+) -> Vec<&'a String> {
+    let mut keys: Vec<&String> = object
+        .keys()
+        .filter(|key| other.contains_key(*key))
+        .collect();
     keys.sort_by_key(|key| object[*key].get().as_ptr());
     keys
 }
 
 fn in_value(was: &str, now: &str) -> Vec<Finding> {
     match [was, now].map(serde_json::from_str::<String>) {
-        [Ok(old), Ok(new)] if old == new => vec![Finding::behaviour("is the same text, with other escapes.")],
+        [Ok(old), Ok(new)] if old == new => {
+            vec![Finding::behaviour("is the same text, with other escapes.")]
+        }
         [Ok(old), Ok(new)] if !(is_word(&old) && is_word(&new)) => {
             contrasted(&old, &new, |now, was| format!("is {now}; was {was}."))
         }
         _ => {
             let finding = Finding::behaviour(format!("is {}; was {}.", told(now), told(was)));
-            vec![
-                finding.about(
-                    (trend(was, now), [was, now].map(|value| value.starts_with(['"', '{', '[', 'n']))),
-                    (was, now),
+            vec![finding.about(
+                (
+                    trend(was, now),
+                    [was, now].map(|value| value.starts_with(['"', '{', '[', 'n'])),
                 ),
-            ]
+                (was, now),
+            )]
         }
     }
 }
@@ -118,9 +145,15 @@ fn with_key(path: &str, key: &str) -> String {
 
 /// The same field of different items is one subject.
 fn with_path(finding: Finding, path: &str) -> Finding {
-    let fields: Vec<&str> =
-        path.split(['.', '[', ']']).filter(|field| !field.bytes().all(|byte| byte.is_ascii_digit())).collect();
+    let fields: Vec<&str> = path
+        .split(['.', '[', ']'])
+        .filter(|field| !field.bytes().all(|byte| byte.is_ascii_digit()))
+        .collect();
     let finding = finding.within(fields.len()).with_facets(fields);
-    let path = if path.is_empty() { "$".into() } else { shortened(path, 200).into() };
+    let path = if path.is_empty() {
+        "$".into()
+    } else {
+        shortened(path, 200).into()
+    };
     Finding { path, ..finding }
 }

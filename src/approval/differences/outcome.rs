@@ -29,7 +29,11 @@ impl Picture<'_> {
     pub fn place(&self) -> String {
         match (self.frame.group.as_str(), &self.frame.figure) {
             ("", Some(_)) if self.has_neighbours && !self.frame.caption.is_empty() => {
-                format!("After {}, in {}", quoted(&self.after.title()), quoted(&self.frame.caption))
+                format!(
+                    "After {}, in {}",
+                    quoted(&self.after.title()),
+                    quoted(&self.frame.caption)
+                )
             }
             ("", _) => format!("After {}", quoted(&self.after.title())),
             (group, _) => shortened(group, 200).into(),
@@ -47,13 +51,17 @@ impl<'a> Pictures<'a> {
     pub fn of(old: &'a Recorded, new: &'a Recorded) -> Self {
         let [old, new] = [old, new].map(pictures);
         let text = |picture: &Picture| {
-            format!("{} {} {}", picture.frame.group, picture.frame.caption, figure_name(picture.frame))
+            format!(
+                "{} {} {}",
+                picture.frame.group,
+                picture.frame.caption,
+                figure_name(picture.frame)
+            )
         };
         let is_in_step = old.len() == new.len()
-            && old
-                .iter()
-                .zip(&new)
-                .all(|(was, now)| was.frame.caption == now.frame.caption && was.steps_before == now.steps_before);
+            && old.iter().zip(&new).all(|(was, now)| {
+                was.frame.caption == now.frame.caption && was.steps_before == now.steps_before
+            });
         let pairs = if is_in_step {
             (0..new.len()).map(|at| [Some(at); 2]).collect()
         } else {
@@ -68,13 +76,21 @@ impl<'a> Pictures<'a> {
 
     /// The last pair of boards in the group that the pair at `index` belongs to.
     fn last_boards(&self, index: usize) -> Option<[&Board; 2]> {
-        let [Some(was), Some(now)] = self.pairs[index] else { return None };
+        let [Some(was), Some(now)] = self.pairs[index] else {
+            return None;
+        };
         let last = |pictures: &'_ [Picture<'a>]| {
             let is_together = |it: &&Picture| {
-                it.frame.group == pictures[0].frame.group && it.steps_before == pictures[0].steps_before
+                it.frame.group == pictures[0].frame.group
+                    && it.steps_before == pictures[0].steps_before
             };
             // No turn has more pictures than this, and an endless group must not cost more.
-            pictures.iter().take(50).take_while(is_together).filter_map(|it| it.frame.as_board()).last()
+            pictures
+                .iter()
+                .take(50)
+                .take_while(is_together)
+                .filter_map(|it| it.frame.as_board())
+                .last()
         };
         Some([last(&self.old[was..])?, last(&self.new[now..])?])
     }
@@ -100,9 +116,12 @@ fn pictures(recorded: &Recorded) -> Vec<Picture<'_>> {
 fn key(frame: &Frame) -> u64 {
     let figure = match &frame.figure {
         Some(Figure::Table { rows }) => hash(rows),
-        Some(Figure::Transcript { text } | Figure::Json { text } | Figure::StoredImage(text) | Figure::Link(text)) => {
-            hash(text)
-        }
+        Some(
+            Figure::Transcript { text }
+            | Figure::Json { text }
+            | Figure::StoredImage(text)
+            | Figure::Link(text),
+        ) => hash(text),
         Some(Figure::Download(download)) => hash(&download.content),
         _ => 0,
     };
@@ -123,23 +142,52 @@ fn figure_name(frame: &Frame) -> &'static str {
 }
 
 pub fn failures(new: &Recorded) -> Vec<Finding> {
-    let failing = new.outcome.in_order(&new.scenario).into_iter().filter(|(_, result)| result.status.fails());
+    let failing = new
+        .outcome
+        .in_order(&new.scenario)
+        .into_iter()
+        .filter(|(_, result)| result.status.fails());
     let findings = failing.map(|(entry, result)| {
-        let message = if result.message.is_empty() { &format!("{}.", result.status.word()) } else { &result.message };
+        let message = if result.message.is_empty() {
+            &format!("{}.", result.status.word())
+        } else {
+            &result.message
+        };
         let (title, told) = (entry.title(), one_line(message));
-        let finding = Finding::behaviour(format!("Now fails at {}: {}", quoted(&title), shortened(&told, 400)));
-        finding.about("fails", (&title, message)).with_words_of(&title)
+        let finding = Finding::behaviour(format!(
+            "Now fails at {}: {}",
+            quoted(&title),
+            shortened(&told, 400)
+        ));
+        finding
+            .about("fails", (&title, message))
+            .with_words_of(&title)
     });
     findings.collect()
 }
 
 /// `is_same_play` says for each step whether the play up to it is unedited. Only there is a change one of behaviour.
-pub fn in_pictures(pictures: &Pictures, is_same_play: &[bool], was_cut_short: bool, images: &Images) -> Differences {
+pub fn in_pictures(
+    pictures: &Pictures,
+    is_same_play: &[bool],
+    was_cut_short: bool,
+    images: &Images,
+) -> Differences {
     let (mut findings, mut consequences) = (Vec::new(), 0);
     let (mut tokens, mut seen) = (board::Told::default(), HashSet::default());
-    let reached = pictures.pairs.iter().rposition(|pair| pair[1].is_some()).map_or(0, |last| last + 1);
+    let reached = pictures
+        .pairs
+        .iter()
+        .rposition(|pair| pair[1].is_some())
+        .map_or(0, |last| last + 1);
     let is_unedited = is_same_play.iter().all(|is_same| *is_same);
-    for (index, pair) in pictures.pairs.iter().enumerate().take(if was_cut_short { reached } else { usize::MAX }) {
+    for (index, pair) in
+        pictures
+            .pairs
+            .iter()
+            .enumerate()
+            .take(if was_cut_short { reached } else { usize::MAX })
+    {
         let [was, now] = pictures.sides(*pair);
         let Some(picture) = now.or(was) else { continue };
         let mut found = match (was, now) {
@@ -150,11 +198,18 @@ pub fn in_pictures(pictures: &Pictures, is_same_play: &[bool], was_cut_short: bo
                 if !is_unedited || was.steps_before == now.steps_before {
                     continue;
                 }
-                vec![Finding::behaviour(format!("this step now shows what {} did.", quoted(&was.after.title())))]
+                vec![Finding::behaviour(format!(
+                    "this step now shows what {} did.",
+                    quoted(&was.after.title())
+                ))]
             }
-            (Some(was), Some(now)) => {
-                in_frame(was.frame, now.frame, &mut tokens, || pictures.last_boards(index), images)
-            }
+            (Some(was), Some(now)) => in_frame(
+                was.frame,
+                now.frame,
+                &mut tokens,
+                || pictures.last_boards(index),
+                images,
+            ),
             // What a failing step shows is part of its failure.
             (None, Some(now)) if now.is_of_a_failure => continue,
             _ if tokens.explains([&picture.frame.caption; 2]) => Vec::new(),
@@ -162,20 +217,45 @@ pub fn in_pictures(pictures: &Pictures, is_same_play: &[bool], was_cut_short: bo
             _ => vec![came_or_went("no longer shown", picture.frame)],
         };
         // A figure that is drawn again after each step repeats its difference.
-        let identity = |finding: &Finding| hash((finding.exact, &finding.facets, &finding.path, &finding.words));
+        let identity = |finding: &Finding| {
+            hash((
+                finding.exact,
+                &finding.facets,
+                &finding.path,
+                &finding.words,
+            ))
+        };
         found.retain(|finding| !seen.contains(&identity(finding)));
         seen.extend(found.iter().map(identity));
         consequences += usize::from(found.is_empty());
-        let follows_same_play = |now: &Picture| now.steps_before == 0 || is_same_play[now.steps_before - 1];
+        let follows_same_play =
+            |now: &Picture| now.steps_before == 0 || is_same_play[now.steps_before - 1];
         let is_behaviour = is_unedited || now.is_some_and(follows_same_play);
-        let (kind, place) = (if is_behaviour { Kind::Behaviour } else { Kind::Edited }, picture.place());
-        findings.extend(found.into_iter().map(|finding| finding.of_kind(kind).at(&place)));
+        let (kind, place) = (
+            if is_behaviour {
+                Kind::Behaviour
+            } else {
+                Kind::Edited
+            },
+            picture.place(),
+        );
+        findings.extend(
+            found
+                .into_iter()
+                .map(|finding| finding.of_kind(kind).at(&place)),
+        );
     }
-    Differences { findings, consequences }
+    Differences {
+        findings,
+        consequences,
+    }
 }
 
 fn came_or_went(state: &str, frame: &Frame) -> Finding {
-    let figure = frame.figure.as_ref().map_or(String::new(), |_| format!(", with {}", figure_name(frame)));
+    let figure = frame
+        .figure
+        .as_ref()
+        .map_or(String::new(), |_| format!(", with {}", figure_name(frame)));
     Finding::behaviour(format!("{state}: {}{figure}.", quoted(&frame.caption)))
         .about(state, key(frame))
         .with_words_of(&frame.caption)
@@ -199,16 +279,25 @@ fn in_frame<'a>(
         findings.extend(board::in_cells(boards));
     } else if was.figure != now.figure {
         let caption = without_numbers(&now.caption);
-        findings.extend(in_figure(was, now, images).into_iter().map(|finding| finding.with_facets([&caption])));
+        findings.extend(
+            in_figure(was, now, images)
+                .into_iter()
+                .map(|finding| finding.with_facets([&caption])),
+        );
     }
     if was.group != now.group {
         let words = format!(
             "this stood under {}.",
-            if was.group.is_empty() { "no heading".into() } else { quoted(&was.group) }
+            if was.group.is_empty() {
+                "no heading".into()
+            } else {
+                quoted(&was.group)
+            }
         );
-        findings.push(
-            Finding::behaviour(words).about("heading", [&was.group, &now.group].map(|group| without_numbers(group))),
-        );
+        findings.push(Finding::behaviour(words).about(
+            "heading",
+            [&was.group, &now.group].map(|group| without_numbers(group)),
+        ));
     }
     if was.dice != now.dice {
         let [was, now] = [was, now].map(|frame| {
@@ -219,14 +308,22 @@ fn in_frame<'a>(
                 .reduce(|all, face| format!("{all} and {face}"))
                 .unwrap_or("none".into())
         });
-        findings.push(Finding::behaviour(format!("the roll is {now}; was {was}.")).about("roll", (was, now)));
+        findings.push(
+            Finding::behaviour(format!("the roll is {now}; was {was}.")).about("roll", (was, now)),
+        );
     }
     if !is_consequence {
         let [old_mark, new_mark] = [was, now].map(|frame| {
-            frame.mark.as_ref().map_or(String::new(), |mark: &Mark| format!("{} {}", mark.glyph(), mark.label))
+            frame.mark.as_ref().map_or(String::new(), |mark: &Mark| {
+                format!("{} {}", mark.glyph(), mark.label)
+            })
         });
-        findings.extend(contrasted(&old_mark, &new_mark, |now, was| format!("the mark is {now}; was {was}.")));
-        findings.extend(contrasted(&was.caption, &now.caption, |now, was| format!("now {now}; was {was}.")));
+        findings.extend(contrasted(&old_mark, &new_mark, |now, was| {
+            format!("the mark is {now}; was {was}.")
+        }));
+        findings.extend(contrasted(&was.caption, &now.caption, |now, was| {
+            format!("now {now}; was {was}.")
+        }));
     }
     findings
 }
@@ -234,18 +331,25 @@ fn in_frame<'a>(
 fn in_figure(was: &Frame, now: &Frame, images: &Images) -> Vec<Finding> {
     use Figure::{Json, Link, StoredImage, Table, Transcript};
     let download = |Download { content, .. }: &Download| {
-        content.as_ref().map_or("not compared".into(), |(size, checksum)| {
-            format!("{} with checksum {checksum}", counted(*size, "byte"))
-        })
+        content
+            .as_ref()
+            .map_or("not compared".into(), |(size, checksum)| {
+                format!("{} with checksum {checksum}", counted(*size, "byte"))
+            })
     };
     let findings = match (&was.figure, &now.figure) {
-        _ if now.caption.starts_with(WALKED) => vec![Finding::behaviour("the random walks go differently.")],
-        (Some(Table { rows: old }), Some(Table { rows: new })) => table::findings(old, new),
-        (Some(Transcript { text: old } | Json { text: old }), Some(Transcript { text: new } | Json { text: new })) => {
-            in_text(old, new)
+        _ if now.caption.starts_with(WALKED) => {
+            vec![Finding::behaviour("the random walks go differently.")]
         }
+        (Some(Table { rows: old }), Some(Table { rows: new })) => table::findings(old, new),
+        (
+            Some(Transcript { text: old } | Json { text: old }),
+            Some(Transcript { text: new } | Json { text: new }),
+        ) => in_text(old, new),
         (Some(StoredImage(old)), Some(StoredImage(new))) => vec![images.finding([old, new])],
-        (Some(Link(old)), Some(Link(new))) => contrasted(old, new, |now, was| format!("the link is {now}; was {was}.")),
+        (Some(Link(old)), Some(Link(new))) => contrasted(old, new, |now, was| {
+            format!("the link is {now}; was {was}.")
+        }),
         (Some(Figure::Download(old)), Some(Figure::Download(new))) => {
             let words = format!("the file is {}; was {}.", download(new), download(old));
             vec![Finding::behaviour(words).about("download", (&old.content, &new.content))]
@@ -259,6 +363,8 @@ fn in_figure(was: &Frame, now: &Frame, images: &Images) -> Vec<Finding> {
     if was == now {
         vec![Finding::behaviour("the figure is laid out differently.")]
     } else {
-        vec![Finding::behaviour(format!("the picture has {now}; was {was}."))]
+        vec![Finding::behaviour(format!(
+            "the picture has {now}; was {was}."
+        ))]
     }
 }

@@ -31,7 +31,14 @@ impl Aligned {
 }
 
 fn reaches(columns: &[Pair], side: usize) -> Vec<usize> {
-    let mut reaches = vec![0; columns.iter().filter_map(|pair| pair[side]).max().map_or(1, |last| last + 2)];
+    let mut reaches = vec![
+        0;
+        columns
+            .iter()
+            .filter_map(|pair| pair[side])
+            .max()
+            .map_or(1, |last| last + 2)
+    ];
     for (position, pair) in columns.iter().enumerate() {
         if let Some(column) = pair[side] {
             reaches[column + 1] = position + 1;
@@ -44,24 +51,48 @@ fn reaches(columns: &[Pair], side: usize) -> Vec<usize> {
 }
 
 pub fn cell(rows: &Rows, row: usize, column: usize) -> &str {
-    rows.get(row).and_then(|row| row.get(column)).map_or("", String::as_str)
+    rows.get(row)
+        .and_then(|row| row.get(column))
+        .map_or("", String::as_str)
 }
 
 pub fn aligned(old: &Rows, new: &Rows) -> Aligned {
     let column_texts = |rows: &Rows| -> Vec<(String, String)> {
-        let text = |column| (0..rows.len().min(50)).map(|row| cell(rows, row, column)).collect::<Vec<_>>().join(" ");
-        (0..rows.first().map_or(0, Vec::len)).map(|column| (cell(rows, 0, column).into(), text(column))).collect()
+        let text = |column| {
+            (0..rows.len().min(50))
+                .map(|row| cell(rows, row, column))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        (0..rows.first().map_or(0, Vec::len))
+            .map(|column| (cell(rows, 0, column).into(), text(column)))
+            .collect()
     };
-    let mut columns =
-        align(&column_texts(old), &column_texts(new), |(header, _)| hash(header), |(_, text)| text.clone());
-    let moved_columns = align::join_moves(&mut columns, |was, now| cell(old, 0, was) == cell(new, 0, now));
+    let mut columns = align(
+        &column_texts(old),
+        &column_texts(new),
+        |(header, _)| hash(header),
+        |(_, text)| text.clone(),
+    );
+    let moved_columns = align::join_moves(&mut columns, |was, now| {
+        cell(old, 0, was) == cell(new, 0, now)
+    });
     let reaches = [0, 1].map(|side| reaches(&columns, side));
-    let mut aligned = Aligned { rows: Vec::new(), columns, moved_columns, reaches };
+    let mut aligned = Aligned {
+        rows: Vec::new(),
+        columns,
+        moved_columns,
+        reaches,
+    };
     // A column that came or went must not make every row look changed.
     let [old_rows, new_rows] = [(old, 0), (new, 1)].map(|(rows, side)| {
         let text = |row| {
-            let columns = aligned.columns_of([old, new], [0, 1].map(|each| (each == side).then_some(row)));
-            let shared = columns.iter().filter(|pair| !pair.contains(&None)).filter_map(|pair| pair[side]);
+            let columns =
+                aligned.columns_of([old, new], [0, 1].map(|each| (each == side).then_some(row)));
+            let shared = columns
+                .iter()
+                .filter(|pair| !pair.contains(&None))
+                .filter_map(|pair| pair[side]);
             shared
                 .map(|column| cell(rows, row, column))
                 .collect::<Vec<_>>()
@@ -77,10 +108,18 @@ pub fn aligned(old: &Rows, new: &Rows) -> Aligned {
 
 pub fn findings(old: &Rows, new: &Rows) -> Vec<Finding> {
     let aligned = aligned(old, new);
-    let Aligned { columns, rows, moved_columns, .. } = &aligned;
+    let Aligned {
+        columns,
+        rows,
+        moved_columns,
+        ..
+    } = &aligned;
     let column = |rows: &Rows, column: usize, state: &str| {
-        let cells: Vec<&str> = (0..rows.len().min(1000)).map(|row| cell(rows, row, column)).collect();
-        Finding::behaviour(format!("the column {} is {state}.", quoted(cells[0]))).about((state, cells[0]), &cells)
+        let cells: Vec<&str> = (0..rows.len().min(1000))
+            .map(|row| cell(rows, row, column))
+            .collect();
+        Finding::behaviour(format!("the column {} is {state}.", quoted(cells[0])))
+            .about((state, cells[0]), &cells)
     };
     let mut findings: Vec<Finding> = Vec::new();
     for pair in columns {
@@ -88,7 +127,10 @@ pub fn findings(old: &Rows, new: &Rows) -> Vec<Finding> {
             [Some(was), None] => findings.push(column(old, was, "gone")),
             [None, Some(now)] => findings.push(column(new, now, "new")),
             [_, Some(now)] if moved_columns.contains(&now) => {
-                findings.push(Finding::behaviour(format!("the column {} has moved.", quoted(cell(new, 0, now)))));
+                findings.push(Finding::behaviour(format!(
+                    "the column {} has moved.",
+                    quoted(cell(new, 0, now))
+                )));
             }
             _ => {}
         }
@@ -97,16 +139,26 @@ pub fn findings(old: &Rows, new: &Rows) -> Vec<Finding> {
     for run in runs(rows) {
         match run[0] {
             [Some(was), Some(now)] => {
-                for (was_column, column) in
-                    aligned.columns_of([old, new], run[0]).iter().filter_map(|[was, now]| was.zip(*now))
+                for (was_column, column) in aligned
+                    .columns_of([old, new], run[0])
+                    .iter()
+                    .filter_map(|[was, now]| was.zip(*now))
                 {
                     findings.extend(in_cell(cell(old, was, was_column), new, now, column));
                 }
             }
-            [Some(first), None] => {
-                findings.push(came_or_went("row", "gone", first, &texts(&old[first..][..run.len()])))
-            }
-            [None, Some(first)] => findings.push(came_or_went("row", "new", first, &texts(&new[first..][..run.len()]))),
+            [Some(first), None] => findings.push(came_or_went(
+                "row",
+                "gone",
+                first,
+                &texts(&old[first..][..run.len()]),
+            )),
+            [None, Some(first)] => findings.push(came_or_went(
+                "row",
+                "new",
+                first,
+                &texts(&new[first..][..run.len()]),
+            )),
             [None, None] => {}
         }
     }
@@ -114,8 +166,11 @@ pub fn findings(old: &Rows, new: &Rows) -> Vec<Finding> {
 }
 
 fn in_cell(was: &str, new: &Rows, row: usize, column: usize) -> Vec<Finding> {
-    let (now, header, label) =
-        (cell(new, row, column), cell(new, 0, column), if column > 0 { cell(new, row, 0) } else { "" });
+    let (now, header, label) = (
+        cell(new, row, column),
+        cell(new, 0, column),
+        if column > 0 { cell(new, row, 0) } else { "" },
+    );
     if was == now {
         return Vec::new();
     }
@@ -128,6 +183,10 @@ fn in_cell(was: &str, new: &Rows, row: usize, column: usize) -> Vec<Finding> {
     let findings = contrasted(was, now, |now, was| format!("{name} is {now}; was {was}."));
     findings
         .into_iter()
-        .map(|finding| finding.within(column).with_facets([header, label].map(without_numbers)))
+        .map(|finding| {
+            finding
+                .within(column)
+                .with_facets([header, label].map(without_numbers))
+        })
         .collect()
 }

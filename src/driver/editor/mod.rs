@@ -97,7 +97,11 @@ impl Editor {
     /// `None` unless the runs are played here.
     pub fn new(driver: &Driver) -> Option<Self> {
         let (system, config) = (Arc::clone(driver.system), driver.config.clone());
-        (config.results.is_empty() && !config.no_run).then(|| Self { system, config, state: Mutex::default() })
+        (config.results.is_empty() && !config.no_run).then(|| Self {
+            system,
+            config,
+            state: Mutex::default(),
+        })
     }
 
     /// Makes a run while no trial is under way, and edits its suite from then on.
@@ -112,18 +116,38 @@ impl Editor {
         let state = &mut *locked(&self.state);
         let session = self.session(state, &request.file)?;
         let feature = &session.file.feature;
-        let (model, keyword) = (session.scenario(&request.scenario), session.file.scenario_keyword());
-        let rule = model.or(feature.scenarios.last()).map_or(feature.rules.len().checked_sub(1), |it| it.rule);
+        let (model, keyword) = (
+            session.scenario(&request.scenario),
+            session.file.scenario_keyword(),
+        );
+        let rule = model
+            .or(feature.scenarios.last())
+            .map_or(feature.rules.len().checked_sub(1), |it| it.rule);
         let stories = session.book().stories().iter().take(MOST_STORIES);
         let words = |cells: &[String]| shortened(&prose::plain(&cells.join(" ")), 70).into_owned();
         let opened = Opened {
             version: session.file.version(),
-            text: model.map_or_else(|| blank(feature, keyword), |model| variation(feature, model)),
-            rule: rule.map(|rule| feature.rules[rule].anchor.clone()).unwrap_or_default(),
-            rules: feature.rules.iter().map(|rule| (rule.anchor.clone(), rule.title.clone())).collect(),
+            text: model.map_or_else(
+                || blank(feature, keyword),
+                |model| variation(feature, model),
+            ),
+            rule: rule
+                .map(|rule| feature.rules[rule].anchor.clone())
+                .unwrap_or_default(),
+            rules: feature
+                .rules
+                .iter()
+                .map(|rule| (rule.anchor.clone(), rule.title.clone()))
+                .collect(),
             inherited: inherited_stories(feature),
-            stories: stories.map(|story| (story.id.clone(), words(&story.cells))).collect(),
-            keywords: session.file.step_keywords().map(|(role, keyword)| (keyword, role_name(role))).collect(),
+            stories: stories
+                .map(|story| (story.id.clone(), words(&story.cells)))
+                .collect(),
+            keywords: session
+                .file
+                .step_keywords()
+                .map(|(role, keyword)| (keyword, role_name(role)))
+                .collect(),
             completions: offers::completions(&session, &state.sentences),
         };
         state.session = Some(session);
@@ -137,18 +161,32 @@ impl Editor {
     /// Reads the file afresh. Only a feature of the suite can be opened, so a request names no path of its own.
     fn session(&self, state: &State, path: &str) -> Result<Session> {
         let suite = Arc::clone(&state.suite);
-        let position = suite.features.iter().position(|feature| feature.path == path).ok_or_else(|| {
-            Problem::new(
-                format!("the specs have no feature {}", shortened(path, 200)),
-                "Copy your text, and reload the page.",
-            )
-        })?;
+        let position = suite
+            .features
+            .iter()
+            .position(|feature| feature.path == path)
+            .ok_or_else(|| {
+                Problem::new(
+                    format!("the specs have no feature {}", shortened(path, 200)),
+                    "Copy your text, and reload the page.",
+                )
+            })?;
         let (name, vocabulary) = (&suite.features[position].file, self.system.vocabulary());
         let bytes = Tree::default().read(Path::new(name))?;
-        let file = OpenFile::read(path, name, bytes, Reading::Strict(&|text| vocabulary.is_known(text)))?;
+        let file = OpenFile::read(
+            path,
+            name,
+            bytes,
+            Reading::Strict(&|text| vocabulary.is_known(text)),
+        )?;
         let matcher = Matcher::new(vocabulary, state.sentences.clone());
         let trier = Arc::clone(&self.system).trier(matcher, self.timeout());
-        Ok(Session { file, position, suite, trier })
+        Ok(Session {
+            file,
+            position,
+            suite,
+            trier,
+        })
     }
 }
 
@@ -158,25 +196,48 @@ impl Session {
     }
 
     fn scenario(&self, anchor: &str) -> Option<&Scenario> {
-        self.file.feature.scenarios.iter().find(|scenario| !anchor.is_empty() && scenario.anchor == anchor)
+        self.file
+            .feature
+            .scenarios
+            .iter()
+            .find(|scenario| !anchor.is_empty() && scenario.anchor == anchor)
     }
 
     /// A variation goes below its model, unless it was moved to another Rule.
     fn place(&self, request: &Request) -> Result<Place> {
-        let rule = self.file.feature.rules.iter().position(|rule| rule.anchor == request.rule);
+        let rule = self
+            .file
+            .feature
+            .rules
+            .iter()
+            .position(|rule| rule.anchor == request.rule);
         if rule.is_none() && !request.rule.is_empty() {
             return Err(Problem::new("the file no longer has this Rule", "Choose another.").into());
         }
-        let model = self.scenario(&request.scenario).filter(|model| model.rule == rule);
-        Ok(Place { rule, after: model.map(|model| model.heading_line) })
+        let model = self
+            .scenario(&request.scenario)
+            .filter(|model| model.rule == rule);
+        Ok(Place {
+            rule,
+            after: model.map(|model| model.heading_line),
+        })
     }
 }
 
 fn inherited_stories(feature: &Feature) -> BTreeMap<String, String> {
     let ids = |own: &[Tag]| {
-        feature.tags.iter().chain(own).filter_map(|tag| story_id(&tag.name)).collect::<Vec<_>>().join(", ")
+        feature
+            .tags
+            .iter()
+            .chain(own)
+            .filter_map(|tag| story_id(&tag.name))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
-    let of_rules = feature.rules.iter().map(|rule| (rule.anchor.clone(), ids(&rule.tags)));
+    let of_rules = feature
+        .rules
+        .iter()
+        .map(|rule| (rule.anchor.clone(), ids(&rule.tags)));
     of_rules.chain([(String::new(), ids(&[]))]).collect()
 }
 
@@ -191,7 +252,12 @@ fn role_name(role: Role) -> &'static str {
 
 /// A variation is no second legend, and is pending only if it is saved as that.
 fn variation(feature: &Feature, model: &Scenario) -> String {
-    let tags = model.tags.iter().filter(|tag| !["@legend", "@pending"].contains(&&*tag.name)).cloned().collect();
+    let tags = model
+        .tags
+        .iter()
+        .filter(|tag| !["@legend", "@pending"].contains(&&*tag.name))
+        .cloned()
+        .collect();
     let copy = Scenario {
         keyword: model.keyword.clone(),
         tags,
@@ -204,8 +270,21 @@ fn variation(feature: &Feature, model: &Scenario) -> String {
 
 /// It starts under the story of the file's last scenario, beside which it will stand.
 fn blank(feature: &Feature, keyword: &str) -> String {
-    let Some(last) = feature.scenarios.last() else { return format!("{keyword}: \n") };
-    let tags = last.tags.iter().filter(|tag| story_id(&tag.name).is_some()).take(1).cloned().collect();
-    let blank = Scenario { keyword: keyword.to_owned().into(), tags, rule: last.rule, ..Scenario::default() };
+    let Some(last) = feature.scenarios.last() else {
+        return format!("{keyword}: \n");
+    };
+    let tags = last
+        .tags
+        .iter()
+        .filter(|tag| story_id(&tag.name).is_some())
+        .take(1)
+        .cloned()
+        .collect();
+    let blank = Scenario {
+        keyword: keyword.to_owned().into(),
+        tags,
+        rule: last.rule,
+        ..Scenario::default()
+    };
     gherkin::sibling(feature, &blank, "") + "\n"
 }

@@ -46,16 +46,46 @@ pub struct Next {
 
 /// Real steps of this feature and its book come first, and then one for each other sentence of their topics.
 pub fn completions(session: &Session, sentences: &[Sentence]) -> Vec<Completion> {
-    let others = session.book().features.iter().map(|&feature| &session.suite.features[feature]);
-    let scenarios = [&session.file.feature].into_iter().chain(others).flat_map(|feature| &feature.scenarios);
-    let steps = scenarios.flat_map(|scenario| &scenario.steps).take(MOST_STEPS_READ);
-    let near = session.trier.vocabulary().examples(steps, EXAMPLES_OF_A_SENTENCE);
+    let others = session
+        .book()
+        .features
+        .iter()
+        .map(|&feature| &session.suite.features[feature]);
+    let scenarios = [&session.file.feature]
+        .into_iter()
+        .chain(others)
+        .flat_map(|feature| &feature.scenarios);
+    let steps = scenarios
+        .flat_map(|scenario| &scenario.steps)
+        .take(MOST_STEPS_READ);
+    let near = session
+        .trier
+        .vocabulary()
+        .examples(steps, EXAMPLES_OF_A_SENTENCE);
     let used: HashSet<&str> = near.iter().map(|(_, sentence, _)| *sentence).collect();
-    let topics: HashSet<&str> = sentences.iter().filter(|it| used.contains(&*it.text)).map(|it| it.topic).collect();
-    let mut completions: Vec<Completion> = near.iter().map(|(kind, _, step)| completion(*kind, step)).collect();
-    for sentence in sentences.iter().filter(|sentence| topics.is_empty() || topics.contains(sentence.topic)) {
-        let plain = || Step::new(sentence.kind, ALTERNATIVES.replace_all(&sentence.text, "").into());
-        completions.push(completion(sentence.kind, &sentence.example.clone().unwrap_or_else(plain)));
+    let topics: HashSet<&str> = sentences
+        .iter()
+        .filter(|it| used.contains(&*it.text))
+        .map(|it| it.topic)
+        .collect();
+    let mut completions: Vec<Completion> = near
+        .iter()
+        .map(|(kind, _, step)| completion(*kind, step))
+        .collect();
+    for sentence in sentences
+        .iter()
+        .filter(|sentence| topics.is_empty() || topics.contains(sentence.topic))
+    {
+        let plain = || {
+            Step::new(
+                sentence.kind,
+                ALTERNATIVES.replace_all(&sentence.text, "").into(),
+            )
+        };
+        completions.push(completion(
+            sentence.kind,
+            &sentence.example.clone().unwrap_or_else(plain),
+        ));
     }
     let mut seen = HashSet::default();
     completions.retain(|completion| seen.insert(completion.text.clone()));
@@ -66,38 +96,87 @@ fn completion(kind: StepKind, step: &Step) -> Completion {
     let mut written = String::new();
     gherkin::step(&mut written, step, "  ");
     // A table's header and first row are a start. A doc string must be closed.
-    let lines = written.lines().skip(1).take(if step.doc_string().is_some() { usize::MAX } else { 2 });
-    Completion { kind: kind.word(), text: step.text.clone(), argument: lines.flat_map(|line| ["\n", line]).collect() }
+    let lines = written
+        .lines()
+        .skip(1)
+        .take(if step.doc_string().is_some() {
+            usize::MAX
+        } else {
+            2
+        });
+    Completion {
+        kind: kind.word(),
+        text: step.text.clone(),
+        argument: lines.flat_map(|line| ["\n", line]).collect(),
+    }
 }
 
 pub fn next(session: &Session, mut block: Block, place: Place) -> Result<Next> {
     // A scenario with no step of its own would get no Background. A Then is not played on the way to the offers.
     let (keyword, text) = Default::default();
-    block.steps.push(ast::Step { keyword, role: Role::Then, text, table: Vec::new(), doc_string: None, line: 0 });
+    block.steps.push(ast::Step {
+        keyword,
+        role: Role::Then,
+        text,
+        table: Vec::new(),
+        doc_string: None,
+        line: 0,
+    });
     let suite = super::trial::suite_of(session, session.file.with_only(block, place));
-    let Offered { mut moves, facts, new_facts } = session.trier.offers(&suite)?;
+    let Offered {
+        mut moves,
+        facts,
+        new_facts,
+    } = session.trier.offers(&suite)?;
     // What random play would most often do is what a reader most often wants.
     moves.sort_by_key(|offer| std::cmp::Reverse(offer.weight));
     if suite.features[0].scenarios[0].steps.len() == 1 {
         moves.splice(..0, openings(&session.file.feature));
     }
     moves.retain(|offer| offer.kind != StepKind::Given || !has_a_when(&suite));
-    let old_facts = facts.iter().filter(|fact| new_facts.binary_search_by(|new| new.topic.cmp(&fact.topic)).is_err());
-    let facts = new_facts.iter().map(|fact| (fact, true)).chain(old_facts.map(|fact| (fact, false)));
+    let old_facts = facts.iter().filter(|fact| {
+        new_facts
+            .binary_search_by(|new| new.topic.cmp(&fact.topic))
+            .is_err()
+    });
+    let facts = new_facts
+        .iter()
+        .map(|fact| (fact, true))
+        .chain(old_facts.map(|fact| (fact, false)));
     Ok(Next {
-        moves: moves.into_iter().take(MOST_OFFERS).map(|it| (it.topic.into(), it.kind.word(), it.sentence)).collect(),
-        facts: facts.take(MOST_OFFERS).map(|(fact, is_new)| (fact.sentence.clone(), is_new)).collect(),
+        moves: moves
+            .into_iter()
+            .take(MOST_OFFERS)
+            .map(|it| (it.topic.into(), it.kind.word(), it.sentence))
+            .collect(),
+        facts: facts
+            .take(MOST_OFFERS)
+            .map(|(fact, is_new)| (fact.sentence.clone(), is_new))
+            .collect(),
     })
 }
 
 fn has_a_when(suite: &Suite) -> bool {
-    suite.features[0].scenarios[0].steps.iter().any(|step| step.kind == StepKind::When)
+    suite.features[0].scenarios[0]
+        .steps
+        .iter()
+        .any(|step| step.kind == StepKind::When)
 }
 
 /// How the file's own scenarios begin.
 fn openings(feature: &Feature) -> Vec<Move> {
     let mut seen = HashSet::default();
-    let firsts = feature.scenarios.iter().filter_map(|scenario| scenario.steps.first());
-    let firsts = firsts.filter(|step| step.argument.is_none() && seen.insert(&step.text)).take(MOST_OPENINGS);
-    firsts.map(|step| Move { kind: step.kind, ..Move::when("to begin", &step.text) }).collect()
+    let firsts = feature
+        .scenarios
+        .iter()
+        .filter_map(|scenario| scenario.steps.first());
+    let firsts = firsts
+        .filter(|step| step.argument.is_none() && seen.insert(&step.text))
+        .take(MOST_OPENINGS);
+    firsts
+        .map(|step| Move {
+            kind: step.kind,
+            ..Move::when("to begin", &step.text)
+        })
+        .collect()
 }

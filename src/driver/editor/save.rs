@@ -35,7 +35,10 @@ impl Editor {
         if session.file.version() != request.version {
             return Ok(Saved::Outdated(()));
         }
-        let (place, typed) = (session.place(request)?, crate::decode::with_line_feeds((&request.text).into()));
+        let (place, typed) = (
+            session.place(request)?,
+            crate::decode::with_line_feeds((&request.text).into()),
+        );
         let (tried, _) = self.play(&session, &typed, place)?;
         let vocabulary = session.trier.vocabulary();
         let reading = Reading::Strict(&|text| vocabulary.is_known(text));
@@ -47,36 +50,66 @@ impl Editor {
         };
         let is_tagged = block.head.tags.iter().any(|tag| tag.name == "@pending");
         if tried.verdict == Verdict::Failed && !request.pending && !is_tagged {
-            return Err(Problem::new("this scenario fails", "Mend it, or save it as pending.").into());
+            return Err(
+                Problem::new("this scenario fails", "Mend it, or save it as pending.").into(),
+            );
         }
-        let text = completed(&typed, &block, tried.verdict == Verdict::Failed && !is_tagged);
+        let text = completed(
+            &typed,
+            &block,
+            tried.verdict == Verdict::Failed && !is_tagged,
+        );
         let (added, position) = session.file.with_addition(&text, place, reading)?;
         if !self.replace(&session.file, &added)? {
             return Ok(Saved::Outdated(()));
         }
-        let (page, anchor) =
-            (&session.suite.features[session.position].page, &added.feature.scenarios[position].anchor);
-        Ok(Saved::At(html::address_of(page, Feature::part_of(position), anchor, self.config.single_file)))
+        let (page, anchor) = (
+            &session.suite.features[session.position].page,
+            &added.feature.scenarios[position].anchor,
+        );
+        Ok(Saved::At(html::address_of(
+            page,
+            Feature::part_of(position),
+            anchor,
+            self.config.single_file,
+        )))
     }
 
     /// Swaps the new file in whole. Returns `false` if the old one has changed after all.
     fn replace(&self, old: &OpenFile, new: &OpenFile) -> Result<bool> {
         let name = Path::new(&old.feature.file);
         let path = resolved(name);
-        let is_feature = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("feature"));
-        if !is_feature || !self.config.feature_paths.iter().any(|root| path.starts_with(resolved(root))) {
-            let cause = "this is no .feature file under the specs, or it is a link to a file outside them";
-            return Err(Problem::new(cause, "Paste the scenario there by hand.").at(name.display(), 0).into());
-        }
-        let permissions = fs::metadata(&path).at_path(name, "read")?.permissions();
-        if permissions.readonly() {
-            return Err(Problem::new("this file is read-only", "Make it writable, and save again.")
+        let is_feature = path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("feature"));
+        if !is_feature
+            || !self
+                .config
+                .feature_paths
+                .iter()
+                .any(|root| path.starts_with(resolved(root)))
+        {
+            let cause =
+                "this is no .feature file under the specs, or it is a link to a file outside them";
+            return Err(Problem::new(cause, "Paste the scenario there by hand.")
                 .at(name.display(), 0)
                 .into());
         }
+        let permissions = fs::metadata(&path).at_path(name, "read")?.permissions();
+        if permissions.readonly() {
+            return Err(Problem::new(
+                "this file is read-only",
+                "Make it writable, and save again.",
+            )
+            .at(name.display(), 0)
+            .into());
+        }
         let write_aside = || {
             let folder = path.parent().unwrap_or(&path);
-            let mut staged = tempfile::Builder::new().prefix(".rulebook-").suffix(".tmp").tempfile_in(folder)?;
+            let mut staged = tempfile::Builder::new()
+                .prefix(".rulebook-")
+                .suffix(".tmp")
+                .tempfile_in(folder)?;
             staged.write_all(new.bytes())?;
             staged.as_file().set_permissions(permissions)?;
             staged.as_file().sync_all().map(|()| staged)
@@ -86,7 +119,11 @@ impl Editor {
         if fs::read(&path).at_path(name, "read")? != old.bytes() {
             return Ok(false);
         }
-        staged.persist(&path).map(|_| true).map_err(|failure| failure.error).at_path(name, "replace")
+        staged
+            .persist(&path)
+            .map(|_| true)
+            .map_err(|failure| failure.error)
+            .at_path(name, "replace")
     }
 }
 
@@ -111,8 +148,16 @@ fn completed(typed: &str, block: &Block, add_pending: bool) -> String {
 
 /// The last thing that is done, and the first that then holds.
 fn title(block: &Block) -> String {
-    let last_then = block.steps.iter().rposition(|step| step.role == Role::Then).unwrap_or(block.steps.len());
+    let last_then = block
+        .steps
+        .iter()
+        .rposition(|step| step.role == Role::Then)
+        .unwrap_or(block.steps.len());
     let steps = &block.steps[last_then.saturating_sub(1)..block.steps.len().min(last_then + 1)];
-    let words = steps.iter().map(|step| step.text.trim_end_matches(':')).collect::<Vec<_>>().join(", and ");
+    let words = steps
+        .iter()
+        .map(|step| step.text.trim_end_matches(':'))
+        .collect::<Vec<_>>()
+        .join(", and ");
     crate::text::capitalised(&shortened(&words, 120))
 }

@@ -33,20 +33,30 @@ fn next_roll(world: &mut GameWorld, first: String, second: String) -> StepResult
 
 #[given(regex = r"^the file of slot (?<number>[0-9]+) reads:?$")]
 fn slot_reads(world: &mut GameWorld, step: &Step, slot: String) -> StepResult {
-    let text = step.docstring().ok_or("Put the file's text under this step, between lines of \"\"\".")?;
-    let path = world.table::<PlanetTable>()?.saves()?.path(slot_number(&slot)?);
-    fs::write(path, decode::tidied(text).trim()).map_err(|cause| format!("The file cannot be written: {cause}."))
+    let text = step
+        .docstring()
+        .ok_or("Put the file's text under this step, between lines of \"\"\".")?;
+    let path = world
+        .table::<PlanetTable>()?
+        .saves()?
+        .path(slot_number(&slot)?);
+    fs::write(path, decode::tidied(text).trim())
+        .map_err(|cause| format!("The file cannot be written: {cause}."))
 }
 
 #[when(regex = r#"^the players type "(?<entries>.*)"$"#)]
 fn players_type(world: &mut GameWorld, entries: String) -> StepResult {
     let entries = decode::tidied(&entries).replace("\" and \"", "\", \"");
-    world.move_at::<PlanetTable>()?.type_in(&entries.split("\", \"").collect::<Vec<_>>())
+    world
+        .move_at::<PlanetTable>()?
+        .type_in(&entries.split("\", \"").collect::<Vec<_>>())
 }
 
 #[when(regex = r"^nobody types for (?<number>[0-9]+) seconds?$")]
 fn nobody_types(world: &mut GameWorld, seconds: String) -> StepResult {
-    world.table::<PlanetTable>()?.idle(Duration::from_secs(number(&seconds)?));
+    world
+        .table::<PlanetTable>()?
+        .idle(Duration::from_secs(number(&seconds)?));
     Ok(())
 }
 
@@ -62,7 +72,10 @@ fn come_back_earlier(world: &mut GameWorld, days: String) -> StepResult {
 
 fn restart(world: &mut GameWorld, days: i64) -> StepResult {
     let table = world.table::<PlanetTable>()?;
-    table.now = table.now.checked_add_signed(TimeDelta::days(days)).ok_or("The calendar does not go that far.")?;
+    table.now = table
+        .now
+        .checked_add_signed(TimeDelta::days(days))
+        .ok_or("The calendar does not go that far.")?;
     table.restart()
 }
 
@@ -78,18 +91,31 @@ fn does_not_say(world: &mut GameWorld, text: String) -> StepResult {
 
 /// Line breaks and column spacing do not count.
 fn check_said(table: &PlanetTable, text: &str, expected: bool) -> StepResult {
-    let plain = |text: &str| decode::tidied(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    let plain = |text: &str| {
+        decode::tidied(text)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     if plain(table.said()).contains(&plain(text)) == expected {
         return Ok(());
     }
     let verb = if expected { "says" } else { "does not say" };
-    mismatch(table, &format!("the game {verb} \"{text}\""), &format!("it said \"{}\"", plain(table.said())))
+    mismatch(
+        table,
+        &format!("the game {verb} \"{text}\""),
+        &format!("it said \"{}\"", plain(table.said())),
+    )
 }
 
 #[then("the program has ended")]
 fn has_ended(world: &mut GameWorld) -> StepResult {
     let table = world.table::<PlanetTable>()?;
-    if table.is_open() { mismatch(table, "the program has ended", "it is waiting for an entry") } else { Ok(()) }
+    if table.is_open() {
+        mismatch(table, "the program has ended", "it is waiting for an entry")
+    } else {
+        Ok(())
+    }
 }
 
 #[then(regex = r"^slot (?<number>[0-9]+) has no file$")]

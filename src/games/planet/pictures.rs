@@ -13,8 +13,22 @@ use crate::games::{
 };
 
 /// The column and row of each square, clockwise from the top left.
-const RING: [(u8, u8); SQUARES] =
-    [(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (4, 1), (4, 2), (4, 3), (3, 3), (2, 3), (1, 3), (0, 3), (0, 2), (0, 1)];
+const RING: [(u8, u8); SQUARES] = [
+    (0, 0),
+    (1, 0),
+    (2, 0),
+    (3, 0),
+    (4, 0),
+    (4, 1),
+    (4, 2),
+    (4, 3),
+    (3, 3),
+    (2, 3),
+    (1, 3),
+    (0, 3),
+    (0, 2),
+    (0, 1),
+];
 
 /// With the marks of three developments, a label is then as wide as a cell.
 const CUSTODIAN_WIDTH: usize = 8;
@@ -35,10 +49,16 @@ fn labels(position: &Position, square: Square) -> Vec<String> {
         (Kind::Start, _) => vec![format!("collect {START_REWARD}")],
         (Kind::Chance, _) => vec!["draw a card".into()],
         (Kind::Rest, _) => vec!["take a rest".into()],
-        (Kind::Project(project), None) => vec![project.field.to_string(), format!("price {}", project.price)],
+        (Kind::Project(project), None) => vec![
+            project.field.to_string(),
+            format!("price {}", project.price),
+        ],
         (Kind::Project(project), Some(holding)) => {
             let custodian = shortened(position.name(holding.custodian).as_str(), CUSTODIAN_WIDTH);
-            vec![project.field.to_string(), format!("⚑ {custodian}{}", development_marks(holding.level))]
+            vec![
+                project.field.to_string(),
+                format!("⚑ {custodian}{}", development_marks(holding.level)),
+            ]
         }
     }
 }
@@ -46,7 +66,10 @@ fn labels(position: &Position, square: Square) -> Vec<String> {
 /// The board after `events`, with the player in `seat` in bold.
 pub fn board(position: &Position, seat: Seat, events: &[Event]) -> Board {
     let cells = Square::all().zip(RING).map(|(square, (column, row))| {
-        labels(position, square).into_iter().fold(Cell::new(square.name(), column, row), Cell::label).tone(tone(square))
+        labels(position, square)
+            .into_iter()
+            .fold(Cell::new(square.name(), column, row), Cell::label)
+            .tone(tone(square))
     });
     let tokens = position.players.iter().enumerate().map(|(index, player)| {
         Token::new(player.name.shared(), player.square.index())
@@ -70,15 +93,27 @@ fn path(mover: Seat, event: &Event) -> Vec<usize> {
 /// The same board for a terminal.
 pub fn tiles(position: &Position, current: Seat) -> Vec<Tile> {
     let tile = |(square, (column, row)): (Square, (u8, u8))| {
-        let here = position.active().filter(|seat| position.players[*seat].square == square);
+        let here = position
+            .active()
+            .filter(|seat| position.players[*seat].square == square);
         let piece = |seat| Piece {
             name: position.name(seat).to_string(),
             suffix: String::new(),
             current: seat == current,
             penalised: false,
         };
-        let lines = [square.to_string()].into_iter().chain(labels(position, square)).collect();
-        Tile { column, row, width: 1, tone: tone(square), lines, pieces: here.map(piece).collect() }
+        let lines = [square.to_string()]
+            .into_iter()
+            .chain(labels(position, square))
+            .collect();
+        Tile {
+            column,
+            row,
+            width: 1,
+            tone: tone(square),
+            lines,
+            pieces: here.map(piece).collect(),
+        }
     };
     Square::all().zip(RING).map(tile).collect()
 }
@@ -89,8 +124,13 @@ pub fn legend(position: &Position) -> [Frame; 4] {
                     name, and a player who is out is in square brackets.";
     [
         Frame::new(notation).board(board(position, position.current, &[])),
-        Frame::new(format!("Prices and rents, in points. {}", reports::PRICES_KEY)).table(reports::prices()),
+        Frame::new(format!(
+            "Prices and rents, in points. {}",
+            reports::PRICES_KEY
+        ))
+        .table(reports::prices()),
         Frame::new("Holding more than half of a field brings its title.").table(reports::fields()),
-        Frame::new("The chance cards are shuffled once, and a drawn card goes to the bottom.").table(reports::cards()),
+        Frame::new("The chance cards are shuffled once, and a drawn card goes to the bottom.")
+            .table(reports::cards()),
     ]
 }

@@ -21,19 +21,33 @@ type Whim = [u8; 4];
 /// Mostly a sensible move, so that games get far, and otherwise anything by anyone.
 fn next_move(game: &Game, dice: &mut Dice, [kind, who, first, second]: Whim) -> (Seat, Move) {
     let square = |number: u8| Square::START.ahead(number.into());
-    let goods = |number: u8| Goods { squares: vec![square(number); (number % 3).into()], points: (number / 2).into() };
-    let seat = game.decider().filter(|_| who % 4 > 0).unwrap_or(usize::from(who / 4 % 5));
+    let goods = |number: u8| Goods {
+        squares: vec![square(number); (number % 3).into()],
+        points: (number / 2).into(),
+    };
+    let seat = game
+        .decider()
+        .filter(|_| who % 4 > 0)
+        .unwrap_or(usize::from(who / 4 % 5));
     let action = match kind % 32 {
         0 => Move::Roll([first % 8, second % 8]),
         1 => Move::Buy(square(first)),
         2 => Move::Develop(square(first)),
         3 | 4 => Move::Sell(square(first)),
         5 => Move::Nothing,
-        6 | 7 => Move::Propose(Trade { partner: (who % 5).into(), offered: goods(first), wanted: goods(second) }),
+        6 | 7 => Move::Propose(Trade {
+            partner: (who % 5).into(),
+            offered: goods(first),
+            wanted: goods(second),
+        }),
         8 => Move::Accept,
         9 => Move::Decline,
         10 if first < 16 => Move::Quit,
-        _ => return game.decider().map_or((0, Move::Nothing), |seat| (seat, Strategy::BOLD.choose(game, seat, dice))),
+        _ => {
+            return game.decider().map_or((0, Move::Nothing), |seat| {
+                (seat, Strategy::BOLD.choose(game, seat, dice))
+            });
+        }
     };
     (seat, action)
 }
@@ -43,7 +57,11 @@ fn whims() -> impl proptest::strategy::Strategy<Value = Vec<Whim>> {
 }
 
 fn balances(game: &Game) -> Vec<u64> {
-    game.position().players.iter().map(|player| player.points).collect()
+    game.position()
+        .players
+        .iter()
+        .map(|player| player.points)
+        .collect()
 }
 
 proptest! {

@@ -10,7 +10,10 @@ use crate::games::words::join_list;
 pub type Rows = Vec<Vec<String>>;
 
 fn headed(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Rows {
-    [header.iter().map(|&heading| heading.into()).collect()].into_iter().chain(rows).collect()
+    [header.iter().map(|&heading| heading.into()).collect()]
+        .into_iter()
+        .chain(rows)
+        .collect()
 }
 
 pub fn round_heading(rounds: u32) -> String {
@@ -27,45 +30,99 @@ pub fn stats(position: &Position) -> Rows {
     let mut rows = Vec::new();
     for (rank, seat) in position.ranking() {
         let player = &position.players[seat];
-        let mut held: Vec<String> = Field::ALL.iter().filter_map(|field| held_in(position, seat, *field)).collect();
+        let mut held: Vec<String> = Field::ALL
+            .iter()
+            .filter_map(|field| held_in(position, seat, *field))
+            .collect();
         if held.is_empty() {
-            held.push(if player.out { "out of the game" } else { "none" }.into());
+            held.push(
+                if player.out {
+                    "out of the game"
+                } else {
+                    "none"
+                }
+                .into(),
+            );
         }
-        let mut lead = vec![rank.to_string(), player.name.to_string(), player.points.to_string()];
+        let mut lead = vec![
+            rank.to_string(),
+            player.name.to_string(),
+            player.points.to_string(),
+        ];
         for squares in held {
-            rows.push([std::mem::replace(&mut lead, vec![String::new(); 3]), vec![squares]].concat());
+            rows.push(
+                [
+                    std::mem::replace(&mut lead, vec![String::new(); 3]),
+                    vec![squares],
+                ]
+                .concat(),
+            );
         }
     }
     headed(&["Rank", "Name", "Points", "Squares"], rows)
 }
 
 fn held_in(position: &Position, seat: Seat, field: Field) -> Option<String> {
-    let held = field.squares().filter(|square| position.holds(seat, *square));
-    let names: Vec<String> =
-        held.map(|square| format!("{square}{}", development_marks(position.level(square)))).collect();
-    let whole = if position.holds_all(seat, field) { "All of " } else { "" };
+    let held = field
+        .squares()
+        .filter(|square| position.holds(seat, *square));
+    let names: Vec<String> = held
+        .map(|square| format!("{square}{}", development_marks(position.level(square))))
+        .collect();
+    let whole = if position.holds_all(seat, field) {
+        "All of "
+    } else {
+        ""
+    };
     (!names.is_empty()).then(|| format!("{whole}{field}: {}", names.join(", ")))
 }
 
 pub fn unowned(position: &Position) -> String {
-    let free: Vec<Square> = Square::all().filter(|square| position.is_free(*square)).collect();
-    if free.is_empty() { "Every square has a custodian.".into() } else { format!("Unowned: {}.", join_list(free)) }
+    let free: Vec<Square> = Square::all()
+        .filter(|square| position.is_free(*square))
+        .collect();
+    if free.is_empty() {
+        "Every square has a custodian.".into()
+    } else {
+        format!("Unowned: {}.", join_list(free))
+    }
 }
 
 pub fn shares(position: &Position) -> Rows {
     let bar = |seat: Seat, field: Field| {
         let held = position.held_in(seat, field);
         let rest = field.squares().count() - held;
-        format!("{}{} {}%", "■".repeat(held), "□".repeat(rest), position.share(seat, field))
+        format!(
+            "{}{} {}%",
+            "■".repeat(held),
+            "□".repeat(rest),
+            position.share(seat, field)
+        )
     };
     let row = |name: String, cells: [String; 4]| [name].into_iter().chain(cells).collect();
-    let players =
-        position.active().map(|seat| row(position.name(seat).to_string(), Field::ALL.map(|field| bar(seat, field))));
-    [row("Name".into(), Field::ALL.map(|field| field.to_string()))].into_iter().chain(players).collect()
+    let players = position.active().map(|seat| {
+        row(
+            position.name(seat).to_string(),
+            Field::ALL.map(|field| bar(seat, field)),
+        )
+    });
+    [row(
+        "Name".into(),
+        Field::ALL.map(|field| field.to_string()),
+    )]
+    .into_iter()
+    .chain(players)
+    .collect()
 }
 
 pub fn titles(position: &Position) -> impl Iterator<Item = String> {
-    let title = |field: Field| Some(format!("{} is {}.", position.name(position.title_holder(field)?), field.title()));
+    let title = |field: Field| {
+        Some(format!(
+            "{} is {}.",
+            position.name(position.title_holder(field)?),
+            field.title()
+        ))
+    };
     Field::ALL.into_iter().filter_map(title)
 }
 
@@ -79,13 +136,22 @@ pub fn holdings(position: &Position, seat: Seat) -> Rows {
             position.resale(square).to_string(),
         ])
     };
-    headed(&["Square", "Field", "Development", "Rent", "Sells for"], position.squares_of(seat).filter_map(row))
+    headed(
+        &["Square", "Field", "Development", "Rent", "Sells for"],
+        position.squares_of(seat).filter_map(row),
+    )
 }
 
 pub fn prices() -> Rows {
     let row = |square: Square| {
         let project = square.project()?;
-        let sums = [project.price, project.development, project.major_development].into_iter().chain(project.rents);
+        let sums = [
+            project.price,
+            project.development,
+            project.major_development,
+        ]
+        .into_iter()
+        .chain(project.rents);
         Some(
             [square.to_string(), project.field.to_string()]
                 .into_iter()
@@ -93,7 +159,18 @@ pub fn prices() -> Rows {
                 .collect(),
         )
     };
-    let header = ["Square", "Field", "Price", "Develop", "Major", "Rent", "▲", "▲▲", "▲▲▲", "★"];
+    let header = [
+        "Square",
+        "Field",
+        "Price",
+        "Develop",
+        "Major",
+        "Rent",
+        "▲",
+        "▲▲",
+        "▲▲▲",
+        "★",
+    ];
     headed(&header, Square::all().filter_map(row))
 }
 
@@ -101,10 +178,19 @@ pub const PRICES_KEY: &str = "Develop is the cost of each of three developments 
                               The rent rises with each.";
 
 pub fn cards() -> Rows {
-    headed(&["Card", "What it says"], Card::all().map(|card| vec![card.to_string(), captions::effect(card.effect())]))
+    headed(
+        &["Card", "What it says"],
+        Card::all().map(|card| vec![card.to_string(), captions::effect(card.effect())]),
+    )
 }
 
 pub fn fields() -> Rows {
-    let row = |field: Field| vec![field.to_string(), join_list(field.squares()), field.title().into()];
+    let row = |field: Field| {
+        vec![
+            field.to_string(),
+            join_list(field.squares()),
+            field.title().into(),
+        ]
+    };
     headed(&["Field", "Squares", "Title"], Field::ALL.map(row))
 }

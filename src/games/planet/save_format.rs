@@ -71,8 +71,10 @@ struct HoldingV1 {
 }
 
 pub fn write(position: &Position, dice: &Dice, saved: Time) -> serde_json::Result<String> {
-    let holding =
-        |square: Square| HoldingV1 { square: square.to_string(), developments: position.level(square).developments() };
+    let holding = |square: Square| HoldingV1 {
+        square: square.to_string(),
+        developments: position.level(square).developments(),
+    };
     let player = |(seat, player): (usize, &Player)| PlayerV1 {
         name: player.name.to_string(),
         members: player.members.iter().map(ToString::to_string).collect(),
@@ -90,7 +92,10 @@ pub fn write(position: &Position, dice: &Dice, saved: Time) -> serde_json::Resul
         rounds: position.rounds,
         current: position.current,
         moved: position.moved,
-        dice: DiceV1 { seed: dice.seed(), drawn: dice.drawn() },
+        dice: DiceV1 {
+            seed: dice.seed(),
+            drawn: dice.drawn(),
+        },
         deck: position.deck.iter().map(ToString::to_string).collect(),
         players: position.players.iter().enumerate().map(player).collect(),
     };
@@ -100,28 +105,43 @@ pub fn write(position: &Position, dice: &Dice, saved: Time) -> serde_json::Resul
 pub fn read(bytes: &[u8]) -> Result<Save, Unreadable> {
     let decoded = decode::utf8(bytes);
     if decoded.is_malformed {
-        return Err(Unreadable::Damaged(format!("it is not valid {}", decoded.encoding.name())));
+        return Err(Unreadable::Damaged(format!(
+            "it is not valid {}",
+            decoded.encoding.name()
+        )));
     }
     let json = &decoded.text;
     // Not serde's own words, which are for programmers and would tie the book to its version.
-    let damaged = |cause: serde_json::Error| Unreadable::Damaged(format!("line {} makes no sense", cause.line()));
+    let damaged = |cause: serde_json::Error| {
+        Unreadable::Damaged(format!("line {} makes no sense", cause.line()))
+    };
     match serde_json::from_str(json).map_err(damaged)? {
-        Header { format, .. } if format != FORMAT => Err(Unreadable::Damaged("it is not a saved game".into())),
+        Header { format, .. } if format != FORMAT => {
+            Err(Unreadable::Damaged("it is not a saved game".into()))
+        }
         Header { version, .. } if version > VERSION => Err(Unreadable::Newer(version)),
         Header { version: 0, .. } => Err(Unreadable::Damaged("there is no version 0".into())),
-        Header { .. } => restore(serde_json::from_str(json).map_err(damaged)?).map_err(Unreadable::Damaged),
+        Header { .. } => {
+            restore(serde_json::from_str(json).map_err(damaged)?).map_err(Unreadable::Damaged)
+        }
     }
 }
 
 fn restore(save: SaveV1) -> Result<Save, String> {
-    let square = |name: &str| Square::named(name).ok_or_else(|| format!("there is no square \"{name}\""));
+    let square =
+        |name: &str| Square::named(name).ok_or_else(|| format!("there is no square \"{name}\""));
     let name = |text: &String| new_name(text, &[]).map_err(|refusal| refusal.to_string());
-    let card = |name: &String| Card::named(name).ok_or_else(|| format!("there is no card \"{name}\""));
+    let card =
+        |name: &String| Card::named(name).ok_or_else(|| format!("there is no card \"{name}\""));
     let (mut players, mut holdings) = (Vec::new(), [None; SQUARES]);
     for (custodian, player) in save.players.iter().enumerate() {
         for holding in &player.holdings {
-            let level = Level::new(holding.developments).ok_or("a square has at most 4 developments")?;
-            if holdings[square(&holding.square)?.index()].replace(Holding { custodian, level }).is_some() {
+            let level =
+                Level::new(holding.developments).ok_or("a square has at most 4 developments")?;
+            if holdings[square(&holding.square)?.index()]
+                .replace(Holding { custodian, level })
+                .is_some()
+            {
                 return Err(format!("{} is held twice", holding.square));
             }
         }
@@ -134,8 +154,28 @@ fn restore(save: SaveV1) -> Result<Save, String> {
             out: player.out,
         });
     }
-    let SaveV1 { saved, turn, rounds, current, moved, dice, .. } = save;
+    let SaveV1 {
+        saved,
+        turn,
+        rounds,
+        current,
+        moved,
+        dice,
+        ..
+    } = save;
     let deck = save.deck.iter().map(card).collect::<Result<_, _>>()?;
-    let game = Game::new(Position { players, holdings, deck, current, moved, turn, rounds });
-    Ok(Save { saved, game: game.map_err(|refusal| refusal.to_string())?, dice: Dice::resumed(dice.seed, dice.drawn) })
+    let game = Game::new(Position {
+        players,
+        holdings,
+        deck,
+        current,
+        moved,
+        turn,
+        rounds,
+    });
+    Ok(Save {
+        saved,
+        game: game.map_err(|refusal| refusal.to_string())?,
+        dice: Dice::resumed(dice.seed, dice.drawn),
+    })
 }

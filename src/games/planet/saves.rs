@@ -45,26 +45,52 @@ impl Saves {
     /// `None` for an empty slot.
     pub fn load(&self, slot: u8) -> Result<Option<Save>, String> {
         self.read(slot).map_err(|flaw| {
-            let remedy = if matches!(flaw, Unreadable::Newer(_)) { "Update Rulebook" } else { "Move the file away" };
-            format!("{} {flaw}, and is left alone. {remedy}, or choose another slot.", self.path(slot).display())
+            let remedy = if matches!(flaw, Unreadable::Newer(_)) {
+                "Update Rulebook"
+            } else {
+                "Move the file away"
+            };
+            format!(
+                "{} {flaw}, and is left alone. {remedy}, or choose another slot.",
+                self.path(slot).display()
+            )
         })
     }
 
     /// Says how long the save will be kept.
-    pub fn store(&self, slot: u8, position: &Position, dice: &Dice, now: Time) -> Result<String, String> {
-        let existing = if self.load(slot)?.is_some() { Existing::Replace } else { Existing::Keep };
+    pub fn store(
+        &self,
+        slot: u8,
+        position: &Position,
+        dice: &Dice,
+        now: Time,
+    ) -> Result<String, String> {
+        let existing = if self.load(slot)?.is_some() {
+            Existing::Replace
+        } else {
+            Existing::Keep
+        };
         let path = self.path(slot);
         save_format::write(position, dice, now.trunc_subsecs(0))
             .map_err(io::Error::from)
             .and_then(|json| write_atomically(&path, &json, existing))
-            .map_err(|cause| format!("The game was not saved: {}: {cause}. The slot is as it was.", path.display()))?;
-        Ok(format!("Saved in slot {slot}, and kept until {}.", date(expiry(now), now)))
+            .map_err(|cause| {
+                format!(
+                    "The game was not saved: {}: {cause}. The slot is as it was.",
+                    path.display()
+                )
+            })?;
+        Ok(format!(
+            "Saved in slot {slot}, and kept until {}.",
+            date(expiry(now), now)
+        ))
     }
 
     pub fn delete(&self, slot: u8) -> Result<(), String> {
         if self.load(slot)?.is_some() {
             let path = self.path(slot);
-            fs::remove_file(&path).map_err(|cause| format!("{} cannot be deleted: {cause}.", path.display()))?;
+            fs::remove_file(&path)
+                .map_err(|cause| format!("{} cannot be deleted: {cause}.", path.display()))?;
         }
         Ok(())
     }
@@ -75,14 +101,20 @@ impl Saves {
             let contents = match self.read(slot) {
                 Ok(None) => "empty".into(),
                 Ok(Some(save)) if now >= expiry(save.saved) => match self.delete(slot) {
-                    Ok(()) => format!("empty (its save expired on {})", date(expiry(save.saved), now)),
+                    Ok(()) => format!(
+                        "empty (its save expired on {})",
+                        date(expiry(save.saved), now)
+                    ),
                     Err(problem) => format!("expired, but {problem}"),
                 },
                 Ok(Some(Save { saved, game, .. })) => {
                     let position = game.position();
                     let players = join_list(position.active().map(|seat| position.name(seat)));
                     let (from, until) = (date(saved, now), date(expiry(saved), now));
-                    format!("{players}, turn {}, saved {from}, kept until {until}", position.turn)
+                    format!(
+                        "{players}, turn {}, saved {from}, kept until {until}",
+                        position.turn
+                    )
                 }
                 Err(flaw) => format!("{} {flaw}, and is left alone", self.path(slot).display()),
             };
@@ -96,9 +128,15 @@ fn expiry(saved: Time) -> Time {
 }
 
 fn date(time: Time, now: Time) -> String {
-    time.with_timezone(now.offset()).format("%-d %b %Y %H:%M").to_string()
+    time.with_timezone(now.offset())
+        .format("%-d %b %Y %H:%M")
+        .to_string()
 }
 
 pub fn slot_number(entry: &str) -> Result<u8, &'static str> {
-    entry.parse().ok().filter(|slot| SLOTS.contains(slot)).ok_or("The slots are 1, 2 and 3.")
+    entry
+        .parse()
+        .ok()
+        .filter(|slot| SLOTS.contains(slot))
+        .ok_or("The slots are 1, 2 and 3.")
 }

@@ -4,7 +4,9 @@ use cucumber::{gherkin::Step, given, when};
 use rulebook::Frame;
 
 use super::{
-    engine::{Card, Game, Holding, Level, Move, Player, Position, Refusal, Square, Trade, new_name},
+    engine::{
+        Card, Game, Holding, Level, Move, Player, Position, Refusal, Square, Trade, new_name,
+    },
     phrases, pictures,
     table::{PlanetTable, turn_heading},
 };
@@ -16,20 +18,34 @@ use crate::games::{
 
 #[given(regex = r"^a planet game with (?<players>.+)$")]
 fn game_with(world: &mut GameWorld, players: String) -> StepResult {
-    let players = split_list(&players).into_iter().map(|text| name(text).map(Player::new));
+    let players = split_list(&players)
+        .into_iter()
+        .map(|text| name(text).map(Player::new));
     open(world, players.collect::<StepResult<_>>()?)
 }
 
 #[given(regex = r"^a planet game in teams:?$")]
 fn game_in_teams(world: &mut GameWorld, step: &Step) -> StepResult {
-    const USAGE: &str = "Put a table under this step, with the columns team and members, and a row for each team.";
+    const USAGE: &str =
+        "Put a table under this step, with the columns team and members, and a row for each team.";
     let table = table_of(step);
     let (header, rows) = table.split_first().ok_or(USAGE)?;
-    let column = |heading: &str| header.iter().position(|cell| cell.eq_ignore_ascii_case(heading)).ok_or(USAGE);
+    let column = |heading: &str| {
+        header
+            .iter()
+            .position(|cell| cell.eq_ignore_ascii_case(heading))
+            .ok_or(USAGE)
+    };
     let (team, members) = (column("team")?, column("members")?);
     let teams = rows.iter().map(|row| {
-        let members = split_list(&row[members]).into_iter().map(name).collect::<StepResult<_>>()?;
-        Ok(Player { members, ..Player::new(name(&row[team])?) })
+        let members = split_list(&row[members])
+            .into_iter()
+            .map(name)
+            .collect::<StepResult<_>>()?;
+        Ok(Player {
+            members,
+            ..Player::new(name(&row[team])?)
+        })
     });
     open(world, teams.collect::<StepResult<_>>()?)
 }
@@ -41,11 +57,17 @@ fn name(text: &str) -> StepResult<Name> {
 /// The deck is in the order of the legend until a step says otherwise.
 fn open(world: &mut GameWorld, players: Vec<Player>) -> StepResult {
     let game = Game::new(Position::opening(players, Card::all().collect()));
-    world.open(PlanetTable::new(Some(game.map_err(|refusal| format!("The game cannot begin because {refusal}."))?)));
+    world.open(PlanetTable::new(Some(game.map_err(|refusal| {
+        format!("The game cannot begin because {refusal}.")
+    })?)));
     Ok(())
 }
 
-fn arrange(world: &mut GameWorld, name: &str, change: impl FnOnce(&mut Position, usize)) -> StepResult {
+fn arrange(
+    world: &mut GameWorld,
+    name: &str,
+    change: impl FnOnce(&mut Position, usize),
+) -> StepResult {
     let table = world.table::<PlanetTable>()?;
     let seat = table.seat(name)?;
     table.arrange(|position| {
@@ -57,13 +79,17 @@ fn arrange(world: &mut GameWorld, name: &str, change: impl FnOnce(&mut Position,
 #[given(regex = r#"^(?<player>.+) begins on (?<square>[^"]+)$"#)]
 fn begins_on(world: &mut GameWorld, name: String, square: String) -> StepResult {
     let square = phrases::square(&square)?;
-    arrange(world, &name, |position, seat| position.players[seat].square = square)
+    arrange(world, &name, |position, seat| {
+        position.players[seat].square = square
+    })
 }
 
 #[given(regex = r"^(?<player>.+) begins with (?<number>[0-9]+) points?$")]
 fn begins_with(world: &mut GameWorld, name: String, points: String) -> StepResult {
     let points = number(&points)?;
-    arrange(world, &name, |position, seat| position.players[seat].points = points)
+    arrange(world, &name, |position, seat| {
+        position.players[seat].points = points
+    })
 }
 
 #[given(regex = r#"^(?<player>.+) begins as custodian of (?<squares>[^"]+)$"#)]
@@ -71,18 +97,24 @@ fn begins_as_custodian(world: &mut GameWorld, name: String, squares: String) -> 
     let squares = phrases::squares(&squares)?;
     arrange(world, &name, |position, custodian| {
         for square in squares {
-            position.holdings[square.index()] = Some(Holding { custodian, level: position.level(square) });
+            position.holdings[square.index()] = Some(Holding {
+                custodian,
+                level: position.level(square),
+            });
         }
     })
 }
 
 #[given(regex = r#"^(?<squares>[^"]+) begins? with (?<number>[0-9]+) developments?$"#)]
 fn begins_developed(world: &mut GameWorld, squares: String, developments: String) -> StepResult {
-    let level = Level::new(number(&developments)?).ok_or("A square takes 4 developments: the fourth is the major.")?;
+    let level = Level::new(number(&developments)?)
+        .ok_or("A square takes 4 developments: the fourth is the major.")?;
     world.table::<PlanetTable>()?.arrange(|position| {
         for square in phrases::squares(&squares)? {
             let holding = position.holdings[square.index()].as_mut();
-            holding.ok_or_else(|| format!("{square} needs a custodian before it can be developed."))?.level = level;
+            holding
+                .ok_or_else(|| format!("{square} needs a custodian before it can be developed."))?
+                .level = level;
         }
         Ok(())
     })
@@ -90,21 +122,32 @@ fn begins_developed(world: &mut GameWorld, squares: String, developments: String
 
 #[given(regex = r"^(?<player>.+) is next to roll$")]
 fn is_next(world: &mut GameWorld, name: String) -> StepResult {
-    arrange(world, &name, |position, seat| (position.current, position.moved) = (seat, false))
+    arrange(world, &name, |position, seat| {
+        (position.current, position.moved) = (seat, false)
+    })
 }
 
 #[given(regex = r"^(?<player>.+) has already moved$")]
 fn has_moved(world: &mut GameWorld, name: String) -> StepResult {
-    arrange(world, &name, |position, seat| (position.current, position.moved) = (seat, true))
+    arrange(world, &name, |position, seat| {
+        (position.current, position.moved) = (seat, true)
+    })
 }
 
 #[given(regex = r#"^the top chance (?:card is|cards are) (?<cards>[^"]+)$"#)]
 fn top_cards(world: &mut GameWorld, cards: String) -> StepResult {
     let card = |name| {
-        Card::named(name)
-            .ok_or_else(|| format!("There is no card \"{name}\". The cards are {}.", join_list(Card::all())))
+        Card::named(name).ok_or_else(|| {
+            format!(
+                "There is no card \"{name}\". The cards are {}.",
+                join_list(Card::all())
+            )
+        })
     };
-    let top = split_list(&cards).into_iter().map(card).collect::<StepResult<Vec<_>>>()?;
+    let top = split_list(&cards)
+        .into_iter()
+        .map(card)
+        .collect::<StepResult<Vec<_>>>()?;
     world.table::<PlanetTable>()?.arrange(|position| {
         position.deck.retain(|card| !top.contains(card));
         position.deck.splice(..0, top);
@@ -129,7 +172,10 @@ fn cannot(name: &str, action: &Move, refusal: &Refusal) -> String {
 
 /// A plain When: a refusal fails the step.
 fn must(world: &mut GameWorld, name: &str, action: &Move) -> StepResult {
-    world.move_at::<PlanetTable>()?.play(name, action)?.map_err(|refusal| cannot(name, action, &refusal))
+    world
+        .move_at::<PlanetTable>()?
+        .play(name, action)?
+        .map_err(|refusal| cannot(name, action, &refusal))
 }
 
 /// A "tries to": a refusal is shown, and kept for a Then.
@@ -158,7 +204,11 @@ fn on_square(action: fn(Square) -> Move, square: &str) -> StepResult<Move> {
 fn proposal(world: &mut GameWorld, offered: &str, partner: &str, wanted: &str) -> StepResult<Move> {
     let partner = world.table::<PlanetTable>()?.seat(partner)?;
     let goods = |list| phrases::goods(list, phrases::square);
-    Ok(Move::Propose(Trade { partner, offered: goods(offered)?, wanted: goods(wanted)? }))
+    Ok(Move::Propose(Trade {
+        partner,
+        offered: goods(offered)?,
+        wanted: goods(wanted)?,
+    }))
 }
 
 #[when(regex = r"^(?<player>.+) rolls (?<first>[0-9]+) and (?<second>[0-9]+)$")]
@@ -187,7 +237,13 @@ fn does_nothing(world: &mut GameWorld, name: String) -> StepResult {
 }
 
 #[when(regex = r#"^(?<player>.+) offers (?<goods>[^"]+) to (?<partner>.+) for (?<wanted>[^"]+)$"#)]
-fn offers(world: &mut GameWorld, name: String, offered: String, partner: String, wanted: String) -> StepResult {
+fn offers(
+    world: &mut GameWorld,
+    name: String,
+    offered: String,
+    partner: String,
+    wanted: String,
+) -> StepResult {
     let action = proposal(world, &offered, &partner, &wanted)?;
     must(world, &name, &action)
 }
@@ -227,13 +283,23 @@ fn tries_to_sell(world: &mut GameWorld, name: String, square: String) -> StepRes
     tries(world, &name, &on_square(Move::Sell, &square)?)
 }
 
-#[when(regex = r#"^(?<player>.+) tries to offer (?<goods>[^"]+) to (?<partner>.+) for (?<wanted>[^"]+)$"#)]
-fn tries_to_offer(world: &mut GameWorld, name: String, offered: String, partner: String, wanted: String) -> StepResult {
+#[when(
+    regex = r#"^(?<player>.+) tries to offer (?<goods>[^"]+) to (?<partner>.+) for (?<wanted>[^"]+)$"#
+)]
+fn tries_to_offer(
+    world: &mut GameWorld,
+    name: String,
+    offered: String,
+    partner: String,
+    wanted: String,
+) -> StepResult {
     let action = proposal(world, &offered, &partner, &wanted)?;
     tries(world, &name, &action)
 }
 
-#[when(regex = r"^(?<player>.+) tries to (?<move>do nothing|accept the trade|decline|quit the game)$")]
+#[when(
+    regex = r"^(?<player>.+) tries to (?<move>do nothing|accept the trade|decline|quit the game)$"
+)]
 fn tries_to(world: &mut GameWorld, name: String, deed: String) -> StepResult {
     let action = match deed.as_str() {
         "do nothing" => Move::Nothing,
@@ -249,12 +315,23 @@ fn tries_to(world: &mut GameWorld, name: String, deed: String) -> StepResult {
 fn tries_to_begin(world: &mut GameWorld, players: String) -> StepResult {
     let named = |text: &str| new_name(text, &[]);
     let players: Result<Vec<Player>, Refusal> = match players.strip_prefix("teams of ") {
-        None => split_list(&players).into_iter().map(|text| named(text).map(Player::new)).collect(),
+        None => split_list(&players)
+            .into_iter()
+            .map(|text| named(text).map(Player::new))
+            .collect(),
         Some(sizes) => {
-            let sizes = split_list(sizes).into_iter().map(number::<u8>).collect::<StepResult<Vec<_>>>()?;
+            let sizes = split_list(sizes)
+                .into_iter()
+                .map(number::<u8>)
+                .collect::<StepResult<Vec<_>>>()?;
             let team = |(size, letter): (u8, char)| {
-                let members = (1..=size).map(|member| named(&format!("{letter}{member}"))).collect::<Result<_, _>>()?;
-                Ok(Player { members, ..Player::new(named(&format!("Team {letter}"))?) })
+                let members = (1..=size)
+                    .map(|member| named(&format!("{letter}{member}")))
+                    .collect::<Result<_, _>>()?;
+                Ok(Player {
+                    members,
+                    ..Player::new(named(&format!("Team {letter}"))?)
+                })
             };
             sizes.into_iter().zip('A'..).map(team).collect()
         }
@@ -265,7 +342,9 @@ fn tries_to_begin(world: &mut GameWorld, players: String) -> StepResult {
             world.note(Attempt::Allowed);
         }
         Err(refusal) => {
-            Frame::new(format!("The game cannot begin, because {refusal}.")).mark(false, "Refused").show();
+            Frame::new(format!("The game cannot begin, because {refusal}."))
+                .mark(false, "Refused")
+                .show();
             world.note(Attempt::Refused(refusal.to_string()));
         }
     }
@@ -279,6 +358,8 @@ fn whole_game(world: &mut GameWorld, seed: String) -> StepResult {
 
 #[when("the planet legend is drawn")]
 fn legend(world: &mut GameWorld) -> StepResult {
-    pictures::legend(world.table::<PlanetTable>()?.position()?).into_iter().for_each(Frame::show);
+    pictures::legend(world.table::<PlanetTable>()?.position()?)
+        .into_iter()
+        .for_each(Frame::show);
     Ok(())
 }

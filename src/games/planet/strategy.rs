@@ -15,20 +15,36 @@ impl Strategy {
 
     /// One for each seat, by the toss of a coin.
     pub fn deal(game: &Game, dice: &mut Dice) -> Vec<Self> {
-        game.position().players.iter().map(|_| if dice.below(2) == 0 { Self::BOLD } else { Self::CAREFUL }).collect()
+        game.position()
+            .players
+            .iter()
+            .map(|_| {
+                if dice.below(2) == 0 {
+                    Self::BOLD
+                } else {
+                    Self::CAREFUL
+                }
+            })
+            .collect()
     }
 
     pub fn choose(self, game: &Game, seat: Seat, dice: &mut Dice) -> Move {
         let position = game.position();
         let spare = position.players[seat].points.saturating_sub(self.reserve);
-        let purchase = game.for_sale().filter(|square| square.price() <= spare).map(Move::Buy);
+        let purchase = game
+            .for_sale()
+            .filter(|square| square.price() <= spare)
+            .map(Move::Buy);
         match game.phase() {
             Phase::Rolling => Move::Roll(dice.roll_two()),
-            Phase::Owing(_) => {
-                position.squares_of(seat).min_by_key(|square| position.rent(*square)).map_or(Move::Quit, Move::Sell)
-            }
+            Phase::Owing(_) => position
+                .squares_of(seat)
+                .min_by_key(|square| position.rent(*square))
+                .map_or(Move::Quit, Move::Sell),
             Phase::Offering { .. } => purchase.unwrap_or(Move::Decline),
-            Phase::Trading(trade) if !trade.offered.squares.is_empty() || dice.below(2) == 0 => Move::Accept,
+            Phase::Trading(trade) if !trade.offered.squares.is_empty() || dice.below(2) == 0 => {
+                Move::Accept
+            }
             Phase::Trading(_) => Move::Decline,
             Phase::Choosing | Phase::Over(_) => purchase
                 .or_else(|| development(game, seat, spare))
@@ -42,9 +58,18 @@ impl Strategy {
 /// The least developed square that can be developed.
 fn development(game: &Game, seat: Seat, spare: Points) -> Option<Move> {
     let position = game.position();
-    let affordable = |square: &Square| position.next_development(*square).is_some_and(|(_, cost)| cost <= spare);
-    let squares = game.open_squares(seat, Move::Develop).into_iter().filter(affordable);
-    squares.min_by_key(|square| position.level(*square).developments()).map(Move::Develop)
+    let affordable = |square: &Square| {
+        position
+            .next_development(*square)
+            .is_some_and(|(_, cost)| cost <= spare)
+    };
+    let squares = game
+        .open_squares(seat, Move::Develop)
+        .into_iter()
+        .filter(affordable);
+    squares
+        .min_by_key(|square| position.level(*square).developments())
+        .map(Move::Develop)
 }
 
 /// Asks for a square of a field in which nobody holds more than `seat`. It offers a square that does the same
@@ -52,18 +77,36 @@ fn development(game: &Game, seat: Seat, spare: Points) -> Option<Move> {
 fn trade(position: &Position, seat: Seat, spare: Points) -> Option<Move> {
     let leads = |seat: Seat, field: Field| {
         let held = position.held_in(seat, field);
-        held > 0 && position.active().all(|other| position.held_in(other, field) <= held)
+        held > 0
+            && position
+                .active()
+                .all(|other| position.held_in(other, field) <= held)
     };
     let sought = |taker: Seat, giver: Seat| {
-        position.squares_of(giver).filter(move |square| square.field().is_some_and(|field| leads(taker, field)))
+        position
+            .squares_of(giver)
+            .filter(move |square| square.field().is_some_and(|field| leads(taker, field)))
     };
     position.others().find_map(|partner| {
         let wanted = sought(seat, partner).next()?;
         let offered = match sought(partner, seat).find(|square| square.field() != wanted.field()) {
-            Some(square) => Goods { squares: vec![square], points: 0 },
-            None => Goods { squares: Vec::new(), points: 2 * wanted.price() },
+            Some(square) => Goods {
+                squares: vec![square],
+                points: 0,
+            },
+            None => Goods {
+                squares: Vec::new(),
+                points: 2 * wanted.price(),
+            },
         };
-        let wanted = Goods { squares: vec![wanted], points: 0 };
-        (offered.points <= spare).then_some(Move::Propose(Trade { partner, offered, wanted }))
+        let wanted = Goods {
+            squares: vec![wanted],
+            points: 0,
+        };
+        (offered.points <= spare).then_some(Move::Propose(Trade {
+            partner,
+            offered,
+            wanted,
+        }))
     })
 }

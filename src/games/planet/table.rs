@@ -52,14 +52,23 @@ impl PlanetTable {
             Some(game) => PlanetDialogue::playing(saves, Sitting::new(game, Dice::seeded(SEED))),
             None => PlanetDialogue::new(saves, SEED),
         };
-        let now = DateTime::from_timestamp(CLOCK_START, 0).unwrap_or_default().fixed_offset();
-        Self { dialogue, folder: None, now, said: String::new(), board_shown: false }
+        let now = DateTime::from_timestamp(CLOCK_START, 0)
+            .unwrap_or_default()
+            .fixed_offset();
+        Self {
+            dialogue,
+            folder: None,
+            now,
+            said: String::new(),
+            board_shown: false,
+        }
     }
 
     pub fn saves(&mut self) -> StepResult<Saves> {
         let made = self.folder.take().map_or_else(TempDir::new, Ok);
-        let folder =
-            self.folder.insert(made.map_err(|cause| format!("A temporary save folder cannot be made: {cause}."))?);
+        let folder = self.folder.insert(
+            made.map_err(|cause| format!("A temporary save folder cannot be made: {cause}."))?,
+        );
         Ok(Saves::new(folder.path().into()))
     }
 
@@ -86,19 +95,27 @@ impl PlanetTable {
     /// A member's name stands for their team.
     pub fn seat(&self, name: &str) -> StepResult<Seat> {
         let players = &self.position()?.players;
-        let team = players.iter().position(|team| team.members.iter().any(|member| member.answers_to(name)));
-        team.map_or_else(|| seat_among(players.iter().map(|player| &player.name), name), Ok)
+        let team = players
+            .iter()
+            .position(|team| team.members.iter().any(|member| member.answers_to(name)));
+        team.map_or_else(
+            || seat_among(players.iter().map(|player| &player.name), name),
+            Ok,
+        )
     }
 
     /// Changes the position, if the engine accepts the result.
     pub fn arrange(&mut self, change: impl FnOnce(&mut Position) -> StepResult) -> StepResult {
         let game = &mut self.sitting()?.game;
         if !game.is_at_rest() {
-            return Err("The game cannot be arranged during a debt or an offer, or after its end.".into());
+            return Err(
+                "The game cannot be arranged during a debt or an offer, or after its end.".into(),
+            );
         }
         let mut position = game.position().clone();
         change(&mut position)?;
-        *game = Game::new(position).map_err(|refusal| format!("The game cannot begin like that: {refusal}."))?;
+        *game = Game::new(position)
+            .map_err(|refusal| format!("The game cannot begin like that: {refusal}."))?;
         Ok(())
     }
 
@@ -107,7 +124,9 @@ impl PlanetTable {
         let (seat, before) = (self.seat(name)?, self.position()?.clone());
         self.said.clear();
         if !std::mem::replace(&mut self.board_shown, true) {
-            self.picture("How things stand.").group(turn_heading(before.turn)).show();
+            self.picture("How things stand.")
+                .group(turn_heading(before.turn))
+                .show();
         }
         let player = &before.players[seat];
         let may_roll = player.name.answers_to(name) || player.roller().answers_to(name);
@@ -120,7 +139,8 @@ impl PlanetTable {
         };
         let after = self.position()?;
         let has_changed = after.players != before.players || after.holdings != before.holdings;
-        self.show(before.turn, has_changed.then_some(seat), &events).map(Ok)
+        self.show(before.turn, has_changed.then_some(seat), &events)
+            .map(Ok)
     }
 
     /// Plays on to the end with the test strategies, and draws each turn as one frame.
@@ -133,27 +153,40 @@ impl PlanetTable {
         let strategies = Strategy::deal(self.game()?, &mut dice);
         for _ in 0..WHOLE_GAME_TURN_LIMIT {
             let game = &mut self.sitting()?.game;
-            let (turn, mover, mut events) = (game.position().turn, game.position().current, Vec::new());
+            let (turn, mover, mut events) =
+                (game.position().turn, game.position().current, Vec::new());
             let holdings = game.position().holdings;
             while let Some(seat) = game.decider().filter(|_| game.position().turn == turn) {
                 let action = strategies[seat].choose(game, seat, &mut dice);
-                events.extend(game.play(seat, &action).map_err(|refusal| format!("The game stuck: {refusal}."))?);
+                events.extend(
+                    game.play(seat, &action)
+                        .map_err(|refusal| format!("The game stuck: {refusal}."))?,
+                );
             }
             let is_over = game.decider().is_none();
-            let is_drawn = turn <= LAST_TURN_ALWAYS_DRAWN || is_over || game.position().holdings != holdings;
+            let is_drawn =
+                turn <= LAST_TURN_ALWAYS_DRAWN || is_over || game.position().holdings != holdings;
             self.show(turn, is_drawn.then_some(mover), &events)?;
             if is_over {
                 return Ok(());
             }
         }
-        Err(format!("The game has not ended after {WHOLE_GAME_TURN_LIMIT} turns."))
+        Err(format!(
+            "The game has not ended after {WHOLE_GAME_TURN_LIMIT} turns."
+        ))
     }
 
     /// Draws `events`, on a board if there is a `mover`, and then any stats that they bring.
     fn show(&mut self, turn: u32, mover: Option<Seat>, events: &[Event]) -> StepResult {
         let position = self.position()?;
-        let mut said: Vec<String> = events.iter().filter_map(|event| captions::sentence(position, event)).collect();
-        let frame = events.iter().flat_map(dice_of).fold(Frame::new(said.join(" ")), Frame::die);
+        let mut said: Vec<String> = events
+            .iter()
+            .filter_map(|event| captions::sentence(position, event))
+            .collect();
+        let frame = events
+            .iter()
+            .flat_map(dice_of)
+            .fold(Frame::new(said.join(" ")), Frame::die);
         match mover {
             Some(seat) => frame.board(pictures::board(position, seat, events)),
             None => frame,
@@ -166,9 +199,16 @@ impl PlanetTable {
             _ => None,
         };
         if let Some(heading) = heading {
-            let (caption, stats) = (format!("{heading}. {}", reports::unowned(position)), reports::stats(position));
+            let (caption, stats) = (
+                format!("{heading}. {}", reports::unowned(position)),
+                reports::stats(position),
+            );
             Frame::new(&caption).table(&stats).show();
-            said.extend([caption].into_iter().chain(aligned(&stats, TRANSCRIPT_WIDTH)));
+            said.extend(
+                [caption]
+                    .into_iter()
+                    .chain(aligned(&stats, TRANSCRIPT_WIDTH)),
+            );
         }
         self.said = said.join("\n");
         Ok(())
@@ -191,7 +231,9 @@ impl PlanetTable {
         self.dialogue.keep_saves_in(saves);
         let (mut screen, mut first_prompt) = (String::new(), None);
         for entry in entries {
-            let prompt = self.prompt().ok_or_else(|| format!("\"{entry}\" cannot be typed: the program has ended."))?;
+            let prompt = self
+                .prompt()
+                .ok_or_else(|| format!("\"{entry}\" cannot be typed: the program has ended."))?;
             screen += &format!("{prompt} {entry}\n");
             first_prompt.get_or_insert(screen.len());
             if let Err(problem) = self.dialogue.enter(entry.trim(), self.now) {
@@ -207,24 +249,41 @@ impl PlanetTable {
 
     fn show_screen(&mut self, caption: &str, earlier: String) {
         self.said = earlier + &self.take_lines() + &self.prompt().unwrap_or_default();
-        let lines: Vec<&str> = self.said.trim_matches('\n').lines().map(str::trim_end).collect();
+        let lines: Vec<&str> = self
+            .said
+            .trim_matches('\n')
+            .lines()
+            .map(str::trim_end)
+            .collect();
         Frame::new(caption).transcript(lines.join("\n")).show();
     }
 
     fn prompt(&self) -> Option<String> {
-        self.dialogue.prompt().map(|prompt| wrapped(&format!("{prompt} >"), TRANSCRIPT_WIDTH))
+        self.dialogue
+            .prompt()
+            .map(|prompt| wrapped(&format!("{prompt} >"), TRANSCRIPT_WIDTH))
     }
 
     fn take_lines(&mut self) -> String {
-        self.dialogue.take_output().into_iter().map(|output| self.lines(output)).collect()
+        self.dialogue
+            .take_output()
+            .into_iter()
+            .map(|output| self.lines(output))
+            .collect()
     }
 
     fn lines(&self, output: Output) -> String {
         match output {
             Output::Heading(text) => format!("\n{text}\n"),
             Output::Line(text) | Output::Problem(text) => {
-                let folder = self.folder.as_ref().map(|folder| format!("{}{MAIN_SEPARATOR}", folder.path().display()));
-                wrapped(&folder.map_or(text.clone(), |folder| text.replace(&folder, "saves/")), TRANSCRIPT_WIDTH) + "\n"
+                let folder = self
+                    .folder
+                    .as_ref()
+                    .map(|folder| format!("{}{MAIN_SEPARATOR}", folder.path().display()));
+                wrapped(
+                    &folder.map_or(text.clone(), |folder| text.replace(&folder, "saves/")),
+                    TRANSCRIPT_WIDTH,
+                ) + "\n"
             }
             Output::Table(rows) => aligned(&rows, TRANSCRIPT_WIDTH).join("\n") + "\n",
             Output::Roll(_) => "(the dice tumble for a moment)\n".into(),
@@ -238,12 +297,20 @@ pub fn turn_heading(turn: u32) -> String {
 }
 
 fn dice_of(event: &Event) -> Vec<u8> {
-    if let Event::Rolled { dice, .. } = event { dice.into() } else { Vec::new() }
+    if let Event::Rolled { dice, .. } = event {
+        dice.into()
+    } else {
+        Vec::new()
+    }
 }
 
 impl Table for PlanetTable {
     fn players(&self) -> Vec<Name> {
-        self.position().iter().flat_map(|position| &position.players).map(|player| player.name.clone()).collect()
+        self.position()
+            .iter()
+            .flat_map(|position| &position.players)
+            .map(|player| player.name.clone())
+            .collect()
     }
 
     fn whose_turn(&self) -> Option<Name> {
@@ -252,12 +319,19 @@ impl Table for PlanetTable {
     }
 
     fn winners(&self) -> Vec<Name> {
-        let Ok(game) = self.game() else { return Vec::new() };
-        game.winners().iter().map(|seat| game.position().name(*seat).clone()).collect()
+        let Ok(game) = self.game() else {
+            return Vec::new();
+        };
+        game.winners()
+            .iter()
+            .map(|seat| game.position().name(*seat).clone())
+            .collect()
     }
 
     fn moves(&self) -> Vec<rulebook::Move> {
-        self.game().map(|game| exploring::offered(game, self.board_shown)).unwrap_or_default()
+        self.game()
+            .map(|game| exploring::offered(game, self.board_shown))
+            .unwrap_or_default()
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {
@@ -266,8 +340,13 @@ impl Table for PlanetTable {
 
     fn picture(&self, caption: &str) -> Frame {
         match self.position() {
-            Ok(position) => Frame::new(caption).board(pictures::board(position, position.current, &[])),
-            Err(_) => Frame::new(caption).transcript(self.prompt().unwrap_or_else(|| "(the program has ended)".into())),
+            Ok(position) => {
+                Frame::new(caption).board(pictures::board(position, position.current, &[]))
+            }
+            Err(_) => Frame::new(caption).transcript(
+                self.prompt()
+                    .unwrap_or_else(|| "(the program has ended)".into()),
+            ),
         }
     }
 }

@@ -61,12 +61,25 @@ pub fn is_yes(entry: &str) -> Result<bool, String> {
 
 /// Lines up a table's columns, and wraps the last one to fit `width`.
 pub fn aligned(rows: &[Vec<String>], width: usize) -> Vec<String> {
-    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
+    let widest = |column: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.width())
+            .max()
+    };
     let mut lines = Vec::new();
     for (last, others) in rows.iter().filter_map(|row| row.split_last()) {
-        let cells = others.iter().enumerate().map(|(column, cell)| padded(cell, widest(column).unwrap_or(0) + 2));
+        let cells = others
+            .iter()
+            .enumerate()
+            .map(|(column, cell)| padded(cell, widest(column).unwrap_or(0) + 2));
         let mut lead: String = cells.collect();
-        for line in wrapped(last, width.saturating_sub(lead.width()).max(NARROWEST_COLUMN)).split('\n') {
+        for line in wrapped(
+            last,
+            width.saturating_sub(lead.width()).max(NARROWEST_COLUMN),
+        )
+        .split('\n')
+        {
             lines.push(format!("{lead}{line}"));
             lead = " ".repeat(lead.width());
         }
@@ -81,6 +94,11 @@ pub fn padded(text: &str, width: usize) -> String {
 /// Breaks only at spaces, so that paths and names stay whole.
 pub fn wrapped(text: &str, width: usize) -> String {
     let indent = &text[..text.len() - text.trim_start_matches(' ').len()];
-    let options = textwrap::Options::new(width).subsequent_indent(indent).break_words(false);
-    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+    let options = textwrap::Options::new(width)
+        .subsequent_indent(indent)
+        .break_words(false);
+    textwrap::fill(
+        text,
+        options.word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
 }

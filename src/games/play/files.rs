@@ -14,7 +14,10 @@ pub enum Existing {
 }
 
 pub fn write_atomically(path: &Path, text: &str, existing: Existing) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Opened by hand so that the file gets the usual permissions, not a temporary file's private ones.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;

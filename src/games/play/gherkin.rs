@@ -10,19 +10,40 @@ use crate::games::name::Name;
 pub fn in_step(name: &Name) -> String {
     let capitalised = |word: &str| {
         let mut letters = word.chars();
-        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect::<String>()
+        letters
+            .next()
+            .map(|first| first.to_ascii_uppercase())
+            .into_iter()
+            .chain(letters)
+            .collect::<String>()
     };
-    name.as_str().split(' ').map(capitalised).collect::<Vec<_>>().join(" ")
+    name.as_str()
+        .split(' ')
+        .map(capitalised)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A step's table, lined up and indented.
 pub fn table(rows: &[Vec<String>]) -> String {
     let escaped = |cell: &String| cell.replace('\\', r"\\").replace('|', r"\|");
-    let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(escaped).collect()).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let rows: Vec<Vec<String>> = rows
+        .iter()
+        .map(|row| row.iter().map(escaped).collect())
+        .collect();
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].width())
+            .max()
+            .unwrap_or(0)
+    };
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |row: &Vec<String>| {
-        let cells: Vec<String> = row.iter().zip(&widths).map(|(cell, width)| padded(cell, *width)).collect();
+        let cells: Vec<String> = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, width)| padded(cell, *width))
+            .collect();
         format!("      | {} |\n", cells.join(" | "))
     };
     rows.iter().map(line).collect()
@@ -31,7 +52,10 @@ pub fn table(rows: &[Vec<String>]) -> String {
 /// Steps of one kind: the first has `keyword`, and the rest have "And".
 pub fn steps(keyword: &str, sentences: impl IntoIterator<Item = String>) -> String {
     let keywords = [keyword].into_iter().chain(std::iter::repeat("And"));
-    keywords.zip(sentences).map(|(keyword, sentence)| format!("    {keyword} {sentence}\n")).collect()
+    keywords
+        .zip(sentences)
+        .map(|(keyword, sentence)| format!("    {keyword} {sentence}\n"))
+        .collect()
 }
 
 pub fn feature(game: &str, title: &str, steps: &str) -> String {

@@ -31,7 +31,11 @@ use crate::games::{
 
 /// Plays a game at the terminal, or from piped input
 #[derive(Parser)]
-#[command(name = "rulebook play", bin_name = "rulebook play", no_binary_name = true)]
+#[command(
+    name = "rulebook play",
+    bin_name = "rulebook play",
+    no_binary_name = true
+)]
 struct Options {
     /// The game to play
     game: Game,
@@ -61,7 +65,10 @@ enum Game {
 
 fn feature_file(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    if path.extension().is_some_and(|extension| extension == "feature") {
+    if path
+        .extension()
+        .is_some_and(|extension| extension == "feature")
+    {
         Ok(path)
     } else {
         Err("the name must end in .feature")
@@ -94,9 +101,14 @@ pub fn play(args: Vec<OsString>) -> ExitCode {
     match run(options) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has seen enough, as with `| head`.
-        Err(Failure::Terminal(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Terminal(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
         Err(failure) => {
-            failure.to_string().lines().for_each(|line| _ = writeln!(io::stderr(), "error: {}", printable(line)));
+            failure
+                .to_string()
+                .lines()
+                .for_each(|line| _ = writeln!(io::stderr(), "error: {}", printable(line)));
             ExitCode::from(2)
         }
     }
@@ -105,7 +117,10 @@ pub fn play(args: Vec<OsString>) -> ExitCode {
 fn run(options: Options) -> Result<(), Failure> {
     let mut dialogue = open(&options)?;
     let terminal = Terminal::open();
-    let mut recorder = options.record.map(|path| Recorder::new(path, &terminal)).transpose()?;
+    let mut recorder = options
+        .record
+        .map(|path| Recorder::new(path, &terminal))
+        .transpose()?;
     if let Some(recorder) = &mut recorder {
         recorder.write(dialogue.recording())?;
     }
@@ -119,14 +134,21 @@ fn run(options: Options) -> Result<(), Failure> {
 
 fn open(options: &Options) -> Result<Box<dyn Dialogue>, String> {
     // Short enough to read out and type again.
-    let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+    let seed = options
+        .seed
+        .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
     let rules = match options.game {
         Game::Trivia => Rules::Standard,
         Game::Classic => Rules::Classic,
         Game::Planet if options.questions.is_some() => {
             return Err("Save the Planet asks no questions. Leave out --questions.".into());
         }
-        Game::Planet => return Ok(Box::new(PlanetDialogue::new(Saves::new(save_folder(options)?), seed))),
+        Game::Planet => {
+            return Ok(Box::new(PlanetDialogue::new(
+                Saves::new(save_folder(options)?),
+                seed,
+            )));
+        }
     };
     let questions = match &options.questions {
         Some(path) => QuestionBank::read(path, rules)?,
@@ -137,22 +159,41 @@ fn open(options: &Options) -> Result<Box<dyn Dialogue>, String> {
 
 fn save_folder(options: &Options) -> Result<PathBuf, String> {
     let usual = || Some(dirs::data_dir()?.join("rulebook").join("saves"));
-    let folder = options.saves.clone().or_else(usual).ok_or("there is no data folder for saves. Give --saves DIR.")?;
+    let folder = options
+        .saves
+        .clone()
+        .or_else(usual)
+        .ok_or("there is no data folder for saves. Give --saves DIR.")?;
     if folder.ancestors().any(|path| path.is_file()) {
-        return Err(format!("{}: this is not a folder. Give --saves a folder.", folder.display()));
+        return Err(format!(
+            "{}: this is not a folder. Give --saves a folder.",
+            folder.display()
+        ));
     }
     Ok(folder)
 }
 
-fn converse(dialogue: &mut dyn Dialogue, terminal: &Terminal, mut recorder: Option<&mut Recorder>) -> io::Result<()> {
+fn converse(
+    dialogue: &mut dyn Dialogue,
+    terminal: &Terminal,
+    mut recorder: Option<&mut Recorder>,
+) -> io::Result<()> {
     loop {
         // Before anything is shown, so that Ctrl-C during a roll loses nothing. A failure does not end the game:
         // the next write may succeed, and the last one decides the exit code.
-        if let Some(Err(problem)) = recorder.as_mut().map(|recorder| recorder.write(dialogue.recording())) {
+        if let Some(Err(problem)) = recorder
+            .as_mut()
+            .map(|recorder| recorder.write(dialogue.recording()))
+        {
             terminal.show(&Output::Problem(problem))?;
         }
-        dialogue.take_output().iter().try_for_each(|output| terminal.show(output))?;
-        let Some(prompt) = dialogue.prompt() else { return Ok(()) };
+        dialogue
+            .take_output()
+            .iter()
+            .try_for_each(|output| terminal.show(output))?;
+        let Some(prompt) = dialogue.prompt() else {
+            return Ok(());
+        };
         match terminal.ask(&prompt, dialogue.patience())? {
             Input::Entry(entry) => {
                 if let Err(problem) = dialogue.enter(&entry, Local::now().fixed_offset()) {

@@ -21,10 +21,24 @@ impl Recorder {
         let shown = path.display();
         let exists = path.symlink_metadata().is_ok();
         // Piped entries are meant for the game, so they are never taken as an answer.
-        if exists && !(terminal.is_interactive() && agrees(terminal, &format!("{shown} exists. Replace it? [Y/N]"))?) {
-            return Err(format!("{shown}: the file exists, and was left alone. Give --record another name.").into());
+        if exists
+            && !(terminal.is_interactive()
+                && agrees(terminal, &format!("{shown} exists. Replace it? [Y/N]"))?)
+        {
+            return Err(format!(
+                "{shown}: the file exists, and was left alone. Give --record another name."
+            )
+            .into());
         }
-        Ok(Self { path, existing: if exists { Existing::Replace } else { Existing::Keep }, written: String::new() })
+        Ok(Self {
+            path,
+            existing: if exists {
+                Existing::Replace
+            } else {
+                Existing::Keep
+            },
+            written: String::new(),
+        })
     }
 
     pub fn write(&mut self, feature: String) -> Result<(), String> {
@@ -40,7 +54,9 @@ impl Recorder {
 
     pub fn farewell(&self) -> Output {
         let path = self.path.display();
-        Output::Line(format!("The game is recorded in {path}. To see it as a book: rulebook build --features {path}"))
+        Output::Line(format!(
+            "The game is recorded in {path}. To see it as a book: rulebook build --features {path}"
+        ))
     }
 }
 

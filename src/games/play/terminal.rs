@@ -42,8 +42,17 @@ impl Terminal {
         let colour = interactive && !unwanted && Term::stdout().features().colors_supported();
         // Standard input has no timed read, so a thread does the waiting.
         let (sender, lines) = mpsc::sync_channel(0);
-        thread::spawn(move || io::stdin().lock().split(b'\n').try_for_each(|line| sender.send(line)));
-        Self { lines, interactive, colour }
+        thread::spawn(move || {
+            io::stdin()
+                .lock()
+                .split(b'\n')
+                .try_for_each(|line| sender.send(line))
+        });
+        Self {
+            lines,
+            interactive,
+            colour,
+        }
     }
 
     /// Whether a person is at both ends.
@@ -52,7 +61,10 @@ impl Terminal {
     }
 
     pub fn ask(&self, prompt: &str, patience: Option<Duration>) -> io::Result<Input> {
-        self.write(&format!("{} ", self.styled(&format!("{prompt} >"), Style::new().bold())))?;
+        self.write(&format!(
+            "{} ",
+            self.styled(&format!("{prompt} >"), Style::new().bold())
+        ))?;
         let patience = patience.unwrap_or(Duration::MAX);
         let input = match self.lines.recv_timeout(patience) {
             Ok(line) => Input::Entry(decode::utf8(&line?).text.trim().into()),
@@ -73,9 +85,11 @@ impl Terminal {
             Output::Heading(text) => format!("\n{}", self.styled(text, Style::new().bold().cyan())),
             Output::Line(text) => self.styled(text, Style::new()),
             Output::Problem(text) => self.styled(text, Style::new().red()),
-            Output::Table(rows) => {
-                aligned(rows, self.width()).iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
-            }
+            Output::Table(rows) => aligned(rows, self.width())
+                .iter()
+                .map(|line| printable(line))
+                .collect::<Vec<_>>()
+                .join("\n"),
             Output::Board(board) => tiles::draw(board, self.colour).join("\n"),
             Output::Roll(dice) if self.interactive => return self.tumble(dice),
             Output::Roll(_) => return Ok(()),
@@ -86,22 +100,36 @@ impl Terminal {
     /// A carriage return is no escape code, so this works without colour too.
     fn tumble(&self, dice: &[u8]) -> io::Result<()> {
         for left in (0..TUMBLES).rev() {
-            let faces = dice.iter().zip([1, 5]).map(|(face, spin)| usize::from(face - 1 + left * spin) % 6);
-            let faces: String = faces.map(|face| format!("  {} {}", DIE_FACES[face], face + 1)).collect();
+            let faces = dice
+                .iter()
+                .zip([1, 5])
+                .map(|(face, spin)| usize::from(face - 1 + left * spin) % 6);
+            let faces: String = faces
+                .map(|face| format!("  {} {}", DIE_FACES[face], face + 1))
+                .collect();
             self.write(&format!("\rRolling{faces}"))?;
-            thread::sleep(if left == 0 { 3 * TUMBLE_TIME } else { TUMBLE_TIME });
+            thread::sleep(if left == 0 {
+                3 * TUMBLE_TIME
+            } else {
+                TUMBLE_TIME
+            });
         }
         self.write("\n")
     }
 
     fn styled(&self, text: &str, style: Style) -> String {
-        style.force_styling(self.colour).apply_to(wrapped(&printable(text), self.width())).to_string()
+        style
+            .force_styling(self.colour)
+            .apply_to(wrapped(&printable(text), self.width()))
+            .to_string()
     }
 
     /// Piped lines are left whole.
     fn width(&self) -> usize {
         let size = Term::stdout().size_checked().filter(|_| self.interactive);
-        size.map_or(usize::MAX, |(_, columns)| usize::from(columns).clamp(20, 120) - 1)
+        size.map_or(usize::MAX, |(_, columns)| {
+            usize::from(columns).clamp(20, 120) - 1
+        })
     }
 
     fn write(&self, text: &str) -> io::Result<()> {

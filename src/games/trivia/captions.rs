@@ -33,22 +33,40 @@ pub fn turn_begins(game: &Game) -> String {
     let player = &game.players()[game.current()];
     let (name, place) = (&player.name, whereabouts(game.rules(), player));
     match game.question() {
-        Some(category) => format!("{name} starts the turn {place}, where a {} question waits.", category.name()),
+        Some(category) => format!(
+            "{name} starts the turn {place}, where a {} question waits.",
+            category.name()
+        ),
         None => format!("{name} starts the turn {place}."),
     }
 }
 
 pub fn rolled(rules: Rules, name: &Name, roll: Roll, events: &[Event]) -> String {
-    sentence(&format_args!("{name} rolls a {}", roll.face()), rules, events)
+    sentence(
+        &format_args!("{name} rolls a {}", roll.face()),
+        rules,
+        events,
+    )
 }
 
 pub fn answered(rules: Rules, name: &Name, correct: bool, events: &[Event]) -> String {
-    sentence(&format_args!("{name} answers {}", if correct { "correctly" } else { "incorrectly" }), rules, events)
+    sentence(
+        &format_args!(
+            "{name} answers {}",
+            if correct { "correctly" } else { "incorrectly" }
+        ),
+        rules,
+        events,
+    )
 }
 
 fn sentence(action: &dyn Display, rules: Rules, events: &[Event]) -> String {
     let clauses: Vec<_> = events.iter().map(|event| Clause(rules, *event)).collect();
-    join_list([action].into_iter().chain(clauses.iter().map(|clause| clause as &dyn Display))) + "."
+    join_list(
+        [action]
+            .into_iter()
+            .chain(clauses.iter().map(|clause| clause as &dyn Display)),
+    ) + "."
 }
 
 struct Clause(Rules, Event);
@@ -62,7 +80,9 @@ impl Display for Clause {
             Event::Asked(category) => write!(out, "is asked a {} question", category.name()),
             Event::EarnedCoin { total } => {
                 let nth = ["first", "second", "third", "fourth", "fifth", "sixth"];
-                let nth = nth.get(usize::from(total).wrapping_sub(1)).unwrap_or(&"further");
+                let nth = nth
+                    .get(usize::from(total).wrapping_sub(1))
+                    .unwrap_or(&"further");
                 write!(out, "earns a {nth} {}", coin(rules))
             }
             Event::Penalised => write!(out, "goes to {penalty_box}"),

@@ -35,10 +35,14 @@ enum Screen {
 impl TriviaDialogue {
     pub fn new(rules: Rules, questions: QuestionBank, seed: u64) -> Self {
         let (title, aim) = match rules {
-            Rules::Standard => {
-                ("Trivia", "Earn six gold coins, and then answer a Winning question. For 2 to 6 players.")
-            }
-            Rules::Classic => ("Classic Trivia", "The first to six points wins. For 1 to 6 players."),
+            Rules::Standard => (
+                "Trivia",
+                "Earn six gold coins, and then answer a Winning question. For 2 to 6 players.",
+            ),
+            Rules::Classic => (
+                "Classic Trivia",
+                "The first to six points wins. For 1 to 6 players.",
+            ),
         };
         Self {
             game: Game::new(rules),
@@ -53,7 +57,12 @@ impl TriviaDialogue {
     }
 
     fn has_enough_players(&self) -> bool {
-        self.game.players().len() >= if self.game.rules() == Rules::Standard { 2 } else { 1 }
+        self.game.players().len()
+            >= if self.game.rules() == Rules::Standard {
+                2
+            } else {
+                1
+            }
     }
 
     fn take_name(&mut self, entry: &str) -> Result<(), String> {
@@ -66,33 +75,57 @@ impl TriviaDialogue {
             name => self.game.join(name).map_err(refused)?,
         }
         if entry.is_empty() || self.game.players().len() == MAX_PLAYERS {
-            self.output.push(Output::Board(pictures::tiles(&self.game, 0)));
+            self.output
+                .push(Output::Board(pictures::tiles(&self.game, 0)));
             self.begin_turn();
         }
         Ok(())
     }
 
     fn begin_turn(&mut self) {
-        self.output.push(Output::Heading(format!("Turn {}", self.recording.turns() + 1)));
-        self.output.push(Output::Line(captions::turn_begins(&self.game)));
+        self.output.push(Output::Heading(format!(
+            "Turn {}",
+            self.recording.turns() + 1
+        )));
+        self.output
+            .push(Output::Line(captions::turn_begins(&self.game)));
         self.screen = Screen::Roll;
         self.pose_question();
     }
 
     fn pose_question(&mut self) {
-        let Some(category) = self.game.question() else { return };
+        let Some(category) = self.game.question() else {
+            return;
+        };
         let posed = self.questions.draw(category, &mut self.shuffler);
-        self.output.push(Output::Heading(format!("{}: {}", category.name(), posed.text)));
-        self.output.extend(posed.lettered().map(|(letter, choice)| Output::Line(format!("  [{letter}] {choice}"))));
+        self.output.push(Output::Heading(format!(
+            "{}: {}",
+            category.name(),
+            posed.text
+        )));
+        self.output.extend(
+            posed
+                .lettered()
+                .map(|(letter, choice)| Output::Line(format!("  [{letter}] {choice}"))),
+        );
         self.screen = Screen::Question(posed);
     }
 
     fn roll(&mut self) -> Result<(), Refusal> {
         let (seat, roll) = (self.game.current(), Roll::new(self.dice.roll().into())?);
         let events = self.game.roll(seat, roll)?;
-        let caption = captions::rolled(self.game.rules(), &self.game.players()[seat].name, roll, &events);
+        let caption = captions::rolled(
+            self.game.rules(),
+            &self.game.players()[seat].name,
+            roll,
+            &events,
+        );
         let board = pictures::tiles(&self.game, seat);
-        self.output.extend([Output::Roll(vec![roll.face()]), Output::Board(board), Output::Line(caption)]);
+        self.output.extend([
+            Output::Roll(vec![roll.face()]),
+            Output::Board(board),
+            Output::Line(caption),
+        ]);
         self.recording.rolled(&self.game, seat, roll, &events);
         if self.recording.is_mid_turn() {
             self.pose_question();
@@ -103,9 +136,17 @@ impl TriviaDialogue {
     }
 
     fn answer(&mut self, correct: bool, solution: &str) -> Result<(), Refusal> {
-        let (seat, category) = (self.game.current(), self.game.question().ok_or(Refusal::NoQuestion)?);
+        let (seat, category) = (
+            self.game.current(),
+            self.game.question().ok_or(Refusal::NoQuestion)?,
+        );
         let events = self.game.answer(seat, correct)?;
-        let caption = captions::answered(self.game.rules(), &self.game.players()[seat].name, correct, &events);
+        let caption = captions::answered(
+            self.game.rules(),
+            &self.game.players()[seat].name,
+            correct,
+            &events,
+        );
         self.output.push(if correct {
             Output::Line(format!("✔ Yes: {solution}"))
         } else {
@@ -124,8 +165,13 @@ impl TriviaDialogue {
     fn show_result(&mut self, winner: usize) {
         let (players, coin) = (self.game.players(), captions::coin(self.game.rules()));
         let turns = counted(self.recording.turns() as u64, "turn");
-        self.output.push(Output::Heading(format!("{} wins after {turns}!", players[winner].name)));
-        let scores = players.iter().map(|player| vec![player.name.to_string(), counted(player.coins, coin)]);
+        self.output.push(Output::Heading(format!(
+            "{} wins after {turns}!",
+            players[winner].name
+        )));
+        let scores = players
+            .iter()
+            .map(|player| vec![player.name.to_string(), counted(player.coins, coin)]);
         self.output.push(Output::Table(scores.collect()));
         self.screen = Screen::Closed;
     }
@@ -142,7 +188,11 @@ impl Dialogue for TriviaDialogue {
             Screen::Closed => return None,
             _ if self.leaving => "End the game for everyone? [Y/N]".into(),
             Screen::Names => {
-                let optional = if self.has_enough_players() { " (Enter to start)" } else { "" };
+                let optional = if self.has_enough_players() {
+                    " (Enter to start)"
+                } else {
+                    ""
+                };
                 format!("Name of player {}{optional}", self.game.players().len() + 1)
             }
             Screen::Roll => format!("{}: [Enter] roll [Q] quit", name()),
@@ -166,10 +216,14 @@ impl Dialogue for TriviaDialogue {
                 self.leaving = true;
                 Ok(())
             }
-            Screen::Roll if entry.is_empty() || means(entry, "R", "roll") => self.roll().map_err(refused),
+            Screen::Roll if entry.is_empty() || means(entry, "R", "roll") => {
+                self.roll().map_err(refused)
+            }
             Screen::Roll => Err("Press Enter to roll, or type Q to quit.".into()),
             Screen::Question(posed) => {
-                let correct = posed.judge(entry).ok_or_else(|| format!("Type a letter from {}.", posed.letters()))?;
+                let correct = posed
+                    .judge(entry)
+                    .ok_or_else(|| format!("Type a letter from {}.", posed.letters()))?;
                 let solution = posed.solution().to_owned();
                 self.answer(correct, &solution).map_err(refused)
             }

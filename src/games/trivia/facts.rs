@@ -26,14 +26,21 @@ pub fn check(table: &TriviaTable, name: &str, fact: Fact) -> StepResult {
     let (game, player) = (&table.game, table.player(name)?);
     let rules = game.rules();
     let spot = (rules == Rules::Classic || player.penalty.is_none()).then_some(player.spot);
-    let question = game.question().filter(|_| game.players()[game.current()].name == player.name).map(Category::name);
+    let question = game
+        .question()
+        .filter(|_| game.players()[game.current()].name == player.name)
+        .map(Category::name);
     let holds = match fact {
-        Fact::OnPlace(number) => Place::new(number).is_ok_and(|place| spot == Some(Spot::Ring(place))),
+        Fact::OnPlace(number) => {
+            Place::new(number).is_ok_and(|place| spot == Some(Spot::Ring(place)))
+        }
         Fact::InWinningPlace => spot == Some(Spot::WinningPlace),
         Fact::Penalised(expected) => player.penalty.is_some() == expected,
         Fact::Coins(expected) => u64::from(player.coins) == expected,
         Fact::Asked(None) => question.is_none(),
-        Fact::Asked(Some(expected)) => question.is_some_and(|category| category.eq_ignore_ascii_case(expected)),
+        Fact::Asked(Some(expected)) => {
+            question.is_some_and(|category| category.eq_ignore_ascii_case(expected))
+        }
     };
     if holds {
         return Ok(());
@@ -43,7 +50,11 @@ pub fn check(table: &TriviaTable, name: &str, fact: Fact) -> StepResult {
         Fact::Asked(_) => Fact::Asked(question).in_words(rules),
         _ => format!("is {}", captions::whereabouts(rules, player)),
     };
-    mismatch(table, &format!("{name} {}", fact.in_words(rules)), &format!("{name} {found}"))
+    mismatch(
+        table,
+        &format!("{name} {}", fact.in_words(rules)),
+        &format!("{name} {found}"),
+    )
 }
 
 impl Fact<'_> {
@@ -97,8 +108,9 @@ fn is_not_asked(world: &mut GameWorld, name: String) -> StepResult {
 
 #[then(regex = r"^place (?<number>-?[0-9]+) has the category (?<category>[^ ]+)$")]
 fn place_has_category(world: &mut GameWorld, place: String, expected: String) -> StepResult {
-    let found =
-        Place::new(number(&place)?).map_err(|reason| format!("There is no place {place}: {reason}."))?.category();
+    let found = Place::new(number(&place)?)
+        .map_err(|reason| format!("There is no place {place}: {reason}."))?
+        .category();
     if found.name().eq_ignore_ascii_case(&expected) {
         return Ok(());
     }
@@ -128,6 +140,16 @@ fn has_not_started(world: &mut GameWorld) -> StepResult {
 }
 
 fn check_started(table: &TriviaTable, expected: bool) -> StepResult {
-    let fact = |started| if started { "the game has started" } else { "the game has not started" };
-    if table.game.has_started() == expected { Ok(()) } else { mismatch(table, fact(expected), fact(!expected)) }
+    let fact = |started| {
+        if started {
+            "the game has started"
+        } else {
+            "the game has not started"
+        }
+    };
+    if table.game.has_started() == expected {
+        Ok(())
+    } else {
+        mismatch(table, fact(expected), fact(!expected))
+    }
 }

@@ -29,7 +29,9 @@ fn apply(game: &mut Game, (kind, who, value): Move) -> Result<(), Refusal> {
 
 fn game_of(rules: Rules, players: usize) -> TriviaTable {
     let mut table = TriviaTable::new(rules);
-    NAMES[..players].iter().for_each(|name| table.game.join(name).unwrap());
+    NAMES[..players]
+        .iter()
+        .for_each(|name| table.game.join(name).unwrap());
     table
 }
 
@@ -82,11 +84,26 @@ proptest! {
 #[test]
 fn seed_42_is_pinned() {
     let mut dice = Dice::seeded(42);
-    assert_eq!([(); 12].map(|()| dice.roll()), [4, 6, 2, 3, 5, 2, 1, 1, 1, 4, 2, 3]);
+    assert_eq!(
+        [(); 12].map(|()| dice.roll()),
+        [4, 6, 2, 3, 5, 2, 1, 1, 1, 4, 2, 3]
+    );
     let mut table = game_of(Rules::Standard, 3);
     table.play_out(42).unwrap();
-    let coins: Vec<_> = table.game.players().iter().map(|player| player.coins).collect();
-    assert_eq!((table.turns(), table.game.winner().unwrap().name.as_str(), coins), (33, "Chet", vec![3, 6, 6]));
+    let coins: Vec<_> = table
+        .game
+        .players()
+        .iter()
+        .map(|player| player.coins)
+        .collect();
+    assert_eq!(
+        (
+            table.turns(),
+            table.game.winner().unwrap().name.as_str(),
+            coins
+        ),
+        (33, "Chet", vec![3, 6, 6])
+    );
 }
 
 #[test]
@@ -102,14 +119,21 @@ fn the_classic_engine_agrees_with_the_reference_games() {
             game = game_of(Rules::Classic, number(1)).game;
         }
         let seat = number(3) - 1;
-        game.roll(seat, Roll::new(number(4) as i64).unwrap()).expect(line);
+        game.roll(seat, Roll::new(number(4) as i64).unwrap())
+            .expect(line);
         let category = game.question().expect(line).name();
         game.answer(seat, cells[5] == "correct").expect(line);
         let player = &game.players()[seat];
-        let Spot::Ring(place) = player.spot else { panic!("off the ring: {line}") };
+        let Spot::Ring(place) = player.spot else {
+            panic!("off the ring: {line}")
+        };
         let (jailed, won) = (player.penalty.is_some(), game.winner().is_some());
         assert_eq!(
-            format!("{category},{},{},{jailed},{won}", place.number(), player.coins),
+            format!(
+                "{category},{},{},{jailed},{won}",
+                place.number(),
+                player.coins
+            ),
             cells[6..].join(","),
             "{line}"
         );

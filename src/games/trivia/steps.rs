@@ -36,7 +36,10 @@ fn classic_game_with(world: &mut GameWorld, players: String) -> StepResult {
 fn seat_players(world: &mut GameWorld, rules: Rules, players: &str) -> StepResult {
     let mut table = TriviaTable::new(rules);
     for name in split_list(players) {
-        table.game.join(name).map_err(|reason| cannot(name, "join", &reason))?;
+        table
+            .game
+            .join(name)
+            .map_err(|reason| cannot(name, "join", &reason))?;
     }
     world.open(table);
     Ok(())
@@ -49,7 +52,11 @@ fn starts_on(world: &mut GameWorld, name: String, place: String) -> StepResult {
 
 #[given(regex = r"^(?<player>.+) starts with (?<number>[0-9]+) gold coins?$")]
 fn starts_with(world: &mut GameWorld, name: String, coins: String) -> StepResult {
-    must(world.move_at()?, &name, Action::Start(Start::WithCoins(number(&coins)?)))
+    must(
+        world.move_at()?,
+        &name,
+        Action::Start(Start::WithCoins(number(&coins)?)),
+    )
 }
 
 #[given(regex = r"^(?<player>.+) starts in (?:the penalty box|jail)$")]
@@ -85,7 +92,9 @@ fn attempt(table: &mut TriviaTable, name: &str, action: Action) -> StepResult<Re
 impl Action {
     fn refused(self, name: &str, reason: &Refusal) -> String {
         match self {
-            Self::StartOn(_) if *reason == Refusal::NoSuchPlace => cannot(name, "start there", reason),
+            Self::StartOn(_) if *reason == Refusal::NoSuchPlace => {
+                cannot(name, "start there", reason)
+            }
             Self::StartOn(_) | Self::Start(_) => cannot(name, "start like that", reason),
             Self::Join => cannot(name, "join", reason),
             Self::Leave => cannot(name, "leave", reason),
@@ -150,7 +159,11 @@ fn tries_to_start_on(world: &mut GameWorld, name: String, place: String) -> Step
 
 #[when(regex = r"^(?<player>.+) tries to start with (?<number>[0-9]+) gold coins?$")]
 fn tries_to_start_with(world: &mut GameWorld, name: String, coins: String) -> StepResult {
-    tries(world, &name, Action::Start(Start::WithCoins(number(&coins)?)))
+    tries(
+        world,
+        &name,
+        Action::Start(Start::WithCoins(number(&coins)?)),
+    )
 }
 
 #[when(regex = r"^(?<player>.+) tries to join the game$")]
@@ -186,7 +199,11 @@ fn whole_game(world: &mut GameWorld, seed: String) -> StepResult {
 #[when("the trivia legend is drawn")]
 fn legend(world: &mut GameWorld) -> StepResult {
     let game = &world.table::<TriviaTable>()?.game;
-    for frame in [pictures::notation(game), pictures::categories(game.rules()), pictures::symbols(game.rules())] {
+    for frame in [
+        pictures::notation(game),
+        pictures::categories(game.rules()),
+        pictures::symbols(game.rules()),
+    ] {
         frame.group("Legend").show();
     }
     Ok(())

@@ -24,7 +24,11 @@ pub struct TriviaTable {
 
 impl TriviaTable {
     pub fn new(rules: Rules) -> Self {
-        Self { game: Game::new(rules), turns: 0, mid_turn: false }
+        Self {
+            game: Game::new(rules),
+            turns: 0,
+            mid_turn: false,
+        }
     }
 
     pub fn turns(&self) -> u32 {
@@ -54,7 +58,9 @@ impl TriviaTable {
 
     fn show_gathering(&self, name: &str, verb: &str) {
         let players = counted(self.game.players().len() as u64, "player");
-        self.picture(&format!("{name} {verb} the game, which now has {players}.")).group("Before the game").show();
+        self.picture(&format!("{name} {verb} the game, which now has {players}."))
+            .group("Before the game")
+            .show();
     }
 
     pub fn roll(&mut self, seat: usize, face: i64) -> Result<(), Refusal> {
@@ -62,7 +68,9 @@ impl TriviaTable {
         self.act(
             seat,
             |game| game.roll(seat, roll),
-            |rules, name, events| Frame::new(captions::rolled(rules, name, roll, events)).die(roll.face()),
+            |rules, name, events| {
+                Frame::new(captions::rolled(rules, name, roll, events)).die(roll.face())
+            },
         )
     }
 
@@ -71,7 +79,9 @@ impl TriviaTable {
         self.act(
             seat,
             |game| game.answer(seat, correct),
-            |rules, name, events| Frame::new(captions::answered(rules, name, correct, events)).mark(correct, category),
+            |rules, name, events| {
+                Frame::new(captions::answered(rules, name, correct, events)).mark(correct, category)
+            },
         )
     }
 
@@ -82,8 +92,9 @@ impl TriviaTable {
         describe: impl FnOnce(Rules, &Name, &[Event]) -> Frame,
     ) -> Result<(), Refusal> {
         let rules = self.game.rules();
-        let opening =
-            (!self.mid_turn).then(|| Frame::new(captions::turn_begins(&self.game)).board(pictures::still(&self.game)));
+        let opening = (!self.mid_turn).then(|| {
+            Frame::new(captions::turn_begins(&self.game)).board(pictures::still(&self.game))
+        });
         let origin = pictures::cell_of(rules, &self.game.players()[seat]);
         let events = action(&mut self.game)?;
         if let Some(opening) = opening {
@@ -104,7 +115,13 @@ impl TriviaTable {
 
     /// Shows a remark without splitting a turn that is under way.
     pub fn remark(&self, caption: String) {
-        Frame::new(caption).group(if self.mid_turn { self.turn_heading() } else { String::new() }).show();
+        Frame::new(caption)
+            .group(if self.mid_turn {
+                self.turn_heading()
+            } else {
+                String::new()
+            })
+            .show();
     }
 
     /// Plays on to the win. Two answers in three are correct. Rules that let nobody win fail, and do not hang.
@@ -131,7 +148,11 @@ impl TriviaTable {
 
 impl Table for TriviaTable {
     fn players(&self) -> Vec<Name> {
-        self.game.players().iter().map(|player| player.name.clone()).collect()
+        self.game
+            .players()
+            .iter()
+            .map(|player| player.name.clone())
+            .collect()
     }
 
     fn whose_turn(&self) -> Option<Name> {
@@ -140,7 +161,11 @@ impl Table for TriviaTable {
     }
 
     fn winners(&self) -> Vec<Name> {
-        self.game.winner().map(|player| player.name.clone()).into_iter().collect()
+        self.game
+            .winner()
+            .map(|player| player.name.clone())
+            .into_iter()
+            .collect()
     }
 
     fn moves(&self) -> Vec<Move> {

@@ -25,23 +25,31 @@ enum Column {
 
 impl Column {
     fn named(heading: &str) -> StepResult<Self> {
-        Ok(match heading.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ").as_str() {
-            "player" => Self::Player,
-            "roll" => Self::Roll,
-            "answer" => Self::Answer,
-            "turn" => Self::Turn,
-            "category" => Self::Category,
-            "place" => Self::Place,
-            "coins" | "gold coins" | "points" => Self::Coins,
-            "jailed" | "penalty box" => Self::Penalised,
-            "note" | "notes" | "comment" => Self::Note,
-            _ => {
-                return Err(format!(
-                    "The table has a column \"{heading}\". Its columns are player, roll and answer, and if you \
+        Ok(
+            match heading
+                .to_lowercase()
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .as_str()
+            {
+                "player" => Self::Player,
+                "roll" => Self::Roll,
+                "answer" => Self::Answer,
+                "turn" => Self::Turn,
+                "category" => Self::Category,
+                "place" => Self::Place,
+                "coins" | "gold coins" | "points" => Self::Coins,
+                "jailed" | "penalty box" => Self::Penalised,
+                "note" | "notes" | "comment" => Self::Note,
+                _ => {
+                    return Err(format!(
+                        "The table has a column \"{heading}\". Its columns are player, roll and answer, and if you \
                      wish turn, category, place, coins, penalty box and note."
-                ));
-            }
-        })
+                    ));
+                }
+            },
+        )
     }
 }
 
@@ -52,7 +60,10 @@ struct Row<'a> {
 
 impl Row<'_> {
     fn cell(&self, column: Column) -> Option<&str> {
-        self.columns.iter().position(|known| *known == column).map(|index| content(&self.cells[index]))
+        self.columns
+            .iter()
+            .position(|known| *known == column)
+            .map(|index| content(&self.cells[index]))
     }
 
     fn filled(&self, column: Column) -> Option<&str> {
@@ -62,18 +73,33 @@ impl Row<'_> {
 
 /// A dash stands for nothing, and so does a cell of Markdown's ruled line.
 fn content(cell: &str) -> &str {
-    if cell.chars().all(|character| "-–—: ".contains(character)) { "" } else { cell.trim() }
+    if cell.chars().all(|character| "-–—: ".contains(character)) {
+        ""
+    } else {
+        cell.trim()
+    }
 }
 
 pub fn play(table: &mut TriviaTable, rows: &[Vec<String>]) -> StepResult {
-    let rows: Vec<_> = rows.iter().filter(|row| row.iter().any(|cell| !content(cell).is_empty())).collect();
-    let [header, turns @ ..] = &rows[..] else { return Err(USAGE.into()) };
+    let rows: Vec<_> = rows
+        .iter()
+        .filter(|row| row.iter().any(|cell| !content(cell).is_empty()))
+        .collect();
+    let [header, turns @ ..] = &rows[..] else {
+        return Err(USAGE.into());
+    };
     let is_unused = |index: usize| rows.iter().all(|row| content(&row[index]).is_empty());
     let mut columns = Vec::new();
     for (index, heading) in header.iter().enumerate() {
-        let column = if is_unused(index) { Column::Note } else { Column::named(heading)? };
+        let column = if is_unused(index) {
+            Column::Note
+        } else {
+            Column::named(heading)?
+        };
         if column != Column::Note && columns.contains(&column) {
-            return Err(format!("The table has the column \"{heading}\" twice. Remove one."));
+            return Err(format!(
+                "The table has the column \"{heading}\" twice. Remove one."
+            ));
         }
         columns.push(column);
     }
@@ -81,14 +107,28 @@ pub fn play(table: &mut TriviaTable, rows: &[Vec<String>]) -> StepResult {
         return Err(USAGE.into());
     }
     for (index, cells) in turns.iter().enumerate() {
-        play_row(table, &Row { columns: &columns, cells })
-            .map_err(|reason| format!("Row {} of the table (| {} |):\n{reason}", index + 1, cells.join(" | ")))?;
+        play_row(
+            table,
+            &Row {
+                columns: &columns,
+                cells,
+            },
+        )
+        .map_err(|reason| {
+            format!(
+                "Row {} of the table (| {} |):\n{reason}",
+                index + 1,
+                cells.join(" | ")
+            )
+        })?;
     }
     Ok(())
 }
 
 fn play_row(table: &mut TriviaTable, row: &Row) -> StepResult {
-    let name = row.filled(Column::Player).ok_or("The row names no player.")?;
+    let name = row
+        .filled(Column::Player)
+        .ok_or("The row names no player.")?;
     let roll = row.filled(Column::Roll).map(number).transpose()?;
     let answer = row.filled(Column::Answer).map(is_correct).transpose()?;
     if roll.is_none() && answer.is_none() {
@@ -110,7 +150,10 @@ fn check_outcome(table: &TriviaTable, name: &str, row: &Row) -> StepResult {
     if let Some(turn) = row.filled(Column::Turn)
         && number::<u32>(turn)? != table.turns()
     {
-        return Err(format!("Expected: this is turn {turn}.\nFound: this is turn {}.", table.turns()));
+        return Err(format!(
+            "Expected: this is turn {turn}.\nFound: this is turn {}.",
+            table.turns()
+        ));
     }
     if let Some(place) = row.filled(Column::Place) {
         check(table, name, Fact::OnPlace(number(place)?))?;
@@ -118,7 +161,11 @@ fn check_outcome(table: &TriviaTable, name: &str, row: &Row) -> StepResult {
     if let Some(coins) = row.filled(Column::Coins) {
         check(table, name, Fact::Coins(number(coins)?))?;
     }
-    match row.cell(Column::Penalised).map(str::to_lowercase).as_deref() {
+    match row
+        .cell(Column::Penalised)
+        .map(str::to_lowercase)
+        .as_deref()
+    {
         None => Ok(()),
         Some("yes") => check(table, name, Fact::Penalised(true)),
         Some("no" | "") => check(table, name, Fact::Penalised(false)),
@@ -128,9 +175,15 @@ fn check_outcome(table: &TriviaTable, name: &str, row: &Row) -> StepResult {
 
 fn is_correct(answer: &str) -> StepResult<bool> {
     // Pasted marks often carry an invisible request to be drawn as emoji.
-    match answer.trim_end_matches(['\u{fe0e}', '\u{fe0f}']).to_lowercase().as_str() {
+    match answer
+        .trim_end_matches(['\u{fe0e}', '\u{fe0f}'])
+        .to_lowercase()
+        .as_str()
+    {
         "correct" | "✔" | "✓" | "✅" => Ok(true),
         "incorrect" | "✘" | "✗" | "✖" | "❌" => Ok(false),
-        _ => Err(format!("\"{answer}\" is not an answer. Write correct, incorrect, ✔ or ✘, or leave the cell blank.")),
+        _ => Err(format!(
+            "\"{answer}\" is not an answer. Write correct, incorrect, ✔ or ✘, or leave the cell blank."
+        )),
     }
 }

@@ -36,7 +36,14 @@ pub fn read<T: Send>(
     source: impl Read + Send,
     convert: impl Fn(Feature, usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let mut reader = Reader { path, source, buffer: Vec::new(), offset: 0, line: 1, is_at_first: true };
+    let mut reader = Reader {
+        path,
+        source,
+        buffer: Vec::new(),
+        offset: 0,
+        line: 1,
+        is_at_first: true,
+    };
     let mut converted = Vec::new();
     // The `[` by which the format was recognised.
     reader.peek()?;
@@ -50,7 +57,8 @@ pub fn read<T: Send>(
     // The `]` at which the features ended.
     reader.advance(1);
     if reader.peek()?.is_some() {
-        let help = "Have the runner write a file of its own for each run, not through a shell's > or >>.";
+        let help =
+            "Have the runner write a file of its own for each run, not through a shell's > or >>.";
         return Err(reader.error("other text follows the Cucumber JSON here", help));
     }
     Ok(converted)
@@ -59,13 +67,24 @@ pub fn read<T: Send>(
 fn parse(path: &Path, json: Vec<u8>, line: usize) -> Result<Feature> {
     parse_json(&json).map_err(|error| {
         let reason = error.to_string();
-        let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
+        let reason = reason
+            .rsplit_once(" at line ")
+            .map_or(&*reason, |(reason, _)| reason);
         let cause = if error.is_eof() {
             "the file ends here, in the middle of its JSON".into()
         } else {
-            format!("this file is not {}: {reason}", if error.is_data() { "Cucumber JSON" } else { "JSON" })
+            format!(
+                "this file is not {}: {reason}",
+                if error.is_data() {
+                    "Cucumber JSON"
+                } else {
+                    "JSON"
+                }
+            )
         };
-        Problem::new(cause, DAMAGED).at(path.display(), line + error.line().saturating_sub(1)).into()
+        Problem::new(cause, DAMAGED)
+            .at(path.display(), line + error.line().saturating_sub(1))
+            .into()
     })
 }
 
@@ -84,7 +103,8 @@ impl Brackets {
             let next = if self.is_in_string {
                 memchr::memchr2(b'"', b'\\', rest)
             } else {
-                rest.iter().position(|byte| matches!(byte, b'"' | b'{' | b'[' | b'}' | b']'))
+                rest.iter()
+                    .position(|byte| matches!(byte, b'"' | b'{' | b'[' | b'}' | b']'))
             };
             let Some(next) = next else {
                 self.length = bytes.len();
@@ -113,14 +133,20 @@ impl<R: Read> Reader<'_, R> {
         }
         if !std::mem::take(&mut self.is_at_first) {
             if self.peek()? != Some(b',') {
-                return Err(self.error("this file is not JSON: its list of features breaks off here", DAMAGED));
+                return Err(self.error(
+                    "this file is not JSON: its list of features breaks off here",
+                    DAMAGED,
+                ));
             }
             self.advance(1);
             self.peek()?;
         }
         let mut brackets = Brackets::default();
         while !brackets.scan(&self.buffer[self.offset..]) && self.read_more()? {}
-        let (line, length) = (self.line, brackets.length.min(self.buffer.len() - self.offset));
+        let (line, length) = (
+            self.line,
+            brackets.length.min(self.buffer.len() - self.offset),
+        );
         let start = self.offset;
         self.advance(length);
         // A long feature is at the start of the buffer, and takes that with it instead of being copied.
@@ -145,7 +171,8 @@ impl<R: Read> Reader<'_, R> {
     }
 
     fn advance(&mut self, length: usize) {
-        self.line += memchr::memchr_iter(b'\n', &self.buffer[self.offset..self.offset + length]).count();
+        self.line +=
+            memchr::memchr_iter(b'\n', &self.buffer[self.offset..self.offset + length]).count();
         self.offset += length;
     }
 
@@ -153,13 +180,24 @@ impl<R: Read> Reader<'_, R> {
     fn read_more(&mut self) -> Result<bool> {
         self.buffer.drain(..std::mem::take(&mut self.offset));
         if self.buffer.len() >= FEATURE_BYTES {
-            let cause = format!("this feature passes the limit of {} MiB", FEATURE_BYTES >> 20);
+            let cause = format!(
+                "this feature passes the limit of {} MiB",
+                FEATURE_BYTES >> 20
+            );
             return Err(self.error(&cause, "Attach less, or split the feature."));
         }
-        Ok(self.source.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.buffer).at_path(self.path, "read")? > 0)
+        Ok(self
+            .source
+            .by_ref()
+            .take(CHUNK_BYTES)
+            .read_to_end(&mut self.buffer)
+            .at_path(self.path, "read")?
+            > 0)
     }
 
     fn error(&self, cause: &str, help: &str) -> Error {
-        Problem::new(cause, help).at(self.path.display(), self.line).into()
+        Problem::new(cause, help)
+            .at(self.path.display(), self.line)
+            .into()
     }
 }

@@ -20,14 +20,30 @@ impl Dialect {
         let elements = || feature.elements.iter().flatten();
         let steps = || elements().flat_map(|element| element.steps.iter().flatten());
         let has_definition = |wanted: &str| {
-            steps().any(|step| step.r#match.as_ref().and_then(|it| Loose::text(it.location.as_ref())) == Some(wanted))
+            steps().any(|step| {
+                step.r#match
+                    .as_ref()
+                    .and_then(|it| Loose::text(it.location.as_ref()))
+                    == Some(wanted)
+            })
         };
-        let has_id = |fits: fn(&str) -> bool| elements().any(|element| element.id.as_deref().is_some_and(fits));
+        let has_id = |fits: fn(&str) -> bool| {
+            elements().any(|element| element.id.as_deref().is_some_and(fits))
+        };
         let has_no_matches = || steps().all(|step| step.r#match.is_none());
-        let has_calls = || steps().any(|step| step.keyword.as_ref().is_some_and(|keyword| keyword.starts_with('>')));
+        let has_calls = || {
+            steps().any(|step| {
+                step.keyword
+                    .as_ref()
+                    .is_some_and(|keyword| keyword.starts_with('>'))
+            })
+        };
         if feature.uri.is_none() && feature.location.is_some() {
             Self::Behave
-        } else if has_definition("karate") || (feature.uri.is_some() && feature.name == feature.uri) || has_calls() {
+        } else if has_definition("karate")
+            || (feature.uri.is_some() && feature.name == feature.uri)
+            || has_calls()
+        {
             Self::Karate
         } else if steps().any(|step| step.arguments.is_some() || step.hidden.is_some()) {
             Self::CucumberJs
@@ -35,7 +51,11 @@ impl Dialect {
             && (has_definition("") || feature.id == feature.uri)
         {
             Self::PytestBdd
-        } else if feature.id.is_none() && feature.line.is_none() && has_id(|id| id.contains('/')) && has_no_matches() {
+        } else if feature.id.is_none()
+            && feature.line.is_none()
+            && has_id(|id| id.contains('/'))
+            && has_no_matches()
+        {
             Self::CucumberRs
         } else {
             Self::Usual

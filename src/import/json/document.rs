@@ -13,31 +13,65 @@ pub fn of_entries(
     is_rerun: impl Fn(usize) -> bool,
 ) -> (Document, Vec<usize>) {
     let (blocks, positions) = blocks(&entries.iter().collect::<Vec<_>>(), 0, is_rerun);
-    (Document { language, groups: vec![Group { head, background: None, scenarios: blocks }] }, positions)
+    (
+        Document {
+            language,
+            groups: vec![Group {
+                head,
+                background: None,
+                scenarios: blocks,
+            }],
+        },
+        positions,
+    )
 }
 
 /// Karate and behave can take an Outline's rows from code. Each row that ran then becomes a scenario in its place.
-pub fn add_dynamic_rows(document: &mut Document, entries: &[Entry], is_rerun: impl Fn(usize) -> bool) {
+pub fn add_dynamic_rows(
+    document: &mut Document,
+    entries: &[Entry],
+    is_rerun: impl Fn(usize) -> bool,
+) {
     if !document.blocks().any(Block::is_outline_without_rows) {
         return;
     }
     let mut by_last_step = HashMap::<usize, Vec<&Entry>>::default();
     for entry in entries {
-        by_last_step.entry(entry.fullest().steps.last().map_or(0, |step| step.line)).or_default().push(entry);
+        by_last_step
+            .entry(entry.fullest().steps.last().map_or(0, |step| step.line))
+            .or_default()
+            .push(entry);
     }
     for group in &mut document.groups {
         for outline in std::mem::take(&mut group.scenarios) {
-            let own_steps = outline.steps.iter().filter(|_| outline.is_outline_without_rows());
-            let rows: Vec<&Entry> = own_steps.filter_map(|step| by_last_step.remove(&step.line)).flatten().collect();
+            let own_steps = outline
+                .steps
+                .iter()
+                .filter(|_| outline.is_outline_without_rows());
+            let rows: Vec<&Entry> = own_steps
+                .filter_map(|step| by_last_step.remove(&step.line))
+                .flatten()
+                .collect();
             if rows.is_empty() {
                 group.scenarios.push(outline);
                 continue;
             }
-            for (index, mut row) in blocks(&rows, outline.head.line, &is_rerun).0.into_iter().enumerate() {
+            for (index, mut row) in blocks(&rows, outline.head.line, &is_rerun)
+                .0
+                .into_iter()
+                .enumerate()
+            {
                 let examples = outline.examples.iter().map(|examples| &examples.head);
-                row.head.tags =
-                    [&outline.head].into_iter().chain(examples).flat_map(|head| head.tags.clone()).collect();
-                row.head.description = if index == 0 { outline.head.description.clone() } else { String::new() };
+                row.head.tags = [&outline.head]
+                    .into_iter()
+                    .chain(examples)
+                    .flat_map(|head| head.tags.clone())
+                    .collect();
+                row.head.description = if index == 0 {
+                    outline.head.description.clone()
+                } else {
+                    String::new()
+                };
                 group.scenarios.push(row);
             }
         }
@@ -46,15 +80,23 @@ pub fn add_dynamic_rows(document: &mut Document, entries: &[Entry], is_rerun: im
 
 /// One block for each scenario, in the order of their lines, with the steps from `first_line` on. Also gives the
 /// position of each entry's block.
-fn blocks(entries: &[&Entry], first_line: usize, is_rerun: impl Fn(usize) -> bool) -> (Vec<Block>, Vec<usize>) {
+fn blocks(
+    entries: &[&Entry],
+    first_line: usize,
+    is_rerun: impl Fn(usize) -> bool,
+) -> (Vec<Block>, Vec<usize>) {
     let (mut distinct, mut known) = (Vec::<&Entry>::new(), HashMap::<_, usize>::default());
     let mut numbers = Vec::new();
     for entry in entries {
         let identity = entry.identity();
-        let earlier = known.get(&identity).filter(|_| is_rerun(entry.run) || !entry.may_have_twin());
+        let earlier = known
+            .get(&identity)
+            .filter(|_| is_rerun(entry.run) || !entry.may_have_twin());
         let number = earlier.copied().unwrap_or(distinct.len());
         match distinct.get_mut(number) {
-            Some(earlier) if earlier.fullest().steps.len() < entry.fullest().steps.len() => *earlier = entry,
+            Some(earlier) if earlier.fullest().steps.len() < entry.fullest().steps.len() => {
+                *earlier = entry
+            }
             Some(_) => {}
             None => distinct.push(entry),
         }
@@ -69,20 +111,50 @@ fn blocks(entries: &[&Entry], first_line: usize, is_rerun: impl Fn(usize) -> boo
     }
     let block = |number: usize| {
         let entry = distinct[number];
-        let steps = entry.fullest().steps.iter().filter(|step| step.line >= first_line).map(step).collect();
-        let keyword = if entry.is_outline_row() { "Scenario".into() } else { entry.head.keyword.clone() };
-        Block { head: Head { keyword, ..entry.head.clone() }, steps, ..Block::default() }
+        let steps = entry
+            .fullest()
+            .steps
+            .iter()
+            .filter(|step| step.line >= first_line)
+            .map(step)
+            .collect();
+        let keyword = if entry.is_outline_row() {
+            "Scenario".into()
+        } else {
+            entry.head.keyword.clone()
+        };
+        Block {
+            head: Head {
+                keyword,
+                ..entry.head.clone()
+            },
+            steps,
+            ..Block::default()
+        }
     };
-    (order.into_iter().map(block).collect(), numbers.into_iter().map(|number| positions[number]).collect())
+    (
+        order.into_iter().map(block).collect(),
+        numbers
+            .into_iter()
+            .map(|number| positions[number])
+            .collect(),
+    )
 }
 
 fn step(listed: &Listed) -> ast::Step {
-    let (line, argument) = (listed.line, listed.argument.as_deref().cloned().unwrap_or_default());
+    let (line, argument) = (
+        listed.line,
+        listed.argument.as_deref().cloned().unwrap_or_default(),
+    );
     ast::Step {
         keyword: listed.keyword.clone().into(),
         role: Role::Any,
         text: listed.text.clone(),
-        table: argument.table.into_iter().map(|cells| Row { cells, line }).collect(),
+        table: argument
+            .table
+            .into_iter()
+            .map(|cells| Row { cells, line })
+            .collect(),
         doc_string: argument.doc_string.map(|doc| Box::new((line, doc))),
         line,
     }

@@ -37,9 +37,12 @@ pub fn read(path: &Path, source: impl Read + Send, spool: &Spool) -> Result<Repo
     let mut features = array::read(path, source, |feature, line| {
         if feature.uri.is_none() && feature.location.is_none() && feature.elements.is_none() {
             let cause = "this file is not Cucumber JSON: this object has no uri and no elements";
-            return Err(Problem::new(cause, "Name the file that the runner's JSON formatter wrote.")
-                .at(path.display(), line)
-                .into());
+            return Err(Problem::new(
+                cause,
+                "Name the file that the runner's JSON formatter wrote.",
+            )
+            .at(path.display(), line)
+            .into());
         }
         feature::read(feature, line, spool)
     })?;
@@ -51,10 +54,16 @@ pub fn read(path: &Path, source: impl Read + Send, spool: &Spool) -> Result<Repo
 /// run is so quick that its slowest step stays under this.
 fn correct_milliseconds(features: &mut [Feature]) {
     const SLOWEST: Duration = Duration::from_nanos(60_000);
-    let of_js = features.iter_mut().filter(|feature| feature.dialect == Dialect::CucumberJs);
-    let attempts = of_js.flat_map(|feature| &mut feature.entries).flat_map(|entry| &mut entry.attempts);
-    let durations: Vec<&mut Duration> =
-        attempts.flat_map(Attempt::results_mut).map(|result| &mut result.duration).collect();
+    let of_js = features
+        .iter_mut()
+        .filter(|feature| feature.dialect == Dialect::CucumberJs);
+    let attempts = of_js
+        .flat_map(|feature| &mut feature.entries)
+        .flat_map(|entry| &mut entry.attempts);
+    let durations: Vec<&mut Duration> = attempts
+        .flat_map(Attempt::results_mut)
+        .map(|result| &mut result.duration)
+        .collect();
     if durations.iter().all(|duration| **duration < SLOWEST) {
         for duration in durations {
             *duration *= 1_000_000;
@@ -83,23 +92,46 @@ impl Features {
     ) -> Result {
         let number = reading.runs.len();
         for feature in features.extract_if(.., |feature| stands_for_an_error(feature)) {
-            let reasons =
-                feature.entries.iter().flat_map(|entry| entry.fullest().results()).map(|result| &*result.message);
-            let problem =
-                Problem::new("the run itself says that it failed", reasons.collect::<Vec<_>>().join("\n").trim());
+            let reasons = feature
+                .entries
+                .iter()
+                .flat_map(|entry| entry.fullest().results())
+                .map(|result| &*result.message);
+            let problem = Problem::new(
+                "the run itself says that it failed",
+                reasons.collect::<Vec<_>>().join("\n").trim(),
+            );
             run.faults.push(problem.at(&run.file, feature.line));
         }
         // A runner that could not start writes the same as one that had nothing to do.
-        if features.iter().all(|feature| feature.entries.is_empty()) && !run.is_rerun && run.faults.is_empty() {
+        if features.iter().all(|feature| feature.entries.is_empty())
+            && !run.is_rerun
+            && run.faults.is_empty()
+        {
             let help = "See the runner's own output, and check the filters that it was given.";
-            run.faults.push(Problem::new("these results hold no scenario", help).at(&run.file, 0));
+            run.faults
+                .push(Problem::new("these results hold no scenario", help).at(&run.file, 0));
         }
         feature::split_projects_off_titles(&mut features);
-        let sources: Vec<_> = features.iter().map(|feature| (&*feature.project, &*feature.uri)).collect();
+        let sources: Vec<_> = features
+            .iter()
+            .map(|feature| (&*feature.project, &*feature.uri))
+            .collect();
         for (place, mut feature) in places.of(&run.label, &sources).into_iter().zip(features) {
-            if feature.has_failed && !feature.entries.iter().flat_map(|entry| &entry.attempts).any(Attempt::fails) {
-                let cause = format!("the feature \"{}\" failed outside its scenarios", feature.head.name);
-                run.faults.push(Problem::new(cause, "See the runner's own output.").at(&run.file, feature.line));
+            if feature.has_failed
+                && !feature
+                    .entries
+                    .iter()
+                    .flat_map(|entry| &entry.attempts)
+                    .any(Attempt::fails)
+            {
+                let cause = format!(
+                    "the feature \"{}\" failed outside its scenarios",
+                    feature.head.name
+                );
+                run.faults.push(
+                    Problem::new(cause, "See the runner's own output.").at(&run.file, feature.line),
+                );
             }
             for entry in &mut feature.entries {
                 entry.run = number;
@@ -109,11 +141,23 @@ impl Features {
                 Some(first) if first.feature.head.name != feature.head.name => {
                     let other = reading.runs.get(first.run).unwrap_or(&run);
                     let help = "Merge only runs of the same specs, or keep them apart with labels: LABEL=FILE.";
-                    let problem = Problem::new(format!("{} has a different {}", other.file, place.path), help);
+                    let problem = Problem::new(
+                        format!("{} has a different {}", other.file, place.path),
+                        help,
+                    );
                     return Err(problem.at(&run.file, feature.line).into());
                 }
                 Some(first) => first.feature.entries.append(&mut feature.entries),
-                None => _ = self.0.insert(place.path.clone(), Placed { place, run: number, feature }),
+                None => {
+                    _ = self.0.insert(
+                        place.path.clone(),
+                        Placed {
+                            place,
+                            run: number,
+                            feature,
+                        },
+                    )
+                }
             }
         }
         reading.runs.push(run);
@@ -122,7 +166,9 @@ impl Features {
 
     pub fn finish(self, reading: &mut Reading, tree: &Tree) -> Result {
         let features: Vec<_> = self.0.into_values().collect();
-        let files = features.into_par_iter().map(|placed| ran_file(placed, &reading.runs, tree));
+        let files = features
+            .into_par_iter()
+            .map(|placed| ran_file(placed, &reading.runs, tree));
         for file in files.collect::<Vec<_>>() {
             let (file, warnings) = file?;
             reading.files.push(file);
@@ -135,30 +181,57 @@ impl Features {
 /// The JVM and cucumber-rs make up a feature for an error that belongs to none.
 fn stands_for_an_error(feature: &Feature) -> bool {
     feature.uri.ends_with("io/cucumber/core/failure.feature")
-        || feature.entries.iter().any(|entry| entry.id.starts_with("failed-to-") && entry.head.line == 0)
+        || feature
+            .entries
+            .iter()
+            .any(|entry| entry.id.starts_with("failed-to-") && entry.head.line == 0)
 }
 
-fn ran_file(Placed { place, run, feature }: Placed, runs: &[Run], tree: &Tree) -> Result<(RanFile, Vec<Problem>)> {
-    let (is_rerun, results, mut warnings) = (|run: usize| runs[run].is_rerun, &runs[run].file, Vec::new());
-    let Feature { head, language, entries, dialect, line, .. } = feature;
+fn ran_file(
+    Placed {
+        place,
+        run,
+        feature,
+    }: Placed,
+    runs: &[Run],
+    tree: &Tree,
+) -> Result<(RanFile, Vec<Problem>)> {
+    let (is_rerun, results, mut warnings) =
+        (|run: usize| runs[run].is_rerun, &runs[run].file, Vec::new());
+    let Feature {
+        head,
+        language,
+        entries,
+        dialect,
+        line,
+        ..
+    } = feature;
     let (fitted, standing) = match &place.on_disk {
         Some(file) => {
             let (official, mut findings) = spec::read_one(tree, file, spec::Reading::Official);
             let is_readable = findings.errors.is_empty();
             // behave takes "given" for a keyword, as our own near misses do.
             let as_meant = || spec::read_one(tree, file, spec::Reading::Strict(&|_| false)).0;
-            let fitted = is_readable.then(|| fitted(official, &entries, is_rerun)).flatten();
+            let fitted = is_readable
+                .then(|| fitted(official, &entries, is_rerun))
+                .flatten();
             if fitted.is_some() {
                 warnings.append(&mut findings.warnings);
             }
             let fitted = fitted.or_else(|| self::fitted(as_meant(), &entries, is_rerun));
             if fitted.is_none() && !is_readable {
                 let help = "So its page has only what the results say of it.";
-                let unread = |error: Problem| Problem { help: format!("{}\n{help}", error.help), ..error };
+                let unread = |error: Problem| Problem {
+                    help: format!("{}\n{help}", error.help),
+                    ..error
+                };
                 warnings.extend(findings.errors.into_iter().take(1).map(unread));
             }
-            let standing =
-                if fitted.is_none() && is_readable { on_disk::changed(&place, results) } else { Standing::Same };
+            let standing = if fitted.is_none() && is_readable {
+                on_disk::changed(&place, results)
+            } else {
+                Standing::Same
+            };
             (fitted, standing)
         }
         None if dialect == Dialect::PytestBdd => {
@@ -177,13 +250,27 @@ fn ran_file(Placed { place, run, feature }: Placed, runs: &[Run], tree: &Tree) -
             (document, scenarios, positions)
         }
     };
-    let played = entries.into_iter().zip(positions).map(|(entry, scenario)| Played {
-        scenario,
-        steps: None,
-        attempts: record::attempts(entry, &scenarios[scenario]),
-    });
+    let played = entries
+        .into_iter()
+        .zip(positions)
+        .map(|(entry, scenario)| Played {
+            scenario,
+            steps: None,
+            attempts: record::attempts(entry, &scenarios[scenario]),
+        });
     let (origin, played) = (Origin { run, line }, played.collect());
-    Ok((RanFile { place, origin, document, text_hash: None, standing, may_lack_rows: true, played }, warnings))
+    Ok((
+        RanFile {
+            place,
+            origin,
+            document,
+            text_hash: None,
+            standing,
+            may_lack_rows: true,
+            played,
+        },
+        warnings,
+    ))
 }
 
 /// The document, its scenarios, and the position of each entry's among them. `None` if the entries are of another.
@@ -199,5 +286,7 @@ fn fitted(
 }
 
 fn scenarios(document: &Document) -> Vec<Scenario> {
-    expand("", "", document).map(|feature| feature.scenarios).unwrap_or_default()
+    expand("", "", document)
+        .map(|feature| feature.scenarios)
+        .unwrap_or_default()
 }

@@ -20,8 +20,9 @@ pub type Ids = SmallVec<[Id; 1]>;
 #[derive(Clone, Default, PartialEq)]
 pub struct Word(pub Cow<'static, str>);
 
-const COMMON_WORDS: [&str; 10] =
-    ["PASSED", "And ", "Given ", "When ", "Then ", "Context", "Action", "Outcome", "* ", "SKIPPED"];
+const COMMON_WORDS: [&str; 10] = [
+    "PASSED", "And ", "Given ", "When ", "Then ", "Context", "Action", "Outcome", "* ", "SKIPPED",
+];
 
 impl Default for Id {
     fn default() -> Self {

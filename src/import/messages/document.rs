@@ -30,14 +30,30 @@ pub struct Converted {
 
 impl From<wire::Document> for Converted {
     fn from(wire::Document { uri, feature }: wire::Document) -> Self {
-        let mut this = Self { uri: uri.unwrap_or_default(), ..Self::default() };
+        let mut this = Self {
+            uri: uri.unwrap_or_default(),
+            ..Self::default()
+        };
         if let Some(feature) = &feature {
             this.document.language = feature.language.clone().unwrap_or_default();
             // A guess that is exact for most files, so that the map need not grow.
-            this.steps
-                .reserve(feature.children.iter().flat_map(|child| &child.scenario).map(|it| it.steps.len()).sum());
-            let rules = feature.children.iter().filter_map(|child| child.rule.as_deref());
-            this.document.groups = [feature].into_iter().chain(rules).map(|node| this.group(node)).collect();
+            this.steps.reserve(
+                feature
+                    .children
+                    .iter()
+                    .flat_map(|child| &child.scenario)
+                    .map(|it| it.steps.len())
+                    .sum(),
+            );
+            let rules = feature
+                .children
+                .iter()
+                .filter_map(|child| child.rule.as_deref());
+            this.document.groups = [feature]
+                .into_iter()
+                .chain(rules)
+                .map(|node| this.group(node))
+                .collect();
         }
         this
     }
@@ -45,40 +61,84 @@ impl From<wire::Document> for Converted {
 
 impl Converted {
     fn group(&mut self, node: &Node) -> Group {
-        let background = node.children.iter().find_map(|child| child.background.as_ref());
-        self.background_steps.extend(background.iter().flat_map(|node| &node.steps).map(|step| step.id.clone()));
+        let background = node
+            .children
+            .iter()
+            .find_map(|child| child.background.as_ref());
+        self.background_steps.extend(
+            background
+                .iter()
+                .flat_map(|node| &node.steps)
+                .map(|step| step.id.clone()),
+        );
         let background = background.map(|node| self.block(node));
         let mut scenarios = Vec::new();
-        for scenario in node.children.iter().filter_map(|child| child.scenario.as_ref()) {
+        for scenario in node
+            .children
+            .iter()
+            .filter_map(|child| child.scenario.as_ref())
+        {
             let rows = scenario
                 .examples
                 .iter()
                 .filter(|examples| examples.table_header.is_some())
                 .flat_map(|examples| &examples.table_body);
-            self.origins.extend(rows.map(|row| smallvec![scenario.id.clone(), row.id.clone()]));
-            self.origins.extend(scenario.examples.is_empty().then(|| smallvec![scenario.id.clone()]));
+            self.origins
+                .extend(rows.map(|row| smallvec![scenario.id.clone(), row.id.clone()]));
+            self.origins.extend(
+                scenario
+                    .examples
+                    .is_empty()
+                    .then(|| smallvec![scenario.id.clone()]),
+            );
             scenarios.push(self.block(scenario));
         }
-        Group { head: head(node), background, scenarios }
+        Group {
+            head: head(node),
+            background,
+            scenarios,
+        }
     }
 
     /// Its steps are shown only for a scenario that has no pickle, and are never played.
     fn block(&mut self, node: &Node) -> Block {
-        self.steps.extend(node.steps.iter().map(|step| (step.id.clone(), (step.keyword.clone(), step.location.line))));
-        let row = |row: &wire::Row| Row { cells: cells(row), line: row.location.line };
+        self.steps.extend(
+            node.steps
+                .iter()
+                .map(|step| (step.id.clone(), (step.keyword.clone(), step.location.line))),
+        );
+        let row = |row: &wire::Row| Row {
+            cells: cells(row),
+            line: row.location.line,
+        };
         let step = |step: &wire::Step| ast::Step {
             keyword: step.keyword.0.clone(),
             role: Role::Any,
             text: step.text.clone(),
-            table: step.data_table.iter().flat_map(|table| &table.rows).map(row).collect(),
-            doc_string: step.doc_string.as_deref().map(|doc| Box::new((step.location.line, doc_string(doc)))),
+            table: step
+                .data_table
+                .iter()
+                .flat_map(|table| &table.rows)
+                .map(row)
+                .collect(),
+            doc_string: step
+                .doc_string
+                .as_deref()
+                .map(|doc| Box::new((step.location.line, doc_string(doc)))),
             line: step.location.line,
         };
         let examples = |node: &Node| {
-            let rows = node.table_header.iter().flat_map(|header| [header].into_iter().chain(&node.table_body));
-            Examples { head: head(node), rows: rows.map(row).collect() }
+            let rows = node
+                .table_header
+                .iter()
+                .flat_map(|header| [header].into_iter().chain(&node.table_body));
+            Examples {
+                head: head(node),
+                rows: rows.map(row).collect(),
+            }
         };
-        let has_outline_keyword = crate::spec::is_outline_keyword(Some(&self.document.language), &node.keyword);
+        let has_outline_keyword =
+            crate::spec::is_outline_keyword(Some(&self.document.language), &node.keyword);
         Block {
             head: head(node),
             has_outline_keyword,
@@ -92,7 +152,12 @@ impl Converted {
         let id = step.ast_node_ids.first()?;
         let (keyword, line) = self.steps.get(id)?;
         let argument = step.argument.as_ref().map(|argument| Argument {
-            table: argument.data_table.iter().flat_map(|table| &table.rows).map(cells).collect(),
+            table: argument
+                .data_table
+                .iter()
+                .flat_map(|table| &table.rows)
+                .map(cells)
+                .collect(),
             doc_string: argument.doc_string.as_ref().map(doc_string),
             doc_string_first: false,
         });
@@ -115,7 +180,10 @@ impl Converted {
 
 fn head(node: &Node) -> Head {
     let text = |text: &wire::Text| heading_text(text.as_deref().unwrap_or_default());
-    let tag = |tag: &wire::Tag| Tag { name: tag.name.replace(char::is_whitespace, "_"), line: tag.location.line };
+    let tag = |tag: &wire::Tag| Tag {
+        name: tag.name.replace(char::is_whitespace, "_"),
+        line: tag.location.line,
+    };
     Head {
         keyword: heading_keyword(&node.keyword),
         name: text(&node.name),
@@ -127,7 +195,10 @@ fn head(node: &Node) -> Head {
 
 fn doc_string(doc: &wire::DocString) -> DocString {
     let content = decode::with_line_feeds(doc.content.as_str().into()).into();
-    DocString { media_type: doc.media_type.clone().unwrap_or_default(), content }
+    DocString {
+        media_type: doc.media_type.clone().unwrap_or_default(),
+        content,
+    }
 }
 
 fn cells(row: &wire::Row) -> Vec<String> {

@@ -36,7 +36,11 @@ pub fn read(
         }
         Ok(())
     };
-    map_in_order(|| next_batch(&mut reader).at_path(path, "read"), |batch| Ok(parse_batch(&batch)), take_batch)?;
+    map_in_order(
+        || next_batch(&mut reader).at_path(path, "read"),
+        |batch| Ok(parse_batch(&batch)),
+        take_batch,
+    )?;
     Ok(number)
 }
 
@@ -50,8 +54,12 @@ fn next_batch(reader: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 }
 
 fn parse_batch(batch: &[u8]) -> Vec<Parsed> {
-    let ends = memchr::memchr_iter(b'\n', batch).map(|end| end + 1).chain([batch.len()]);
-    let lines = ends.scan(0, |start, end| Some(&batch[std::mem::replace(start, end)..end]));
+    let ends = memchr::memchr_iter(b'\n', batch)
+        .map(|end| end + 1)
+        .chain([batch.len()]);
+    let lines = ends.scan(0, |start, end| {
+        Some(&batch[std::mem::replace(start, end)..end])
+    });
     lines.filter(|line| !line.is_empty()).map(parse).collect()
 }
 
@@ -61,7 +69,10 @@ fn parse(line: &[u8]) -> Parsed {
         return Err(Problem::new(cause, "Attach less in one step.").into());
     }
     // Files that were joined may each have begun with a byte-order mark.
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+    let line = line
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(line)
+        .trim_ascii();
     if line.is_empty() || is_step_started(line) {
         return Ok(None);
     }
@@ -69,14 +80,27 @@ fn parse(line: &[u8]) -> Parsed {
         return Err(Problem::new("this line is not a JSON object", DAMAGED).into());
     }
     parse_json(line).map(Some).map_err(|error| {
-        let kind = if error.is_data() { "a valid message" } else { "JSON" };
-        Problem::new(format!("this line is not {kind}: {}", error.to_string().replace(" at line 1 ", " at ")), DAMAGED)
-            .into()
+        let kind = if error.is_data() {
+            "a valid message"
+        } else {
+            "JSON"
+        };
+        Problem::new(
+            format!(
+                "this line is not {kind}: {}",
+                error.to_string().replace(" at line 1 ", " at ")
+            ),
+            DAMAGED,
+        )
+        .into()
     })
 }
 
 /// A third of all lines say only that a step started. One that may be cut, or joined to another, is parsed after all.
 fn is_step_started(line: &[u8]) -> bool {
     let count = |bracket: u8| memchr::memchr_iter(bracket, line).count();
-    line.starts_with(br#"{"testStepStarted":{""#) && line.ends_with(b"}}") && count(b'{') == 3 && count(b'}') == 3
+    line.starts_with(br#"{"testStepStarted":{""#)
+        && line.ends_with(b"}}")
+        && count(b'{') == 3
+        && count(b'}') == 3
 }

@@ -62,7 +62,10 @@ pub struct RunHook {
 
 /// Reads a file, which may hold one run after another.
 pub fn read(path: &Path, reader: impl BufRead + Send, spool: &Spool) -> Result<Vec<Stream>> {
-    let new_stream = || Stream { file: path.display().to_string(), ..Stream::default() };
+    let new_stream = || Stream {
+        file: path.display().to_string(),
+        ..Stream::default()
+    };
     let (mut finished, mut stream) = (Vec::new(), new_stream());
     // What follows the end of a run is part of it after all, unless another run turns out to have begun.
     let mut undecided = Vec::new();
@@ -107,29 +110,49 @@ impl Stream {
         } else {
             "The run was cut short, or this is not a file of Cucumber Messages. Run the suite again."
         };
-        Err(self.error(last_line, "the stream ends here, with no testRunFinished", help))
+        Err(self.error(
+            last_line,
+            "the stream ends here, with no testRunFinished",
+            help,
+        ))
     }
 
     fn take(&mut self, line: usize, envelope: wire::Envelope, spool: &Spool) -> Result {
-        self.documents.extend(envelope.gherkin_document.map(|document| (line, *document)));
-        self.definitions.extend(envelope.step_definition.map(|definition| *definition));
+        self.documents
+            .extend(envelope.gherkin_document.map(|document| (line, *document)));
+        self.definitions
+            .extend(envelope.step_definition.map(|definition| *definition));
         self.parse_errors.extend(envelope.parse_error.map(|error| {
             let problem = Problem::new(
                 format!("the run could not read its specs: {}", error.message),
                 "Correct that, and run the suite again.",
             );
-            problem.at(uri::file(&error.source.uri.unwrap_or_default()), error.source.location.map_or(0, |at| at.line))
+            problem.at(
+                uri::file(&error.source.uri.unwrap_or_default()),
+                error.source.location.map_or(0, |at| at.line),
+            )
         }));
         if let Some(meta) = envelope.meta {
-            self.runner = Some(meta.implementation.and_then(|product| product.name).unwrap_or_default());
+            self.runner = Some(
+                meta.implementation
+                    .and_then(|product| product.name)
+                    .unwrap_or_default(),
+            );
         }
         if let Some(started) = envelope.test_run_started {
             self.has_started = true;
             self.run_id = started.id.as_deref().and_then(RunId::parse);
         }
         let mut is_repeat = false;
-        if let Some(wire::Source { uri, data: Some(wire::TextHash(hash)) }) = envelope.source.map(|source| *source) {
-            is_repeat |= self.sources.insert(uri, hash.clone()).is_some_and(|other| other != hash);
+        if let Some(wire::Source {
+            uri,
+            data: Some(wire::TextHash(hash)),
+        }) = envelope.source.map(|source| *source)
+        {
+            is_repeat |= self
+                .sources
+                .insert(uri, hash.clone())
+                .is_some_and(|other| other != hash);
         }
         if let Some(pickle) = envelope.pickle {
             is_repeat |= contradicts(&mut self.pickles, pickle.id.clone(), (line, *pickle));
@@ -144,7 +167,11 @@ impl Stream {
             self.finished = Some((line, *finished));
         }
         if let Some(started) = envelope.test_case_started {
-            is_repeat |= self.attempt(line, started.id.clone()).started.replace((line, *started)).is_some();
+            is_repeat |= self
+                .attempt(line, started.id.clone())
+                .started
+                .replace((line, *started))
+                .is_some();
         }
         if let Some(step) = envelope.test_step_started {
             self.attempt(line, step.test_case_started_id);
@@ -162,11 +189,18 @@ impl Stream {
                 .is_some();
         }
         if let Some(started) = envelope.test_run_hook_started {
-            is_repeat |= self.run_hook(line, started.id.clone()).started.replace((line, *started)).is_some();
+            is_repeat |= self
+                .run_hook(line, started.id.clone())
+                .started
+                .replace((line, *started))
+                .is_some();
         }
         if let Some(finished) = envelope.test_run_hook_finished {
-            is_repeat |=
-                self.run_hook(line, finished.test_run_hook_started_id).result.replace(finished.result).is_some();
+            is_repeat |= self
+                .run_hook(line, finished.test_run_hook_started_id)
+                .result
+                .replace(finished.result)
+                .is_some();
         }
         if is_repeat {
             return Err(self.error(
@@ -175,18 +209,33 @@ impl Stream {
                 "Give each run a file of its own, and name them all after --results.",
             ));
         }
-        for attachment in envelope.attachment.into_iter().chain(envelope.external_attachment) {
+        for attachment in envelope
+            .attachment
+            .into_iter()
+            .chain(envelope.external_attachment)
+        {
             let given = Given {
                 media_type: attachment.media_type.as_str(),
                 name: attachment.file_name.as_str(),
                 body: attachment.body.as_str(),
-                encoding: if attachment.content_encoding == "BASE64" { Encoding::Base64 } else { Encoding::Plain },
+                encoding: if attachment.content_encoding == "BASE64" {
+                    Encoding::Base64
+                } else {
+                    Encoding::Plain
+                },
             };
             let mut attached = Attached::keep(spool, given)?;
             (attached.line, attached.url) = (line, attachment.url.as_str().map(str::to_owned));
             let time = attachment.timestamp.0;
-            match (attachment.test_case_started_id, attachment.test_run_hook_started_id) {
-                (Some(id), _) => self.attempt(line, id).attachments.push((time, attachment.test_step_id, attached)),
+            match (
+                attachment.test_case_started_id,
+                attachment.test_run_hook_started_id,
+            ) {
+                (Some(id), _) => self.attempt(line, id).attachments.push((
+                    time,
+                    attachment.test_step_id,
+                    attached,
+                )),
                 (None, Some(id)) => self.run_hook(line, id).attachments.push(attached),
                 (None, None) => self.loose_attachments.push(attached),
             }
@@ -195,11 +244,17 @@ impl Stream {
     }
 
     fn attempt(&mut self, first_line: usize, id: Id) -> &mut Attempt {
-        self.attempts.entry(id).or_insert_with(|| Attempt { first_line, ..Attempt::default() })
+        self.attempts.entry(id).or_insert_with(|| Attempt {
+            first_line,
+            ..Attempt::default()
+        })
     }
 
     fn run_hook(&mut self, first_line: usize, id: Id) -> &mut RunHook {
-        self.run_hooks.entry(id).or_insert_with(|| RunHook { first_line, ..RunHook::default() })
+        self.run_hooks.entry(id).or_insert_with(|| RunHook {
+            first_line,
+            ..RunHook::default()
+        })
     }
 
     pub fn error(&self, line: usize, cause: impl Into<String>, help: &str) -> Error {
@@ -208,11 +263,18 @@ impl Stream {
 
     /// A message is missing that the one on `line` needs.
     pub fn incomplete(&self, line: usize, cause: impl Into<String>) -> Error {
-        self.error(line, cause, "The stream is incomplete or was edited. Run the suite again.")
+        self.error(
+            line,
+            cause,
+            "The stream is incomplete or was edited. Run the suite again.",
+        )
     }
 
     pub fn dangling(&self, line: usize, kind: &str, id: impl std::fmt::Display) -> Error {
-        self.incomplete(line, format!("this message refers to the {kind} \"{id}\", which the stream does not have"))
+        self.incomplete(
+            line,
+            format!("this message refers to the {kind} \"{id}\", which the stream does not have"),
+        )
     }
 }
 

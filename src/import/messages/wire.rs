@@ -104,10 +104,21 @@ pub struct Time(pub Duration);
 impl From<Option<Timestamp>> for Time {
     /// Older runners write the seconds as a string, and Cypress may write negative nanoseconds.
     fn from(timestamp: Option<Timestamp>) -> Self {
-        let Some(Timestamp { seconds, nanos }) = timestamp else { return Self::default() };
-        let seconds = Duration::from_secs(seconds.as_u64().or_else(|| seconds.as_str()?.parse().ok()).unwrap_or(0));
+        let Some(Timestamp { seconds, nanos }) = timestamp else {
+            return Self::default();
+        };
+        let seconds = Duration::from_secs(
+            seconds
+                .as_u64()
+                .or_else(|| seconds.as_str()?.parse().ok())
+                .unwrap_or(0),
+        );
         let fraction = Duration::from_nanos(nanos.abs() as u64);
-        Self(if nanos < 0.0 { seconds.saturating_sub(fraction) } else { seconds.saturating_add(fraction) })
+        Self(if nanos < 0.0 {
+            seconds.saturating_sub(fraction)
+        } else {
+            seconds.saturating_add(fraction)
+        })
     }
 }
 

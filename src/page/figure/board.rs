@@ -60,7 +60,10 @@ impl Boards {
 
     pub fn read(&mut self, text: &str) -> Option<Board> {
         let (grid, paths) = text.split_once("\n\n").unwrap_or((text, ""));
-        let known = self.0.as_ref().and_then(|template| Some(Board::new(&template.layout, template.tokens_in(grid)?)));
+        let known = self
+            .0
+            .as_ref()
+            .and_then(|template| Some(Board::new(&template.layout, template.tokens_in(grid)?)));
         let mut board = known.or_else(|| {
             let board = read_grid(grid)?;
             self.0 = Some(Template::of(&board.layout));
@@ -71,10 +74,23 @@ impl Boards {
         for line in paths.lines().filter_map(|line| line.strip_prefix(PATH)) {
             let (name, path) = line.split_once(" · ")?;
             let name = unescaped(name);
-            let found = board.tokens.binary_search_by(|token| (*token.name).cmp(&name)).ok()?;
+            let found = board
+                .tokens
+                .binary_search_by(|token| (*token.name).cmp(&name))
+                .ok()?;
             let token = &mut board.tokens[found];
-            let position = |name: String| board.layout.cells().iter().position(|cell| cell.name == name);
-            token.path = path.split(" → ").map(unescaped).map(position).collect::<Option<_>>()?;
+            let position = |name: String| {
+                board
+                    .layout
+                    .cells()
+                    .iter()
+                    .position(|cell| cell.name == name)
+            };
+            token.path = path
+                .split(" → ")
+                .map(unescaped)
+                .map(position)
+                .collect::<Option<_>>()?;
             token.path.pop();
         }
         board.flaw().is_none().then_some(board)
@@ -90,7 +106,9 @@ impl Template {
             text.push('\n');
             for column in 0..columns {
                 text.push_str("| ");
-                let is_here = |cell: &Cell| (usize::from(cell.column), usize::from(cell.row)) == (column, row);
+                let is_here = |cell: &Cell| {
+                    (usize::from(cell.column), usize::from(cell.row)) == (column, row)
+                };
                 if let Some(index) = layout.cells().iter().position(is_here) {
                     write_cell(&mut text, &layout.cells()[index]);
                     pieces.push((std::mem::replace(&mut text, " ".into()), index));
@@ -98,7 +116,11 @@ impl Template {
             }
             text.push('|');
         }
-        Self { layout: layout.clone(), pieces, tail: text }
+        Self {
+            layout: layout.clone(),
+            pieces,
+            tail: text,
+        }
     }
 
     /// `None` if the grid has another layout.
@@ -107,7 +129,9 @@ impl Template {
         for (piece, cell) in &self.pieces {
             grid = grid.strip_prefix(piece)?;
             while let Some(rest) = grid.strip_prefix(TOKEN) {
-                let (end, _) = rest.match_indices(['|', '<']).find(|(offset, _)| !is_escaped(rest, *offset))?;
+                let (end, _) = rest
+                    .match_indices(['|', '<'])
+                    .find(|(offset, _)| !is_escaped(rest, *offset))?;
                 let token = rest[..end].trim_end();
                 tokens.push(read_token(token, *cell));
                 grid = &rest[token.len()..];
@@ -133,7 +157,11 @@ fn write_cell(out: &mut String, cell: &Cell) {
 
 fn write_token(out: &mut String, token: &Token) {
     let bold = if token.current { "**" } else { "" };
-    let (open, close) = if token.penalised { ("[", "]") } else { ("", "") };
+    let (open, close) = if token.penalised {
+        ("[", "]")
+    } else {
+        ("", "")
+    };
     out.extend([TOKEN, bold, open]);
     escape::board_text(out, &token.name);
     out.extend([close, bold]);
@@ -147,10 +175,22 @@ fn write_token(out: &mut String, token: &Token) {
 fn read_grid(grid: &str) -> Option<Board> {
     let (mut cells, mut tokens) = (Vec::new(), Vec::new());
     for (row, line) in grid.lines().skip(2).enumerate() {
-        for (column, text) in table::cells(line).into_iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+        for (column, text) in table::cells(line)
+            .into_iter()
+            .enumerate()
+            .filter(|(_, text)| !text.is_empty())
+        {
             let pieces = escape::split(text, TOKEN);
-            tokens.extend(pieces[1..].iter().map(|piece| read_token(piece, cells.len())));
-            cells.push(read_cell(pieces[0], column.try_into().ok()?, row.try_into().ok()?)?);
+            tokens.extend(
+                pieces[1..]
+                    .iter()
+                    .map(|piece| read_token(piece, cells.len())),
+            );
+            cells.push(read_cell(
+                pieces[0],
+                column.try_into().ok()?,
+                row.try_into().ok()?,
+            )?);
         }
     }
     Some(Board::new(&Layout::new(cells), tokens)).filter(|board| board.flaw().is_none())
@@ -158,24 +198,40 @@ fn read_grid(grid: &str) -> Option<Board> {
 
 fn read_cell(text: &str, column: u8, row: u8) -> Option<Cell> {
     let pieces = escape::split(text, "<!--");
-    let (width, height) = pieces.get(1).map_or(Some(("1", "1")), |span| span.strip_suffix("-->")?.split_once('x'))?;
-    let toned = TONES.iter().find_map(|(tone, square)| Some((*tone, pieces[0].strip_prefix(*square)?.trim_start())));
+    let (width, height) = pieces.get(1).map_or(Some(("1", "1")), |span| {
+        span.strip_suffix("-->")?.split_once('x')
+    })?;
+    let toned = TONES
+        .iter()
+        .find_map(|(tone, square)| Some((*tone, pieces[0].strip_prefix(*square)?.trim_start())));
     let (tone, text) = toned.unwrap_or((Tone::Plain, pieces[0]));
     let mut texts = text.split(" · ").map(unescaped);
-    let cell = Cell::new(texts.next()?, column, row).tone(tone).span(width.parse().ok()?, height.parse().ok()?);
+    let cell = Cell::new(texts.next()?, column, row)
+        .tone(tone)
+        .span(width.parse().ok()?, height.parse().ok()?);
     Some(texts.fold(cell, Cell::label))
 }
 
 fn read_token(text: &str, cell: usize) -> Token {
     let count_of = |badge: &str| {
-        let coin = COINS.iter().zip(1..).find(|(coin, _)| badge.strip_prefix(**coin) == Some(""));
-        coin.map(|(_, count)| count).or_else(|| badge.strip_prefix('(')?.strip_suffix(')')?.parse().ok())
+        let coin = COINS
+            .iter()
+            .zip(1..)
+            .find(|(coin, _)| badge.strip_prefix(**coin) == Some(""));
+        coin.map(|(_, count)| count)
+            .or_else(|| badge.strip_prefix('(')?.strip_suffix(')')?.parse().ok())
     };
-    let (name, count) =
-        text.rsplit_once(' ').and_then(|(name, badge)| Some((name, count_of(badge)?))).unwrap_or((text, 0));
-    let bold = name.strip_prefix("**").and_then(|name| name.strip_suffix("**"));
+    let (name, count) = text
+        .rsplit_once(' ')
+        .and_then(|(name, badge)| Some((name, count_of(badge)?)))
+        .unwrap_or((text, 0));
+    let bold = name
+        .strip_prefix("**")
+        .and_then(|name| name.strip_suffix("**"));
     let name = bold.unwrap_or(name);
-    let bracketed = name.strip_prefix('[').and_then(|name| name.strip_suffix(']'));
+    let bracketed = name
+        .strip_prefix('[')
+        .and_then(|name| name.strip_suffix(']'));
     Token::new(unescaped(bracketed.unwrap_or(name)), cell)
         .count(count)
         .current(bold.is_some())

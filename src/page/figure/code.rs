@@ -31,8 +31,13 @@ pub fn write(out: &mut String, language: &str, text: &str) {
 
 /// The language and the text.
 pub fn read(block: &str) -> Option<(&str, String)> {
-    let lines: Vec<&str> = block.lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).collect();
-    let [opening, content @ .., _closing] = &lines[..] else { return None };
+    let lines: Vec<&str> = block
+        .lines()
+        .map(|line| line.strip_prefix("  ").unwrap_or(line))
+        .collect();
+    let [opening, content @ .., _closing] = &lines[..] else {
+        return None;
+    };
     let restored = content.iter().map(|line| {
         let (words, signs) = split_end(line);
         format!("{words}{}", text::spaces_of(signs))
@@ -47,14 +52,20 @@ pub fn read(block: &str) -> Option<(&str, String)> {
 
 /// A line of a block without the signs for its trailing white space, and those signs.
 pub fn split_end(line: &str) -> (&str, &str) {
-    line.strip_suffix(CLOSE).and_then(|line| line.rsplit_once(OPEN)).unwrap_or((line, ""))
+    line.strip_suffix(CLOSE)
+        .and_then(|line| line.rsplit_once(OPEN))
+        .unwrap_or((line, ""))
 }
 
 /// Where each block is that stands right under a frame's caption.
 pub fn of_frames(page: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
     page.match_indices("\n▸").filter_map(|(frame, _)| {
         let start = frame + 1 + page[frame + 1..].find('\n')? + 2;
-        let opening = page.get(start..)?.lines().next().filter(|line| line.starts_with(START))?;
+        let opening = page
+            .get(start..)?
+            .lines()
+            .next()
+            .filter(|line| line.starts_with(START))?;
         let closing = format!("\n{}\n", &opening[..=opening.rfind('`')?]);
         Some(start..start + page[start..].find(&closing)? + closing.len() - 1)
     })

@@ -21,7 +21,11 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(page: &'a str) -> Self {
-        Self { page, boards: board::Boards::default(), in_group: false }
+        Self {
+            page,
+            boards: board::Boards::default(),
+            in_group: false,
+        }
     }
 
     /// A step or a heading has ended the group.
@@ -45,7 +49,9 @@ impl<'a> Writer<'a> {
                 Some(Figure::Table { rows }) => table::write(out, "", rows),
                 Some(Figure::Transcript { text }) => code::write(out, "text", text),
                 Some(Figure::Json { text }) => code::write(out, "json", text),
-                Some(Figure::StoredImage(name)) => file::write_image(out, self.page, name, &frame.caption),
+                Some(Figure::StoredImage(name)) => {
+                    file::write_image(out, self.page, name, &frame.caption)
+                }
                 Some(Figure::Link(url)) => file::write_link(out, url),
                 Some(Figure::Download(download)) => file::write_download(out, download),
                 Some(Figure::Image { .. }) | None => {}
@@ -88,22 +94,30 @@ impl Reader {
         let mut frame = read_caption_line(line);
         let figure = figure.trim_matches('\n');
         if !figure.is_empty() {
-            frame.figure = Some(self.figure(figure).unwrap_or_else(|| Figure::Transcript { text: figure.into() }));
+            frame.figure = Some(self.figure(figure).unwrap_or_else(|| Figure::Transcript {
+                text: figure.into(),
+            }));
         }
         frame
     }
 
     fn figure(&mut self, text: &str) -> Option<Figure> {
         if text.starts_with(code::START) {
-            code::read(text).map(
-                |(language, text)| if language == "json" { Figure::Json { text } } else { Figure::Transcript { text } },
-            )
+            code::read(text).map(|(language, text)| {
+                if language == "json" {
+                    Figure::Json { text }
+                } else {
+                    Figure::Transcript { text }
+                }
+            })
         } else if !text.starts_with('|') {
             file::read(text)
         } else if text.lines().nth(1)?.contains(':') {
             self.boards.read(text).map(Figure::Board)
         } else {
-            Some(Figure::Table { rows: table::read(text) })
+            Some(Figure::Table {
+                rows: table::read(text),
+            })
         }
     }
 }
@@ -111,8 +125,10 @@ impl Reader {
 fn read_caption_line(line: &str) -> Frame {
     let mut frame = Frame::default();
     let mut rest = line.trim_start_matches(FRAME).trim_start();
-    while let Some((face, after)) =
-        DIE_FACES.iter().zip(1..).find_map(|(glyph, face)| Some((face, rest.strip_prefix(*glyph)?)))
+    while let Some((face, after)) = DIE_FACES
+        .iter()
+        .zip(1..)
+        .find_map(|(glyph, face)| Some((face, rest.strip_prefix(*glyph)?)))
     {
         frame.dice.push(face);
         rest = after.trim_start();
@@ -120,7 +136,10 @@ fn read_caption_line(line: &str) -> Frame {
     if let Some((mark, after)) = escape::split_bold(rest) {
         let label = unescaped(mark.strip_prefix(['✔', '✘']).unwrap_or(mark));
         let label = label.strip_prefix(' ').unwrap_or(&label).into();
-        frame.mark = Some(Mark { ok: mark.starts_with('✔'), label });
+        frame.mark = Some(Mark {
+            ok: mark.starts_with('✔'),
+            label,
+        });
         rest = after;
     }
     frame.caption = unescaped(rest);

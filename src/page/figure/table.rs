@@ -15,7 +15,11 @@ pub fn write(out: &mut String, indent: &str, rows: &[Vec<String>]) {
     out.push('\n');
     for (index, row) in rows.iter().enumerate() {
         out.extend([indent, "|"]);
-        for column in 0..if is_padded || index == 0 { columns } else { row.len().max(1) } {
+        for column in 0..if is_padded || index == 0 {
+            columns
+        } else {
+            row.len().max(1)
+        } {
             out.push(' ');
             escape::exact(out, row.get(column).map_or("", String::as_str));
             out.push_str(" |");
@@ -30,7 +34,11 @@ pub fn write(out: &mut String, indent: &str, rows: &[Vec<String>]) {
 pub fn read(text: &str) -> Vec<Vec<String>> {
     let mut lines = text.lines();
     let header = lines.next();
-    header.into_iter().chain(lines.skip(1)).map(|row| cells(row).into_iter().map(unescaped).collect()).collect()
+    header
+        .into_iter()
+        .chain(lines.skip(1))
+        .map(|row| cells(row).into_iter().map(unescaped).collect())
+        .collect()
 }
 
 /// The cells of a row, still escaped.

@@ -17,8 +17,13 @@ const COLOURS: usize = 6;
 pub fn open_figure(out: &mut String, layout: &Layout) {
     _ = match layout.columns() {
         4 => out.write_str(r#"<figure class="board">"#),
-        columns @ ..=MOST_COLUMNS => write!(out, r#"<figure class="board" style="--columns:{columns}">"#),
-        columns => write!(out, r#"<figure class="board vast" tabindex="0" style="--columns:{columns}">"#),
+        columns @ ..=MOST_COLUMNS => {
+            write!(out, r#"<figure class="board" style="--columns:{columns}">"#)
+        }
+        columns => write!(
+            out,
+            r#"<figure class="board vast" tabindex="0" style="--columns:{columns}">"#
+        ),
     };
 }
 
@@ -73,7 +78,10 @@ struct TokenStyle {
 
 impl Boards {
     pub fn new(prefix: String) -> Self {
-        Self { prefix, ..Self::default() }
+        Self {
+            prefix,
+            ..Self::default()
+        }
     }
 
     /// What the boards drawn so far refer to.
@@ -81,7 +89,10 @@ impl Boards {
         if self.definitions.is_empty() {
             return String::new();
         }
-        format!(r#"<svg class="defs" aria-hidden="true"><defs>{}</defs></svg>"#, self.definitions)
+        format!(
+            r#"<svg class="defs" aria-hidden="true"><defs>{}</defs></svg>"#,
+            self.definitions
+        )
     }
 
     /// Draws a board, with a ring round each token that `is_marked`.
@@ -92,7 +103,12 @@ impl Boards {
     }
 
     /// Returns whether some name had no room on it.
-    pub fn draw_without_key(&mut self, out: &mut String, board: &Board, is_marked: impl Fn(&Token) -> bool) -> bool {
+    pub fn draw_without_key(
+        &mut self,
+        out: &mut String,
+        board: &Board,
+        is_marked: impl Fn(&Token) -> bool,
+    ) -> bool {
         let drawn = self.layout(&board.layout);
         let (sizes, places) = (drawn.sizes, places(board, &drawn));
         out.push_str(&drawn.opening);
@@ -107,18 +123,33 @@ impl Boards {
         }
         out.push_str(&drawn.background);
 
-        for (position, token) in board.tokens.iter().enumerate().filter(|(_, token)| !token.path.is_empty()) {
+        for (position, token) in board
+            .tokens
+            .iter()
+            .enumerate()
+            .filter(|(_, token)| !token.path.is_empty())
+        {
             _ = write!(out, r#"<polyline data-t="{}" points=""#, Plain(&token.name));
             let Place { x, y, .. } = places[position];
             for area in token.path.iter().map(|&cell| &drawn.areas[cell]) {
-                _ = write!(out, "{},{} ", area.middle, area.bottom - sizes.token_row() / 2);
+                _ = write!(
+                    out,
+                    "{},{} ",
+                    area.middle,
+                    area.bottom - sizes.token_row() / 2
+                );
             }
             _ = write!(out, r#"{x},{y}"/>"#);
         }
         let mut needs_key = false;
         for (position, token) in board.tokens.iter().enumerate() {
             let Place { x, y, room } = places[position];
-            let Token { count, current, penalised, .. } = *token;
+            let Token {
+                count,
+                current,
+                penalised,
+                ..
+            } = *token;
             let (reference, is_shortened) = self.style(TokenStyle {
                 name: Arc::clone(&token.name),
                 position,
@@ -151,7 +182,11 @@ impl Boards {
         let id = format!("{}L{}", self.prefix, self.layouts.len());
         let drawn = self.layouts.entry(layout.clone()).or_insert_with(|| {
             let sizes = Sizes::of(layout);
-            _ = write!(self.definitions, r#"<g id="{id}" font-size="{}">"#, sizes.font);
+            _ = write!(
+                self.definitions,
+                r#"<g id="{id}" font-size="{}">"#,
+                sizes.font
+            );
             let (out, cells, prefix) = (&mut self.definitions, &mut self.cells, &self.prefix);
             let mut define = |each: &Cell| {
                 let known = (each.clone(), sizes);
@@ -168,9 +203,19 @@ impl Boards {
             let areas = layout.cells().iter().map(&mut define).collect();
             self.definitions.push_str("</g>");
             let (width, height) = (layout.columns() * CELL, layout.rows() * sizes.row);
-            let shape = if width == height { String::new() } else { format!(r#" style="--shape:{width}/{height}""#) };
-            let opening = format!(r#"<svg viewBox="0 0 {width} {height}"{shape} role="img" aria-label=""#);
-            Arc::new(Drawn { opening, background: format!(r##""><use href="#{id}"/>"##), areas, sizes })
+            let shape = if width == height {
+                String::new()
+            } else {
+                format!(r#" style="--shape:{width}/{height}""#)
+            };
+            let opening =
+                format!(r#"<svg viewBox="0 0 {width} {height}"{shape} role="img" aria-label=""#);
+            Arc::new(Drawn {
+                opening,
+                background: format!(r##""><use href="#{id}"/>"##),
+                areas,
+                sizes,
+            })
         });
         Arc::clone(&self.last.insert((layout.clone(), Arc::clone(drawn))).1)
     }
@@ -181,7 +226,14 @@ impl Boards {
         let (reference, is_shortened) = self.styles.entry(style).or_insert_with_key(|style| {
             let id = format!("{}T{number}", self.prefix);
             let is_shortened = token(&mut self.definitions, &id, style);
-            (format!(r##"<use href="#{id}" data-t="{}" data-n="{}""##, Plain(&style.name), style.count), is_shortened)
+            (
+                format!(
+                    r##"<use href="#{id}" data-t="{}" data-n="{}""##,
+                    Plain(&style.name),
+                    style.count
+                ),
+                is_shortened,
+            )
         });
         (reference, *is_shortened)
     }
@@ -201,12 +253,16 @@ fn places(board: &Board, Drawn { areas, sizes, .. }: &Drawn) -> Vec<Place> {
     }
     let place = |token: &Token| {
         let area = &areas[token.cell];
-        let Count { all: crowd, placed: rank } = counts[token.cell];
+        let Count {
+            all: crowd,
+            placed: rank,
+        } = counts[token.cell];
         counts[token.cell].placed += 1;
         let columns = crowd.div_ceil(area.rows);
         let (rows, room) = (crowd.div_ceil(columns), area.width / columns);
         let x = area.middle - area.width / 2 + room * (rank % columns) + room / 2;
-        let y = area.bottom - (rows - rank / columns) * sizes.token_row() + sizes.token_row() / 2 + 1;
+        let y =
+            area.bottom - (rows - rank / columns) * sizes.token_row() + sizes.token_row() / 2 + 1;
         Place { x, y, room }
     };
     board.tokens.iter().map(place).collect()
@@ -226,7 +282,11 @@ fn cell(out: &mut String, cell: &Cell, sizes: Sizes) -> TokenArea {
     );
     let room = width - 3 * MARGIN;
     let mut used = 3;
-    for (class, line) in sizes.lines(cell).into_iter().take((height - sizes.token_row() - 2 * MARGIN) / sizes.line()) {
+    for (class, line) in sizes
+        .lines(cell)
+        .into_iter()
+        .take((height - sizes.token_row() - 2 * MARGIN) / sizes.line())
+    {
         used += sizes.line();
         let (line, _) = cut(&line, room * 3 / 2 / sizes.letter());
         _ = write!(
@@ -275,29 +335,56 @@ fn squeeze(text: &str, room: usize, sizes: Sizes) -> String {
 fn token(out: &mut String, id: &str, style: &TokenStyle) -> bool {
     let (letter, font) = (style.sizes.letter(), style.sizes.font as f32);
     let is_crowded = style.room < CELL / 2 + MARGIN;
-    let digits =
-        if style.count == 0 || (is_crowded && style.count > 10) { String::new() } else { style.count.to_string() };
-    let badge = if digits.is_empty() { 0 } else { 8 + (letter + 1) * digits.len() };
+    let digits = if style.count == 0 || (is_crowded && style.count > 10) {
+        String::new()
+    } else {
+        style.count.to_string()
+    };
+    let badge = if digits.is_empty() {
+        0
+    } else {
+        8 + (letter + 1) * digits.len()
+    };
     let padding = if is_crowded { 4 } else { 8 };
-    let brackets = if style.penalised { ("[", "]") } else { ("", "") };
+    let brackets = if style.penalised {
+        ("[", "]")
+    } else {
+        ("", "")
+    };
     let room = style.room.saturating_sub(badge + padding + 2).max(letter);
     let letters = (room * 5 / 4 / letter).saturating_sub(brackets.0.len());
     let (mut name, is_shortened) = cut(&style.name, letters);
     // Names that start alike would differ only in colour, so a shortened one has its letter in the key.
     if is_shortened {
         let key = key_letter(style.position);
-        name = if letters < 9 { key.into() } else { format!("{key}: {}", cut(&style.name, letters - 3).0) };
+        name = if letters < 9 {
+            key.into()
+        } else {
+            format!("{key}: {}", cut(&style.name, letters - 3).0)
+        };
     }
     let label = format!("{}{name}{}", brackets.0, brackets.1);
     let natural = label.width() * letter + MARGIN;
     let width = natural.min(room) + badge + padding;
     let left = -(width as f32) / 2.0;
-    let class = format!("token c{}{}", style.position % COLOURS, if style.current { " current" } else { "" });
+    let class = format!(
+        "token c{}{}",
+        style.position % COLOURS,
+        if style.current { " current" } else { "" }
+    );
     let (height, half, baseline) = (font + 4.0, font / 2.0 + 2.0, (font * 0.35).round());
     _ = write!(out, r#"<g id="{id}" class="{class}" font-size="{font}">"#);
-    _ = write!(out, r#"<rect x="{left}" y="-{half}" width="{width}" height="{height}" rx="{half}"/>"#);
+    _ = write!(
+        out,
+        r#"<rect x="{left}" y="-{half}" width="{width}" height="{height}" rx="{half}"/>"#
+    );
     let squeezed = squeeze(&label, room, style.sizes);
-    _ = write!(out, r#"<text x="{}" y="{baseline}"{squeezed}>{}</text>"#, -(badge as f32) / 2.0, Plain(&label));
+    _ = write!(
+        out,
+        r#"<text x="{}" y="{baseline}"{squeezed}>{}</text>"#,
+        -(badge as f32) / 2.0,
+        Plain(&label)
+    );
     if badge > 0 {
         let (start, size, half) = (-left - badge as f32 - 0.5, badge - 1, half - 1.5);
         _ = write!(
@@ -305,7 +392,11 @@ fn token(out: &mut String, id: &str, style: &TokenStyle) -> bool {
             r#"<rect class="purse" x="{start}" y="-{half}" width="{size}" height="{}" rx="{half}"/>"#,
             2.0 * half
         );
-        _ = write!(out, r#"<text class="sum" x="{}" y="{baseline}">{digits}</text>"#, start + size as f32 / 2.0);
+        _ = write!(
+            out,
+            r#"<text class="sum" x="{}" y="{baseline}">{digits}</text>"#,
+            start + size as f32 / 2.0
+        );
     }
     out.push_str("</g>");
     is_shortened || (digits.is_empty() && style.count > 0)
@@ -320,7 +411,12 @@ fn key(out: &mut String, board: &Board) {
     out.push_str(r#"<ul class="key">"#);
     for (position, token) in board.tokens.iter().enumerate() {
         let tag = if token.current { "b" } else { "span" };
-        _ = write!(out, r#"<li><i class="seat c{}">{}</i> <{tag}>"#, position % COLOURS, key_letter(position));
+        _ = write!(
+            out,
+            r#"<li><i class="seat c{}">{}</i> <{tag}>"#,
+            position % COLOURS,
+            key_letter(position)
+        );
         describe(out, board, token, true);
         _ = write!(out, "</{tag}></li>");
     }
@@ -329,7 +425,11 @@ fn key(out: &mut String, board: &Board) {
 
 /// "[Pat] ➁ on place 4".
 fn describe(out: &mut String, board: &Board, token: &Token, is_html: bool) {
-    let (open, close) = if token.penalised { ("[", "]") } else { ("", "") };
+    let (open, close) = if token.penalised {
+        ("[", "]")
+    } else {
+        ("", "")
+    };
     out.push_str(if is_html { "<bdi>" } else { "" });
     out.push_str(open);
     _ = escape(out, &token.name, false);
@@ -342,6 +442,10 @@ fn describe(out: &mut String, board: &Board, token: &Token, is_html: bool) {
         None if token.count > 0 => _ = write!(out, " ({})", token.count),
         None => {}
     }
-    out.push_str(if token.current && !is_html { " (current) on " } else { " on " });
+    out.push_str(if token.current && !is_html {
+        " (current) on "
+    } else {
+        " on "
+    });
     _ = escape(out, board.cell_name(token.cell), false);
 }

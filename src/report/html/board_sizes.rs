@@ -23,11 +23,20 @@ pub struct Sizes {
 
 impl Sizes {
     pub fn of(layout: &Layout) -> Self {
-        let columns = Some(layout.columns()).filter(|columns| *columns <= MOST_COLUMNS).unwrap_or(5);
-        let mut sizes = Self { font: (LEAST_TEXT * columns * CELL).div_ceil(PHONE).max(14), row: CELL };
+        let columns = Some(layout.columns())
+            .filter(|columns| *columns <= MOST_COLUMNS)
+            .unwrap_or(5);
+        let mut sizes = Self {
+            font: (LEAST_TEXT * columns * CELL).div_ceil(PHONE).max(14),
+            row: CELL,
+        };
         let needed = |cell: &Cell| {
-            let lines = sizes.lines(cell).len().min(MOST_LINES * usize::from(cell.height));
-            (2 * MARGIN + lines * sizes.line() + 2 * sizes.token_row()).div_ceil(usize::from(cell.height))
+            let lines = sizes
+                .lines(cell)
+                .len()
+                .min(MOST_LINES * usize::from(cell.height));
+            (2 * MARGIN + lines * sizes.line() + 2 * sizes.token_row())
+                .div_ceil(usize::from(cell.height))
         };
         sizes.row = layout.cells().iter().map(needed).fold(CELL, usize::max);
         sizes
@@ -63,21 +72,36 @@ impl Sizes {
     pub fn lines(self, cell: &Cell) -> Vec<(&'static str, String)> {
         let letters = (usize::from(cell.width) * CELL - 2 * MARGIN) / self.letter();
         let name = capitalised(&cell.name);
-        let names = wrapped(&name, letters - 1).into_iter().map(|line| ("name", line.to_owned()));
+        let names = wrapped(&name, letters - 1)
+            .into_iter()
+            .map(|line| ("name", line.to_owned()));
         let labels = cell.labels.iter().filter(|label| !label.trim().is_empty());
         names
-            .chain(labels.flat_map(|label| wrapped(label, letters * 3 / 2)).map(|line| ("label", line.to_owned())))
+            .chain(
+                labels
+                    .flat_map(|label| wrapped(label, letters * 3 / 2))
+                    .map(|line| ("label", line.to_owned())),
+            )
             .collect()
     }
 }
 
 /// Cells are named for the middle of a sentence. A name with capitals of its own stays as it is.
 fn capitalised(name: &str) -> String {
-    if name.contains(char::is_uppercase) { name.into() } else { crate::text::capitalised(name) }
+    if name.contains(char::is_uppercase) {
+        name.into()
+    } else {
+        crate::text::capitalised(name)
+    }
 }
 
 /// One line, or two if the text is too long and has a space to break at.
 fn wrapped(text: &str, letters: usize) -> Vec<&str> {
-    let most_even = text.match_indices(' ').map(|(space, _)| space).min_by_key(|space| space.abs_diff(text.len() / 2));
-    most_even.filter(|_| text.width() > letters).map_or(vec![text], |space| vec![&text[..space], &text[space + 1..]])
+    let most_even = text
+        .match_indices(' ')
+        .map(|(space, _)| space)
+        .min_by_key(|space| space.abs_diff(text.len() / 2));
+    most_even
+        .filter(|_| text.width() > letters)
+        .map_or(vec![text], |space| vec![&text[..space], &text[space + 1..]])
 }

@@ -44,7 +44,9 @@ struct Data<'a> {
 }
 
 pub fn has_page(results: &Results, book: &Book) -> bool {
-    results.of_book(book).any(|verdict| !verdict.explored.is_empty())
+    results
+        .of_book(book)
+        .any(|verdict| !verdict.explored.is_empty())
 }
 
 pub fn content(links: &Links, report: &Report, position: usize) -> Content {
@@ -61,13 +63,24 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
         for (scenario, verdict) in report.results.verdicts[feature].iter().enumerate() {
             let id = ScenarioId { feature, scenario };
             for frames in &verdict.explored {
-                let source = Link { href: links.to_scenario(id, ""), label: suite.scenario(id).title.clone() };
+                let source = Link {
+                    href: links.to_scenario(id, ""),
+                    label: suite.scenario(id).title.clone(),
+                };
                 let Some(table) = CaseTable::read(frames) else {
-                    page.walks.push((source, frames[0].caption.split_inclusive(". ").next().unwrap_or_default()));
+                    page.walks.push((
+                        source,
+                        frames[0]
+                            .caption
+                            .split_inclusive(". ")
+                            .next()
+                            .unwrap_or_default(),
+                    ));
                     continue;
                 };
                 page.case_count += table.cases.len();
-                let prose = Html(Text(&crate::spec::prose::plain(&suite.scenario(id).prose)).to_string());
+                let prose =
+                    Html(Text(&crate::spec::prose::plain(&suite.scenario(id).prose)).to_string());
                 page.tables.push(TableView {
                     source,
                     prose,
@@ -78,11 +91,17 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
             }
         }
     }
-    Content { path: links.here.clone(), title: format!("Every case · {}", book.title), body: page.to_string() }
+    Content {
+        path: links.here.clone(),
+        title: format!("Every case · {}", book.title),
+        body: page.to_string(),
+    }
 }
 
 fn part(frame: &Frame) -> Option<(&str, Html)> {
-    let Some(Figure::Table { rows }) = &frame.figure else { return None };
+    let Some(Figure::Table { rows }) = &frame.figure else {
+        return None;
+    };
     let mut html = String::new();
     super::table::write(&mut html, rows);
     Some((&frame.caption, Html(html)))
@@ -100,5 +119,10 @@ fn data(table: &CaseTable) -> Html {
         }
     }
     cases.sort_unstable();
-    Html(text::script_json(&Data { columns: &table.columns, values, effects, cases }))
+    Html(text::script_json(&Data {
+        columns: &table.columns,
+        values,
+        effects,
+        cases,
+    }))
 }

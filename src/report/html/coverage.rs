@@ -30,12 +30,22 @@ pub fn content(links: &Links, report: &Report) -> Content {
             stories::of_book(links, report, book),
         )
     };
-    let features = catalogued.clone().flat_map(|book| &books[book].features).map(|&feature| Page::Feature(feature, 0));
+    let features = catalogued
+        .clone()
+        .flat_map(|book| &books[book].features)
+        .map(|&feature| Page::Feature(feature, 0));
     let page = CoveragePage {
         links,
         total: StoryCounts::of(report, catalogued.clone()),
-        faults: links.site.faults.list(links, catalogued.clone().map(Page::Book).chain(features)),
+        faults: links
+            .site
+            .faults
+            .list(links, catalogued.clone().map(Page::Book).chain(features)),
         books: catalogued.map(view).collect(),
     };
-    Content { path: links.here.clone(), title: "Coverage".into(), body: page.to_string() }
+    Content {
+        path: links.here.clone(),
+        title: "Coverage".into(),
+        body: page.to_string(),
+    }
 }

@@ -13,16 +13,19 @@ const MOST_COPIED_BYTES: usize = 256 << 10;
 
 /// Users' text is escaped, so these tags are ours.
 static USE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(&format!(r#"(<(?:img|a|video)(?: [^<>"]*(?:"[^"]*")?)*? )(src|href)="{IMAGES}/([0-9a-z.]+)""#))
-        .expect("it is valid")
+    Regex::new(&format!(
+        r#"(<(?:img|a|video)(?: [^<>"]*(?:"[^"]*")?)*? )(src|href)="{IMAGES}/([0-9a-z.]+)""#
+    ))
+    .expect("it is valid")
 });
 
 pub fn with_data(page: &str, load: impl Fn(&str) -> Option<Vec<u8>>) -> String {
     let mut files = HashMap::<String, (String, usize)>::default();
     let embed = |found: &Captures| {
         let (_, [opening, attribute, name]) = found.extract();
-        let (data, uses) =
-            files.entry(name.into()).or_insert_with(|| (data_url(name, &load(name).unwrap_or_default()), 0));
+        let (data, uses) = files
+            .entry(name.into())
+            .or_insert_with(|| (data_url(name, &load(name).unwrap_or_default()), 0));
         *uses += 1;
         if *uses == 1 {
             format!(r#"{opening}data-file="{name}" {attribute}="{data}""#)

@@ -34,14 +34,28 @@ pub struct FaultView<'a> {
 impl Faults {
     pub fn of(suite: &Suite) -> Self {
         let mut pages = HashMap::<&str, Vec<Page>>::default();
-        let features = suite.features.iter().enumerate().map(|(index, it)| (&it.file, Page::Feature(index, 0)));
-        let books = suite.books.iter().enumerate().map(|(index, it)| (&it.file, Page::Book(index)));
-        for (file, page) in features.chain(books).filter(|(file, _)| !file.is_empty() && !suite.faults.is_empty()) {
+        let features = suite
+            .features
+            .iter()
+            .enumerate()
+            .map(|(index, it)| (&it.file, Page::Feature(index, 0)));
+        let books = suite
+            .books
+            .iter()
+            .enumerate()
+            .map(|(index, it)| (&it.file, Page::Book(index)));
+        for (file, page) in features
+            .chain(books)
+            .filter(|(file, _)| !file.is_empty() && !suite.faults.is_empty())
+        {
             pages.entry(file).or_default().push(page);
         }
         let mut faults = HashMap::<Page, Vec<usize>>::default();
         for (index, fault) in suite.faults.iter().enumerate() {
-            for page in pages.get(&*fault.file).map_or(&[Page::Home][..], Vec::as_slice) {
+            for page in pages
+                .get(&*fault.file)
+                .map_or(&[Page::Home][..], Vec::as_slice)
+            {
                 faults.entry(*page).or_default().push(index);
             }
         }
@@ -54,18 +68,31 @@ impl Faults {
 
     /// Whether one of a feature's faults is about this tag.
     pub fn is_about_tag(&self, suite: &Suite, feature: usize, tag: &str) -> bool {
-        let faults = self.0.get(&Page::Feature(feature, 0)).into_iter().flatten().take(MOST_ON_A_PAGE);
-        faults.map(|&index| &suite.faults[index].cause).any(|cause| cause.split(' ').next() == Some(tag))
+        let faults = self
+            .0
+            .get(&Page::Feature(feature, 0))
+            .into_iter()
+            .flatten()
+            .take(MOST_ON_A_PAGE);
+        faults
+            .map(|&index| &suite.faults[index].cause)
+            .any(|cause| cause.split(' ').next() == Some(tag))
     }
 
     /// The faults of these pages, after those of the whole run.
     pub fn list<'a>(&self, links: &Links<'a>, pages: impl Iterator<Item = Page>) -> FaultList<'a> {
         let mut list = FaultList::default();
         for page in [Page::Home].into_iter().chain(pages) {
-            let Some(faults) = self.0.get(&page) else { continue };
+            let Some(faults) = self.0.get(&page) else {
+                continue;
+            };
             let room = MOST_ON_A_PAGE - list.shown.len();
-            list.shown
-                .extend(faults.iter().take(room).map(|&index| view(links, page, &links.site.suite.faults[index])));
+            list.shown.extend(
+                faults
+                    .iter()
+                    .take(room)
+                    .map(|&index| view(links, page, &links.site.suite.faults[index])),
+            );
             list.count += faults.len();
         }
         list
@@ -78,11 +105,24 @@ fn view<'a>(links: &Links, page: Page, problem: &'a Problem) -> FaultView<'a> {
         Page::Feature(position, _) => {
             let feature = &suite.features[position];
             // A tag stands on the lines just above what it tags.
-            let scenario = feature.scenarios.partition_point(|it| it.line < problem.line);
+            let scenario = feature
+                .scenarios
+                .partition_point(|it| it.line < problem.line);
             match feature.scenarios.get(scenario) {
-                Some(found) if problem.line > feature.line && found.heading_line <= problem.line + 3 => {
-                    let href = links.to_scenario(ScenarioId { feature: position, scenario }, "");
-                    Some(Link { href, label: found.title.clone() })
+                Some(found)
+                    if problem.line > feature.line && found.heading_line <= problem.line + 3 =>
+                {
+                    let href = links.to_scenario(
+                        ScenarioId {
+                            feature: position,
+                            scenario,
+                        },
+                        "",
+                    );
+                    Some(Link {
+                        href,
+                        label: found.title.clone(),
+                    })
                 }
                 _ => Some(links.link(page, &feature.title)),
             }
@@ -95,9 +135,16 @@ fn view<'a>(links: &Links, page: Page, problem: &'a Problem) -> FaultView<'a> {
                 .ok()
                 .map(|at| &book.stories()[at]);
             let href = links.to(page, &story.map(story_anchor).unwrap_or_default());
-            Some(Link { href, label: book.title.clone() })
+            Some(Link {
+                href,
+                label: book.title.clone(),
+            })
         }
         _ => None,
     };
-    FaultView { problem, cause: capitalised(&problem.cause), link }
+    FaultView {
+        problem,
+        cause: capitalised(&problem.cause),
+        link,
+    }
 }

@@ -43,7 +43,12 @@ struct FeaturePage<'a> {
 }
 
 enum SectionView<'a> {
-    Rule { id: String, href: String, title: &'a str, prose: Html },
+    Rule {
+        id: String,
+        href: String,
+        title: &'a str,
+        prose: Html,
+    },
     Scenario(ScenarioView<'a>),
 }
 
@@ -84,7 +89,10 @@ impl<'a> SectionView<'a> {
 impl<'a> FeaturePage<'a> {
     /// Its file, under the features root.
     fn source(&self) -> &str {
-        self.feature.path.strip_prefix(&self.feature.label).unwrap_or(&self.feature.path)
+        self.feature
+            .path
+            .strip_prefix(&self.feature.label)
+            .unwrap_or(&self.feature.path)
     }
 
     fn scenarios(&self) -> impl Iterator<Item = &ScenarioView<'a>> {
@@ -97,27 +105,56 @@ pub fn content(links: &Links, position: usize, part: usize, outcomes: &[Outcome]
     let feature = &suite.features[position];
     let book = &suite.books[feature.book];
     let tags = tag_views(links, position, part);
-    let prefix = if links.site.is_single_file() { format!("f{position}p{part}") } else { String::new() };
-    let mut writer = FrameWriter { boards: Boards::new(prefix), address: &|name| links.stored(name) };
+    let prefix = if links.site.is_single_file() {
+        format!("f{position}p{part}")
+    } else {
+        String::new()
+    };
+    let mut writer = FrameWriter {
+        boards: Boards::new(prefix),
+        address: &|name| links.stored(name),
+    };
     let rule = |rule| rule_view(links, rule);
     let mut sections = Vec::new();
     for (index, outcome) in feature.part(part).zip(outcomes) {
         sections.extend(feature.rules_before(index).iter().map(rule));
-        sections.push(SectionView::Scenario(scenario_view(links, &mut writer, &tags, feature, index, outcome)));
+        sections.push(SectionView::Scenario(scenario_view(
+            links,
+            &mut writer,
+            &tags,
+            feature,
+            index,
+            outcome,
+        )));
     }
     sections.extend(feature.rules_after(part).iter().map(rule));
 
     let rank = book.features.partition_point(|&other| other < position);
-    let [before, after] = [&book.features[rank.saturating_sub(NEIGHBOURS)..rank], &book.features[rank + 1..]];
+    let [before, after] = [
+        &book.features[rank.saturating_sub(NEIGHBOURS)..rank],
+        &book.features[rank + 1..],
+    ];
     let link = |feature: usize, part: usize| {
-        links.link(Page::Feature(feature, part), &part_title(&suite.features[feature], part))
+        links.link(
+            Page::Feature(feature, part),
+            &part_title(&suite.features[feature], part),
+        )
     };
     let last_part = |&feature: &usize| link(feature, suite.features[feature].part_count() - 1);
-    let faults = links.site.faults.list(links, [Page::Feature(position, 0)].into_iter());
-    let statuses = feature.part(part).zip(outcomes).map(|(index, outcome)| outcome.status(&feature.scenarios[index]));
+    let faults = links
+        .site
+        .faults
+        .list(links, [Page::Feature(position, 0)].into_iter());
+    let statuses = feature
+        .part(part)
+        .zip(outcomes)
+        .map(|(index, outcome)| outcome.status(&feature.scenarios[index]));
     let page = FeaturePage {
         crumbs: links.crumbs(&feature.page),
-        health: Health { tally: statuses.collect(), faults: faults.count },
+        health: Health {
+            tally: statuses.collect(),
+            faults: faults.count,
+        },
         faults,
         contents: contents(&sections),
         links,
@@ -133,7 +170,10 @@ pub fn content(links: &Links, position: usize, part: usize, outcomes: &[Outcome]
                 .map(|&other| links.link(Page::Feature(other, 0), &suite.features[other].title))
                 .collect()
         }),
-        previous: part.checked_sub(1).map(|part| link(position, part)).or_else(|| before.last().map(last_part)),
+        previous: part
+            .checked_sub(1)
+            .map(|part| link(position, part))
+            .or_else(|| before.last().map(last_part)),
         next: if part + 1 < feature.part_count() {
             Some(link(position, part + 1))
         } else {
@@ -142,7 +182,11 @@ pub fn content(links: &Links, position: usize, part: usize, outcomes: &[Outcome]
     };
     let mut body = String::with_capacity(outcomes.len() * 6000);
     _ = page.render_into(&mut body);
-    Content { path: links.here.clone(), title: format!("{} · {}", part_title(feature, part), book.title), body }
+    Content {
+        path: links.here.clone(),
+        title: format!("{} · {}", part_title(feature, part), book.title),
+        body,
+    }
 }
 
 fn part_title(feature: &Feature, part: usize) -> String {
@@ -158,29 +202,50 @@ fn contents(sections: &[SectionView]) -> Vec<(Link, Status)> {
     let scenarios = sections.iter().filter_map(SectionView::as_scenario);
     let mut contents = Vec::new();
     for view in scenarios {
-        contents.push((Link { href: view.href.clone(), label: view.scenario.title.clone() }, view.status));
+        contents.push((
+            Link {
+                href: view.href.clone(),
+                label: view.scenario.title.clone(),
+            },
+            view.status,
+        ));
         let turns = view.entries.iter().filter_map(|entry| match entry {
-            EntryView::Frames { href, group, .. } if !group.is_empty() => {
-                Some(Link { href: href.clone(), label: (*group).into() })
-            }
+            EntryView::Frames { href, group, .. } if !group.is_empty() => Some(Link {
+                href: href.clone(),
+                label: (*group).into(),
+            }),
             _ => None,
         });
         // The last turn of each ten.
         if sections.len() <= MOST_WITHOUT {
-            contents.extend(turns.skip(TURNS_APART - 1).step_by(TURNS_APART).map(|link| (link, Status::Passed)));
+            contents.extend(
+                turns
+                    .skip(TURNS_APART - 1)
+                    .step_by(TURNS_APART)
+                    .map(|link| (link, Status::Passed)),
+            );
         }
     }
-    if contents.len() > MOST_WITHOUT { contents } else { Vec::new() }
+    if contents.len() > MOST_WITHOUT {
+        contents
+    } else {
+        Vec::new()
+    }
 }
 
 /// Each tag of this part's scenarios.
 fn tag_views<'a>(links: &Links<'a>, position: usize, part: usize) -> HashMap<&'a str, TagView> {
     let (site, feature) = (links.site, &links.site.suite.features[position]);
     let mut views = HashMap::default();
-    for tag in feature.scenarios[feature.part(part)].iter().flat_map(|scenario| scenario.tags.iter()) {
+    for tag in feature.scenarios[feature.part(part)]
+        .iter()
+        .flat_map(|scenario| scenario.tags.iter())
+    {
         views.entry(tag.name.as_str()).or_insert_with(|| {
             let story = story_id(&tag.name).and_then(|id| site.story(feature.book, id));
-            let href = story.map(|story| links.to(Page::Book(feature.book), &super::links::story_anchor(story)));
+            let href = story.map(|story| {
+                links.to(Page::Book(feature.book), &super::links::story_anchor(story))
+            });
             TagView {
                 href: href.or_else(|| site.tag_link(&tag.name)),
                 is_wrong: site.faults.is_about_tag(&site.suite, position, &tag.name),
@@ -192,7 +257,12 @@ fn tag_views<'a>(links: &Links<'a>, position: usize, part: usize) -> HashMap<&'a
 
 fn rule_view<'a>(links: &Links, rule: &'a Rule) -> SectionView<'a> {
     let id = links.id(&scenario_anchor(&rule.anchor));
-    SectionView::Rule { href: fragment(&id), id, title: &rule.title, prose: text::prose(links, &rule.prose, 2) }
+    SectionView::Rule {
+        href: fragment(&id),
+        id,
+        title: &rule.title,
+        prose: text::prose(links, &rule.prose, 2),
+    }
 }
 
 fn scenario_view<'a>(
@@ -204,9 +274,13 @@ fn scenario_view<'a>(
     outcome: &'a Outcome,
 ) -> ScenarioView<'a> {
     let scenario = &feature.scenarios[index];
-    let (id, status) = (links.id(&scenario_anchor(&scenario.anchor)), outcome.status(scenario));
+    let (id, status) = (
+        links.id(&scenario_anchor(&scenario.anchor)),
+        outcome.status(scenario),
+    );
     let level = if scenario.rule.is_some() { 3 } else { 2 };
-    let attempt = |(number, attempt)| entry_views(writer, &format!("{id}..try{number}"), scenario, attempt);
+    let attempt =
+        |(number, attempt)| entry_views(writer, &format!("{id}..try{number}"), scenario, attempt);
     let retries = outcome.retried.iter().enumerate().map(attempt).collect();
     ScenarioView {
         href: fragment(&id),
@@ -220,8 +294,14 @@ fn scenario_view<'a>(
         entries: entry_views(writer, &id, scenario, outcome),
         retries,
         gherkin: gherkin::sibling(feature, scenario, &scenario.name),
-        has_background: scenario.steps.first().is_some_and(|step| step.from_background),
-        history: scenario.tag_names().filter_map(story_id).find_map(|id| links.to_story_history(feature.book, id)),
+        has_background: scenario
+            .steps
+            .first()
+            .is_some_and(|step| step.from_background),
+        history: scenario
+            .tag_names()
+            .filter_map(story_id)
+            .find_map(|id| links.to_story_history(feature.book, id)),
         source: links.site.source_link(&feature.file, scenario.line),
         id,
     }

@@ -28,10 +28,16 @@ impl FrameWriter<'_> {
     pub fn strip(&mut self, frames: &[&Frame]) -> Html {
         let mut out = String::with_capacity(frames.len() * 640);
         // An exploration's tables and checksums are long, and are for looking things up in.
-        let is_explored = frames.first().is_some_and(|first| explore::is_exploration(std::slice::from_ref(first)));
+        let is_explored = frames
+            .first()
+            .is_some_and(|first| explore::is_exploration(std::slice::from_ref(first)));
         for frame in frames {
             if is_explored && frame.figure.is_some() {
-                _ = write!(out, r#"<details class="line"><summary>{}</summary>"#, Text(&frame.caption));
+                _ = write!(
+                    out,
+                    r#"<details class="line"><summary>{}</summary>"#,
+                    Text(&frame.caption)
+                );
                 self.frame(&mut out, frame, &"", |_| false);
                 out.push_str("</details>");
             } else {
@@ -69,17 +75,28 @@ impl FrameWriter<'_> {
             Some(Figure::Table { rows }) => table::write(out, rows),
             Some(Figure::Transcript { text }) => text::preformatted(out, text),
             Some(Figure::Json { text }) if text.lines().count() > MOST_UNFOLDED_LINES => {
-                _ = write!(out, "<details><summary>{} of JSON</summary>", counted(text.lines().count(), "line"));
+                _ = write!(
+                    out,
+                    "<details><summary>{} of JSON</summary>",
+                    counted(text.lines().count(), "line")
+                );
                 text::preformatted(out, text);
                 out.push_str("</details>");
             }
             Some(Figure::Json { text }) => text::preformatted(out, text),
             // In an <img>, an SVG's scripts do not run.
             Some(Figure::StoredImage(name)) => {
-                _ = write!(out, r#"<img src="{}" alt="{}">"#, (self.address)(name), Plain(&frame.caption))
+                _ = write!(
+                    out,
+                    r#"<img src="{}" alt="{}">"#,
+                    (self.address)(name),
+                    Plain(&frame.caption)
+                )
             }
             Some(Figure::Download(download)) => self.download(out, download),
-            Some(Figure::Link(url)) if prose::is_external(url) && !url.contains(PLACEHOLDER_START) => {
+            Some(Figure::Link(url))
+                if prose::is_external(url) && !url.contains(PLACEHOLDER_START) =>
+            {
                 _ = write!(out, r#"<a href="{0}">{0}</a>"#, Plain(url))
             }
             Some(Figure::Link(text)) => _ = write!(out, "<code>{}</code>", Plain(text)),
@@ -91,21 +108,44 @@ impl FrameWriter<'_> {
         out.push_str("</figure>");
     }
 
-    fn download(&self, out: &mut String, Download { name, content, file_name, .. }: &Download) {
+    fn download(
+        &self,
+        out: &mut String,
+        Download {
+            name,
+            content,
+            file_name,
+            ..
+        }: &Download,
+    ) {
         if !name.is_empty() {
-            let (address, file_name) =
-                ((self.address)(name), Plain(if file_name.is_empty() { name } else { file_name }));
+            let (address, file_name) = (
+                (self.address)(name),
+                Plain(if file_name.is_empty() {
+                    name
+                } else {
+                    file_name
+                }),
+            );
             if media::type_of(name).starts_with("video/") {
                 _ = write!(
                     out,
                     r#"<video controls preload="metadata" src="{address}" aria-label="{file_name}"></video>"#
                 );
             }
-            _ = write!(out, r#"<a href="{address}" download="{file_name}">Download {file_name}</a> "#);
+            _ = write!(
+                out,
+                r#"<a href="{address}" download="{file_name}">Download {file_name}</a> "#
+            );
         }
         _ = match content {
             Some((size, checksum)) => {
-                write!(out, "<small>{}, checksum {}</small>", counted(*size, "byte"), Plain(checksum))
+                write!(
+                    out,
+                    "<small>{}, checksum {}</small>",
+                    counted(*size, "byte"),
+                    Plain(checksum)
+                )
             }
             None => write!(out, "<small>{NOT_COMPARED}</small>"),
         };

@@ -23,14 +23,19 @@ pub struct Gleaned {
 }
 
 pub fn is_picture(frame: &Frame) -> bool {
-    matches!(frame.figure, Some(Figure::Board(_) | Figure::StoredImage(_)))
+    matches!(
+        frame.figure,
+        Some(Figure::Board(_) | Figure::StoredImage(_))
+    )
 }
 
 impl Gleaned {
     pub fn from(feature: &Feature, part: usize, outcomes: &[Outcome]) -> Self {
         let (mut gleaned, mut positions) = (Self::default(), HashMap::<&str, u32>::default());
         for (scenario, outcome) in feature.scenarios[feature.part(part)].iter().zip(outcomes) {
-            let written = outcome.results().filter(|result| !explore::is_exploration(&result.frames));
+            let written = outcome
+                .results()
+                .filter(|result| !explore::is_exploration(&result.frames));
             let (mut own, mut words) = (Vec::new(), HashSet::default());
             for (nth, frame) in written.flat_map(|result| &result.frames).enumerate() {
                 if gleaned.picture.is_none() && is_picture(frame) {
@@ -46,12 +51,15 @@ impl Gleaned {
                     gleaned.captions.push(row.join(" · "));
                 }
                 let own_words = frame.caption.split(|c: char| !c.is_alphabetic());
-                let is_repeat = nth >= MOST_CAPTIONS && own_words.filter(|word| words.insert(*word)).count() == 0;
+                let is_repeat = nth >= MOST_CAPTIONS
+                    && own_words.filter(|word| words.insert(*word)).count() == 0;
                 if frame.caption.is_empty() || is_repeat {
                     continue;
                 }
                 own.push(*positions.entry(&frame.caption).or_insert_with(|| {
-                    gleaned.captions.push(shortened(&frame.caption, LONGEST_CAPTION).into());
+                    gleaned
+                        .captions
+                        .push(shortened(&frame.caption, LONGEST_CAPTION).into());
                     gleaned.captions.len() as u32 - 1
                 }));
             }

@@ -25,7 +25,12 @@ pub fn split(markdown: &str) -> (Vec<Vec<String>>, String) {
             Event::End(TagEnd::Table) => {
                 let table = std::mem::take(&mut rows);
                 if let Some(column) = column_of_other_names(&table[0], heading) {
-                    terms.extend(table[1..].iter().map(|row| names(row, column)).filter(|names| names.len() > 1));
+                    terms.extend(
+                        table[1..]
+                            .iter()
+                            .map(|row| names(row, column))
+                            .filter(|names| names.len() > 1),
+                    );
                     rest += &markdown[copied..range.start];
                     copied = range.end;
                 }
@@ -38,17 +43,29 @@ pub fn split(markdown: &str) -> (Vec<Vec<String>>, String) {
 
 /// `None` if the table is no glossary.
 fn column_of_other_names(header: &[String], heading: &str) -> Option<usize> {
-    let has_any = |text: &str, words: &[&str]| words.iter().any(|word| text.to_lowercase().contains(word));
-    if !has_any(header.first()?, &["term", "word", "glossary"]) && !has_any(heading, &["glossary"]) {
+    let has_any =
+        |text: &str, words: &[&str]| words.iter().any(|word| text.to_lowercase().contains(word));
+    if !has_any(header.first()?, &["term", "word", "glossary"]) && !has_any(heading, &["glossary"])
+    {
         return None;
     }
-    let named = (1..header.len())
-        .find(|&column| has_any(&header[column], &["also", "aka", "alias", "synonym", "other", "called"]));
+    let named = (1..header.len()).find(|&column| {
+        has_any(
+            &header[column],
+            &["also", "aka", "alias", "synonym", "other", "called"],
+        )
+    });
     named.or_else(|| (!has_any(header.get(1)?, &["mean", "defin", "descri"])).then_some(1))
 }
 
 fn names(row: &[String], column: usize) -> Vec<String> {
-    let names =
-        [0, column].into_iter().filter_map(|column| row.get(column)).flat_map(|cell| cell.split([',', ';', '/']));
-    names.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
+    let names = [0, column]
+        .into_iter()
+        .filter_map(|column| row.get(column))
+        .flat_map(|cell| cell.split([',', ';', '/']));
+    names
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

@@ -72,26 +72,56 @@ impl Told {
 
     /// Where everything is new, the books themselves show it.
     fn beginning(words: &str, review: &Review) -> Self {
-        let added = review.kinds().filter(|(kind, ..)| *kind == Kind::Added).map(|(_, count, _)| count).sum();
-        let headline =
-            if added == 0 { format!("{words}.") } else { format!("{words}, with {}.", counted(added, "scenario")) };
-        Self { headline, changes_behaviour: false, changes: Html::default() }
+        let added = review
+            .kinds()
+            .filter(|(kind, ..)| *kind == Kind::Added)
+            .map(|(_, count, _)| count)
+            .sum();
+        let headline = if added == 0 {
+            format!("{words}.")
+        } else {
+            format!("{words}, with {}.", counted(added, "scenario"))
+        };
+        Self {
+            headline,
+            changes_behaviour: false,
+            changes: Html::default(),
+        }
     }
 }
 
 impl ReleaseView {
     /// `number` counts from the oldest.
-    pub fn new(number: usize, release: &Release, review: &Review, images: &Images, stories: Vec<StoryEvent>) -> Self {
+    pub fn new(
+        number: usize,
+        release: &Release,
+        review: &Review,
+        images: &Images,
+        stories: Vec<StoryEvent>,
+    ) -> Self {
         let told = match number {
             0 => Told::beginning("The history begins", review),
             _ => Told::of(review, images, &format!("r{number}")),
         };
-        let mut subjects: Vec<String> = release.subjects.iter().rev().take(MOST_SUBJECTS).cloned().collect();
+        let mut subjects: Vec<String> = release
+            .subjects
+            .iter()
+            .rev()
+            .take(MOST_SUBJECTS)
+            .cloned()
+            .collect();
         if let more @ 1.. = release.subjects.len() - subjects.len() {
             subjects.push(format!("and {}", counted(more, "more commit")));
         }
         let anchor = format!("release-{}-{}", number + 1, slug(&release.id));
-        Self { name: release.name.clone(), anchor, date: release.date.clone(), subjects, told, stories }
+        Self {
+            name: release.name.clone(),
+            anchor,
+            date: release.date.clone(),
+            subjects,
+            told,
+            stories,
+        }
     }
 }
 
@@ -113,21 +143,38 @@ impl StoryEvent {
                 Told::beginning("The story moved to this book", review)
             }
             Some(StoryChange::Came) if only_adds => Told::beginning("The story came", review),
-            Some(StoryChange::Came) => {
-                Told { headline: format!("The story came. {}.", review.headline()), ..changes() }
-            }
+            Some(StoryChange::Came) => Told {
+                headline: format!("The story came. {}.", review.headline()),
+                ..changes()
+            },
             Some(StoryChange::Reworded(was)) => {
-                let rest = if review.groups.is_empty() { String::new() } else { review.headline() + ". " };
+                let rest = if review.groups.is_empty() {
+                    String::new()
+                } else {
+                    review.headline() + ". "
+                };
                 Told {
-                    headline: format!("{rest}The story was reworded. Before, it said: “{}”", prose::plain(was)),
+                    headline: format!(
+                        "{rest}The story was reworded. Before, it said: “{}”",
+                        prose::plain(was)
+                    ),
                     ..changes()
                 }
             }
             None if release == 0 => Told::beginning("The history begins", review),
             Some(StoryChange::Moved(_)) | None => changes(),
         };
-        let moved_from = if let Some(StoryChange::Moved(from)) = row { Some(from) } else { None };
-        Self { folder: folder.into(), id, moved_from, told }
+        let moved_from = if let Some(StoryChange::Moved(from)) = row {
+            Some(from)
+        } else {
+            None
+        };
+        Self {
+            folder: folder.into(),
+            id,
+            moved_from,
+            told,
+        }
     }
 }
 
@@ -151,13 +198,27 @@ impl History {
         let (mut histories, mut moved) = (StoryHistories::new(), BTreeMap::new());
         for (release, view) in self.releases.iter().enumerate() {
             let mut moves = Vec::new();
-            for (position, StoryEvent { folder, id, moved_from, .. }) in view.stories.iter().enumerate() {
+            for (
+                position,
+                StoryEvent {
+                    folder,
+                    id,
+                    moved_from,
+                    ..
+                },
+            ) in view.stories.iter().enumerate()
+            {
                 let in_folder = |folder| match moved.get(&(folder, id)) {
                     Some(&story) => Some(Some(story)),
-                    None => site.book_in(folder).map(|book| Some((book, site.story_position(book, id)?))),
+                    None => site
+                        .book_in(folder)
+                        .map(|book| Some((book, site.story_position(book, id)?))),
                 };
                 if let Some(story) = naming::folders_above(folder).find_map(in_folder).flatten() {
-                    histories.entry(story).or_default().push((release, position));
+                    histories
+                        .entry(story)
+                        .or_default()
+                        .push((release, position));
                     moves.extend(moved_from.as_deref().map(|from| ((from, id), story)));
                 }
             }
@@ -167,17 +228,29 @@ impl History {
     }
 
     pub fn changes_behaviour(&self, events: &[(usize, usize)]) -> bool {
-        events.iter().any(|&(release, event)| self.releases[release].stories[event].told.changes_behaviour)
+        events
+            .iter()
+            .any(|&(release, event)| self.releases[release].stories[event].told.changes_behaviour)
     }
 
     pub fn contents(&self, site: &Site) -> Vec<Content> {
-        let all: Vec<_> = self.releases.iter().map(|release| (release, &release.told)).collect();
+        let all: Vec<_> = self
+            .releases
+            .iter()
+            .map(|release| (release, &release.told))
+            .collect();
         let mut contents = self.pages(site, "What changed", None, &all);
         for (&(book, story), events) in &site.story_histories {
             let told = |&(release, event): &(usize, usize)| {
-                (&self.releases[release], &self.releases[release].stories[event].told)
+                (
+                    &self.releases[release],
+                    &self.releases[release].stories[event].told,
+                )
             };
-            let title = format!("History of story {}", site.suite.books[book].stories()[story].id);
+            let title = format!(
+                "History of story {}",
+                site.suite.books[book].stories()[story].id
+            );
             contents.extend(self.pages(
                 site,
                 &title,
@@ -212,11 +285,18 @@ impl History {
                 title,
                 story: story.map(to_story),
                 note: self.note.as_deref(),
-                entries: entries.chunks(RELEASES_ON_A_PAGE).nth(part).unwrap_or_default(),
+                entries: entries
+                    .chunks(RELEASES_ON_A_PAGE)
+                    .nth(part)
+                    .unwrap_or_default(),
                 newer: part.checked_sub(1).map(to_part),
                 older: Some(part + 1).filter(|next| *next < count).map(to_part),
             };
-            Content { path: links.here.clone(), title: title.into(), body: page.to_string() }
+            Content {
+                path: links.here.clone(),
+                title: title.into(),
+                body: page.to_string(),
+            }
         };
         (0..count).map(page).collect()
     }
@@ -227,7 +307,11 @@ impl HistoryPage<'_> {
     fn id(&self, position: usize) -> String {
         let anchor = &self.entries[position].0.anchor;
         let is_repeat = position > 0 && self.entries[position - 1].0.anchor == *anchor;
-        self.links.id(&if is_repeat { format!("{anchor}.{position}") } else { anchor.clone() })
+        self.links.id(&if is_repeat {
+            format!("{anchor}.{position}")
+        } else {
+            anchor.clone()
+        })
     }
 
     fn href(&self, position: usize) -> String {

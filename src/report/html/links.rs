@@ -42,13 +42,24 @@ impl<'a> Links<'a> {
         if self.site.is_single_file() {
             return fragment(&qualified(&path, anchor));
         }
-        let file =
-            if path == self.here && !anchor.is_empty() { String::new() } else { naming::relative(&self.here, &path) };
-        format!("{}{}{}", naming::url(&file), if anchor.is_empty() { "" } else { "#" }, naming::url(anchor))
+        let file = if path == self.here && !anchor.is_empty() {
+            String::new()
+        } else {
+            naming::relative(&self.here, &path)
+        };
+        format!(
+            "{}{}{}",
+            naming::url(&file),
+            if anchor.is_empty() { "" } else { "#" },
+            naming::url(anchor)
+        )
     }
 
     pub(super) fn link(&self, page: Page, label: &str) -> Link {
-        Link { href: self.to(page, ""), label: label.into() }
+        Link {
+            href: self.to(page, ""),
+            label: label.into(),
+        }
     }
 
     /// `suffix` picks a part of the scenario, such as [`FAILURE`].
@@ -64,20 +75,33 @@ impl<'a> Links<'a> {
     pub fn to_story_history(&self, book: usize, id: &str) -> Option<String> {
         self.site.options.history.as_ref()?;
         let story = (book, self.site.story_position(book, id)?);
-        self.site.story_histories.contains_key(&story).then(|| self.to(Page::History(Some(story), 0), ""))
+        self.site
+            .story_histories
+            .contains_key(&story)
+            .then(|| self.to(Page::History(Some(story), 0), ""))
     }
 
     /// Home, and each book that holds this folder.
     pub(super) fn crumbs(&self, folder: &str) -> Vec<Link> {
-        let folders = folder.match_indices('/').map(|(slash, _)| &folder[..=slash]);
+        let folders = folder
+            .match_indices('/')
+            .map(|(slash, _)| &folder[..=slash]);
         let books = folders.filter_map(|folder| self.site.book_in(folder));
-        let books = books.map(|book| self.link(Page::Book(book), &self.site.suite.books[book].title));
-        [self.link(Page::Home, "Home")].into_iter().chain(books).collect()
+        let books =
+            books.map(|book| self.link(Page::Book(book), &self.site.suite.books[book].title));
+        [self.link(Page::Home, "Home")]
+            .into_iter()
+            .chain(books)
+            .collect()
     }
 
     /// The id of an element of this page. With an empty anchor, that of the page itself.
     pub fn id(&self, anchor: &str) -> String {
-        if self.site.is_single_file() { qualified(&self.here, anchor) } else { anchor.into() }
+        if self.site.is_single_file() {
+            qualified(&self.here, anchor)
+        } else {
+            anchor.into()
+        }
     }
 
     pub fn asset(&self, name: &str) -> String {
@@ -92,23 +116,44 @@ impl<'a> Links<'a> {
     /// The address of a stored image or download.
     pub fn stored(&self, name: &str) -> String {
         // The single file gets its data once all of its pages are there.
-        naming::relative(if self.site.is_single_file() { "" } else { &self.here }, &format!("{IMAGES}/{name}"))
+        naming::relative(
+            if self.site.is_single_file() {
+                ""
+            } else {
+                &self.here
+            },
+            &format!("{IMAGES}/{name}"),
+        )
     }
 
     /// Where a relative link in prose leads, if that is in the site.
     pub fn in_prose(&self, url: &str) -> Option<String> {
         let url = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
         let (file, anchor) = url.split_once('#').unwrap_or((&url, ""));
-        let file = if file.is_empty() && anchor.starts_with("story-") && self.here.ends_with("index.html") {
-            "README.md"
-        } else {
-            file
-        };
-        let page = *self.site.by_markdown_page.get(&naming::resolve(&self.here, file)?)?;
+        let file =
+            if file.is_empty() && anchor.starts_with("story-") && self.here.ends_with("index.html")
+            {
+                "README.md"
+            } else {
+                file
+            };
+        let page = *self
+            .site
+            .by_markdown_page
+            .get(&naming::resolve(&self.here, file)?)?;
         let position = self.site.anchors().get(&(page, anchor.into())).copied();
         let exact = position.and_then(|position| match page {
-            Page::Feature(feature, _) => Some(self.to_scenario(ScenarioId { feature, scenario: position }, "")),
-            Page::Book(book) => Some(self.to(page, &story_anchor(&self.site.suite.books[book].stories()[position]))),
+            Page::Feature(feature, _) => Some(self.to_scenario(
+                ScenarioId {
+                    feature,
+                    scenario: position,
+                },
+                "",
+            )),
+            Page::Book(book) => Some(self.to(
+                page,
+                &story_anchor(&self.site.suite.books[book].stories()[position]),
+            )),
             _ => None,
         });
         exact.or_else(|| Some(self.to(page, "")))
@@ -129,7 +174,11 @@ pub fn scenario_anchor(slug: &str) -> String {
 
 pub fn story_anchor(story: &Story) -> String {
     // Only an id of letters, digits and these signs is its own anchor. Any other could be mistaken for it.
-    if story.id.chars().all(|c| c.is_alphanumeric() || ".-_".contains(c)) {
+    if story
+        .id
+        .chars()
+        .all(|c| c.is_alphanumeric() || ".-_".contains(c))
+    {
         format!("story-{}", story.id.to_lowercase())
     } else {
         format!("{}~", story.anchor)
@@ -137,7 +186,11 @@ pub fn story_anchor(story: &Story) -> String {
 }
 
 pub fn data_url(name: &str, bytes: &[u8]) -> String {
-    format!("data:{};base64,{}", media::type_of(name), BASE64_STANDARD.encode(bytes))
+    format!(
+        "data:{};base64,{}",
+        media::type_of(name),
+        BASE64_STANDARD.encode(bytes)
+    )
 }
 
 fn path(site: &Site, page: Page) -> String {
@@ -151,17 +204,30 @@ fn path(site: &Site, page: Page) -> String {
         Page::Steps => format!("{SITE}/steps.html"),
         Page::History(None, part) => part_path(&format!("{SITE}/history"), part),
         Page::History(Some((book, story)), part) => {
-            let (folder, id) = (&site.suite.books[book].folder, &site.suite.books[book].stories()[story].id);
-            let is_fit_for_a_name =
-                id.len() <= 40 && id.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
-            let name = if is_fit_for_a_name { id.to_lowercase() } else { format!("~{}", story + 1) };
+            let (folder, id) = (
+                &site.suite.books[book].folder,
+                &site.suite.books[book].stories()[story].id,
+            );
+            let is_fit_for_a_name = id.len() <= 40
+                && id
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
+            let name = if is_fit_for_a_name {
+                id.to_lowercase()
+            } else {
+                format!("~{}", story + 1)
+            };
             part_path(&format!("{folder}index~story-{name}"), part)
         }
     }
 }
 
 fn part_path(page: &str, part: usize) -> String {
-    if part == 0 { format!("{page}.html") } else { format!("{page}~p{}.html", part + 1) }
+    if part == 0 {
+        format!("{page}.html")
+    } else {
+        format!("{page}~p{}.html", part + 1)
+    }
 }
 
 /// A scenario's address from the site's root, before the site has it.
@@ -176,5 +242,8 @@ pub fn address_of(page: &str, part: usize, anchor: &str, is_single_file: bool) -
 
 /// An id that is unique in the whole site.
 pub fn qualified(path: &str, anchor: &str) -> String {
-    format!("{}/{anchor}", path.trim_end_matches(".html").replace(' ', "~~"))
+    format!(
+        "{}/{anchor}",
+        path.trim_end_matches(".html").replace(' ', "~~")
+    )
 }

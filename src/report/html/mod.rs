@@ -102,13 +102,22 @@ impl Site {
             .iter()
             .enumerate()
             .map(|(index, feature)| (feature.markdown_page(), Page::Feature(index, 0)));
-        let books = suite.books.iter().enumerate().map(|(index, book)| (book.index_page(), Page::Book(index)));
+        let books = suite
+            .books
+            .iter()
+            .enumerate()
+            .map(|(index, book)| (book.index_page(), Page::Book(index)));
         let by_markdown_page = features.chain(books).collect();
         let ids = |(position, book): (usize, &Book)| {
-            book.stories().iter().map(|story| (position, folded(&story.id))).zip(0..).collect::<Vec<_>>()
+            book.stories()
+                .iter()
+                .map(|story| (position, folded(&story.id)))
+                .zip(0..)
+                .collect::<Vec<_>>()
         };
         let stories = suite.books.iter().enumerate().flat_map(ids).collect();
-        let (faults, story_histories, gleaned) = (Faults::of(&suite), BTreeMap::new(), Mutex::default());
+        let (faults, story_histories, gleaned) =
+            (Faults::of(&suite), BTreeMap::new(), Mutex::default());
         let mut site = Self {
             by_markdown_page,
             stories,
@@ -126,7 +135,15 @@ impl Site {
     }
 
     pub fn style(&self) -> String {
-        format!("{}{}", *assets::STYLE, if self.options.history.is_some() { &assets::HISTORY_STYLE } else { "" })
+        format!(
+            "{}{}",
+            *assets::STYLE,
+            if self.options.history.is_some() {
+                &assets::HISTORY_STYLE
+            } else {
+                ""
+            }
+        )
     }
 
     pub fn is_single_file(&self) -> bool {
@@ -136,18 +153,30 @@ impl Site {
     pub fn feature_part(&self, feature: usize, part: usize, outcomes: &[Outcome]) -> Content {
         let gleaned = Gleaned::from(&self.suite.features[feature], part, outcomes);
         locked(&self.gleaned).insert((feature, part), gleaned);
-        feature::content(&Links::new(self, Page::Feature(feature, part)), feature, part, outcomes)
+        feature::content(
+            &Links::new(self, Page::Feature(feature, part)),
+            feature,
+            part,
+            outcomes,
+        )
     }
 
     /// Every page but the features'. The home page comes first.
     pub fn overviews(&self, report: &Report) -> Vec<Content> {
         let mut contents = overview::contents(self, report);
-        let explored =
-            (0..self.suite.books.len()).filter(|&book| cases::has_page(report.results, &self.suite.books[book]));
-        contents.extend(explored.map(|book| cases::content(&Links::new(self, Page::Cases(book)), report, book)));
+        let explored = (0..self.suite.books.len())
+            .filter(|&book| cases::has_page(report.results, &self.suite.books[book]));
+        contents.extend(
+            explored.map(|book| cases::content(&Links::new(self, Page::Cases(book)), report, book)),
+        );
         contents.push(coverage::content(&Links::new(self, Page::Coverage), report));
         contents.push(steps::content(&Links::new(self, Page::Steps), report));
-        contents.extend(self.options.history.iter().flat_map(|history| history.contents(self)));
+        contents.extend(
+            self.options
+                .history
+                .iter()
+                .flat_map(|history| history.contents(self)),
+        );
         contents
     }
 
@@ -167,8 +196,20 @@ impl Site {
 
     fn shell(&self, contents: &[&Content], inline_index: Option<&str>) -> String {
         let links = Links::at(self, contents[0].path.clone());
-        let mut page = String::with_capacity(contents.iter().map(|content| content.body.len()).sum::<usize>() + 2048);
-        _ = Shell { title: &contents[0].title, links: &links, contents, inline_index }.render_into(&mut page);
+        let mut page = String::with_capacity(
+            contents
+                .iter()
+                .map(|content| content.body.len())
+                .sum::<usize>()
+                + 2048,
+        );
+        _ = Shell {
+            title: &contents[0].title,
+            links: &links,
+            contents,
+            inline_index,
+        }
+        .render_into(&mut page);
         page
     }
 
@@ -185,12 +226,17 @@ impl Site {
         self.anchors.get_or_init(|| {
             let mut anchors = HashMap::new();
             for (id, scenario) in self.suite.scenarios() {
-                anchors.insert((Page::Feature(id.feature, 0), scenario.anchor.clone()), id.scenario);
+                anchors.insert(
+                    (Page::Feature(id.feature, 0), scenario.anchor.clone()),
+                    id.scenario,
+                );
             }
             for (number, book) in self.suite.books.iter().enumerate() {
                 for (position, story) in book.stories().iter().enumerate() {
                     for anchor in [story.anchor.clone(), links::story_anchor(story)] {
-                        anchors.entry((Page::Book(number), anchor)).or_insert(position);
+                        anchors
+                            .entry((Page::Book(number), anchor))
+                            .or_insert(position);
                     }
                 }
             }
@@ -208,23 +254,42 @@ impl Site {
 
     /// What the project calls itself, if it does.
     fn name(&self) -> Option<&str> {
-        let root = self.suite.books.iter().find(|book| book.folder.is_empty() && !book.file.is_empty());
-        self.options.title.as_deref().or(root.map(|book| book.title.as_str()))
+        let root = self
+            .suite
+            .books
+            .iter()
+            .find(|book| book.folder.is_empty() && !book.file.is_empty());
+        self.options
+            .title
+            .as_deref()
+            .or(root.map(|book| book.title.as_str()))
     }
 
     /// The longest start that fits wins.
     fn tag_link(&self, tag: &str) -> Option<String> {
         let tag = tag.trim_start_matches('@');
-        let fitting = self.options.tag_links.iter().filter(|(start, _)| tag.starts_with(start.trim_start_matches('@')));
-        let (start, address) = fitting.max_by_key(|(start, _)| start.trim_start_matches('@').len())?;
+        let fitting = self
+            .options
+            .tag_links
+            .iter()
+            .filter(|(start, _)| tag.starts_with(start.trim_start_matches('@')));
+        let (start, address) =
+            fitting.max_by_key(|(start, _)| start.trim_start_matches('@').len())?;
         let rest = &tag[start.trim_start_matches('@').len()..];
-        Some(address.replace("{tag}", &naming::url(tag)).replace("{id}", &naming::url(rest)))
-            .filter(|it| !it.is_empty())
+        Some(
+            address
+                .replace("{tag}", &naming::url(tag))
+                .replace("{id}", &naming::url(rest)),
+        )
+        .filter(|it| !it.is_empty())
     }
 
     fn source_link(&self, file: &str, line: usize) -> Option<String> {
         let repository = self.options.repository.as_ref()?.trim_end_matches('/');
-        Some(format!("{repository}/{}#L{line}", naming::url(file.trim_start_matches('/'))))
+        Some(format!(
+            "{repository}/{}#L{line}",
+            naming::url(file.trim_start_matches('/'))
+        ))
     }
 }
 
@@ -246,11 +311,21 @@ struct Notice<'a> {
 
 /// A page that stands in for the site while there is none to show.
 pub fn notice(title: &str, detail: &str) -> String {
-    Notice { title, detail: &crate::text::visible(detail), home: None }.to_string()
+    Notice {
+        title,
+        detail: &crate::text::visible(detail),
+        home: None,
+    }
+    .to_string()
 }
 
 /// What a server says of an address that has no page.
 pub fn not_found() -> String {
     let detail = "Its feature may have been renamed or deleted.";
-    Notice { title: "There is no such page", detail, home: Some("/") }.to_string()
+    Notice {
+        title: "There is no such page",
+        detail,
+        home: Some("/"),
+    }
+    .to_string()
 }

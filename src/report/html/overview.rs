@@ -72,7 +72,9 @@ struct BookView<'a> {
 impl Overview<'_> {
     /// The anchor and title of each section, if the page is long.
     fn contents(&self) -> Vec<(String, &str)> {
-        let Some(view) = self.book.as_ref().filter(|view| view.stories.len() > 5) else { return Vec::new() };
+        let Some(view) = self.book.as_ref().filter(|view| view.stories.len() > 5) else {
+            return Vec::new();
+        };
         let sections = [
             (!self.cards.is_empty(), "Books"),
             (self.tree.is_some(), "Features"),
@@ -81,16 +83,26 @@ impl Overview<'_> {
             (!view.closing.0.is_empty(), self.closing_title()),
         ];
         let link = |title: &str| fragment(&self.section_id(title));
-        sections.into_iter().filter(|(is_there, _)| *is_there).map(|(_, title)| (link(title), title)).collect()
+        sections
+            .into_iter()
+            .filter(|(is_there, _)| *is_there)
+            .map(|(_, title)| (link(title), title))
+            .collect()
     }
 
     fn lacks_introduction(&self) -> bool {
-        self.is_home && self.book.as_ref().is_none_or(|view| view.opening.0.is_empty())
+        self.is_home
+            && self
+                .book
+                .as_ref()
+                .is_none_or(|view| view.opening.0.is_empty())
     }
 
     fn closing_title(&self) -> &'static str {
-        let has_glossary =
-            self.book.as_ref().is_some_and(|view| !super::glossary::split(&view.book.closing).0.is_empty());
+        let has_glossary = self
+            .book
+            .as_ref()
+            .is_some_and(|view| !super::glossary::split(&view.book.closing).0.is_empty());
         if has_glossary { "Glossary" } else { "Notes" }
     }
 
@@ -102,7 +114,11 @@ impl Overview<'_> {
 /// The home page comes first.
 pub fn contents(site: &Site, report: &Report) -> Vec<Content> {
     let root = Folder::root(site, report);
-    let books = root.all().into_iter().skip(1).filter_map(|folder| Some((Page::Book(folder.book?), folder)));
+    let books = root
+        .all()
+        .into_iter()
+        .skip(1)
+        .filter_map(|folder| Some((Page::Book(folder.book?), folder)));
     [(Page::Home, &root)]
         .into_iter()
         .chain(books)
@@ -113,15 +129,27 @@ pub fn contents(site: &Site, report: &Report) -> Vec<Content> {
 fn overview(links: &Links, report: &Report, folder: &Folder, is_home: bool) -> Content {
     let (suite, results, below) = (&links.site.suite, report.results, folder.all());
     let book = folder.book.map(|book| &suite.books[book]);
-    let title = links.site.name().filter(|_| is_home).or(book.map(|book| book.title.as_str())).unwrap_or("Rules");
-    let mut features: Vec<usize> = below.iter().flat_map(|folder| folder.features.iter().copied()).collect();
+    let title = links
+        .site
+        .name()
+        .filter(|_| is_home)
+        .or(book.map(|book| book.title.as_str()))
+        .unwrap_or("Rules");
+    let mut features: Vec<usize> = below
+        .iter()
+        .flat_map(|folder| folder.features.iter().copied())
+        .collect();
     features.sort_unstable();
     let ids = || {
         features.iter().flat_map(|&feature| {
-            (0..results.verdicts[feature].len()).map(move |scenario| ScenarioId { feature, scenario })
+            (0..results.verdicts[feature].len())
+                .map(move |scenario| ScenarioId { feature, scenario })
         })
     };
-    let link = |id, suffix| Link { href: links.to_scenario(id, suffix), label: suite.title_with_label(id) };
+    let link = |id, suffix| Link {
+        href: links.to_scenario(id, suffix),
+        label: suite.title_with_label(id),
+    };
     let feature_title = |id: ScenarioId| suite.features[id.feature].title.as_str();
 
     let failures = ids().filter_map(|id| {
@@ -134,22 +162,38 @@ fn overview(links: &Links, report: &Report, folder: &Folder, is_home: bool) -> C
     let flaky = ids()
         .filter(|&id| results.verdict(id).passed_on_retry())
         .map(|id| (link(id, ""), results.verdict(id).retries + 1));
-    let pending =
-        ids().filter(|&id| results.verdict(id).status == Status::Pending).map(|id| (link(id, ""), feature_title(id)));
-    let books = below.iter().filter_map(|folder| folder.book).map(Page::Book);
-    let faults = links.site.faults.list(links, books.chain(features.iter().map(|&feature| Page::Feature(feature, 0))));
+    let pending = ids()
+        .filter(|&id| results.verdict(id).status == Status::Pending)
+        .map(|id| (link(id, ""), feature_title(id)));
+    let books = below
+        .iter()
+        .filter_map(|folder| folder.book)
+        .map(Page::Book);
+    let faults = links.site.faults.list(
+        links,
+        books.chain(features.iter().map(|&feature| Page::Feature(feature, 0))),
+    );
 
     let prefix = folder.book.map_or(String::new(), |book| format!("b{book}"));
-    let mut writer = FrameWriter { boards: Boards::new(prefix), address: &|name| links.stored(name) };
+    let mut writer = FrameWriter {
+        boards: Boards::new(prefix),
+        address: &|name| links.stored(name),
+    };
     let hooks = results.run_hooks.iter().filter(|_| is_home);
-    let has_more_than_cards =
-        !folder.features.is_empty() || folder.folders.values().any(|it| it.book.is_none() || !it.folders.is_empty());
+    let has_more_than_cards = !folder.features.is_empty()
+        || folder
+            .folders
+            .values()
+            .any(|it| it.book.is_none() || !it.folders.is_empty());
     let page = Overview {
         links,
         is_home,
         title,
         crumbs: links.crumbs(book.map_or("", |book| book.folder.trim_end_matches('/'))),
-        health: Health { faults: faults.count, ..folder.health },
+        health: Health {
+            faults: faults.count,
+            ..folder.health
+        },
         time: Time(total_time(ids().map(|id| results.verdict(id)))),
         failures: failures.take(MOST_FAILURES).collect(),
         faults,
@@ -161,49 +205,118 @@ fn overview(links: &Links, report: &Report, folder: &Folder, is_home: bool) -> C
             .filter(|_| is_home)
             .filter_map(|it| card(links, report, &mut writer, it))
             .collect(),
-        book: folder.book.map(|book| book_view(links, report, &mut writer, book)),
-        tree: (has_more_than_cards || !(is_home || folder.folders.is_empty())).then(|| folder.list(links, report)),
-        run_hooks: hooks.map(|hook| (hook, writer.strip(&hook.result.frames.iter().collect::<Vec<_>>()))).collect(),
+        book: folder
+            .book
+            .map(|book| book_view(links, report, &mut writer, book)),
+        tree: (has_more_than_cards || !(is_home || folder.folders.is_empty()))
+            .then(|| folder.list(links, report)),
+        run_hooks: hooks
+            .map(|hook| {
+                (
+                    hook,
+                    writer.strip(&hook.result.frames.iter().collect::<Vec<_>>()),
+                )
+            })
+            .collect(),
     };
-    Content { path: links.here.clone(), title: title.into(), body: writer.boards.definitions() + &page.to_string() }
+    Content {
+        path: links.here.clone(),
+        title: title.into(),
+        body: writer.boards.definitions() + &page.to_string(),
+    }
 }
 
 fn card(links: &Links, report: &Report, writer: &mut FrameWriter, folder: &Folder) -> Option<Card> {
     let (index, below) = (folder.book?, folder.all());
     let book = &links.site.suite.books[index];
-    let opening = prose::plain(book.opening.trim_start().split("\n\n").next().unwrap_or_default());
+    let opening = prose::plain(
+        book.opening
+            .trim_start()
+            .split("\n\n")
+            .next()
+            .unwrap_or_default(),
+    );
     Some(Card {
         link: links.link(Page::Book(index), &book.title),
         picture: picture(links, report, writer, book, &below),
-        first_sentence: opening.split_inclusive(". ").next().unwrap_or_default().trim().into(),
+        first_sentence: opening
+            .split_inclusive(". ")
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .into(),
         health: folder.health,
         stories: StoryCounts::of(report, below.iter().filter_map(|folder| folder.book)),
     })
 }
 
 /// An image of its README, the picture of its legend, the first of a scenario, or else its initial.
-fn picture(links: &Links, report: &Report, writer: &mut FrameWriter, book: &Book, folders: &[&Folder]) -> Html {
+fn picture(
+    links: &Links,
+    report: &Report,
+    writer: &mut FrameWriter,
+    book: &Book,
+    folders: &[&Folder],
+) -> Html {
     let gleaned = locked(&links.site.gleaned);
-    let in_prose = images_in(&book.opening).next().map(|name| Figure::StoredImage(name.into()));
-    let legend = report.results.of_book(book).flat_map(|verdict| &verdict.legend).filter(|frame| is_picture(frame));
-    let played =
-        folders.iter().flat_map(|folder| &folder.features).filter_map(|&it| gleaned.get(&(it, 0))?.picture.as_ref());
+    let in_prose = images_in(&book.opening)
+        .next()
+        .map(|name| Figure::StoredImage(name.into()));
+    let legend = report
+        .results
+        .of_book(book)
+        .flat_map(|verdict| &verdict.legend)
+        .filter(|frame| is_picture(frame));
+    let played = folders
+        .iter()
+        .flat_map(|folder| &folder.features)
+        .filter_map(|&it| gleaned.get(&(it, 0))?.picture.as_ref());
     let mut out = String::new();
-    match in_prose.as_ref().or_else(|| legend.chain(played).next()?.figure.as_ref()) {
-        Some(Figure::Board(board)) => _ = writer.boards.draw_without_key(&mut out, board, |_| false),
-        Some(Figure::StoredImage(name)) => out = format!(r#"<img src="{}" alt="" loading="lazy">"#, links.stored(name)),
+    match in_prose
+        .as_ref()
+        .or_else(|| legend.chain(played).next()?.figure.as_ref())
+    {
+        Some(Figure::Board(board)) => {
+            _ = writer.boards.draw_without_key(&mut out, board, |_| false)
+        }
+        Some(Figure::StoredImage(name)) => {
+            out = format!(
+                r#"<img src="{}" alt="" loading="lazy">"#,
+                links.stored(name)
+            )
+        }
         _ => {
-            let hue = book.title.bytes().fold(0_u32, |hue, byte| (hue * 31 + u32::from(byte)) % 360);
-            let initial: String = book.title.chars().take(1).flat_map(char::to_uppercase).collect();
-            out = format!(r#"<i class="initial" style="--hue:{hue}" data-letter="{}"></i>"#, Plain(&initial));
+            let hue = book
+                .title
+                .bytes()
+                .fold(0_u32, |hue, byte| (hue * 31 + u32::from(byte)) % 360);
+            let initial: String = book
+                .title
+                .chars()
+                .take(1)
+                .flat_map(char::to_uppercase)
+                .collect();
+            out = format!(
+                r#"<i class="initial" style="--hue:{hue}" data-letter="{}"></i>"#,
+                Plain(&initial)
+            );
         }
     }
     Html(out)
 }
 
-fn book_view<'a>(links: &Links<'a>, report: &Report, writer: &mut FrameWriter, index: usize) -> BookView<'a> {
+fn book_view<'a>(
+    links: &Links<'a>,
+    report: &Report,
+    writer: &mut FrameWriter,
+    index: usize,
+) -> BookView<'a> {
     let book = &links.site.suite.books[index];
-    let legend: Vec<&Frame> = report.results.of_book(book).flat_map(|verdict| &verdict.legend).collect();
+    let legend: Vec<&Frame> = report
+        .results
+        .of_book(book)
+        .flat_map(|verdict| &verdict.legend)
+        .collect();
     BookView {
         book,
         opening: text::prose(links, &book.opening, 1),

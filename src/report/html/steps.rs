@@ -29,7 +29,10 @@ struct Group<'a> {
 }
 
 pub fn content(links: &Links, report: &Report) -> Content {
-    let examples = report.sentences.iter().filter_map(|sentence| Some((&sentence.example.as_ref()?.text, None)));
+    let examples = report
+        .sentences
+        .iter()
+        .filter_map(|sentence| Some((&sentence.example.as_ref()?.text, None)));
     let mut users: foldhash::HashMap<_, _> = examples.collect();
     for (id, scenario) in links.site.suite.scenarios() {
         for step in &scenario.steps {
@@ -38,22 +41,49 @@ pub fn content(links: &Links, report: &Report) -> Content {
             }
         }
     }
-    let user = |sentence: &Sentence| Some(links.to_scenario(users[&sentence.example.as_ref()?.text]?, ""));
+    let user =
+        |sentence: &Sentence| Some(links.to_scenario(users[&sentence.example.as_ref()?.text]?, ""));
     let mut groups = Vec::new();
-    for sentences in report.sentences.chunk_by(|a, b| (a.topic, a.kind) == (b.topic, b.kind)) {
-        let (Sentence { topic, kind, .. }, anchor) = (&sentences[0], format!("steps-{}", groups.len() + 1));
-        let keyword = if *kind == StepKind::Any { "Any keyword" } else { kind.word() };
-        let title = if topic.is_empty() { keyword.into() } else { format!("{}: {keyword}", capitalised(topic)) };
-        let sentences = sentences.iter().map(|sentence| (sentence, example(sentence), user(sentence)));
-        groups.push(Group { title, anchor, sentences: sentences.collect() });
+    for sentences in report
+        .sentences
+        .chunk_by(|a, b| (a.topic, a.kind) == (b.topic, b.kind))
+    {
+        let (Sentence { topic, kind, .. }, anchor) =
+            (&sentences[0], format!("steps-{}", groups.len() + 1));
+        let keyword = if *kind == StepKind::Any {
+            "Any keyword"
+        } else {
+            kind.word()
+        };
+        let title = if topic.is_empty() {
+            keyword.into()
+        } else {
+            format!("{}: {keyword}", capitalised(topic))
+        };
+        let sentences = sentences
+            .iter()
+            .map(|sentence| (sentence, example(sentence), user(sentence)));
+        groups.push(Group {
+            title,
+            anchor,
+            sentences: sentences.collect(),
+        });
     }
-    Content { path: links.here.clone(), title: "Steps".into(), body: StepsPage { links, groups }.to_string() }
+    Content {
+        path: links.here.clone(),
+        title: "Steps".into(),
+        body: StepsPage { links, groups }.to_string(),
+    }
 }
 
 /// Empty if there is none, or if it would only repeat the sentence.
 fn example(sentence: &Sentence) -> String {
     let mut text = String::new();
-    if let Some(step) = sentence.example.as_ref().filter(|step| step.text != sentence.text || step.argument.is_some()) {
+    if let Some(step) = sentence
+        .example
+        .as_ref()
+        .filter(|step| step.text != sentence.text || step.argument.is_some())
+    {
         gherkin::step(&mut text, step, "");
     }
     text.lines().take(5).collect::<Vec<_>>().join("\n")

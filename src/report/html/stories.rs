@@ -39,7 +39,10 @@ pub struct StoryCounts {
 impl StoryCounts {
     pub fn of(report: &Report, books: impl IntoIterator<Item = usize>) -> Self {
         let mut counts = Self::default();
-        for claims in books.into_iter().flat_map(|book| &report.coverage[book].claims) {
+        for claims in books
+            .into_iter()
+            .flat_map(|book| &report.coverage[book].claims)
+        {
             let status = report.results.tally_of(claims).status();
             counts.all += 1;
             counts.uncovered += usize::from(status.is_none());
@@ -79,12 +82,18 @@ pub fn of_book<'a>(links: &Links<'a>, report: &Report, index: usize) -> Vec<Stor
         let status = report.results.verdict(id).status;
         let href = links.to_scenario(id, if status.fails() { FAILURE } else { "" });
         Claim {
-            link: Link { href, label: suite.scenario(id).title.clone() },
+            link: Link {
+                href,
+                label: suite.scenario(id).title.clone(),
+            },
             status,
             is_decision: suite.scenario(id).has_tag("@decision"),
         }
     };
-    let stories = suite.books[index].stories().iter().zip(&report.coverage[index].claims);
+    let stories = suite.books[index]
+        .stories()
+        .iter()
+        .zip(&report.coverage[index].claims);
     stories
         .map(|(story, claims)| StoryView {
             id: &story.id,
@@ -93,7 +102,10 @@ pub fn of_book<'a>(links: &Links<'a>, report: &Report, index: usize) -> Vec<Stor
             history: links.to_story_history(index, &story.id),
             cells: story.cells.iter().map(cell).collect(),
             tally: report.results.tally_of(claims),
-            decisions: claims.iter().filter(|id| suite.scenario(**id).has_tag("@decision")).count(),
+            decisions: claims
+                .iter()
+                .filter(|id| suite.scenario(**id).has_tag("@decision"))
+                .count(),
             scenarios: claims.iter().take(MOST_LISTED).map(claim).collect(),
         })
         .collect()

@@ -26,8 +26,15 @@ pub fn write(out: &mut String, rows: &[Vec<String>]) {
     for (index, row) in rows.iter().enumerate() {
         out.push_str("<tr>");
         for (column, cell) in row.iter().enumerate() {
-            let tag = if index == 0 && !cell.is_empty() { "th" } else { "td" };
-            _ = match header.get(column).filter(|_| is_labelled && index > 0 && !cell.is_empty()) {
+            let tag = if index == 0 && !cell.is_empty() {
+                "th"
+            } else {
+                "td"
+            };
+            _ = match header
+                .get(column)
+                .filter(|_| is_labelled && index > 0 && !cell.is_empty())
+            {
                 Some(label) => {
                     write!(
                         out,
@@ -49,8 +56,15 @@ fn least_width(rows: &[Vec<String>]) -> usize {
     let mut widths = Vec::new();
     for row in rows {
         widths.resize(widths.len().max(row.len()), 0);
-        for (width, cell) in widths.iter_mut().zip(row).filter(|(width, cell)| cell.len() > **width) {
-            *width = cell.split([' ', '\n']).map(UnicodeWidthStr::width).fold(*width, usize::max);
+        for (width, cell) in widths
+            .iter_mut()
+            .zip(row)
+            .filter(|(width, cell)| cell.len() > **width)
+        {
+            *width = cell
+                .split([' ', '\n'])
+                .map(UnicodeWidthStr::width)
+                .fold(*width, usize::max);
         }
     }
     widths.into_iter().map(|width| width + PADDING).sum()

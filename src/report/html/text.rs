@@ -50,7 +50,8 @@ impl Display for Html {
 
 pub fn escape(out: &mut impl Write, text: &str, draws_glyphs: bool) -> fmt::Result {
     let mut rest = text;
-    let is_special = |byte: u8| !(b' '..=b'~').contains(&byte) | matches!(byte, b'<' | b'>' | b'&' | b'"');
+    let is_special =
+        |byte: u8| !(b' '..=b'~').contains(&byte) | matches!(byte, b'<' | b'>' | b'&' | b'"');
     if !has_byte(text, is_special) {
         return out.write_str(text);
     }
@@ -75,7 +76,11 @@ pub fn glyph(out: &mut impl Write, character: char) -> fmt::Result {
     if let Some(face) = DIE_FACES.iter().position(|face| *face == character) {
         write!(out, r#"<i class="die d{}">{character}</i>"#, face + 1)
     } else if let Some(count) = COINS.iter().position(|coin| *coin == character) {
-        write!(out, r#"<i class="coin" data-n="{}">{character}</i>"#, count + 1)
+        write!(
+            out,
+            r#"<i class="coin" data-n="{}">{character}</i>"#,
+            count + 1
+        )
     } else {
         match character {
             '✔' => out.write_str(r#"<i class="yes">✔</i>"#),
@@ -106,32 +111,65 @@ pub fn prose(links: &Links, markdown: &str, level: usize) -> Html {
     };
     let raw = |html: String| Event::InlineHtml(html.into());
     let events = Parser::new_ext(markdown, prose::OPTIONS).map(|event| match event {
-        Event::Start(Tag::Image { link_type, dest_url, title, id })
-            if !prose::is_external(&dest_url) && images_in(&dest_url).next().is_some() =>
-        {
-            let dest_url = links.stored(images_in(&dest_url).next().unwrap_or_default()).into();
+        Event::Start(Tag::Image {
+            link_type,
+            dest_url,
+            title,
+            id,
+        }) if !prose::is_external(&dest_url) && images_in(&dest_url).next().is_some() => {
+            let dest_url = links
+                .stored(images_in(&dest_url).next().unwrap_or_default())
+                .into();
             closers.push(Event::End(TagEnd::Image));
             in_image = true;
-            Event::Start(Tag::Image { link_type, dest_url, title, id })
+            Event::Start(Tag::Image {
+                link_type,
+                dest_url,
+                title,
+                id,
+            })
         }
-        Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
+        Event::Start(
+            Tag::Link {
+                link_type,
+                dest_url,
+                ..
+            }
+            | Tag::Image {
+                link_type,
+                dest_url,
+                ..
+            },
+        ) => {
             let href = match link_type {
                 pulldown_cmark::LinkType::Email => Some(format!("mailto:{dest_url}")),
                 _ if prose::is_external(&dest_url) => Some(dest_url.to_string()),
                 _ => links.in_prose(&dest_url),
             };
             closers.push(raw(href.as_ref().map_or("", |_| "</a>").into()));
-            raw(href.map_or(String::new(), |href| format!(r#"<a href="{}">"#, Plain(&href))))
+            raw(href.map_or(String::new(), |href| {
+                format!(r#"<a href="{}">"#, Plain(&href))
+            }))
         }
         Event::End(TagEnd::Link | TagEnd::Image) => {
             let closer = closers.pop().unwrap_or(Event::Text(CowStr::Borrowed("")));
             in_image &= closer != Event::End(TagEnd::Image);
             closer
         }
-        Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) if !in_image => raw(Text(&text).to_string()),
-        Event::Start(Tag::Heading { level, id, classes, attrs }) => {
-            Event::Start(Tag::Heading { level: lower(level), id, classes, attrs })
+        Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) if !in_image => {
+            raw(Text(&text).to_string())
         }
+        Event::Start(Tag::Heading {
+            level,
+            id,
+            classes,
+            attrs,
+        }) => Event::Start(Tag::Heading {
+            level: lower(level),
+            id,
+            classes,
+            attrs,
+        }),
         Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(lower(level))),
         Event::TaskListMarker(is_done) => Event::Text(if is_done { "[x] " } else { "[ ] " }.into()),
         other => other,
@@ -149,7 +187,13 @@ pub fn prose(links: &Links, markdown: &str, level: usize) -> Html {
 /// A catalogue cell: prose with no paragraph round it.
 pub fn inline_prose(links: &Links, markdown: &str) -> Html {
     let html = prose(links, &format!("x {markdown}"), 1).0;
-    Html(html.trim_end().trim_start_matches("<p>x").trim_end_matches("</p>").trim_start().into())
+    Html(
+        html.trim_end()
+            .trim_start_matches("<p>x")
+            .trim_end_matches("</p>")
+            .trim_start()
+            .into(),
+    )
 }
 
 pub fn script_json(value: &impl serde::Serialize) -> String {

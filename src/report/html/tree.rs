@@ -44,10 +44,19 @@ impl Health {
     pub fn badges(&self) -> Html {
         let mut out = String::new();
         if self.faults > 0 {
-            _ = write!(out, r#"<span class="status failed">{}</span>"#, crate::text::counted(self.faults, "problem"));
+            _ = write!(
+                out,
+                r#"<span class="status failed">{}</span>"#,
+                crate::text::counted(self.faults, "problem")
+            );
         }
         for (status, count) in self.tally.parts() {
-            _ = write!(out, r#"<span class="status {}">{count} {}</span>"#, status.class(), status.word());
+            _ = write!(
+                out,
+                r#"<span class="status {}">{count} {}</span>"#,
+                status.class(),
+                status.word()
+            );
         }
         Html(out)
     }
@@ -57,11 +66,19 @@ impl<'a> Folder<'a> {
     pub fn root(site: &'a Site, report: &Report) -> Self {
         let mut root = Self::default();
         for (index, book) in site.suite.books.iter().enumerate() {
-            let health = Health { faults: site.faults.count(Page::Book(index)), ..Health::default() };
+            let health = Health {
+                faults: site.faults.count(Page::Book(index)),
+                ..Health::default()
+            };
             root.grow(&book.folder, health).book = Some(index);
         }
         for (index, feature) in site.suite.features.iter().enumerate() {
-            root.grow(naming::folder_of(&feature.page), Health::of_feature(site, report, index)).features.push(index);
+            root.grow(
+                naming::folder_of(&feature.page),
+                Health::of_feature(site, report, index),
+            )
+            .features
+            .push(index);
         }
         root
     }
@@ -77,14 +94,23 @@ impl<'a> Folder<'a> {
 
     /// This folder and all below it, each before those that it holds.
     pub fn all(&self) -> Vec<&Self> {
-        [self].into_iter().chain(self.folders.values().flat_map(Self::all)).collect()
+        [self]
+            .into_iter()
+            .chain(self.folders.values().flat_map(Self::all))
+            .collect()
     }
 
     /// The books below it that no other book below it holds.
     pub fn nearest_books(&self) -> Vec<&Self> {
         self.folders
             .values()
-            .flat_map(|inner| if inner.book.is_some() { vec![inner] } else { inner.nearest_books() })
+            .flat_map(|inner| {
+                if inner.book.is_some() {
+                    vec![inner]
+                } else {
+                    inner.nearest_books()
+                }
+            })
             .collect()
     }
 
@@ -95,10 +121,19 @@ impl<'a> Folder<'a> {
         Html(out + "</ul>")
     }
 
-    fn write_items(&self, out: &mut String, links: &Links, report: &Report, other_book: Option<usize>) {
+    fn write_items(
+        &self,
+        out: &mut String,
+        links: &Links,
+        report: &Report,
+        other_book: Option<usize>,
+    ) {
         let suite = &links.site.suite;
         for &feature in self.features.iter().filter(|_| other_book.is_none()) {
-            let (href, title) = (links.to(Page::Feature(feature, 0), ""), Text(&suite.features[feature].title));
+            let (href, title) = (
+                links.to(Page::Feature(feature, 0), ""),
+                Text(&suite.features[feature].title),
+            );
             _ = write!(
                 out,
                 r#"<li><div><a href="{href}">{title}</a>{}</div></li>"#,
@@ -106,10 +141,15 @@ impl<'a> Folder<'a> {
             );
         }
         for (name, folder) in &self.folders {
-            let title = folder.book.map_or_else(|| in_words(name), |book| suite.books[book].title.clone());
+            let title = folder
+                .book
+                .map_or_else(|| in_words(name), |book| suite.books[book].title.clone());
             let (title, book) = (Text(&title), folder.book.or(other_book));
             _ = match book.map(|book| links.to(Page::Book(book), "")) {
-                Some(href) => write!(out, r#"<li class="folder"><div><a href="{href}">{title}</a>"#),
+                Some(href) => write!(
+                    out,
+                    r#"<li class="folder"><div><a href="{href}">{title}</a>"#
+                ),
                 None => write!(out, r#"<li class="folder"><div><b>{title}</b>"#),
             };
             _ = write!(out, "{}</div>", folder.health.badges());
@@ -125,5 +165,11 @@ impl<'a> Folder<'a> {
 
 /// "gift_cards" as "Gift cards".
 pub fn in_words(name: &str) -> String {
-    capitalised(&name.split('~').next().unwrap_or(name).replace(['_', '-'], " "))
+    capitalised(
+        &name
+            .split('~')
+            .next()
+            .unwrap_or(name)
+            .replace(['_', '-'], " "),
+    )
 }

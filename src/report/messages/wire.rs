@@ -17,20 +17,58 @@ macro_rules! messages {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Envelope<'a> {
-    Meta { protocol_version: &'a str, implementation: Product, runtime: Product, os: Product, cpu: Product },
-    Source { uri: &'a str, data: &'a str, media_type: &'a str },
+    Meta {
+        protocol_version: &'a str,
+        implementation: Product,
+        runtime: Product,
+        os: Product,
+        cpu: Product,
+    },
+    Source {
+        uri: &'a str,
+        data: &'a str,
+        media_type: &'a str,
+    },
     GherkinDocument(Document<'a>),
-    ParseError { message: &'a str, source: SourceReference<'a> },
+    ParseError {
+        message: &'a str,
+        source: SourceReference<'a>,
+    },
     Pickle(Pickle<'a>),
-    StepDefinition { id: String, pattern: Pattern<'a>, source_reference: SourceReference<'a> },
-    Hook { id: &'a str, r#type: &'a str, source_reference: SourceReference<'a> },
-    TestRunStarted { id: &'a str, timestamp: Time },
-    TestCase { id: &'a str, pickle_id: &'a str, test_run_started_id: &'a str, test_steps: &'a [TestStep] },
-    TestCaseStarted { id: &'a str, test_case_id: &'a str, attempt: usize, timestamp: Time },
+    StepDefinition {
+        id: String,
+        pattern: Pattern<'a>,
+        source_reference: SourceReference<'a>,
+    },
+    Hook {
+        id: &'a str,
+        r#type: &'a str,
+        source_reference: SourceReference<'a>,
+    },
+    TestRunStarted {
+        id: &'a str,
+        timestamp: Time,
+    },
+    TestCase {
+        id: &'a str,
+        pickle_id: &'a str,
+        test_run_started_id: &'a str,
+        test_steps: &'a [TestStep],
+    },
+    TestCaseStarted {
+        id: &'a str,
+        test_case_id: &'a str,
+        attempt: usize,
+        timestamp: Time,
+    },
     TestStepStarted(StepEvent<'a>),
     Attachment(Attachment<'a>),
     TestStepFinished(StepEvent<'a>),
-    TestCaseFinished { test_case_started_id: &'a str, will_be_retried: bool, timestamp: Time },
+    TestCaseFinished {
+        test_case_started_id: &'a str,
+        will_be_retried: bool,
+        timestamp: Time,
+    },
     TestRunFinished(RunFinished<'a>),
 }
 

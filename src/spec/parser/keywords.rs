@@ -19,7 +19,9 @@ impl Parser<'_> {
             return self.heading(section, keyword, name);
         }
         match self.dialect.step(text) {
-            Some((role, keyword, text)) if matches!(self.place, Place::BlockProse | Place::Steps) => {
+            Some((role, keyword, text))
+                if matches!(self.place, Place::BlockProse | Place::Steps) =>
+            {
                 self.refuse_tags();
                 self.step(role, keyword, text);
                 self.restore_data();
@@ -37,9 +39,9 @@ impl Parser<'_> {
         }
         // Indentation after the line end shows that it was meant as one.
         let ends_in_data = |whole: &str, end: usize| {
-            line::data_ranges(whole)
-                .iter()
-                .any(|data| data.contains(&(end - 1)) && !whole[end..].starts_with(char::is_whitespace))
+            line::data_ranges(whole).iter().any(|data| {
+                data.contains(&(end - 1)) && !whole[end..].starts_with(char::is_whitespace)
+            })
         };
         let written = line::tidied_around_data(&self.written_line(ends_in_data));
         if let Some((_, _, text)) = self.dialect.step(&written) {
@@ -48,17 +50,33 @@ impl Parser<'_> {
     }
 
     fn tag_line(&mut self, text: &str) -> bool {
-        let is_structure = |line: &str| line.starts_with('@') || self.dialect.heading(line).is_some();
+        let is_structure =
+            |line: &str| line.starts_with('@') || self.dialect.heading(line).is_some();
         // A story or pending tag that slipped into prose would go unnoticed.
-        let has_effect = |tag: &str| ["@story", "@pending"].iter().any(|start| tag.to_lowercase().starts_with(start));
+        let has_effect = |tag: &str| {
+            ["@story", "@pending"]
+                .iter()
+                .any(|start| tag.to_lowercase().starts_with(start))
+        };
         let could_be_prose = self.is_in_prose()
             && self.tags.is_empty()
-            && !text.split(' ').take_while(|word| word.starts_with('@')).any(has_effect);
+            && !text
+                .split(' ')
+                .take_while(|word| word.starts_with('@'))
+                .any(has_effect);
         let Some(names) = line::tags(text) else {
-            if could_be_prose && !self.lines.get(self.number).is_some_and(|next| is_structure(line::trimmed(next))) {
+            if could_be_prose
+                && !self
+                    .lines
+                    .get(self.number)
+                    .is_some_and(|next| is_structure(line::trimmed(next)))
+            {
                 return false;
             }
-            self.error("a tag cannot hold a space", "Start each tag with @, and join a tag's words with hyphens.");
+            self.error(
+                "a tag cannot hold a space",
+                "Start each tag with @, and join a tag's words with hyphens.",
+            );
             return true;
         };
         let next = line::evenly_spaced(line::trimmed(self.next_line()));
@@ -69,7 +87,10 @@ impl Parser<'_> {
         if could_be_prose && prose_follows {
             return false;
         }
-        self.tags.extend(names.into_iter().map(|name| Tag { name, line: self.number }));
+        self.tags.extend(names.into_iter().map(|name| Tag {
+            name,
+            line: self.number,
+        }));
         true
     }
 
@@ -77,7 +98,10 @@ impl Parser<'_> {
     pub(super) fn heading(&mut self, section: Section, keyword: &'static str, name: &str) -> bool {
         let is_group_prose = self.place == Place::GroupProse && self.tags.is_empty();
         if self.place == Place::Start && section != Section::Feature {
-            let help = format!("Begin the file with \"{}: \" and a title.", self.dialect.keyword(Section::Feature));
+            let help = format!(
+                "Begin the file with \"{}: \" and a title.",
+                self.dialect.keyword(Section::Feature)
+            );
             self.error(format!("\"{keyword}:\" comes before any feature"), help);
             self.open_group(Head::default());
         }
@@ -88,22 +112,34 @@ impl Parser<'_> {
         {
             return false;
         }
-        let is_out_of_place = matches!(section, Section::Feature | Section::Background) && !is_group_prose;
+        let is_out_of_place =
+            matches!(section, Section::Feature | Section::Background) && !is_group_prose;
         if is_out_of_place && self.keeps_prose() {
-            return self.near_miss(&format!("\"{keyword}:\" cannot stand here"), "Move it, or reword it.");
+            return self.near_miss(
+                &format!("\"{keyword}:\" cannot stand here"),
+                "Move it, or reword it.",
+            );
         }
         let section = self.intended_section(section);
         if section == Section::Background {
             self.refuse_tags();
         }
         let tags = std::mem::take(&mut self.tags);
-        let head =
-            Head { keyword: keyword.into(), name: name.into(), description: String::new(), tags, line: self.number };
+        let head = Head {
+            keyword: keyword.into(),
+            name: name.into(),
+            description: String::new(),
+            tags,
+            line: self.number,
+        };
         match section {
             Section::Feature if self.place == Place::Start => self.open_group(head),
             Section::Feature | Section::Examples if is_group_prose => return false,
             Section::Feature => {
-                self.error("a file holds one feature", "Move this one to a file of its own.");
+                self.error(
+                    "a file holds one feature",
+                    "Move this one to a file of its own.",
+                );
                 self.open_group(head);
             }
             Section::Rule => self.open_group(head),
@@ -115,16 +151,34 @@ impl Parser<'_> {
                     );
                     self.open_group(Head::default());
                 }
-                (self.group().background, self.place) = (Some(Block { head, ..Block::default() }), Place::BlockProse);
+                (self.group().background, self.place) = (
+                    Some(Block {
+                        head,
+                        ..Block::default()
+                    }),
+                    Place::BlockProse,
+                );
             }
-            Section::Scenario | Section::Outline => self.open_scenario(head, section == Section::Outline),
-            Section::Examples if self.group().scenarios.is_empty() && self.place == Place::BlockProse => return false,
+            Section::Scenario | Section::Outline => {
+                self.open_scenario(head, section == Section::Outline)
+            }
+            Section::Examples
+                if self.group().scenarios.is_empty() && self.place == Place::BlockProse =>
+            {
+                return false;
+            }
             Section::Examples => {
                 if self.group().scenarios.is_empty() {
-                    self.error("these Examples belong to no scenario", "Put them under a scenario's steps.");
+                    self.error(
+                        "these Examples belong to no scenario",
+                        "Put them under a scenario's steps.",
+                    );
                     self.open_scenario(Head::default(), true);
                 }
-                self.block().examples.push(Examples { head, rows: Vec::new() });
+                self.block().examples.push(Examples {
+                    head,
+                    rows: Vec::new(),
+                });
                 self.place = Place::ExamplesProse;
             }
         }
@@ -151,12 +205,19 @@ impl Parser<'_> {
     }
 
     pub(super) fn open_group(&mut self, head: Head) {
-        self.groups.push(Group { head, ..Group::default() });
+        self.groups.push(Group {
+            head,
+            ..Group::default()
+        });
         self.place = Place::GroupProse;
     }
 
     pub(super) fn open_scenario(&mut self, head: Head, has_outline_keyword: bool) {
-        self.group().scenarios.push(Block { head, has_outline_keyword, ..Block::default() });
+        self.group().scenarios.push(Block {
+            head,
+            has_outline_keyword,
+            ..Block::default()
+        });
         self.place = Place::BlockProse;
     }
 

@@ -45,7 +45,8 @@ pub fn parse_from(
     findings: &mut Findings,
 ) -> Document {
     let mut found = Findings::default();
-    let (mut document, was_saved_decomposed) = parse_as_written(within, file, text, reading, &mut found);
+    let (mut document, was_saved_decomposed) =
+        parse_as_written(within, file, text, reading, &mut found);
     // Accents that are decomposed even in the sentences are how the file was saved, not what its data is.
     if was_saved_decomposed {
         found = Findings::default();
@@ -66,7 +67,9 @@ fn parse_as_written(
     let mut parser = Parser {
         file,
         lines: tidied.lines().collect(),
-        written: text.split_inclusive(|c| c == '\n' || UNICODE_LINE_ENDS.contains(&c)).collect(),
+        written: text
+            .split_inclusive(|c| c == '\n' || UNICODE_LINE_ENDS.contains(&c))
+            .collect(),
         has_decomposed_words: false,
         number: 0,
         dialect: within.unwrap_or(Dialect::english()),
@@ -77,14 +80,24 @@ fn parse_as_written(
         is_official: matches!(reading, Reading::Official),
         findings,
         groups: Vec::from_iter(within.map(|_| Group::default())),
-        place: if within.is_some() { Place::GroupProse } else { Place::Start },
+        place: if within.is_some() {
+            Place::GroupProse
+        } else {
+            Place::Start
+        },
         tags: Vec::new(),
         blank_lines: 0,
         doubtful_fence: None,
     };
     parser.read_all();
     parser.blame_doubtful_fence();
-    (Document { language: parser.dialect.code.into(), groups: parser.groups }, parser.has_decomposed_words)
+    (
+        Document {
+            language: parser.dialect.code.into(),
+            groups: parser.groups,
+        },
+        parser.has_decomposed_words,
+    )
 }
 
 /// What the lines so far leave open.
@@ -128,11 +141,18 @@ impl<'a> Parser<'a> {
             self.number += 1;
             self.read_line(source);
             if self.findings.errors.len() >= limits::ERRORS_IN_A_FILE {
-                return self.error("too many errors to read on", "Correct those above, and run again.");
+                return self.error(
+                    "too many errors to read on",
+                    "Correct those above, and run again.",
+                );
             }
         }
         if let Some(tag) = self.tags.last() {
-            self.error_at_end(tag.line, "the file ends after a tag", "Put a scenario under the tag, or remove it.");
+            self.error_at_end(
+                tag.line,
+                "the file ends after a tag",
+                "Put a scenario under the tag, or remove it.",
+            );
         }
     }
 
@@ -163,7 +183,12 @@ impl<'a> Parser<'a> {
     /// The line being read, as written. It runs on over Unicode's line ends, if they are inside its data.
     fn written_line(&mut self, ends_in_data: impl Fn(&str, usize) -> bool) -> String {
         let ahead = &self.written[self.number - 1..];
-        let pieces = ahead.iter().take(LOOK_AHEAD).take_while(|piece| piece.ends_with(UNICODE_LINE_ENDS)).count() + 1;
+        let pieces = ahead
+            .iter()
+            .take(LOOK_AHEAD)
+            .take_while(|piece| piece.ends_with(UNICODE_LINE_ENDS))
+            .count()
+            + 1;
         let (whole, mut length) = (ahead[..pieces.min(ahead.len())].concat(), ahead[0].len());
         for piece in &ahead[1..pieces.min(ahead.len())] {
             if !ends_in_data(&whole, length) {
@@ -176,19 +201,25 @@ impl<'a> Parser<'a> {
     }
 
     fn comment(&mut self, comment: &str) {
-        let Some(code) = line::language(comment).filter(|_| self.place == Place::Start) else { return };
+        let Some(code) = line::language(comment).filter(|_| self.place == Place::Start) else {
+            return;
+        };
         match Dialect::find(code) {
             Some(dialect) => self.dialect = dialect,
             // The official parser knows the word only in lower case.
             None if self.is_official && !comment.contains("language") => {}
-            None => {
-                self.error(format!("Gherkin has no language \"{code}\""), "Use a code such as en, fr, de or zh-CN.")
-            }
+            None => self.error(
+                format!("Gherkin has no language \"{code}\""),
+                "Use a code such as en, fr, de or zh-CN.",
+            ),
         }
     }
 
     fn is_in_prose(&self) -> bool {
-        matches!(self.place, Place::GroupProse | Place::BlockProse | Place::ExamplesProse)
+        matches!(
+            self.place,
+            Place::GroupProse | Place::BlockProse | Place::ExamplesProse
+        )
     }
 
     /// Whether this line is to be prose, however much it looks like something else.
@@ -199,7 +230,11 @@ impl<'a> Parser<'a> {
     /// Reports a line that is not what its author meant. Returns whether to read on as if it were.
     fn near_miss(&mut self, cause: &str, help: &str) -> bool {
         if self.keeps_prose() {
-            self.warn(self.number, &format!("{cause}, so it is taken as prose"), help);
+            self.warn(
+                self.number,
+                &format!("{cause}, so it is taken as prose"),
+                help,
+            );
             return false;
         }
         self.error(cause, help);
@@ -208,8 +243,13 @@ impl<'a> Parser<'a> {
 
     /// The next line that is neither blank nor a comment.
     fn next_line(&self) -> &'a str {
-        let has_content = |source: &&str| !matches!(line::trimmed(source).chars().next(), None | Some('#'));
-        self.lines[self.number..].iter().copied().find(has_content).unwrap_or_default()
+        let has_content =
+            |source: &&str| !matches!(line::trimmed(source).chars().next(), None | Some('#'));
+        self.lines[self.number..]
+            .iter()
+            .copied()
+            .find(has_content)
+            .unwrap_or_default()
     }
 
     /// The sentence of the step that comes next, if only prose stands before it.
@@ -232,7 +272,11 @@ impl<'a> Parser<'a> {
 
     fn block(&mut self) -> &mut Block {
         let group = self.group();
-        group.scenarios.last_mut().or(group.background.as_mut()).expect("a scenario or background is open")
+        group
+            .scenarios
+            .last_mut()
+            .or(group.background.as_mut())
+            .expect("a scenario or background is open")
     }
 
     fn last_step(&mut self) -> &mut Step {
@@ -240,20 +284,27 @@ impl<'a> Parser<'a> {
     }
 
     fn quoted(&self, line: usize, problem: Problem) -> Problem {
-        problem.at(self.file, line).quoting(line, self.lines[line - 1])
+        problem
+            .at(self.file, line)
+            .quoting(line, self.lines[line - 1])
     }
 
     fn error(&mut self, cause: impl Into<String>, help: impl Into<String>) {
-        self.findings.errors.push(self.quoted(self.number, Problem::new(cause, help)));
+        self.findings
+            .errors
+            .push(self.quoted(self.number, Problem::new(cause, help)));
     }
 
     fn error_at_end(&mut self, open_line: usize, cause: &str, help: &str) {
-        self.findings
-            .errors
-            .push(self.quoted(open_line, Problem::new(cause, help)).at(self.file, self.lines.len() + 1));
+        self.findings.errors.push(
+            self.quoted(open_line, Problem::new(cause, help))
+                .at(self.file, self.lines.len() + 1),
+        );
     }
 
     fn warn(&mut self, line: usize, cause: &str, help: &str) {
-        self.findings.warnings.push(self.quoted(line, Problem::new(cause, help)));
+        self.findings
+            .warnings
+            .push(self.quoted(line, Problem::new(cause, help)));
     }
 }

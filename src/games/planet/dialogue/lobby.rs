@@ -4,7 +4,9 @@ use super::{Desk, Sitting, is_back, refused};
 use crate::games::{
     dice::Dice,
     planet::{
-        engine::{Card, Game, MAX_MEMBERS, MAX_PLAYERS, MIN_PLAYERS, Player, Position, Refusal, new_name},
+        engine::{
+            Card, Game, MAX_MEMBERS, MAX_PLAYERS, MIN_PLAYERS, Player, Position, Refusal, new_name,
+        },
         save_format::Save,
         saves::slot_number,
     },
@@ -34,7 +36,13 @@ enum Screen {
 
 impl Lobby {
     pub fn new(seed: u64) -> Self {
-        Self { seed, screen: Screen::NewOrSaved, in_teams: false, seats: 0, players: Vec::new() }
+        Self {
+            seed,
+            screen: Screen::NewOrSaved,
+            in_teams: false,
+            seats: 0,
+            players: Vec::new(),
+        }
     }
 
     pub fn prompt(&self) -> String {
@@ -43,27 +51,53 @@ impl Lobby {
             (Screen::PlayerCount, _) => "How many players, 2 to 4? Or [T] play in teams".into(),
             (Screen::TeamCount, _) => "How many teams, 2 to 4?".into(),
             (Screen::Member, Some(team)) => {
-                let optional = if team.members.is_empty() { "" } else { " (Enter if that is all)" };
-                format!("First name of member {} of {}{optional}", team.members.len() + 1, team.name)
+                let optional = if team.members.is_empty() {
+                    ""
+                } else {
+                    " (Enter if that is all)"
+                };
+                format!(
+                    "First name of member {} of {}{optional}",
+                    team.members.len() + 1,
+                    team.name
+                )
             }
-            (Screen::Name | Screen::Member, _) if self.in_teams => format!("Name of team {}", self.players.len() + 1),
-            (Screen::Name | Screen::Member, _) => format!("First name of player {}", self.players.len() + 1),
-            (Screen::Saved, _) => "Resume which slot, 1 to 3? Or [D] delete a save, [X] back".into(),
+            (Screen::Name | Screen::Member, _) if self.in_teams => {
+                format!("Name of team {}", self.players.len() + 1)
+            }
+            (Screen::Name | Screen::Member, _) => {
+                format!("First name of player {}", self.players.len() + 1)
+            }
+            (Screen::Saved, _) => {
+                "Resume which slot, 1 to 3? Or [D] delete a save, [X] back".into()
+            }
             (Screen::Deleting, _) => "Delete which slot, 1 to 3? Or [X] back".into(),
-            (Screen::ConfirmDeletion(slot), _) => format!("Delete the game in slot {slot} for good? [Y/N]"),
+            (Screen::ConfirmDeletion(slot), _) => {
+                format!("Delete the game in slot {slot} for good? [Y/N]")
+            }
         }
     }
 
     /// Gives the game, once there is one.
-    pub(super) fn enter(&mut self, entry: &str, now: Time, desk: &mut Desk) -> Result<Option<Sitting>, String> {
+    pub(super) fn enter(
+        &mut self,
+        entry: &str,
+        now: Time,
+        desk: &mut Desk,
+    ) -> Result<Option<Sitting>, String> {
         match self.screen {
             Screen::NewOrSaved if means(entry, "N", "new") => self.screen = Screen::PlayerCount,
             Screen::NewOrSaved if means(entry, "S", "saved") => self.show_saves(now, desk),
             Screen::NewOrSaved if means(entry, "Q", "quit") => desk.close("Goodbye."),
-            Screen::NewOrSaved => return Err("Type N for a new game, S for a saved one, or Q to leave.".into()),
+            Screen::NewOrSaved => {
+                return Err("Type N for a new game, S for a saved one, or Q to leave.".into());
+            }
             Screen::PlayerCount if means(entry, "T", "teams") => self.screen = Screen::TeamCount,
             Screen::PlayerCount | Screen::TeamCount => {
-                let seats = entry.parse().ok().filter(|seats| (MIN_PLAYERS..=MAX_PLAYERS).contains(seats));
+                let seats = entry
+                    .parse()
+                    .ok()
+                    .filter(|seats| (MIN_PLAYERS..=MAX_PLAYERS).contains(seats));
                 self.seats = seats.ok_or_else(|| refused(Refusal::PlayerCount))?;
                 self.in_teams = matches!(self.screen, Screen::TeamCount);
                 self.screen = Screen::Name;
@@ -106,17 +140,29 @@ impl Lobby {
                 !self.in_teams
             }
         };
-        self.screen = if is_complete { Screen::Name } else { Screen::Member };
+        self.screen = if is_complete {
+            Screen::Name
+        } else {
+            Screen::Member
+        };
         if !is_complete || self.players.len() < self.seats {
             return Ok(None);
         }
         let mut dice = Dice::seeded(self.seed);
-        let game = Game::new(Position::opening(self.players.clone(), dice.shuffled(Card::all())))?;
+        let game = Game::new(Position::opening(
+            self.players.clone(),
+            dice.shuffled(Card::all()),
+        ))?;
         Ok(Some(Sitting::new(game, dice)))
     }
 }
 
 fn saved_game(entry: &str, desk: &Desk) -> Result<(u8, Save), String> {
     let slot = slot_number(entry)?;
-    Ok((slot, desk.saves.load(slot)?.ok_or_else(|| format!("Slot {slot} is empty."))?))
+    Ok((
+        slot,
+        desk.saves
+            .load(slot)?
+            .ok_or_else(|| format!("Slot {slot} is empty."))?,
+    ))
 }

@@ -47,7 +47,8 @@ impl Desk {
     }
 
     fn list_saves(&mut self, now: Time) {
-        self.output.extend(self.saves.listing(now).map(Output::Line));
+        self.output
+            .extend(self.saves.listing(now).map(Output::Line));
     }
 
     fn close(&mut self, farewell: &str) {
@@ -69,7 +70,9 @@ impl PlanetDialogue {
     pub fn new(saves: Saves, seed: u64) -> Self {
         let mut dialogue = Self::at(Stage::Lobby(Lobby::new(seed)), saves);
         dialogue.desk.heading("Save the Planet");
-        dialogue.desk.say("Take custody of environmental projects, and develop them.");
+        dialogue
+            .desk
+            .say("Take custody of environmental projects, and develop them.");
         dialogue
     }
 
@@ -79,7 +82,15 @@ impl PlanetDialogue {
     }
 
     fn at(stage: Stage, saves: Saves) -> Self {
-        Self { stage, desk: Desk { saves, output: Vec::new(), closed: false }, idle: Duration::ZERO }
+        Self {
+            stage,
+            desk: Desk {
+                saves,
+                output: Vec::new(),
+                closed: false,
+            },
+            idle: Duration::ZERO,
+        }
     }
 
     pub(super) fn keep_saves_in(&mut self, saves: Saves) {
@@ -129,17 +140,23 @@ impl Dialogue for PlanetDialogue {
     }
 
     fn patience(&self) -> Option<Duration> {
-        self.sitting().is_none().then(|| START_SCREEN_PATIENCE.saturating_sub(self.idle))
+        self.sitting()
+            .is_none()
+            .then(|| START_SCREEN_PATIENCE.saturating_sub(self.idle))
     }
 
     fn idle(&mut self, time: Duration) {
         self.idle = self.idle.saturating_add(time);
         if self.patience() == Some(Duration::ZERO) && !self.desk.closed {
-            self.desk.close("Nothing was typed for two minutes. Goodbye.");
+            self.desk
+                .close("Nothing was typed for two minutes. Goodbye.");
         }
     }
 
     fn recording(&self) -> String {
-        self.sitting().map_or_else(recording::before_the_game, |sitting| sitting.recording.feature())
+        self.sitting()
+            .map_or_else(recording::before_the_game, |sitting| {
+                sitting.recording.feature()
+            })
     }
 }

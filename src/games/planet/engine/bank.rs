@@ -1,20 +1,39 @@
 //! The banker: every payment, every change of custodian, and what becomes of a debt.
 
-use super::{Account, Debt, Event, Goods, Holding, Phase, Points, Reason, Seat, Square, game::Play};
+use super::{
+    Account, Debt, Event, Goods, Holding, Phase, Points, Reason, Seat, Square, game::Play,
+};
 
 impl Play<'_> {
     /// The payer has the points. `None` is the bank.
-    pub fn pay(&mut self, payer: Option<Seat>, payee: Option<Seat>, points: Points, reason: Reason) {
+    pub fn pay(
+        &mut self,
+        payer: Option<Seat>,
+        payee: Option<Seat>,
+        points: Points,
+        reason: Reason,
+    ) {
         if points == 0 {
             return;
         }
         let players = &mut self.game.position.players;
-        let payer = payer.map(|seat| Account { seat, balance: players[seat].points - points });
-        let payee = payee.map(|seat| Account { seat, balance: players[seat].points + points });
+        let payer = payer.map(|seat| Account {
+            seat,
+            balance: players[seat].points - points,
+        });
+        let payee = payee.map(|seat| Account {
+            seat,
+            balance: players[seat].points + points,
+        });
         for account in payer.iter().chain(&payee) {
             players[account.seat].points = account.balance;
         }
-        self.events.push(Event::Paid { payer, payee, points, reason });
+        self.events.push(Event::Paid {
+            payer,
+            payee,
+            points,
+            reason,
+        });
     }
 
     /// Makes the current player pay: at once, after choosing what to sell, or with all that they have.
@@ -40,13 +59,23 @@ impl Play<'_> {
 
     /// Takes a player out of the game, with their points going to `heir`.
     pub fn retire(&mut self, seat: Seat, heir: Option<Seat>, reason: Reason) {
-        self.pay(Some(seat), heir, self.game.position.players[seat].points, reason);
+        self.pay(
+            Some(seat),
+            heir,
+            self.game.position.players[seat].points,
+            reason,
+        );
         self.game.position.players[seat].out = true;
         self.announce_titles();
     }
 
     pub fn sell(&mut self, seat: Seat, square: Square) {
-        self.pay(None, Some(seat), self.game.position.resale(square), Reason::Sale(square));
+        self.pay(
+            None,
+            Some(seat),
+            self.game.position.resale(square),
+            Reason::Sale(square),
+        );
         self.free(square);
     }
 
@@ -64,6 +93,8 @@ impl Play<'_> {
 
     pub fn hand_over(&mut self, giver: Seat, taker: Seat, goods: &Goods) {
         self.pay(Some(giver), Some(taker), goods.points, Reason::Trade);
-        Square::all().filter(|square| goods.squares.contains(square)).for_each(|square| self.entrust(taker, square));
+        Square::all()
+            .filter(|square| goods.squares.contains(square))
+            .for_each(|square| self.entrust(taker, square));
     }
 }

@@ -18,7 +18,9 @@ impl Field {
     pub const ALL: [Self; 4] = [Self::Recycling, Self::Oceans, Self::Wildlife, Self::Energy];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|field| field.to_string().eq_ignore_ascii_case(name))
+        Self::ALL
+            .into_iter()
+            .find(|field| field.to_string().eq_ignore_ascii_case(name))
     }
 
     pub fn title(self) -> &'static str {
@@ -80,12 +82,20 @@ impl Project {
 
     /// What the development that reaches `level` costs.
     pub fn cost_of(&self, level: Level) -> Points {
-        if level == Level::MAJOR { self.major_development } else { self.development }
+        if level == Level::MAJOR {
+            self.major_development
+        } else {
+            self.development
+        }
     }
 
     /// What the bank pays: half of the price and of the developments.
     pub fn resale(&self, level: Level) -> Points {
-        (self.price + (1..=level.0).map(|reached| self.cost_of(Level(reached))).sum::<Points>()) / 2
+        (self.price
+            + (1..=level.0)
+                .map(|reached| self.cost_of(Level(reached)))
+                .sum::<Points>())
+            / 2
     }
 }
 
@@ -98,25 +108,61 @@ pub enum Kind {
 }
 
 const fn project(field: Field, price: Points, development: Points, rents: [Points; 5]) -> Kind {
-    Kind::Project(Project { field, price, development, major_development: 2 * development, rents })
+    Kind::Project(Project {
+        field,
+        price,
+        development,
+        major_development: 2 * development,
+        rents,
+    })
 }
 
 /// Saves and scenarios refer to squares by these names.
 static BOARD: [(&str, Kind); SQUARES] = [
     ("Start", Kind::Start),
-    ("Bottle Bank", project(Field::Recycling, 120, 100, [30, 500, 900, 1400, 2000])),
-    ("Compost Heap", project(Field::Recycling, 120, 100, [30, 500, 900, 1400, 2000])),
-    ("Repair Shop", project(Field::Recycling, 160, 100, [40, 600, 1000, 1500, 2200])),
+    (
+        "Bottle Bank",
+        project(Field::Recycling, 120, 100, [30, 500, 900, 1400, 2000]),
+    ),
+    (
+        "Compost Heap",
+        project(Field::Recycling, 120, 100, [30, 500, 900, 1400, 2000]),
+    ),
+    (
+        "Repair Shop",
+        project(Field::Recycling, 160, 100, [40, 600, 1000, 1500, 2200]),
+    ),
     ("East Chance", Kind::Chance),
-    ("Kelp Forest", project(Field::Oceans, 200, 140, [50, 700, 1300, 1900, 2700])),
-    ("Coral Reef", project(Field::Oceans, 220, 140, [60, 750, 1400, 2000, 2800])),
+    (
+        "Kelp Forest",
+        project(Field::Oceans, 200, 140, [50, 700, 1300, 1900, 2700]),
+    ),
+    (
+        "Coral Reef",
+        project(Field::Oceans, 220, 140, [60, 750, 1400, 2000, 2800]),
+    ),
     ("Picnic Spot", Kind::Rest),
-    ("Bee Meadow", project(Field::Wildlife, 240, 160, [60, 700, 1200, 1800, 2600])),
-    ("Otter River", project(Field::Wildlife, 240, 160, [60, 700, 1200, 1800, 2600])),
-    ("Rainforest", project(Field::Wildlife, 280, 160, [70, 800, 1400, 2000, 2800])),
+    (
+        "Bee Meadow",
+        project(Field::Wildlife, 240, 160, [60, 700, 1200, 1800, 2600]),
+    ),
+    (
+        "Otter River",
+        project(Field::Wildlife, 240, 160, [60, 700, 1200, 1800, 2600]),
+    ),
+    (
+        "Rainforest",
+        project(Field::Wildlife, 280, 160, [70, 800, 1400, 2000, 2800]),
+    ),
     ("West Chance", Kind::Chance),
-    ("Wind Farm", project(Field::Energy, 320, 200, [80, 900, 1600, 2300, 3200])),
-    ("Solar Park", project(Field::Energy, 360, 200, [90, 1000, 1800, 2500, 3500])),
+    (
+        "Wind Farm",
+        project(Field::Energy, 320, 200, [80, 900, 1600, 2300, 3200]),
+    ),
+    (
+        "Solar Park",
+        project(Field::Energy, 360, 200, [90, 1000, 1800, 2500, 3500]),
+    ),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -28,7 +28,14 @@ pub enum Phase {
 impl Game {
     pub fn new(position: Position) -> Result<Self, Refusal> {
         position.validate()?;
-        Ok(Self { phase: if position.moved { Phase::Choosing } else { Phase::Rolling }, position })
+        Ok(Self {
+            phase: if position.moved {
+                Phase::Choosing
+            } else {
+                Phase::Rolling
+            },
+            position,
+        })
     }
 
     pub fn position(&self) -> &Position {
@@ -64,7 +71,9 @@ impl Game {
     /// The free square that the decider could buy now, given the points.
     pub fn for_sale(&self) -> Option<Square> {
         match self.phase {
-            Phase::Choosing => Some(self.landed_square()).filter(|square| self.position.is_free(*square)),
+            Phase::Choosing => {
+                Some(self.landed_square()).filter(|square| self.position.is_free(*square))
+            }
             Phase::Offering { square, .. } => Some(square),
             _ => None,
         }
@@ -76,7 +85,11 @@ impl Game {
 
     pub fn play(&mut self, seat: Seat, action: &Move) -> Result<Vec<Event>, Refusal> {
         self.check(seat, action)?;
-        let mut play = Play { titles: self.title_holders(), game: self, events: Vec::new() };
+        let mut play = Play {
+            titles: self.title_holders(),
+            game: self,
+            events: Vec::new(),
+        };
         play.apply(seat, action);
         play.announce_titles();
         Ok(play.events)
@@ -100,8 +113,10 @@ impl Play<'_> {
         let now = self.game.title_holders();
         for ((field, was), is) in Field::ALL.into_iter().zip(self.titles).zip(now) {
             if was != is {
-                self.events.extend(was.map(|seat| Event::TitleLost(seat, field)));
-                self.events.extend(is.map(|seat| Event::TitleWon(seat, field)));
+                self.events
+                    .extend(was.map(|seat| Event::TitleLost(seat, field)));
+                self.events
+                    .extend(is.map(|seat| Event::TitleWon(seat, field)));
             }
         }
         self.titles = now;

@@ -9,14 +9,20 @@ impl Game {
 
     /// The squares on which `seat` could make a move such as [`Move::Develop`] now.
     pub fn open_squares(&self, seat: Seat, action: fn(Square) -> Move) -> Vec<Square> {
-        Square::all().filter(|square| self.allows(seat, &action(*square))).collect()
+        Square::all()
+            .filter(|square| self.allows(seat, &action(*square)))
+            .collect()
     }
 
     /// Those with whom the current player could trade now: one of the two must hold a square.
     pub fn trading_partners(&self) -> Vec<Seat> {
         let holds_any = |seat| self.position.squares_of(seat).next().is_some();
         let can_trade = |other: &Seat| holds_any(self.position.current) || holds_any(*other);
-        self.position.others().filter(|_| self.phase == Phase::Choosing).filter(can_trade).collect()
+        self.position
+            .others()
+            .filter(|_| self.phase == Phase::Choosing)
+            .filter(can_trade)
+            .collect()
     }
 
     pub fn check(&self, seat: Seat, action: &Move) -> Result<(), Refusal> {
@@ -31,13 +37,21 @@ impl Game {
             return Err(Refusal::OutOfTurn(self.position.name(decider).clone()));
         }
         match (&self.phase, action) {
-            (Phase::Rolling, Move::Roll(dice)) if dice.iter().all(|face| (1..=6).contains(face)) => Ok(()),
+            (Phase::Rolling, Move::Roll(dice))
+                if dice.iter().all(|face| (1..=6).contains(face)) =>
+            {
+                Ok(())
+            }
             (Phase::Rolling, Move::Roll(_)) => Err(Refusal::NoSuchFace),
             (Phase::Rolling, _) => Err(Refusal::MustRoll),
             (Phase::Owing(_), Move::Sell(square)) => self.check_held(seat, *square),
             (Phase::Owing(_), _) => Err(Refusal::InDebt),
-            (Phase::Choosing | Phase::Offering { .. }, Move::Buy(square)) => self.check_purchase(seat, *square),
-            (Phase::Choosing | Phase::Offering { .. }, Move::Sell(square)) => self.check_sale(seat, *square),
+            (Phase::Choosing | Phase::Offering { .. }, Move::Buy(square)) => {
+                self.check_purchase(seat, *square)
+            }
+            (Phase::Choosing | Phase::Offering { .. }, Move::Sell(square)) => {
+                self.check_sale(seat, *square)
+            }
             (Phase::Choosing, Move::Develop(square)) => self.check_development(seat, *square),
             (Phase::Choosing, Move::Propose(trade)) => self.check_trade(seat, trade),
             (Phase::Choosing, Move::Roll(_)) => Err(Refusal::AlreadyRolled),
@@ -62,7 +76,10 @@ impl Game {
         if price <= self.position.players[seat].points {
             Err(Refusal::NoNeedToSell)
         } else if price > self.position.means(seat) {
-            Err(Refusal::CannotAfford(self.position.name(seat).clone(), price))
+            Err(Refusal::CannotAfford(
+                self.position.name(seat).clone(),
+                price,
+            ))
         } else {
             Ok(())
         }
@@ -79,7 +96,10 @@ impl Game {
                 return Err(Refusal::NotInField(name(), field));
             }
         }
-        let (_, cost) = self.position.next_development(square).ok_or(Refusal::FullyDeveloped(square))?;
+        let (_, cost) = self
+            .position
+            .next_development(square)
+            .ok_or(Refusal::FullyDeveloped(square))?;
         self.check_points(seat, cost)
     }
 
@@ -96,17 +116,23 @@ impl Game {
 
     /// Whether `seat` has these to give.
     pub fn check_goods(&self, seat: Seat, goods: &Goods) -> Result<(), Refusal> {
-        goods.squares.iter().try_for_each(|square| self.check_held(seat, *square))?;
+        goods
+            .squares
+            .iter()
+            .try_for_each(|square| self.check_held(seat, *square))?;
         self.check_points(seat, goods.points)
     }
 
     fn check_held(&self, seat: Seat, square: Square) -> Result<(), Refusal> {
         let held = self.position.holds(seat, square);
-        held.then_some(()).ok_or_else(|| Refusal::NotHeld(self.position.name(seat).clone(), square))
+        held.then_some(())
+            .ok_or_else(|| Refusal::NotHeld(self.position.name(seat).clone(), square))
     }
 
     fn check_points(&self, seat: Seat, points: Points) -> Result<(), Refusal> {
         let player = &self.position.players[seat];
-        (player.points >= points).then_some(()).ok_or_else(|| Refusal::CannotAfford(player.name.clone(), points))
+        (player.points >= points)
+            .then_some(())
+            .ok_or_else(|| Refusal::CannotAfford(player.name.clone(), points))
     }
 }

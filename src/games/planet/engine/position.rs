@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    Card, Field, LATE_START_BONUS, Level, MAX_MEMBERS, MAX_PLAYERS, MIN_PLAYERS, OPENING_POINTS, Points, Refusal,
-    SQUARES, Seat, Square,
+    Card, Field, LATE_START_BONUS, Level, MAX_MEMBERS, MAX_PLAYERS, MIN_PLAYERS, OPENING_POINTS,
+    Points, Refusal, SQUARES, Seat, Square,
 };
 use crate::games::{name::Name, words::is_control};
 
@@ -27,7 +27,14 @@ pub struct Player {
 
 impl Player {
     pub fn new(name: Name) -> Self {
-        Self { name, members: Vec::new(), points: 0, square: Square::START, laps: 0, out: false }
+        Self {
+            name,
+            members: Vec::new(),
+            points: 0,
+            square: Square::START,
+            laps: 0,
+            out: false,
+        }
     }
 
     pub fn roller(&self) -> &Name {
@@ -45,9 +52,14 @@ pub fn new_name(text: &str, players: &[Player]) -> Result<Name, Refusal> {
     let text = name.as_str();
     if !(2..=30).contains(&text.nfc().count()) {
         Err(Refusal::NameLength)
-    } else if !text.contains(char::is_alphabetic) || text.contains(',') || text.contains(is_control) {
+    } else if !text.contains(char::is_alphabetic) || text.contains(',') || text.contains(is_control)
+    {
         Err(Refusal::NameCharacters)
-    } else if let Some(taken) = players.iter().flat_map(Player::names).find(|taken| taken.answers_to(text)) {
+    } else if let Some(taken) = players
+        .iter()
+        .flat_map(Player::names)
+        .find(|taken| taken.answers_to(text))
+    {
         Err(Refusal::NameTaken(taken.clone()))
     } else {
         Ok(name)
@@ -82,7 +94,15 @@ impl Position {
         for (earlier, player) in (0..).zip(&mut players) {
             player.points = OPENING_POINTS + earlier * LATE_START_BONUS;
         }
-        Self { players, holdings: [None; SQUARES], deck, current: 0, moved: false, turn: 1, rounds: 0 }
+        Self {
+            players,
+            holdings: [None; SQUARES],
+            deck,
+            current: 0,
+            moved: false,
+            turn: 1,
+            rounds: 0,
+        }
     }
 
     pub(super) fn validate(&self) -> Result<(), Refusal> {
@@ -90,7 +110,12 @@ impl Position {
             return Err(Refusal::PlayerCount);
         }
         let has_teams = self.players.iter().any(|player| !player.members.is_empty());
-        if has_teams && !self.players.iter().all(|team| (1..=MAX_MEMBERS).contains(&team.members.len())) {
+        if has_teams
+            && !self
+                .players
+                .iter()
+                .all(|team| (1..=MAX_MEMBERS).contains(&team.members.len()))
+        {
             return Err(Refusal::MemberCount);
         }
         let mut named = Vec::new();
@@ -99,13 +124,26 @@ impl Position {
         }
         let flaw = if !self.is_active(self.current) {
             "the turn belongs to nobody in the game"
-        } else if self.holdings.iter().flatten().any(|holding| !self.is_active(holding.custodian)) {
+        } else if self
+            .holdings
+            .iter()
+            .flatten()
+            .any(|holding| !self.is_active(holding.custodian))
+        {
             "a custodian is not in the game"
-        } else if Square::all().any(|square| square.project().is_none() && self.holding(square).is_some()) {
+        } else if Square::all()
+            .any(|square| square.project().is_none() && self.holding(square).is_some())
+        {
             "only the squares of a field can be held"
-        } else if self.deck.len() != Card::all().count() || !Card::all().all(|card| self.deck.contains(&card)) {
+        } else if self.deck.len() != Card::all().count()
+            || !Card::all().all(|card| self.deck.contains(&card))
+        {
             "the deck has each card once"
-        } else if self.players.iter().any(|player| player.points > MOST_OPENING_POINTS) {
+        } else if self
+            .players
+            .iter()
+            .any(|player| player.points > MOST_OPENING_POINTS)
+        {
             "no game could reach that many points"
         } else if self.is_fully_developed() {
             "a game with every square fully developed is over"
@@ -131,7 +169,9 @@ impl Position {
     /// Those still in the game who play after the current player, in that order.
     pub fn others(&self) -> impl Iterator<Item = Seat> {
         let seats = self.players.len();
-        (1..seats).map(move |later| (self.current + later) % seats).filter(|seat| self.is_active(*seat))
+        (1..seats)
+            .map(move |later| (self.current + later) % seats)
+            .filter(|seat| self.is_active(*seat))
     }
 
     pub fn holding(&self, square: Square) -> Option<Holding> {
@@ -139,11 +179,13 @@ impl Position {
     }
 
     pub fn holds(&self, seat: Seat, square: Square) -> bool {
-        self.holding(square).is_some_and(|holding| holding.custodian == seat)
+        self.holding(square)
+            .is_some_and(|holding| holding.custodian == seat)
     }
 
     pub fn level(&self, square: Square) -> Level {
-        self.holding(square).map_or_else(Level::default, |holding| holding.level)
+        self.holding(square)
+            .map_or_else(Level::default, |holding| holding.level)
     }
 
     pub fn is_free(&self, square: Square) -> bool {
@@ -155,11 +197,16 @@ impl Position {
     }
 
     pub fn developments_of(&self, seat: Seat) -> u64 {
-        self.squares_of(seat).map(|square| u64::from(self.level(square).developments())).sum()
+        self.squares_of(seat)
+            .map(|square| u64::from(self.level(square).developments()))
+            .sum()
     }
 
     pub fn held_in(&self, seat: Seat, field: Field) -> usize {
-        field.squares().filter(|square| self.holds(seat, *square)).count()
+        field
+            .squares()
+            .filter(|square| self.holds(seat, *square))
+            .count()
     }
 
     pub fn holds_all(&self, seat: Seat, field: Field) -> bool {
@@ -173,15 +220,20 @@ impl Position {
     }
 
     pub fn title_holder(&self, field: Field) -> Option<Seat> {
-        self.active().find(|seat| 2 * self.held_in(*seat, field) > field.squares().count())
+        self.active()
+            .find(|seat| 2 * self.held_in(*seat, field) > field.squares().count())
     }
 
     pub fn rent(&self, square: Square) -> Points {
-        square.project().map_or(0, |project| project.rent(self.level(square)))
+        square
+            .project()
+            .map_or(0, |project| project.rent(self.level(square)))
     }
 
     pub fn resale(&self, square: Square) -> Points {
-        square.project().map_or(0, |project| project.resale(self.level(square)))
+        square
+            .project()
+            .map_or(0, |project| project.resale(self.level(square)))
     }
 
     /// The level that developing would reach, and what it would cost.
@@ -192,7 +244,11 @@ impl Position {
 
     /// The points that a player would have after selling everything.
     pub fn means(&self, seat: Seat) -> Points {
-        self.players[seat].points + self.squares_of(seat).map(|square| self.resale(square)).sum::<Points>()
+        self.players[seat].points
+            + self
+                .squares_of(seat)
+                .map(|square| self.resale(square))
+                .sum::<Points>()
     }
 
     pub fn is_fully_developed(&self) -> bool {
@@ -201,9 +257,20 @@ impl Position {
 
     /// Each seat with its rank, best first: by squares held, then by points. Equals share a rank.
     pub fn ranking(&self) -> Vec<(usize, Seat)> {
-        let key = |seat| Reverse((self.is_active(seat), self.squares_of(seat).count(), self.players[seat].points));
+        let key = |seat| {
+            Reverse((
+                self.is_active(seat),
+                self.squares_of(seat).count(),
+                self.players[seat].points,
+            ))
+        };
         let seats = 0..self.players.len();
-        let rank = |seat| 1 + seats.clone().filter(|other| key(*other) < key(seat)).count();
+        let rank = |seat| {
+            1 + seats
+                .clone()
+                .filter(|other| key(*other) < key(seat))
+                .count()
+        };
         let mut ranking: Vec<_> = seats.clone().map(|seat| (rank(seat), seat)).collect();
         ranking.sort_unstable();
         ranking

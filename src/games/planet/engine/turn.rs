@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{
-    Debt, Effect, Ending, Event, Holding, Kind, Move, Phase, Reason, SQUARES, START_REWARD, Seat, Square, game::Play,
+    Debt, Effect, Ending, Event, Holding, Kind, Move, Phase, Reason, SQUARES, START_REWARD, Seat,
+    Square, game::Play,
 };
 
 impl Play<'_> {
@@ -34,7 +35,8 @@ impl Play<'_> {
             Move::Accept => self.accept(seat),
             Move::Decline => {
                 self.events.push(Event::Declined(seat));
-                if let Phase::Offering { square, behind, .. } = std::mem::replace(&mut self.game.phase, Phase::Choosing)
+                if let Phase::Offering { square, behind, .. } =
+                    std::mem::replace(&mut self.game.phase, Phase::Choosing)
                 {
                     self.offer(square, &behind);
                 }
@@ -45,7 +47,11 @@ impl Play<'_> {
 
     fn roll(&mut self, seat: Seat, dice: [u8; 2]) {
         let player = &mut self.game.position.players[seat];
-        self.events.push(Event::Rolled { seat, roller: player.roller().clone(), dice });
+        self.events.push(Event::Rolled {
+            seat,
+            roller: player.roller().clone(),
+            dice,
+        });
         if !player.members.is_empty() {
             player.members.rotate_left(1);
         }
@@ -64,12 +70,22 @@ impl Play<'_> {
             self.pay(None, Some(seat), START_REWARD, Reason::ReachingStart);
         }
         let holding = self.game.position.holding(square);
-        self.events.push(Event::Landed { seat, square, holding });
+        self.events.push(Event::Landed {
+            seat,
+            square,
+            holding,
+        });
         if *square.kind() == Kind::Chance {
             self.draw_card(seat, square);
-        } else if let Some(Holding { custodian, .. }) = holding.filter(|holding| holding.custodian != seat) {
+        } else if let Some(Holding { custodian, .. }) =
+            holding.filter(|holding| holding.custodian != seat)
+        {
             let points = self.game.position.rent(square);
-            self.charge(Debt { creditor: Some(custodian), points, reason: Reason::Rent(square) });
+            self.charge(Debt {
+                creditor: Some(custodian),
+                points,
+                reason: Reason::Rent(square),
+            });
         }
     }
 
@@ -79,18 +95,29 @@ impl Play<'_> {
         position.deck.rotate_left(1);
         self.events.push(Event::Drew(seat, card));
         let points = match card.effect() {
-            Effect::Collect(points) => return self.pay(None, Some(seat), points, Reason::Card(card)),
+            Effect::Collect(points) => {
+                return self.pay(None, Some(seat), points, Reason::Card(card));
+            }
             Effect::GoToStart => return self.advance(seat, SQUARES - square.index()),
             Effect::Pay(points) => points,
             Effect::PayForEachSquare(points) => points * position.squares_of(seat).count() as u64,
             Effect::PayForEachDevelopment(points) => points * position.developments_of(seat),
         };
-        self.charge(Debt { creditor: None, points, reason: Reason::Card(card) });
+        self.charge(Debt {
+            creditor: None,
+            points,
+            reason: Reason::Card(card),
+        });
     }
 
     fn develop(&mut self, custodian: Seat, square: Square) {
         if let Some((level, cost)) = self.game.position.next_development(square) {
-            self.pay(Some(custodian), None, cost, Reason::Development(square, level));
+            self.pay(
+                Some(custodian),
+                None,
+                cost,
+                Reason::Development(square, level),
+            );
             self.game.position.holdings[square.index()] = Some(Holding { custodian, level });
         }
         self.end_turn();
@@ -125,10 +152,17 @@ impl Play<'_> {
     /// Ends the turn, by way of an offer to the others if the landed square is still free.
     fn offer_landed_square(&mut self) {
         let (position, square) = (&self.game.position, self.game.landed_square());
-        let Some(field) = square.field().filter(|_| position.is_free(square)) else { return self.end_turn() };
+        let Some(field) = square.field().filter(|_| position.is_free(square)) else {
+            return self.end_turn();
+        };
         let mut queue: Vec<Seat> = position.others().collect();
         // The sort is stable, so equals stay in the order of play.
-        queue.sort_by_key(|seat| Reverse((position.held_in(*seat, field) > 0, position.players[*seat].points)));
+        queue.sort_by_key(|seat| {
+            Reverse((
+                position.held_in(*seat, field) > 0,
+                position.players[*seat].points,
+            ))
+        });
         self.offer(square, &queue);
     }
 
@@ -136,7 +170,11 @@ impl Play<'_> {
         for (index, &seat) in queue.iter().enumerate() {
             if self.game.position.means(seat) >= square.price() {
                 self.events.push(Event::Offered(seat, square));
-                self.game.phase = Phase::Offering { square, seat, behind: queue[index + 1..].to_vec() };
+                self.game.phase = Phase::Offering {
+                    square,
+                    seat,
+                    behind: queue[index + 1..].to_vec(),
+                };
                 return;
             }
             self.events.push(Event::PassedOver(seat, square));
@@ -154,7 +192,11 @@ impl Play<'_> {
         if position.is_fully_developed() {
             return self.end_game(Ending::FullyDeveloped);
         }
-        let rounds = position.active().map(|seat| position.players[seat].laps).min().unwrap_or(0);
+        let rounds = position
+            .active()
+            .map(|seat| position.players[seat].laps)
+            .min()
+            .unwrap_or(0);
         if rounds > position.rounds {
             position.rounds = rounds;
             self.events.push(Event::RoundCompleted(rounds));
@@ -168,7 +210,11 @@ impl Play<'_> {
 
     fn end_game(&mut self, ending: Ending) {
         let ranking = self.game.position.ranking();
-        let winners: Vec<Seat> = ranking.into_iter().filter(|(rank, _)| *rank == 1).map(|(_, seat)| seat).collect();
+        let winners: Vec<Seat> = ranking
+            .into_iter()
+            .filter(|(rank, _)| *rank == 1)
+            .map(|(_, seat)| seat)
+            .collect();
         self.events.push(Event::Ended(ending, winners.clone()));
         self.game.phase = Phase::Over(winners);
     }

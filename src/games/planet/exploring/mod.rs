@@ -37,20 +37,32 @@ pub fn offered(game: &Game, has_begun: bool) -> Vec<Move> {
 
 pub fn facts(game: &Game) -> Vec<(&'static str, String)> {
     let position = game.position();
-    let titles = Field::ALL
-        .into_iter()
-        .filter_map(|field| Some(sentence!("{} ({field})", position.name(position.title_holder(field)?))));
+    let titles = Field::ALL.into_iter().filter_map(|field| {
+        Some(sentence!(
+            "{} ({field})",
+            position.name(position.title_holder(field)?)
+        ))
+    });
     let mut facts = Vec::with_capacity(5 + 4 * position.players.len());
     facts.extend([
         (DECISION, decision(game)),
-        (TITLES, sentence!("the titles belong to {}", join_list(titles))),
-        (CARD, sentence!("the next chance card is {}", position.deck[0])),
+        (
+            TITLES,
+            sentence!("the titles belong to {}", join_list(titles)),
+        ),
+        (
+            CARD,
+            sentence!("the next chance card is {}", position.deck[0]),
+        ),
     ]);
     for (seat, player) in position.players.iter().enumerate() {
         let name = &player.name;
         let is_plainly_out = player.out && player.points == 0;
         facts.extend([
-            (SQUARE[seat], sentence!("{name} stands on {}", player.square)),
+            (
+                SQUARE[seat],
+                sentence!("{name} stands on {}", player.square),
+            ),
             (
                 POINTS[seat],
                 if is_plainly_out {
@@ -60,7 +72,10 @@ pub fn facts(game: &Game) -> Vec<(&'static str, String)> {
                 },
             ),
             (HOLDINGS[seat], holdings(position, seat)),
-            (LAPS[seat], sentence!("{name} has completed {}", counted(player.laps, "lap"))),
+            (
+                LAPS[seat],
+                sentence!("{name} has completed {}", counted(player.laps, "lap")),
+            ),
         ]);
     }
     facts
@@ -77,17 +92,29 @@ fn holdings(position: &Position, seat: Seat) -> String {
     sentence!(
         "{} looks after {}",
         position.name(seat),
-        if squares.is_empty() { "nothing".into() } else { join_list(squares) }
+        if squares.is_empty() {
+            "nothing".into()
+        } else {
+            join_list(squares)
+        }
     )
 }
 
 fn decision(game: &Game) -> String {
     let position = game.position();
-    let Some(seat) = game.decider() else { return "the game waits for nobody".into() };
+    let Some(seat) = game.decider() else {
+        return "the game waits for nobody".into();
+    };
     let name = position.name(seat);
     match game.phase() {
-        Phase::Rolling => sentence!("the game waits for {} to roll", position.players[seat].roller()),
-        Phase::Owing(debt) => sentence!("the game waits for {name} to raise {}", captions::points(debt.points)),
+        Phase::Rolling => sentence!(
+            "the game waits for {} to roll",
+            position.players[seat].roller()
+        ),
+        Phase::Owing(debt) => sentence!(
+            "the game waits for {name} to raise {}",
+            captions::points(debt.points)
+        ),
         Phase::Trading(trade) => {
             sentence!(
                 "the game waits for {name} to answer an offer of {} for {}",
@@ -95,7 +122,9 @@ fn decision(game: &Game) -> String {
                 captions::goods(&trade.wanted)
             )
         }
-        Phase::Offering { square, .. } => sentence!("the game waits for {name} to buy or decline {square}"),
+        Phase::Offering { square, .. } => {
+            sentence!("the game waits for {name} to buy or decline {square}")
+        }
         Phase::Choosing | Phase::Over(_) => sentence!("the game waits for {name} to choose"),
     }
 }
@@ -103,7 +132,9 @@ fn decision(game: &Game) -> String {
 fn holds_of(world: &mut GameWorld, topics: [&str; 7], name: &str, step: &Step) -> StepResult {
     let table = world.table::<PlanetTable>()?;
     let seat = table.seat(name)?;
-    let expected = step.value.replacen(name, table.position()?.name(seat).as_str(), 1);
+    let expected = step
+        .value
+        .replacen(name, table.position()?.name(seat).as_str(), 1);
     holds(world, topics[seat], &expected)
 }
 

@@ -1,7 +1,8 @@
 //! What both rule sets share: the table of players, and whose move it is.
 
 use super::{
-    COINS_TO_FINISH, Category, Event, MAX_PLAYERS, Place, Player, Refusal, Roll, Rules, Spot, classic, standard,
+    COINS_TO_FINISH, Category, Event, MAX_PLAYERS, Place, Player, Refusal, Roll, Rules, Spot,
+    classic, standard,
 };
 use crate::games::name::Name;
 
@@ -31,7 +32,12 @@ pub enum Start {
 
 impl Game {
     pub fn new(rules: Rules) -> Self {
-        Self { rules, players: Vec::new(), current: 0, phase: Phase::Gathering }
+        Self {
+            rules,
+            players: Vec::new(),
+            current: 0,
+            phase: Phase::Gathering,
+        }
     }
 
     pub fn rules(&self) -> Rules {
@@ -62,7 +68,8 @@ impl Game {
             Phase::Won => None,
             Phase::Gathering | Phase::TurnBegins => {
                 let player = self.players.get(self.current)?;
-                (player.spot == Spot::WinningPlace && player.penalty.is_none()).then(|| player.spot.category())
+                (player.spot == Spot::WinningPlace && player.penalty.is_none())
+                    .then(|| player.spot.category())
             }
         }
     }
@@ -70,13 +77,22 @@ impl Game {
     pub fn join(&mut self, name: &str) -> Result<(), Refusal> {
         self.require_gathering()?;
         let name = Name::new(name).ok_or(Refusal::BlankName)?;
-        if self.players.iter().any(|player| player.name.answers_to(name.as_str())) {
+        if self
+            .players
+            .iter()
+            .any(|player| player.name.answers_to(name.as_str()))
+        {
             return Err(Refusal::NameTaken);
         }
         if self.players.len() == MAX_PLAYERS {
             return Err(Refusal::Full);
         }
-        self.players.push(Player { name, coins: 0, spot: Spot::Ring(Place::START), penalty: None });
+        self.players.push(Player {
+            name,
+            coins: 0,
+            spot: Spot::Ring(Place::START),
+            penalty: None,
+        });
         Ok(())
     }
 
@@ -142,7 +158,11 @@ impl Game {
     }
 
     fn require_gathering(&self) -> Result<(), Refusal> {
-        if self.has_started() { Err(Refusal::Started) } else { Ok(()) }
+        if self.has_started() {
+            Err(Refusal::Started)
+        } else {
+            Ok(())
+        }
     }
 
     fn require_turn(&self, seat: usize) -> Result<(), Refusal> {

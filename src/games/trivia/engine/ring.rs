@@ -38,7 +38,11 @@ impl Place {
     pub const START: Self = Self(0);
 
     pub fn new(number: i64) -> Result<Self, Refusal> {
-        u8::try_from(number).ok().filter(|number| *number < PLACES).map(Self).ok_or(Refusal::NoSuchPlace)
+        u8::try_from(number)
+            .ok()
+            .filter(|number| *number < PLACES)
+            .map(Self)
+            .ok_or(Refusal::NoSuchPlace)
     }
 
     pub fn all() -> impl Iterator<Item = Self> {
@@ -93,7 +97,11 @@ pub struct Roll(u8);
 
 impl Roll {
     pub fn new(face: i64) -> Result<Self, Refusal> {
-        u8::try_from(face).ok().filter(|face| (1..=6).contains(face)).map(Self).ok_or(Refusal::NoSuchFace)
+        u8::try_from(face)
+            .ok()
+            .filter(|face| (1..=6).contains(face))
+            .map(Self)
+            .ok_or(Refusal::NoSuchFace)
     }
 
     pub fn face(self) -> u8 {

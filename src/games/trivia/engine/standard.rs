@@ -12,7 +12,11 @@ pub fn roll(player: &mut Player, roll: Roll) -> Vec<Event> {
             if penalty.even_rolls < EVEN_ROLLS_TO_RETURN {
                 return vec![Event::StayedPenalised];
             }
-            return vec![Event::RolledLastEven, player.release(), Event::Returned(player.spot)];
+            return vec![
+                Event::RolledLastEven,
+                player.release(),
+                Event::Returned(player.spot),
+            ];
         }
         events.push(player.release());
     }

@@ -16,13 +16,19 @@ pub struct Row {
 pub fn text(bytes: &[u8]) -> Result<String, String> {
     let decoded = decode::saved_file(bytes);
     if decoded.is_malformed || decoded.text.contains('\0') {
-        return Err(format!("this is not a CSV file in {}. Save the sheet as \"CSV UTF-8\".", decoded.encoding.name()));
+        return Err(format!(
+            "this is not a CSV file in {}. Save the sheet as \"CSV UTF-8\".",
+            decoded.encoding.name()
+        ));
     }
     Ok(decoded.text.into())
 }
 
 /// Tries each delimiter until some row reads as a header, and gives the rows after it that are not blank.
-pub fn below_header<T>(text: &str, as_header: impl Fn(&[String]) -> Option<T>) -> Option<(T, Vec<Row>)> {
+pub fn below_header<T>(
+    text: &str,
+    as_header: impl Fn(&[String]) -> Option<T>,
+) -> Option<(T, Vec<Row>)> {
     DELIMITERS.into_iter().find_map(|delimiter| {
         let mut rows = rows(text, delimiter).into_iter();
         Some((rows.find_map(|row| as_header(&row.cells))?, rows.collect()))
@@ -30,8 +36,11 @@ pub fn below_header<T>(text: &str, as_header: impl Fn(&[String]) -> Option<T>) -
 }
 
 fn rows(text: &str, delimiter: u8) -> Vec<Row> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
     let (mut start, mut lines_before) = (0, 0);
     // Reading valid text from memory, with rows of any length, cannot fail.
@@ -41,10 +50,16 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
         let source = text[start..end].trim_start_matches('\n');
         let line = lines_before + (end - start - source.len()) + 1;
         let runs_on = source.trim_end().contains('\n') && !is_well_quoted(source, &record);
-        let cells: Vec<String> =
-            record.iter().map(|cell| cell.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+        let cells: Vec<String> = record
+            .iter()
+            .map(|cell| cell.split_whitespace().collect::<Vec<_>>().join(" "))
+            .collect();
         if cells.iter().any(|cell| !cell.is_empty()) {
-            rows.push(Row { line, cells, runs_on });
+            rows.push(Row {
+                line,
+                cells,
+                runs_on,
+            });
         }
         lines_before += text[start..end].matches('\n').count();
         start = end;
@@ -55,5 +70,8 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
 /// Whether each cell of several lines stands in `source` as a spreadsheet would have quoted it.
 fn is_well_quoted(source: &str, record: &csv::StringRecord) -> bool {
     let is_quoted = |cell: &str| source.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
-    record.iter().filter(|cell| cell.contains('\n')).all(is_quoted)
+    record
+        .iter()
+        .filter(|cell| cell.contains('\n'))
+        .all(is_quoted)
 }

@@ -12,7 +12,13 @@ const MOST_ENLARGED: usize = 3;
 const MARGIN: u32 = 12;
 
 /// `id` tells this drawing from others of the same images.
-pub fn draw(out: &mut String, writer: &FrameWriter, names: [&str; 2], changed: &Changed, id: usize) {
+pub fn draw(
+    out: &mut String,
+    writer: &FrameWriter,
+    names: [&str; 2],
+    changed: &Changed,
+    id: usize,
+) {
     let id = format!("image-{id}");
     let [(old_width, old_height), (new_width, new_height)] = changed.sizes;
     let (width, height) = (old_width.max(new_width), old_height.max(new_height));
@@ -23,7 +29,13 @@ pub fn draw(out: &mut String, writer: &FrameWriter, names: [&str; 2], changed: &
         bottom: height.min(region.bottom + MARGIN),
     };
     for region in changed.regions.iter().take(MOST_ENLARGED).map(with_margin) {
-        let view = format!("{} {} {} {}", region.left, region.top, region.width(), region.height());
+        let view = format!(
+            "{} {} {} {}",
+            region.left,
+            region.top,
+            region.width(),
+            region.height()
+        );
         out.push_str(r#"<div class="pair">"#);
         for (side, heading) in [("was", "Was"), ("now", "Now")] {
             _ = write!(
@@ -38,7 +50,8 @@ pub fn draw(out: &mut String, writer: &FrameWriter, names: [&str; 2], changed: &
         out,
         r#"<div class="flip"><label><input type="checkbox"> Flip to the old image</label><svg role="img" aria-label="The image, with what changed ringed" viewBox="0 0 {width} {height}" style="max-width:{width}px">"#
     );
-    for ((name, (width, height)), side) in names.into_iter().zip(changed.sizes).zip(["was", "now"]) {
+    for ((name, (width, height)), side) in names.into_iter().zip(changed.sizes).zip(["was", "now"])
+    {
         let address = (writer.address)(name);
         _ = write!(
             out,
@@ -53,7 +66,10 @@ pub fn draw(out: &mut String, writer: &FrameWriter, names: [&str; 2], changed: &
             region.width(),
             region.height()
         );
-        _ = write!(out, r#"<rect class="halo" {place}/><rect class="ring" {place}/>"#);
+        _ = write!(
+            out,
+            r#"<rect class="halo" {place}/><rect class="ring" {place}/>"#
+        );
     }
     out.push_str("</svg></div>");
 }

@@ -65,24 +65,48 @@ pub fn page(summary: &Summary, images: &Images) -> String {
     let nothing = Review { groups: Vec::new() };
     let review = summary.review.unwrap_or(&nothing);
     let changes = changes(review, images, "", MOST_DRAWN);
-    ReviewPage { summary, style: &REVIEW_STYLE, changes, group_count: review.groups.len() }.to_string()
+    ReviewPage {
+        summary,
+        style: &REVIEW_STYLE,
+        changes,
+        group_count: review.groups.len(),
+    }
+    .to_string()
 }
 
-pub fn changes<'a>(review: &'a Review<'a>, images: &Images, prefix: &'a str, most_drawn: usize) -> Changes<'a> {
+pub fn changes<'a>(
+    review: &'a Review<'a>,
+    images: &Images,
+    prefix: &'a str,
+    most_drawn: usize,
+) -> Changes<'a> {
     let mut writer = FrameWriter {
         boards: Boards::new(prefix.into()),
         address: &|name| data_url(name, &images.bytes(name).unwrap_or_default()),
     };
     let groups = &review.groups;
     // Every group gets its first pictures before any gets many.
-    let fits = |share: &usize| groups.iter().map(|group| group.len().min(*share)).sum::<usize>() <= most_drawn;
+    let fits = |share: &usize| {
+        groups
+            .iter()
+            .map(|group| group.len().min(*share))
+            .sum::<usize>()
+            <= most_drawn
+    };
     let share = (1..=most_drawn).take_while(fits).last().unwrap_or(1);
     let (mut budget, mut number) = (0..most_drawn, 0);
     let mut group_view = |group: &'a Vec<Change<'a>>| {
         let view = |(rank, change): (usize, &'a Change)| ChangeView {
             change,
-            sentences: if change.repeats(&group[0]) { Html::default() } else { sentences(change, MOST_TOLD_OF_OTHERS) },
-            draft: change.draft.as_deref().map(|draft| scenario::draft(&mut writer, draft)),
+            sentences: if change.repeats(&group[0]) {
+                Html::default()
+            } else {
+                sentences(change, MOST_TOLD_OF_OTHERS)
+            },
+            draft: change
+                .draft
+                .as_deref()
+                .map(|draft| scenario::draft(&mut writer, draft)),
             drawing: (rank < share && budget.next().is_some())
                 .then(|| scenario::drawing(&mut writer, change, images))
                 .flatten(),
@@ -101,17 +125,33 @@ pub fn changes<'a>(review: &'a Review<'a>, images: &Images, prefix: &'a str, mos
         }
     };
     let kinds = review.kinds();
-    let kinds =
-        kinds.map(|(kind, count, groups)| (kind, count, groups.iter().map(&mut group_view).collect())).collect();
-    Changes { prefix, definitions: Html(writer.boards.definitions()), kinds }
+    let kinds = kinds
+        .map(|(kind, count, groups)| (kind, count, groups.iter().map(&mut group_view).collect()))
+        .collect();
+    Changes {
+        prefix,
+        definitions: Html(writer.boards.definitions()),
+        kinds,
+    }
 }
 
 fn sentences(change: &Change, most: usize) -> Html {
     let (told, rest) = change.told(most);
     let lines = told.into_iter().map(|finding| {
-        let path =
-            if finding.path.is_empty() { String::new() } else { format!("<code>{}</code> ", Plain(&finding.path)) };
-        format!("<span>{}{path}{}</span> ", Text(&finding.opening()), Text(&finding.words))
+        let path = if finding.path.is_empty() {
+            String::new()
+        } else {
+            format!("<code>{}</code> ", Plain(&finding.path))
+        };
+        format!(
+            "<span>{}{path}{}</span> ",
+            Text(&finding.opening()),
+            Text(&finding.words)
+        )
     });
-    Html(lines.chain(rest.map(|rest| format!("<span><small>{rest}</small></span>"))).collect())
+    Html(
+        lines
+            .chain(rest.map(|rest| format!("<span><small>{rest}</small></span>")))
+            .collect(),
+    )
 }

@@ -55,49 +55,103 @@ pub struct DraftView {
 }
 
 pub fn draft(writer: &mut FrameWriter, draft: &Draft) -> DraftView {
-    let frames: Vec<&Frame> = draft.outcome.steps.iter().flat_map(|result| &result.frames).collect();
+    let frames: Vec<&Frame> = draft
+        .outcome
+        .steps
+        .iter()
+        .flat_map(|result| &result.frames)
+        .collect();
     let pictures = writer.strip(&frames[frames.len().saturating_sub(MOST_FRAMES_OF_A_DRAFT)..]);
-    DraftView { gherkin: gherkin::scenario(&draft.scenario), pictures }
+    DraftView {
+        gherkin: gherkin::scenario(&draft.scenario),
+        pictures,
+    }
 }
 
 pub fn drawing(writer: &mut FrameWriter, change: &Change, images: &Images) -> Option<Drawing> {
-    if change.is_explored || !matches!(change.kind, Kind::Behaviour | Kind::Edited | Kind::Added | Kind::Removed) {
+    if change.is_explored
+        || !matches!(
+            change.kind,
+            Kind::Behaviour | Kind::Edited | Kind::Added | Kind::Removed
+        )
+    {
         return None;
     }
     // A scenario that came or went is drawn as it stands.
     let sections = [change.old.or(change.new)?, change.new.or(change.old)?];
     let [old, new] = sections.map(|section| section.read(&mut Reader::default()));
-    let failure = new.outcome.in_order(&new.scenario).into_iter().find(|(_, result)| !result.message.is_empty());
-    let failure = failure.map(|(entry, result)| format!("Fails at: {}\n{}", entry.title(), result.message));
+    let failure = new
+        .outcome
+        .in_order(&new.scenario)
+        .into_iter()
+        .find(|(_, result)| !result.message.is_empty());
+    let failure =
+        failure.map(|(entry, result)| format!("Fails at: {}\n{}", entry.title(), result.message));
     let pictures = Pictures::of(&old, &new);
-    let pairs: Vec<[Option<&Picture>; 2]> = pictures.pairs.iter().map(|pair| pictures.sides(*pair)).collect();
-    let differs = |[was, now]: &[Option<&Picture>; 2]| was.map(|it| it.frame) != now.map(|it| it.frame);
-    let place = |[was, now]: &[Option<&Picture>; 2]| now.or(*was).map(Picture::place).unwrap_or_default();
-    let unchanged_noun = if change.old.is_some() && change.new.is_some() { "unchanged picture" } else { "picture" };
+    let pairs: Vec<[Option<&Picture>; 2]> = pictures
+        .pairs
+        .iter()
+        .map(|pair| pictures.sides(*pair))
+        .collect();
+    let differs =
+        |[was, now]: &[Option<&Picture>; 2]| was.map(|it| it.frame) != now.map(|it| it.frame);
+    let place =
+        |[was, now]: &[Option<&Picture>; 2]| now.or(*was).map(Picture::place).unwrap_or_default();
+    let unchanged_noun = if change.old.is_some() && change.new.is_some() {
+        "unchanged picture"
+    } else {
+        "picture"
+    };
     let title = |run: &[_], noun| format!("{}: {}", place(&run[0]), counted(run.len(), noun));
     let mut stretches = Vec::new();
     let (mut changed_drawn, mut unchanged_drawn, mut opened) = (0, 0, 0);
-    for run in pairs.chunk_by(|a, b| differs(a) == differs(b) && (!differs(a) || place(a) == place(b))) {
+    for run in
+        pairs.chunk_by(|a, b| differs(a) == differs(b) && (!differs(a) || place(a) == place(b)))
+    {
         let is_changed = differs(&run[0]);
         if is_changed && changed_drawn < MOST_CHANGED {
             let mut html = String::new();
             for pair in run.iter().take(MOST_CHANGED - changed_drawn) {
-                changed_picture(&mut html, writer, pair.map(|side| Some(side?.frame)), images);
+                changed_picture(
+                    &mut html,
+                    writer,
+                    pair.map(|side| Some(side?.frame)),
+                    images,
+                );
                 changed_drawn += 1;
             }
             opened += 1;
             let is_open = opened <= MOST_OPEN;
-            stretches.push(Stretch { title: title(run, "changed picture"), is_open, pictures: Html(html) });
+            stretches.push(Stretch {
+                title: title(run, "changed picture"),
+                is_open,
+                pictures: Html(html),
+            });
         } else if !is_changed && unchanged_drawn < MOST_UNCHANGED {
             let shown = &run[..run.len().min(MOST_UNCHANGED - unchanged_drawn)];
             unchanged_drawn += shown.len();
-            let frames: Vec<&Frame> = shown.iter().filter_map(|[_, now]| now.map(|now| now.frame)).collect();
-            let pictures = Html(format!(r#"<div class="strip">{}</div>"#, writer.strip(&frames)));
-            stretches.push(Stretch { title: title(run, unchanged_noun), is_open: false, pictures });
+            let frames: Vec<&Frame> = shown
+                .iter()
+                .filter_map(|[_, now]| now.map(|now| now.frame))
+                .collect();
+            let pictures = Html(format!(
+                r#"<div class="strip">{}</div>"#,
+                writer.strip(&frames)
+            ));
+            stretches.push(Stretch {
+                title: title(run, unchanged_noun),
+                is_open: false,
+                pictures,
+            });
         }
     }
     let cut = pairs.iter().filter(|pair| differs(pair)).count() - changed_drawn;
-    Some(Drawing { steps: step_list(&old.scenario.steps, &new.scenario.steps), failure, stretches, cut })
+    Some(Drawing {
+        steps: step_list(&old.scenario.steps, &new.scenario.steps),
+        failure,
+        stretches,
+        cut,
+    })
 }
 
 fn step_list(old: &[Step], new: &[Step]) -> Html {
@@ -121,7 +175,10 @@ fn step_list(old: &[Step], new: &[Step]) -> Html {
         if !was.is_empty() || !now.is_empty() {
             marked::table(&mut out, was, now);
         }
-        match sides.map(|step| step.and_then(Step::doc_string).map_or("", |doc| &doc.content)) {
+        match sides.map(|step| {
+            step.and_then(Step::doc_string)
+                .map_or("", |doc| &doc.content)
+        }) {
             ["", ""] => {}
             [was, now] if was == now => text::preformatted(&mut out, now),
             [was, now] => marked_text(&mut out, was, now),
@@ -146,17 +203,31 @@ fn marked_text(out: &mut String, was: &str, now: &str) {
     }
 }
 
-fn changed_picture(out: &mut String, writer: &mut FrameWriter, frames: [Option<&Frame>; 2], images: &Images) {
+fn changed_picture(
+    out: &mut String,
+    writer: &mut FrameWriter,
+    frames: [Option<&Frame>; 2],
+    images: &Images,
+) {
     use Figure::{Json, StoredImage, Table, Transcript};
     let mut figure = String::new();
     match frames.map(|frame| frame.and_then(|frame| frame.figure.as_ref())) {
-        [Some(Table { rows: was }), Some(Table { rows: now })] => marked::table(&mut figure, was, now),
-        [Some(Transcript { text: was } | Json { text: was }), Some(Transcript { text: now } | Json { text: now })] => {
-            marked_text(&mut figure, was, now)
+        [Some(Table { rows: was }), Some(Table { rows: now })] => {
+            marked::table(&mut figure, was, now)
         }
+        [
+            Some(Transcript { text: was } | Json { text: was }),
+            Some(Transcript { text: now } | Json { text: now }),
+        ] => marked_text(&mut figure, was, now),
         [Some(StoredImage(was)), Some(StoredImage(now))] if was != now => {
             if let Ok(changed) = &*images.compare([was, now]) {
-                image::draw(&mut figure, writer, [was, now], changed, images.next_number());
+                image::draw(
+                    &mut figure,
+                    writer,
+                    [was, now],
+                    changed,
+                    images.next_number(),
+                );
             }
         }
         _ => {}
@@ -164,7 +235,12 @@ fn changed_picture(out: &mut String, writer: &mut FrameWriter, frames: [Option<&
     if figure.is_empty() {
         return side_by_side(out, writer, frames);
     }
-    let [was, now] = frames.map(|frame| frame.map(|frame| Frame { figure: None, ..frame.clone() }));
+    let [was, now] = frames.map(|frame| {
+        frame.map(|frame| Frame {
+            figure: None,
+            ..frame.clone()
+        })
+    });
     match &now {
         Some(frame) if was == now => writer.frame(out, frame, &Text(&frame.caption), |_| false),
         _ => side_by_side(out, writer, [was.as_ref(), now.as_ref()]),
@@ -179,7 +255,8 @@ fn side_by_side(out: &mut String, writer: &mut FrameWriter, frames: [Option<&Fra
         _ = write!(out, "<div><h4>{heading}</h4>");
         match (frames[side], frames[1 - side]) {
             (Some(frame), other) => {
-                let is_marked = |token: &Token| other.is_some_and(|other| differs(frame, other, token));
+                let is_marked =
+                    |token: &Token| other.is_some_and(|other| differs(frame, other, token));
                 writer.frame(out, frame, &marked::words(was, now, side), is_marked);
             }
             (None, _) => out.push_str("<p>Nothing.</p>"),
@@ -192,9 +269,14 @@ fn side_by_side(out: &mut String, writer: &mut FrameWriter, frames: [Option<&Fra
 fn differs(frame: &Frame, other: &Frame, token: &Token) -> bool {
     let facts = |frame: &Frame| {
         let board = frame.as_board()?;
-        board
-            .token(&token.name)
-            .map(|token| (board.cell_name(token.cell).to_owned(), token.count, token.penalised, token.current))
+        board.token(&token.name).map(|token| {
+            (
+                board.cell_name(token.cell).to_owned(),
+                token.count,
+                token.penalised,
+                token.current,
+            )
+        })
     };
     facts(frame) != facts(other)
 }
