@@ -15,7 +15,7 @@ use crate::{
     Fact, Frame, Move,
     cli::{self, Caller, ExtraCommand, Program},
     driver::{Paths, Settings, Timeout},
-    run::{HookArguments, Hooks, Offers},
+    run::world::{self, HookArguments, Hooks, Note, Offers},
     spec::tree::Embedded,
 };
 
@@ -196,7 +196,10 @@ impl<W: World + WorldInventory> Rulebook<W> {
 
     /// Adds a note to each sentence that holds these words, wherever the sentences are listed. Name a table's columns in one.
     pub fn note(mut self, words: impl Into<String>, note: impl Into<String>) -> Self {
-        self.hooks.notes.push((words.into(), note.into()));
+        self.hooks.notes.push(Note {
+            words: words.into(),
+            text: note.into(),
+        });
         self
     }
 
@@ -266,13 +269,12 @@ impl<W: World + WorldInventory> Rulebook<W> {
             commands,
         } = self;
         Program {
-            system: Arc::new(hooks),
+            world: world::starter(hooks),
             settings,
             selection,
             embedded,
             commands,
             invocation: cli::invocation(),
-            target_among_others: None,
             marks_failures: false,
             caller,
         }

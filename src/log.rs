@@ -18,7 +18,7 @@ pub struct Log {}
 
 impl Write for Log {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if crate::run::log(bytes) {
+        if crate::run::world::log(bytes) {
             Ok(bytes.len())
         } else {
             io::stderr().write(bytes)

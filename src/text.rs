@@ -158,6 +158,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// "1 page is" or "2 pages are".
+pub fn counted_with_verb(count: usize, noun: &str) -> String {
+    let verb = if count == 1 { "is" } else { "are" };
+    format!("{} {verb}", counted(count, noun))
+}
+
 /// Whether a backslash escapes the Markdown character at `offset`.
 pub fn is_escaped(markdown: &str, offset: usize) -> bool {
     markdown[..offset]

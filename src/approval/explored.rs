@@ -5,13 +5,11 @@ use std::{collections::BTreeSet, sync::Arc};
 use super::{Change, Finding, Kind};
 use crate::{
     explore::{
-        Draft, Instruction, Replay, Replayer, TRIED, WALKED,
+        Draft, ExploringStep, Replayer,
         changes::{self, RuleChange},
         shape,
-        table::CaseTable,
-        walks,
     },
-    model::{Status, Step, StepKind, Suite},
+    model::{Exploration, Status, Step, StepKind, Suite, exploration::CaseTable},
     page::{Reader, Recorded},
     text::counted,
 };
@@ -22,11 +20,11 @@ const MOST_REPLAYED: usize = 60;
 /// The specs and the World that can replay the new side, where they are at hand.
 pub struct Drafter<'a> {
     pub suite: &'a Suite,
-    pub replayer: &'a dyn Replayer,
+    pub replayer: &'a Replayer,
 }
 
 impl Drafter<'_> {
-    fn replay(&self, change: &Change, step: usize) -> Option<Replay<'_>> {
+    fn replay(&self, change: &Change, step: usize) -> Option<ExploringStep<'_>> {
         let (feature, title) = (
             self.suite
                 .features
@@ -38,10 +36,10 @@ impl Drafter<'_> {
             .scenarios
             .iter()
             .find(|scenario| scenario.title == title)?;
-        Some(Replay {
+        (step < scenario.steps.len()).then_some(ExploringStep {
             feature,
             scenario,
-            step: scenario.steps.get(step)?,
+            position: step,
         })
     }
 }
@@ -104,10 +102,7 @@ pub fn take<'a>(changes: &mut Vec<Change<'a>>, drafter: Option<&Drafter>) -> Vec
 
 fn both_sides(change: &Change) -> Option<[Recorded; 2]> {
     let sections = [change.old?, change.new?];
-    let may_explore = change.kind == Kind::Behaviour
-        && [TRIED, WALKED]
-            .iter()
-            .any(|start| sections[1].body.contains(start));
+    let may_explore = change.kind == Kind::Behaviour && sections[1].may_hold_exploration();
     (may_explore
         && sections[0].steps_key() == sections[1].steps_key()
         && sections
@@ -138,25 +133,16 @@ impl<'a> Found<'a> {
                 .collect::<Vec<_>>()
         };
         let mut is_all_told = hooks(old) == hooks(new);
-        let results = old
-            .outcome
-            .steps
-            .iter()
-            .zip(&new.outcome.steps)
-            .zip(&new.scenario.steps);
-        for (index, ((was, now), step)) in results
+        let results = old.outcome.steps.iter().zip(&new.outcome.steps);
+        for (index, (was, now)) in results
             .enumerate()
-            .filter(|(_, ((was, now), _))| was.frames != now.frames)
+            .filter(|(_, (was, now))| was.frames != now.frames)
         {
             let count = self.count();
-            let sides = [&was.frames, &now.frames];
-            match (
-                Instruction::of(step),
-                sides.map(|frames| walks::read(frames)),
-            ) {
-                (Some(Instruction::Walks { .. }), [Some(was), Some(now)]) => {
+            match (was.exploration.as_deref(), now.exploration.as_deref()) {
+                (Some(Exploration::Walks(was)), Some(Exploration::Walks(now))) => {
                     let change = Arc::new(change.clone());
-                    let differing = changes::in_walks(&was, &now).into_iter();
+                    let differing = changes::in_walks(was, now).into_iter();
                     self.walks
                         .extend(differing.map(|(number, signs)| WalkChange {
                             change: Arc::clone(&change),
@@ -166,10 +152,8 @@ impl<'a> Found<'a> {
                         }));
                     self.walk_count += now.len();
                 }
-                (Some(Instruction::Cases { .. }), _) => {
-                    if let [Some(was), Some(now)] = sides.map(|frames| CaseTable::read(frames)) {
-                        self.add_cases(change, index, &was, &now, drafter);
-                    }
+                (Some(Exploration::Cases(was)), Some(Exploration::Cases(now))) => {
+                    self.add_cases(change, index, was, now, drafter);
                 }
                 _ => {}
             }

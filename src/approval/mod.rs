@@ -54,6 +54,21 @@ pub struct Comparison {
     pub upgrades: Vec<PageChange>,
 }
 
+impl Comparison {
+    /// Every page that `approve` would write or delete.
+    pub fn all(&self) -> impl Iterator<Item = &PageChange> {
+        self.changes.iter().chain(&self.upgrades)
+    }
+
+    /// How many pages differ only in their format.
+    pub fn pages_in_another_format(&self) -> usize {
+        self.upgrades
+            .iter()
+            .filter(|page| page.old.is_some())
+            .count()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
     New,

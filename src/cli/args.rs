@@ -1,16 +1,11 @@
 //! The commands and their options.
 
-use std::{
-    num::NonZero,
-    path::{Path, PathBuf},
-};
+use std::{num::NonZero, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
-    driver::{Address, Config, Paths, Settings, Timeout},
-    import::Named,
-    problem::{Problem, Result},
+    driver::{Address, Flags, Paths, Settings, Timeout},
     spec::select::{Shard, Tags},
 };
 
@@ -178,77 +173,34 @@ impl Command {
         }
     }
 
-    pub fn config(&self, builder: Settings) -> Result<Config> {
+    pub fn flags(&self) -> Flags {
         let args = self.run_args();
-        let RunArgs {
-            places,
-            tags,
-            name,
-            only,
-            shard,
-            jobs,
-            timeout,
-            single_file,
-            repo_url,
-            emit_messages,
-            ..
-        } = args;
-        let Places {
-            config,
-            features,
-            approved,
-            out,
-        } = places;
-        let features = Paths::of(features);
-        let results =
-            Some([args.results, args.messages].concat()).filter(|files| !files.is_empty());
+        let results = [args.results, args.messages].concat();
         // A shard is no whole run. The file's `whole` is for the command that merges the shards.
-        let whole = args
-            .whole
-            .or((shard.is_some() && emit_messages.is_some()).then_some(false));
-        let flags = Settings {
-            features,
-            approved,
-            out,
-            results,
-            tags,
-            whole,
-            jobs,
-            timeout,
-            repo_url,
+        let is_shard_to_merge = args.shard.is_some() && args.emit_messages.is_some();
+        let settings = Settings {
+            features: Paths::of(args.places.features),
+            approved: args.places.approved,
+            out: args.places.out,
+            results: (!results.is_empty()).then_some(results),
+            tags: args.tags,
+            whole: args.whole.or(is_shard_to_merge.then_some(false)),
+            jobs: args.jobs,
+            timeout: args.timeout,
+            repo_url: args.repo_url,
             ..Settings::default()
         };
-        let reruns = args
-            .rerun
-            .iter()
-            .map(|argument| Named::parse(argument, Path::to_owned))
-            .collect();
-        let settled = Config::resolve(flags, builder, config.as_deref())?;
-        let config = Config {
-            name,
-            only,
-            shard,
-            single_file,
-            emit_messages,
-            reruns,
-            ..settled
-        };
-        if matches!(self, Self::Build(build) | Self::Serve { build, .. } if build.no_run) {
-            return Ok(Config {
-                no_run: true,
-                results: Vec::new(),
-                whole: false,
-                ..config
-            });
+        Flags {
+            settings,
+            config_file: args.places.config,
+            no_run: matches!(self, Self::Build(build) | Self::Serve { build, .. } if build.no_run),
+            reruns: args.rerun,
+            name: args.name,
+            only: args.only,
+            shard: args.shard,
+            single_file: args.single_file,
+            emit_messages: args.emit_messages,
         }
-        if config.results.is_empty() && !config.reruns.is_empty() {
-            return Err(Problem::new(
-                "--rerun adds to --results, and there are none",
-                "Name the first run too.",
-            )
-            .into());
-        }
-        Ok(config)
     }
 }
 

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     driver::Driver,
+    explore::UnshownOutcome,
     problem::Result,
     store::{DRAFTS, Output},
     text::counted,
@@ -24,13 +25,13 @@ pub fn run(driver: &Driver) -> Result<Answer> {
     };
     let drafts: Vec<_> = books
         .iter()
-        .flat_map(|book| &book.drafts)
-        .map(|(_, draft)| draft)
+        .flat_map(|book| &book.outcomes)
+        .map(|outcome| &outcome.draft)
         .collect();
     let mut paths = driver.write_drafts(&out, &drafts)?.into_iter();
-    for book in books.iter().filter(|book| !book.drafts.is_empty()) {
+    for book in books.iter().filter(|book| !book.outcomes.is_empty()) {
         terminal::bold(&format!("{}: no written scenario shows", book.book));
-        for ((facts, draft), path) in book.drafts.iter().zip(paths.by_ref()) {
+        for (UnshownOutcome { facts, draft }, path) in book.outcomes.iter().zip(paths.by_ref()) {
             for fact in facts {
                 terminal::say(&format!("  {}: {}", fact.topic, fact.sentence));
             }

@@ -29,18 +29,21 @@ pub use test_target::{invocation, test};
 
 use self::args::{Cli, Command};
 use crate::{
-    driver::{Config, Driver, Purpose, Run, Settings, System},
+    driver::{Config, Driver, Purpose, Run, Settings},
     locked,
     problem::{Problem, Result},
     report::{junit, messages::Emitter},
-    run::{Cancel, panic_message, panics},
+    run::{
+        Cancel,
+        world::{Starter, panics},
+    },
     spec::tree::Embedded,
     store::{JUNIT, Output},
 };
 
 /// What the builder was given.
 pub struct Program {
-    pub system: Arc<dyn System>,
+    pub world: Starter,
     pub settings: Settings,
     /// The standing selection, as it was written.
     pub selection: Option<String>,
@@ -48,8 +51,6 @@ pub struct Program {
     pub commands: Vec<ExtraCommand>,
     /// What a user types before a command's name.
     pub invocation: String,
-    /// Set if it is one of several test targets, which may share their folders by mistake.
-    pub target_among_others: Option<String>,
     /// Whether to mark each failure among what the steps print, even when scenarios overlap.
     pub marks_failures: bool,
     pub caller: Caller,
@@ -119,24 +120,30 @@ pub fn main(program: &Program, mut arguments: Vec<OsString>) -> ExitCode {
 fn dispatch(program: &Program, command: Command) -> Result<Answer> {
     let config = program
         .settings()
-        .and_then(|settings| command.config(settings))
+        .and_then(|settings| Config::resolve(command.flags(), settings))
         .inspect_err(|error| {
             // An earlier run's stream must not pass for this one's.
             if let Some(path) = command.run_args().emit_messages {
                 _ = Emitter::errors(&path, &error.0);
             }
         })?;
-    let rival = program.target_among_others.as_deref();
+
     program.with_driver(program.caller.allow(config)?, |driver| match command {
         Command::Build(build) => with_history(driver, build.history, build::run),
-        Command::Check { run, diff } => check::run(
-            driver,
-            &run.command_line(&program.invocation, "approve"),
-            diff,
-            rival,
-        ),
-        Command::Approve { pages, force, .. } => approve::run(driver, &pages, force, rival),
-        Command::Review { force, .. } => review::run(driver, force, rival),
+        Command::Check { run, diff } => {
+            let length = if diff {
+                check::Length::Full
+            } else {
+                check::Length::OneScreen
+            };
+            check::run(
+                driver,
+                &run.command_line(&program.invocation, "approve"),
+                length,
+            )
+        }
+        Command::Approve { pages, force, .. } => approve::run(driver, &pages, force),
+        Command::Review { force, .. } => review::run(driver, force),
         Command::Diff { base, .. } => diff::run(driver, &base),
         Command::Serve {
             port,
@@ -174,7 +181,7 @@ impl Program {
         let marks_failures = self.embedded.is_empty()
             && (self.marks_failures || config.jobs.min(config.at_once) == 1);
         let driver = &Driver {
-            system: &self.system,
+            world: &self.world,
             embedded: &self.embedded,
             config: &config,
             on_event: &|event| locked(&printer).print(event),
@@ -225,10 +232,7 @@ fn with_run(
         Ok(Answer::No) => run.failures().first().map(ToString::to_string),
         Err(error) => Some(error.to_string()),
     };
-    let (concluded, suite) = (run.conclude(failure.as_deref()), Arc::clone(&run.suite));
-    // Freeing a large suite takes a while, and the process need not wait for that.
-    drop(run);
-    rayon::spawn(|| drop(suite));
+    let concluded = run.conclude(failure.as_deref());
     answer
         .and_then(|answer| concluded.map(|()| answer))
         .inspect_err(|error| _ = out.write(JUNIT, &junit::errors(&error.0)))
@@ -243,7 +247,7 @@ fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let help = "If no step definition is at fault, this is a bug in Rulebook. Please report it.";
     result.unwrap_or_else(|payload| {
         Err(Problem::new(
-            format!("the run broke down: {}", panic_message(&*payload)),
+            format!("the run broke down: {}", panics::message(&*payload)),
             help,
         )
         .into())

@@ -94,12 +94,12 @@ pub fn run_with(run: &Run, failures: &[Problem], most: usize) {
         ));
     }
     let notes = run.notes();
-    let others = if run.faults.is_empty() {
+    let others = if run.faults().is_empty() {
         String::new()
     } else {
         format!(
             " The run fails on {}.",
-            counted(run.faults.len(), "other problem")
+            counted(run.faults().len(), "other problem")
         )
     };
     terminal::verdict(run.passed(), &format!("{}{others}", notes[0]));
@@ -177,15 +177,6 @@ fn group_lines(group: &[Change], Detail { findings, members }: Detail) -> Vec<St
         );
     }
     lines
-}
-
-/// "2 pages are", if any of these changed only in their format.
-pub fn in_format_1(upgrades: &[PageChange]) -> Option<String> {
-    match upgrades.iter().filter(|page| page.old.is_some()).count() {
-        0 => None,
-        1 => Some("1 approved page is".into()),
-        count => Some(format!("{count} approved pages are")),
-    }
 }
 
 /// Prints at most `most` lines, and returns how many it did.

@@ -22,7 +22,7 @@ enum Choice {
     Quit,
 }
 
-pub fn run(driver: &Driver, force: bool, rival: Option<&str>) -> Result<Answer> {
+pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
     with_run(
         driver,
         &driver.clear_out(&[JUNIT])?,
@@ -33,12 +33,7 @@ pub fn run(driver: &Driver, force: bool, rival: Option<&str>) -> Result<Answer> 
                 return Ok(Answer::No);
             };
             if !force {
-                approve::refuse_sweeping_deletion(
-                    &changes,
-                    &driver.config.features,
-                    approved,
-                    rival,
-                )?;
+                driver.refuse_sweeping_deletion(&changes)?;
             }
             let sides = Sides {
                 approved,
@@ -78,7 +73,7 @@ pub fn run(driver: &Driver, force: bool, rival: Option<&str>) -> Result<Answer> 
                     Choice::Quit => break,
                 }
             }
-            approve::tidy(driver, &accepted)?;
+            approve::delete_unused_images(driver, &accepted)?;
             let accepted = accepted.len();
             terminal::say(&match changes.len() {
                 0 => "Nothing to review: no page has changed.".into(),

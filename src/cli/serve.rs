@@ -20,7 +20,7 @@ const FIRST_RESPITE: Duration = Duration::from_secs(4);
 
 pub fn run(driver: &Driver, port: u16, is_read_only: bool) -> Result<Answer> {
     let config = driver.config;
-    if config.results.is_empty() && !config.features.exists() {
+    if !config.source.is_imported() && !config.features.exists() {
         let start = if driver.embedded.is_empty() {
             ""
         } else {
@@ -60,10 +60,7 @@ pub fn run(driver: &Driver, port: u16, is_read_only: bool) -> Result<Answer> {
     loop {
         watch.wait_for_save();
         // A save never waits for exploring. A new exploration is made while the books without it are served.
-        while explored
-            .postponing(|| server.rebuild(|| builder.latest()))
-            .1
-        {
+        while explored.postpones_any_during(|| server.rebuild(|| builder.latest())) {
             let quiet = Driver {
                 cancel: watch.current(),
                 on_event: &|_| {},

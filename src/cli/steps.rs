@@ -6,10 +6,10 @@ use super::{Answer, terminal};
 use crate::{driver::Driver, problem::Result, report::gherkin};
 
 pub fn run(driver: &Driver) -> Result<Answer> {
-    let mut topic = "";
+    let mut topic = String::new();
     for sentence in driver.sentences()? {
         if sentence.topic != topic {
-            topic = sentence.topic;
+            topic.clone_from(&sentence.topic);
             terminal::styled(&Style::new().cyan(), &format!("\n# {topic}\n"));
         }
         terminal::bold(&format!("{} {}", sentence.kind.word(), sentence.text));

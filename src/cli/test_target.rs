@@ -12,7 +12,7 @@ use super::{
     terminal::{self, Severity},
 };
 use crate::{
-    driver::{Config, Purpose, Run, Settings},
+    driver::{Config, Flags, Purpose, Run},
     model::{Scenario, ScenarioId},
     store::Output,
     text::folded,
@@ -45,7 +45,8 @@ pub fn invocation() -> String {
 pub fn test(mut program: Program) -> ExitCode {
     let (target, has_others) = own_target();
     program.invocation = format!("cargo test --test {target} -- {COMMANDS_FOLLOW}");
-    (program.target_among_others, program.marks_failures) = (has_others.then_some(target), true);
+    (program.settings.target_among_others, program.marks_failures) =
+        (has_others.then_some(target), true);
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
     let is_command = |word: &OsString| {
         [
@@ -149,7 +150,7 @@ fn run_scenarios(program: &Program, options: Arguments) -> ExitCode {
     let trials = guarded(|| {
         let config = Config {
             whole: false,
-            ..Config::resolve(Settings::default(), program.settings()?, None)?
+            ..Config::resolve(Flags::default(), program.settings()?)?
         };
         let picked: BTreeSet<_> = program
             .with_driver(config.clone(), |driver| Ok(driver.titles()))?

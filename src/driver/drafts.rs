@@ -1,14 +1,18 @@
 //! Scenarios that the explorer wrote, as feature files under `drafts/`.
 
-use std::{fs, path::PathBuf, sync::Arc};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use super::{Driver, Purpose};
+use super::{Driver, Purpose, live::make_playable};
 use crate::{
-    explore::{Draft, Instruction, Replayer},
-    model::{Book, Fact, Suite},
+    explore::{Draft, Replayer, UnshownOutcome},
+    model::Suite,
     problem::{Findings, Problem, Result},
     report::gherkin,
-    spec,
+    run::{self, Advice, Player, Vocabulary},
+    spec::{self, Reading},
     store::{
         DRAFTS, Output, Staged, WorkingFolder,
         ours::{self, Kind},
@@ -19,68 +23,77 @@ use crate::{
 /// What one book's explorations find and its written scenarios do not show.
 pub struct Unshown {
     pub book: String,
-    /// Facts of kinds that are new, each with a scenario that shows them.
-    pub drafts: Vec<(Vec<Fact>, Draft)>,
+    pub outcomes: Vec<UnshownOutcome>,
 }
 
 impl Driver<'_> {
-    /// `None` unless the World explores, and the suite has an exploration.
-    pub fn replayer(&self, suite: &Suite) -> Result<Option<Box<dyn Replayer>>> {
-        let mut steps = suite.scenarios().flat_map(|(_, scenario)| &scenario.steps);
-        if !self.system.explores() || !steps.any(|step| Instruction::of(step).is_some()) {
+    /// `None` unless the suite has an exploration.
+    pub(super) fn replayer(&self, suite: &Suite) -> Result<Option<Replayer>> {
+        if !suite
+            .scenarios()
+            .any(|(_, scenario)| scenario.is_exploration())
+        {
             return Ok(None);
         }
-        Arc::clone(self.system).replayer(self).map(Some)
+        let player = Player {
+            vocabulary: self.start_world(),
+            advice: Advice::nearest(Vec::new()),
+            timeout: self.config.timeout,
+        };
+        let runtime = run::runtime(self.config.jobs)?;
+        Ok(Some(Replayer {
+            player,
+            cancel: self.cancel.clone(),
+            runtime,
+        }))
     }
 
     /// The inner error is that of an exploration that fails.
     pub fn unshown(&self) -> Result<Result<Vec<Unshown>, Problem>> {
-        let (mut findings, vocabulary) = (Findings::default(), self.system.vocabulary());
-        let tree = self.tree(Purpose::Judge, &mut findings)?;
-        let reading = spec::Reading::Strict(&|text| vocabulary.is_known(text));
-        let (mut suite, _) = spec::read(&tree, &self.config.selection, reading, findings)?;
-        vocabulary.forgive_typing(&mut suite);
-        // A filter picks the explorations. Every written scenario still counts as showing what it shows.
-        let filter = self.filter(&tree)?;
-        for feature in &mut suite.features {
-            feature.scenarios.retain(|scenario| {
-                scenario
-                    .steps
-                    .iter()
-                    .all(|step| Instruction::of(step).is_none())
-                    || filter.admits(&feature.path, &scenario.title, scenario.tags.iter())
-            });
-        }
+        let vocabulary = self.start_world();
+        let suite = self.suite_to_explore(&vocabulary)?;
         let Some(replayer) = self.replayer(&suite)? else {
-            let (cause, help) = if self.system.explores() {
-                (
-                    "no scenario here is an exploration",
-                    "Add one that ends with \"Then 100 random walks of 40 moves are taken\".",
-                )
-            } else {
-                (
-                    "this World offers no moves and facts to explore",
-                    "Give them to `Rulebook::explore`.",
-                )
-            };
-            return Err(Problem::new(cause, help).into());
+            return Err(nothing_to_explore(&vocabulary).into());
         };
-        let _folder = WorkingFolder::keep();
-        let of_book = |book: &Book| {
+
+        let _restored_afterwards = WorkingFolder::keep();
+        let mut books = Vec::new();
+        for book in &suite.books {
             let features: Vec<_> = book
                 .features
                 .iter()
-                .map(|&feature| &suite.features[feature])
+                .map(|&it| &suite.features[it])
                 .collect();
-            let drafts = replayer.unshown(&features).map_err(|reason| {
-                Problem::new(format!("an exploration of {} fails", book.title), reason)
-            })?;
-            Ok(Unshown {
-                book: book.title.clone(),
-                drafts,
-            })
-        };
-        Ok(suite.books.iter().map(of_book).collect())
+            match replayer.unshown(&features) {
+                Ok(outcomes) => books.push(Unshown {
+                    book: book.title.clone(),
+                    outcomes,
+                }),
+                Err(reason) => {
+                    let cause = format!("an exploration of {} fails", book.title);
+                    return Ok(Err(Problem::new(cause, reason)));
+                }
+            }
+        }
+        Ok(Ok(books))
+    }
+
+    /// A filter picks the explorations. Every written scenario stays, to show what it shows.
+    fn suite_to_explore(&self, vocabulary: &Vocabulary) -> Result<Suite> {
+        let mut findings = Findings::default();
+        let tree = self.tree(Purpose::Judge, &mut findings)?;
+        let reading = Reading::Strict(&|text| vocabulary.is_known(text));
+        let (mut suite, _) = spec::read(&tree, &self.config.selection, reading, findings)?;
+        make_playable(&mut suite, vocabulary);
+
+        let filter = self.filter(&tree)?;
+        for feature in &mut suite.features {
+            feature.scenarios.retain(|scenario| {
+                !scenario.is_exploration()
+                    || filter.admits(&feature.path, &scenario.title, scenario.tags.iter())
+            });
+        }
+        Ok(suite)
     }
 
     /// Writes these drafts in the place of the earlier ones. One that somebody has edited stays.
@@ -92,30 +105,43 @@ impl Driver<'_> {
                 ours::remove(&self.config.out, &earlier.path(), Kind::Draft)?;
             }
         }
-        let write = |draft: &&Draft| {
-            let scenario = gherkin::scenario(&draft.scenario).replace('\n', "\n  ");
-            let text = ours::with_draft_mark(&format!(
-                "Feature: Found by \"{}\"\n\n  {scenario}\n",
-                draft.source
-            ));
-            let mut paths = (1..).map(|nth| {
-                folder.join(format!(
-                    "{}{}.feature",
-                    draft.name(),
-                    if nth > 1 {
-                        format!("-{nth}")
-                    } else {
-                        String::new()
-                    }
-                ))
-            });
-            let path = paths
-                .find(|path| ours::require_replaceable(path, Kind::Draft).is_ok())
-                .expect("some name is free");
-            Staged::new(&path, Kind::Draft, text.as_bytes())?
-                .commit()
-                .map(|()| path)
-        };
-        drafts.iter().map(write).collect()
+        drafts
+            .iter()
+            .map(|draft| write_draft(&folder, draft))
+            .collect()
     }
+}
+
+fn nothing_to_explore(vocabulary: &Vocabulary) -> Problem {
+    if vocabulary.backend().explores() {
+        Problem::new(
+            "no scenario here is an exploration",
+            "Add one that ends with \"Then 100 random walks of 40 moves are taken\".",
+        )
+    } else {
+        Problem::new(
+            "this World offers no moves and facts to explore",
+            "Give them to `Rulebook::explore`.",
+        )
+    }
+}
+
+fn write_draft(folder: &Path, draft: &Draft) -> Result<PathBuf> {
+    let scenario = gherkin::scenario(&draft.scenario).replace('\n', "\n  ");
+    let feature = format!("Feature: Found by \"{}\"\n\n  {scenario}\n", draft.source);
+    let text = ours::with_draft_mark(&feature);
+    let path = free_path(folder, &draft.name());
+    Staged::new(&path, Kind::Draft, text.as_bytes())?.commit()?;
+    Ok(path)
+}
+
+/// `name.feature`, or `name-2.feature` and so on if that file is the user's.
+fn free_path(folder: &Path, name: &str) -> PathBuf {
+    let mut path = folder.join(format!("{name}.feature"));
+    let mut number = 1;
+    while ours::require_replaceable(&path, Kind::Draft).is_err() {
+        number += 1;
+        path = folder.join(format!("{name}-{number}.feature"));
+    }
+    path
 }

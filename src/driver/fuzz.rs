@@ -12,7 +12,7 @@ use std::{
 use serde_json::{Value, json};
 
 use super::{
-    Config, Driver, Purpose, Settings, System,
+    Config, Driver, Flags, Purpose, Settings,
     review::{Other, Sides},
     tests::Counter,
 };
@@ -21,7 +21,10 @@ use crate::{
     decode,
     page::Page,
     report::{html, summary::Summary},
-    run::{Cancel, Hooks},
+    run::{
+        Cancel,
+        world::{self, Hooks},
+    },
     store::{MARKDOWN, Output},
 };
 
@@ -188,12 +191,15 @@ fn import(_: &str, results: &str) {
     fs::write(&settings, "results = [\"run\"]")
         .and_then(|()| fs::write(folder.path().join("run"), results))
         .unwrap();
-    let config =
-        &Config::resolve(Settings::default(), Settings::default(), Some(&settings)).unwrap();
-    let system: &Arc<dyn System> = &(Arc::new(Hooks::<Counter>::default()) as _);
+    let flags = Flags {
+        config_file: Some(settings),
+        ..Flags::default()
+    };
+    let config = &Config::resolve(flags, Settings::default()).unwrap();
+    let world = &world::starter(Hooks::<Counter>::default());
     let (embedded, cancel) = (&Vec::new(), Cancel::default());
     let driver = Driver {
-        system,
+        world,
         embedded,
         config,
         on_event: &|_| {},

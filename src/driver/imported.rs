@@ -5,17 +5,19 @@ use std::sync::Arc;
 use super::{
     Driver,
     receiver::Receiver,
-    run::{Outcomes, Prepared},
+    running::{Outcomes, Prepared},
+    specs::listed_sentences,
 };
 use crate::{
-    import::{self, Delivered, Imported, Read},
+    import::{self, Delivered, Imported, Read, ResultFiles},
+    model::Sentence,
     problem::{Findings, Problem, Result},
-    run::Vocabulary,
     spec::{select::Filter, tree::Tree},
 };
 
 pub fn prepare(
     driver: &Driver,
+    files: &ResultFiles,
     tree: &Tree,
     filter: &Filter,
     findings: Findings,
@@ -23,38 +25,37 @@ pub fn prepare(
     let config = driver.config;
     if config.shard.is_some() || config.emit_messages.is_some() {
         let cause = "--shard and --emit-messages need a live run, but the settings name results";
-        return Err(Problem::new(
-            cause,
-            "Leave them out, or use a --config that has no results.",
-        )
-        .into());
+        let help = "Leave them out, or use a --config that has no results.";
+        return Err(Problem::new(cause, help).into());
     }
-    let files = [&config.results[..], &config.reruns];
-    let Read {
-        suite,
-        results,
-        definitions,
-        doubts,
-    } = import::read(files, tree, &config.selection, filter, findings)?;
-    // Compiling the patterns takes time, and only a stream of ours can have them.
-    let vocabulary =
-        (results.has_run_of_ours() && !definitions.is_empty()).then(|| driver.system.vocabulary());
-    let is_its_vocabulary = |ours: &Vocabulary| {
-        ours.patterns()
-            .all(|(pattern, _)| definitions.contains_key(pattern))
-    };
-    let sentences = if let Some(vocabulary) = vocabulary.filter(is_its_vocabulary) {
-        driver.vocabulary(&vocabulary, &[&driver.embedded_suite(), &suite])
-    } else {
-        definitions.into_values().collect()
+    let read = import::read(files, tree, &config.selection, filter, findings)?;
+    let sentences = match own_sentences(driver, &read) {
+        Some(sentences) => sentences,
+        None => read.definitions.into_values().collect(),
     };
     Ok(Prepared {
-        suite,
+        suite: read.suite,
         sentences,
-        doubts,
+        doubts: read.doubts,
         emitter: None,
-        outcomes: Box::new(results),
+        outcomes: Box::new(read.results),
     })
+}
+
+/// If this very program made the run, its own list of sentences, which has notes and topics.
+fn own_sentences(driver: &Driver, read: &Read) -> Option<Vec<Sentence>> {
+    if !read.results.has_run_of_ours() || read.definitions.is_empty() {
+        return None;
+    }
+    let vocabulary = driver.start_world();
+    let mut ours = vocabulary.backend().definitions().iter();
+    if !ours.all(|definition| read.definitions.contains_key(&definition.pattern)) {
+        return None;
+    }
+    Some(listed_sentences(
+        &vocabulary,
+        &[&driver.embedded_suite(), &read.suite],
+    ))
 }
 
 impl Outcomes for Imported {

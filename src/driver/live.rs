@@ -5,16 +5,18 @@ use std::{collections::BTreeSet, sync::Arc};
 use super::{
     Driver, Event, foreign,
     receiver::Receiver,
-    run::{Outcomes, Prepared},
+    running::{Outcomes, Prepared},
+    specs::listed_sentences,
 };
 use crate::{
+    explore::{self, Explorer},
     import::{Delivered, RunId},
-    model::{Hook, HookKind, Status, StepResult, Suite},
+    model::{Feature, Hook, HookKind, Outcome, Scenario, ScenarioId, Status, StepResult, Suite},
     problem::{Findings, Problem, Result},
     report::messages::Emitter,
-    run::{Matcher, Plan, Vocabulary, panics},
+    run::{self, Advice, Plan, Player, Record, Vocabulary, world::panics},
     spec::{
-        self, Source,
+        self, Reading, SpecFile,
         select::{self, Filter},
         tree::Tree,
     },
@@ -29,133 +31,148 @@ pub fn prepare(
     findings: Findings,
 ) -> Result<Prepared> {
     let config = driver.config;
-    let (vocabulary, embedded) =
-        rayon::join(|| driver.system.vocabulary(), || driver.embedded_suite());
-    let reading = spec::Reading::Strict(&|text| vocabulary.is_known(text));
-    let (mut suite, sources) = spec::read_keeping(
-        config.emit_messages.is_some(),
-        tree,
-        &config.selection,
-        reading,
-        findings,
-    )?;
-    for Source {
-        path,
-        file,
-        document,
-        ..
-    } in &sources
-    {
-        suite
-            .faults
-            .extend(spec::outlines_without_rows(path, file, document, filter));
+    // Compiling the patterns and reading the embedded specs each take a moment.
+    let (vocabulary, embedded) = rayon::join(|| driver.start_world(), || driver.embedded_suite());
+    let reading = Reading::Strict(&|text| vocabulary.is_known(text));
+    let keeps_files = config.emit_messages.is_some();
+    let (mut suite, files) =
+        spec::read_keeping(keeps_files, tree, &config.selection, reading, findings)?;
+    for file in &files {
+        suite.faults.extend(file.outlines_without_rows(filter));
     }
+
     filter.apply(&mut suite);
     // An empty shard is fine when the suite is not, so this comes before the split.
     select::require_scenarios(&mut suite);
     if let Some(shard) = config.shard {
         shard.apply(&mut suite);
     }
-    vocabulary.forgive_typing(&mut suite);
-    suite
-        .warnings
-        .extend(unread_arguments(driver, &vocabulary, &suite));
-    let emitter = match &config.emit_messages {
-        Some(path) => Some(Emitter::start(
-            path,
-            &run_id(driver, filter, &sources),
-            &sources,
-            &suite,
-            &vocabulary,
-        )?),
-        None => None,
-    };
-    rayon::spawn(|| drop(sources));
-    let sentences = driver.vocabulary(&vocabulary, &[&embedded, &suite]);
+    make_playable(&mut suite, &vocabulary);
+    suite.warnings.extend(unread_arguments(&vocabulary, &suite));
+
+    let mut emitter = None;
+    if let Some(path) = &config.emit_messages {
+        let id = run_id(driver, filter, &files);
+        let definitions = vocabulary.backend().definitions();
+        emitter = Some(Emitter::start(path, &id, &files, &suite, definitions)?);
+    }
+
+    let sentences = listed_sentences(&vocabulary, &[&embedded, &suite]);
     // Only a program that ships its own specs is run in projects that have other steps.
-    let is_foreign = !driver.embedded.is_empty()
-        && foreign::are_specs_of_others(&suite, &vocabulary, &sentences);
-    let mut matcher = Matcher::new(vocabulary, sentences.clone());
-    matcher.other_advice = is_foreign.then_some(foreign::ADVICE);
+    let ships_specs = !driver.embedded.is_empty();
+    let advice = if ships_specs && foreign::are_specs_of_others(&suite, &vocabulary, &sentences) {
+        Advice::Instead(foreign::ADVICE)
+    } else {
+        Advice::nearest(sentences.clone())
+    };
+    let player = Player {
+        vocabulary,
+        advice,
+        timeout: config.timeout,
+    };
     Ok(Prepared {
         suite,
-        emitter,
-        doubts: Vec::new(),
-        outcomes: Box::new(matcher),
         sentences,
+        doubts: Vec::new(),
+        emitter,
+        outcomes: Box::new(player),
     })
 }
 
-fn unread_arguments(driver: &Driver, vocabulary: &Vocabulary, suite: &Suite) -> BTreeSet<Problem> {
+/// Fits the steps to a backend: mends their typing, and marks those that explore.
+pub fn make_playable(suite: &mut Suite, vocabulary: &Vocabulary) {
+    vocabulary.forgive_typing(suite);
+    explore::mark_instructions(suite, vocabulary);
+}
+
+/// A warning for each table or doc string under a step that does not read it.
+fn unread_arguments(vocabulary: &Vocabulary, suite: &Suite) -> BTreeSet<Problem> {
     let mut warnings = BTreeSet::new();
     for (id, scenario) in suite
         .scenarios()
         .filter(|(_, scenario)| scenario.is_runnable())
     {
         for step in scenario.steps.iter().filter(|step| step.argument.is_some()) {
-            if !driver.system.takes_argument(&step.text) && vocabulary.is_known(&step.text) {
-                let argument = if step.table().is_empty() {
-                    "doc string"
-                } else {
-                    "table"
-                };
-                let cause = format!(
-                    "this step takes no {argument}, so nothing in the one under it is played or checked"
-                );
-                let problem =
-                    Problem::new(cause, "Remove it, or move it under a step that reads it.");
-                warnings.insert(problem.at(&suite.features[id.feature].file, step.line));
+            if vocabulary.backend().takes_argument(&step.text) || !vocabulary.is_known(&step.text) {
+                continue;
             }
+            let argument = if step.table().is_empty() {
+                "doc string"
+            } else {
+                "table"
+            };
+            let cause = format!(
+                "this step takes no {argument}, so nothing in the one under it is played or checked"
+            );
+            let problem = Problem::new(cause, "Remove it, or move it under a step that reads it.");
+            warnings.insert(problem.at(&suite.features[id.feature].file, step.line));
         }
     }
     warnings
 }
 
-fn run_id(driver: &Driver, filter: &Filter, sources: &[Source]) -> RunId {
-    let hash = |source: &Source| {
-        format!(
-            "{} {}\n",
-            text::composed(&source.path),
-            text::content_hash(source.text.as_bytes())
-        )
-    };
-    let hashes: String = sources.iter().map(hash).collect();
+/// What tells the shards of one run from those of another.
+fn run_id(driver: &Driver, filter: &Filter, files: &[SpecFile]) -> RunId {
+    let selection = &driver.config.selection;
+    let mut inputs = String::new();
+    for file in files {
+        let hash = text::content_hash(file.text.as_bytes());
+        inputs += &format!("{} {hash}\n", text::composed(&file.path));
+    }
+    inputs += &format!("{filter:?}{:?}", selection.tags);
     RunId {
-        specs: text::content_hash(
-            format!("{hashes}{filter:?}{:?}", driver.config.selection.tags).as_bytes(),
-        ),
+        specs: text::content_hash(inputs.as_bytes()),
         shard: driver.config.shard,
         is_filtered: filter.is_set(),
-        has_selection: driver.config.selection.is_set(),
+        has_selection: selection.is_set(),
         is_as_written: true,
     }
 }
 
-impl Outcomes for Matcher {
+impl Outcomes for Player {
     fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
-        let (total, shared) = (receiver.suite.scenario_count(), Arc::clone(receiver));
-        let (on_failure, _folder) = (driver.on_failure, WorkingFolder::keep());
+        let _restored_afterwards = WorkingFolder::keep();
+        let player = Arc::new(*self);
+        let explorer = Explorer {
+            player: Arc::clone(&player),
+            cancel: driver.cancel.clone(),
+            memory: driver.explored.cloned(),
+        };
+        let play = async move |feature: &Feature, scenario: &Scenario, record: &Record| {
+            explorer.play_scenario(feature, scenario, record).await
+        };
         let plan = Plan {
+            player,
             suite: Arc::clone(&receiver.suite),
             jobs: driver.config.jobs,
             at_once: driver.config.at_once,
-            timeout: driver.config.timeout,
             cancel: driver.cancel.clone(),
-            deliver: Box::new(move |id, outcome| {
-                let (suite, scenario) = (&shared.suite, shared.suite.scenario(id));
-                if let Some(tell) = on_failure.filter(|_| outcome.status(scenario).fails()) {
-                    tell(
-                        &Problem::new(&scenario.title, "")
-                            .at(&suite.features[id.feature].file, scenario.line),
-                    );
-                }
-                shared.accept(id, outcome);
-            }),
+            deliver: Box::new(delivery_to(Arc::clone(receiver), driver.on_failure)),
         };
-        let progress = |done| (driver.on_event)(Event::Progress { done, total });
-        let played = Arc::clone(driver.system).play_all(driver, *self, plan, &progress);
+
+        let total = receiver.suite.scenario_count();
+        let played = run::play_all(plan, play, &|done| {
+            (driver.on_event)(Event::Progress { done, total })
+        });
         (driver.on_event)(Event::AllPlayed);
-        played.map(|()| stray_panics())
+        played?;
+        Ok(stray_panics())
+    }
+}
+
+fn delivery_to(
+    receiver: Arc<Receiver>,
+    on_failure: Option<fn(&Problem)>,
+) -> impl Fn(ScenarioId, Outcome) {
+    move |id, outcome| {
+        let scenario = receiver.suite.scenario(id);
+        if let Some(on_failure) = on_failure
+            && outcome.status(scenario).fails()
+        {
+            let file = &receiver.suite.features[id.feature].file;
+            on_failure(&Problem::new(&scenario.title, "").at(file, scenario.line));
+        }
+        receiver.accept(id, outcome);
     }
 }
 
@@ -165,19 +182,19 @@ fn stray_panics() -> Delivered {
     if logs.is_empty() {
         return Delivered::default();
     }
+    let cause = "a task or thread that a step started has panicked";
     let warnings = logs
         .iter()
-        .map(|panic| Problem::new("a task or thread that a step started has panicked", panic))
+        .map(|panic| Problem::new(cause, panic))
         .collect();
-    let result = StepResult {
-        logs,
-        ..StepResult::ended(Status::Passed, "")
-    };
     let hook = Hook {
         kind: HookKind::Run,
         name: "panics in tasks and threads".into(),
         position: 0,
-        result,
+        result: StepResult {
+            logs,
+            ..StepResult::ended(Status::Passed, "")
+        },
     };
     Delivered {
         run_hooks: vec![hook],

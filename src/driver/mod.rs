@@ -1,38 +1,48 @@
-//! A resolved [`Config`] goes in, and a [`Run`] comes out. Nothing here prints.
+//! A resolved [`Config`] goes in, and a [`Run`] and the gate's decision on it come out.
+//!
+//! Nothing here prints.
 
+mod approving;
 mod books;
 mod config;
-mod config_file;
+mod diff;
 mod drafts;
 pub mod editor;
 mod foreign;
 #[cfg(test)]
 mod fuzz;
+mod gate;
 mod history;
 mod imported;
 mod live;
+mod out_folder;
 mod parts;
 mod receiver;
 pub mod review;
 mod run;
+mod running;
 mod specs;
-mod system;
 #[cfg(test)]
 mod tests;
 mod unplayed;
 
 use std::{path::Path, sync::Arc};
 
-pub use config::{Address, Config, Paths, Settings, Timeout};
+pub use config::{Address, Config, Flags, Paths, Settings, Source, Timeout};
+pub use gate::{Decision, Explanation};
 pub use run::Run;
-pub use system::System;
 
 use crate::{
-    explore::Memory, problem::Problem, report::html::History, run::Cancel, spec::tree::Embedded,
+    explore::Memory,
+    problem::Problem,
+    report::html::History,
+    run::{Cancel, Vocabulary, world::Starter},
+    spec::tree::Embedded,
 };
 
 pub struct Driver<'a> {
-    pub system: &'a Arc<dyn System>,
+    /// Starts the backend of the program's own World.
+    pub world: &'a Starter,
     /// The specs that ship inside the program.
     pub embedded: &'a Embedded,
     pub config: &'a Config,
@@ -46,6 +56,7 @@ pub struct Driver<'a> {
     pub history: Option<&'a Arc<History>>,
 }
 
+/// What a run is made for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     /// Only this may fall back to the embedded specs.
@@ -66,4 +77,14 @@ pub enum Event<'a> {
         total: usize,
     },
     AllPlayed,
+}
+
+impl Driver<'_> {
+    fn start_world(&self) -> Vocabulary {
+        Vocabulary::new((self.world)())
+    }
+
+    fn warn(&self, warnings: &[Problem]) {
+        (self.on_event)(Event::Warnings(warnings));
+    }
 }

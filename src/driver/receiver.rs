@@ -7,9 +7,8 @@ use std::{
 
 use super::{books::Books, parts::Parts};
 use crate::{
-    explore::{self, Instruction},
     locked,
-    model::{Feature, Frame, Outcome, Scenario, ScenarioId, Suite, Verdict},
+    model::{Feature, Outcome, ScenarioId, Suite, Verdict},
     problem::{Error, Problem, Result},
     report::messages::Emitter,
     scrub::Scrub,
@@ -43,11 +42,7 @@ impl Receiver {
     pub fn accept(&self, id: ScenarioId, mut outcome: Outcome) {
         let scenario = self.suite.scenario(id);
         // An exploration must be repeatable, so nothing in it is volatile.
-        if scenario
-            .steps
-            .iter()
-            .all(|step| Instruction::of(step).is_none())
-        {
+        if outcome.explorations().next().is_none() {
             self.scrub.apply(scenario, &mut outcome);
         }
         if let Some(outcomes) = self.parts.add(&self.suite, id, outcome)
@@ -66,10 +61,7 @@ impl Receiver {
         let scenarios = feature.scenarios[feature.part(part)].iter();
         let verdicts = scenarios
             .zip(&outcomes)
-            .map(|(scenario, outcome)| Verdict {
-                explored: explored(scenario, outcome),
-                ..Verdict::of(scenario, outcome)
-            })
+            .map(|(scenario, outcome)| Verdict::of(scenario, outcome))
             .collect();
         locked(&self.verdicts).insert((position, part), verdicts);
         Ok(())
@@ -100,12 +92,4 @@ impl Receiver {
         }
         Ok(all)
     }
-}
-
-fn explored(scenario: &Scenario, outcome: &Outcome) -> Vec<Vec<Frame>> {
-    let steps = scenario.steps.iter().zip(&outcome.steps);
-    let exploring = steps.filter(|(step, result)| {
-        Instruction::of(step).is_some() && explore::is_exploration(&result.frames)
-    });
-    exploring.map(|(_, result)| result.frames.clone()).collect()
 }

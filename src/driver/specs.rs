@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::{Driver, Event, Purpose, foreign};
+use super::{Driver, Event, Purpose, Source, foreign, live::make_playable};
 use crate::{
     explore,
     model::{Sentence, Suite, naming},
     problem::{Findings, Problem, Result},
     run::Vocabulary,
     spec::{
-        self,
+        self, Reading,
         select::{self, Filter, Selection},
         tree::Tree,
     },
@@ -19,39 +19,22 @@ use crate::{
 
 impl Driver<'_> {
     pub(super) fn tree(&self, purpose: Purpose, findings: &mut Findings) -> Result<Tree<'_>> {
-        let (config, root) = (self.config, &self.config.features);
-        let mut is_absent = !config.names_features
-            && config.feature_paths.len() == 1
-            && root.symlink_metadata().is_err();
-        if let Some(other) = other_spelling(root).filter(|_| !config.names_features) {
-            let cause = format!(
-                "the specs are looked for in {}, and this name differs from that in case",
-                root.display()
-            );
-            let problem = Problem::new(
-                cause,
-                format!(
-                    "To use it on every disk, add --features {}",
-                    other.display()
-                ),
-            );
-            (self.on_event)(Event::Warnings(&[problem.at(other.display(), 0)]));
-            // The pages of an imported run must not depend on whether the disk ignores case.
-            is_absent |= !config.results.is_empty();
-        }
-        if is_absent && !config.results.is_empty() {
-            return Ok(Tree::empty(root));
-        }
-        if is_absent && purpose == Purpose::Build && !config.no_run && !self.embedded.is_empty() {
-            (self.on_event)(Event::UsingEmbedded(root));
-            return Ok(Tree::embedded(self.embedded));
-        }
-        if is_absent && !self.embedded.is_empty() && !config.no_run && foreign::has_project_here() {
-            return Err(
-                Problem::new("there is no such folder or file", foreign::ADVICE)
-                    .at(root.display(), 0)
-                    .into(),
-            );
+        let config = self.config;
+        let root = &config.features;
+        if self.lacks_default_specs() {
+            let ships_specs = !self.embedded.is_empty();
+            match config.source {
+                Source::Results(_) => return Ok(Tree::empty(root)),
+                Source::Live if ships_specs && purpose == Purpose::Build => {
+                    (self.on_event)(Event::UsingEmbedded(root));
+                    return Ok(Tree::embedded(self.embedded));
+                }
+                Source::Live if ships_specs && foreign::has_project_here() => {
+                    let problem = Problem::new("there is no such folder or file", foreign::ADVICE);
+                    return Err(problem.at(root.display(), 0).into());
+                }
+                Source::Live | Source::SpecsOnly => {}
+            }
         }
         Tree::on_disk(
             &config.feature_paths,
@@ -60,13 +43,36 @@ impl Driver<'_> {
         )
     }
 
+    /// Whether the user named no specs, and there are none in the usual place.
+    fn lacks_default_specs(&self) -> bool {
+        let config = self.config;
+        let root = &config.features;
+        if config.names_features {
+            return false;
+        }
+        if let Some(other) = other_spelling(root) {
+            let cause = format!(
+                "the specs are looked for in {}, and this name differs from that in case",
+                root.display()
+            );
+            let help = format!(
+                "To use it on every disk, add --features {}",
+                other.display()
+            );
+            self.warn(&[Problem::new(cause, help).at(other.display(), 0)]);
+            // The pages of an imported run must not depend on whether the disk ignores case.
+            if config.source.is_imported() {
+                return true;
+            }
+        }
+        config.feature_paths.len() == 1 && root.symlink_metadata().is_err()
+    }
+
     pub(super) fn filter(&self, tree: &Tree) -> Result<Filter> {
-        let only = self
-            .config
-            .only
-            .iter()
-            .map(|only| self.under_root(tree, only))
-            .collect::<Result<_>>()?;
+        let mut only = Vec::new();
+        for path in &self.config.only {
+            only.push(self.under_root(tree, path)?);
+        }
         Ok(Filter {
             tags: self.config.tags.clone(),
             name: self.config.name.clone(),
@@ -77,14 +83,16 @@ impl Driver<'_> {
 
     /// `--only` may start from the features root or from the current folder.
     fn under_root(&self, tree: &Tree, only: &Path) -> Result<String> {
-        let from_root = only.is_relative().then(|| only.to_owned());
-        let from_here = resolved(only)
-            .strip_prefix(resolved(&tree.root))
-            .ok()
-            .map(Path::to_owned);
+        let mut candidates = Vec::new();
+        if only.is_relative() {
+            candidates.push(only.to_owned());
+        }
+        if let Ok(below_root) = resolved(only).strip_prefix(resolved(&tree.root)) {
+            candidates.push(below_root.to_owned());
+        }
         // An imported run may have files that are not here.
-        let may_be_elsewhere = !self.config.results.is_empty() && !only.starts_with(&tree.root);
-        for candidate in [from_root, from_here].into_iter().flatten() {
+        let may_be_elsewhere = self.config.source.is_imported() && !only.starts_with(&tree.root);
+        for candidate in candidates {
             let Some(path) = naming::resolve("", &text::with_slashes(&candidate)) else {
                 continue;
             };
@@ -100,37 +108,49 @@ impl Driver<'_> {
             "there is no such file or folder under {}",
             tree.root.display()
         );
-        Err(
-            Problem::new(cause, "Give --only a path under the features root.")
-                .at(only.display(), 0)
-                .into(),
-        )
+        let problem = Problem::new(cause, "Give --only a path under the features root.");
+        Err(problem.at(only.display(), 0).into())
     }
 
     /// The specs that ship with the program, as a source of examples.
     pub(super) fn embedded_suite(&self) -> Suite {
-        readable_suite(&Tree::embedded(self.embedded), &Selection::default())
+        suite_if_readable(&Tree::embedded(self.embedded), &Selection::default())
+    }
+
+    fn tree_on_disk(&self) -> Result<Tree<'static>> {
+        Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default())
     }
 
     /// The specs on disk, for a command that only borrows from them and so does not fail on them.
-    pub fn suite_if_readable(&self) -> Suite {
-        let tree = Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default());
-        tree.map(|tree| readable_suite(&tree, &self.config.selection))
-            .unwrap_or_default()
+    fn suite_on_disk(&self) -> Suite {
+        suite_if_readable(
+            &self.tree_on_disk().unwrap_or_default(),
+            &self.config.selection,
+        )
+    }
+
+    /// The same, with their explorations marked if this program can play them.
+    pub(super) fn playable_suite(&self) -> Suite {
+        let mut suite = self.suite_on_disk();
+        if let Source::Live = self.config.source {
+            make_playable(&mut suite, &self.start_world());
+        }
+        suite
     }
 
     /// The path and title of each scenario, in as much of each file as can be read.
     pub fn titles(&self) -> Vec<(String, String)> {
-        let tree = Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default())
-            .unwrap_or_default();
+        let tree = self.tree_on_disk().unwrap_or_default();
         let mut titles = Vec::new();
         for entry in &tree.features {
-            let (mut document, _) = spec::read_one(&tree, entry, spec::Reading::Strict(&|_| false));
+            let (mut document, _) = spec::read_one(&tree, entry, Reading::Strict(&|_| false));
             self.config.selection.prune(&entry.file(), &mut document);
-            let scenarios = spec::expand::expand("", "", &document)
-                .into_iter()
-                .flat_map(|feature| feature.scenarios);
-            titles.extend(scenarios.map(|scenario| (entry.path.clone(), scenario.title)));
+            let Some(feature) = spec::expand::expand("", "", &document) else {
+                continue;
+            };
+            for scenario in feature.scenarios {
+                titles.push((entry.path.clone(), scenario.title));
+            }
         }
         titles
     }
@@ -138,34 +158,25 @@ impl Driver<'_> {
     /// The sentences that scenarios can use. The list is most wanted while a spec is broken.
     pub fn sentences(&self) -> Result<Vec<Sentence>> {
         if self.config.names_features {
-            Tree::on_disk(&self.config.feature_paths, &[], &mut Findings::default())?;
+            self.tree_on_disk()?;
         }
-        Ok(self.vocabulary(
-            &self.system.vocabulary(),
-            &[&self.embedded_suite(), &self.suite_if_readable()],
-        ))
-    }
-
-    /// The World's sentences, with examples from `suites`, and the explorer's if it explores.
-    pub(super) fn vocabulary(&self, vocabulary: &Vocabulary, suites: &[&Suite]) -> Vec<Sentence> {
-        let mut sentences = vocabulary.sentences(suites);
-        for sentence in &mut sentences {
-            sentence.note = self.system.note(&sentence.text);
-        }
-        if self.system.explores() {
-            sentences.extend(explore::sentences());
-        }
-        sentences
+        let suites = [&self.embedded_suite(), &self.suite_on_disk()];
+        Ok(listed_sentences(&self.start_world(), &suites))
     }
 }
 
-fn readable_suite(tree: &Tree, selection: &Selection) -> Suite {
-    spec::read(
-        tree,
-        selection,
-        spec::Reading::Official,
-        Findings::default(),
-    )
-    .map(|(suite, _)| suite)
-    .unwrap_or_default()
+/// The backend's sentences, with examples from `suites`, and the explorer's if it explores.
+pub fn listed_sentences(vocabulary: &Vocabulary, suites: &[&Suite]) -> Vec<Sentence> {
+    let mut sentences = vocabulary.sentences(suites);
+    if vocabulary.backend().explores() {
+        sentences.extend(explore::sentences());
+    }
+    sentences
+}
+
+fn suite_if_readable(tree: &Tree, selection: &Selection) -> Suite {
+    match spec::read(tree, selection, Reading::Official, Findings::default()) {
+        Ok((suite, _)) => suite,
+        Err(_) => Suite::default(),
+    }
 }

@@ -9,7 +9,7 @@ use cucumber::{World, then};
 
 use super::*;
 use crate::{
-    run::Hooks,
+    run::world::{self, Hooks},
     store::{HOME, Output},
 };
 
@@ -33,11 +33,15 @@ fn run_in_memory(feature: &'static str, cancel: Cancel) -> crate::problem::Resul
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("rulebook.toml");
     std::fs::write(&file, "jobs = 1").unwrap();
-    let config = Config::resolve(Settings::default(), Settings::default(), Some(&file)).unwrap();
-    let system: Arc<dyn System> = Arc::new(Hooks::<Counter>::default());
+    let flags = Flags {
+        config_file: Some(file),
+        ..Flags::default()
+    };
+    let config = Config::resolve(flags, Settings::default()).unwrap();
+    let world = world::starter(Hooks::<Counter>::default());
     let embedded = vec![("a.feature".into(), feature.as_bytes())];
     let driver = Driver {
-        system: &system,
+        world: &world,
         embedded: &embedded,
         config: &config,
         on_event: &|_| {},

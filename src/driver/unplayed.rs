@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use super::{
     Driver,
     receiver::Receiver,
-    run::{Outcomes, Prepared},
+    running::{Outcomes, Prepared},
 };
 use crate::{
     import::Delivered,
     model::Outcome,
     problem::{Findings, Result},
     spec::{
-        self, Reading, Source,
+        self, Reading,
         select::{self, Filter},
         tree::Tree,
     },
@@ -26,18 +26,10 @@ pub fn prepare(
     filter: &Filter,
     findings: Findings,
 ) -> Result<Prepared> {
-    let (mut suite, sources) =
+    let (mut suite, files) =
         spec::read(tree, &driver.config.selection, Reading::Official, findings)?;
-    for Source {
-        path,
-        file,
-        document,
-        ..
-    } in &sources
-    {
-        suite
-            .warnings
-            .extend(spec::outlines_without_rows(path, file, document, filter));
+    for file in &files {
+        suite.warnings.extend(file.outlines_without_rows(filter));
     }
     filter.apply(&mut suite);
     if suite.features.is_empty() {
@@ -62,13 +54,9 @@ impl Outcomes for Unplayed {
             .scenarios()
             .par_bridge()
             .for_each(|(id, scenario)| {
-                receiver.accept(
-                    id,
-                    Outcome {
-                        is_missing: !scenario.is_pending(),
-                        ..Outcome::skipped(scenario)
-                    },
-                );
+                let mut outcome = Outcome::skipped(scenario);
+                outcome.is_missing = !scenario.is_pending();
+                receiver.accept(id, outcome);
             });
         Ok(Delivered::default())
     }

@@ -4,13 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::{
-    rules::{self, Conditions},
-    shape,
-    table::{Case, CaseTable, NO_FACT, Numbered},
-    walks,
+use super::shape;
+use crate::{
+    model::{
+        WalkChecksums,
+        exploration::{
+            Case, CaseTable, NO_FACT, NumberedCases,
+            rows::{self, Conditions, Row},
+        },
+    },
+    text::counted,
 };
-use crate::text::counted;
 
 /// How many further places of one change are named.
 const MOST_DETAILS: usize = 5;
@@ -60,7 +64,7 @@ pub fn in_outcomes(old: &CaseTable, new: &CaseTable) -> Vec<RuleChange> {
             .map(|index| (index, traits(shared[index], &differences[index])))
             .collect(),
     );
-    let numbered = Numbered::of(&shared);
+    let numbered = NumberedCases::of(&shared);
     let describe = |(members, traits): (Vec<usize>, BTreeSet<String>)| {
         let (sentence, details) = describe(&numbered, &members, &differences);
         let changed_case = |&index: &usize| ChangedCase {
@@ -130,7 +134,7 @@ pub fn connected<T>(items: Vec<(T, BTreeSet<String>)>) -> Vec<(Vec<T>, BTreeSet<
 }
 
 fn describe(
-    numbered: &Numbered,
+    numbered: &NumberedCases,
     members: &[usize],
     differences: &[Differences],
 ) -> (String, Vec<String>) {
@@ -143,12 +147,14 @@ fn describe(
         .map(|outcome| outcome.as_ref().map(drop))
         .collect();
     let (exact, broad) = (
-        rules::rules(&numbered.cases, &outcomes),
-        rules::rules(&numbered.cases, &whether),
+        rows::summarise(&numbered.cases, &outcomes),
+        rows::summarise(&numbered.cases, &whether),
     );
-    let told = |(conditions, outcome): &(Conditions, String)| {
-        format!("{}: {outcome}.", situation(numbered, conditions))
-    };
+    let told =
+        |Row {
+             conditions,
+             result: outcome,
+         }: &Row<String>| { format!("{}: {outcome}.", situation(numbered, conditions)) };
     // The row with the fewest words is the easiest to take in.
     let mut rows: Vec<String> = exact.iter().map(told).collect();
     let sentence = rows.remove(
@@ -159,7 +165,7 @@ fn describe(
     if rows.len() > MOST_DETAILS && broad.len() < rows.len() {
         rows = broad
             .iter()
-            .map(|(conditions, ())| {
+            .map(|Row { conditions, .. }| {
                 format!("{}, the outcome differs.", situation(numbered, conditions))
             })
             .collect();
@@ -172,7 +178,7 @@ fn describe(
 }
 
 /// "When Chet has 3 gold coins and Chet answers incorrectly".
-fn situation(numbered: &Numbered, conditions: &Conditions) -> String {
+fn situation(numbered: &NumberedCases, conditions: &Conditions) -> String {
     let spoken = |cell: &String| {
         let lines: Vec<&str> = cell.lines().collect();
         let more = if lines.len() > 3 {
@@ -318,7 +324,7 @@ pub fn in_reach(old: &CaseTable, new: &CaseTable) -> Option<RuleChange> {
 }
 
 /// Each walk that differs, with the signs of its moves up to the first that does.
-pub fn in_walks<'a>(old: &[&str], new: &[&'a str]) -> Vec<(usize, &'a str)> {
+pub fn in_walks<'a>(old: &[WalkChecksums], new: &'a [WalkChecksums]) -> Vec<(usize, &'a str)> {
     let differing = old
         .iter()
         .zip(new)
@@ -333,6 +339,6 @@ pub fn in_walks<'a>(old: &[&str], new: &[&'a str]) -> Vec<(usize, &'a str)> {
         now.get(..same + 1).unwrap_or(now)
     };
     differing
-        .map(|(number, (was, now))| (number, up_to_first(walks::signs(was), walks::signs(now))))
+        .map(|(number, (was, now))| (number, up_to_first(&was.signs, &now.signs)))
         .collect()
 }

@@ -1,34 +1,30 @@
-//! Plays explorations as part of a run, and replays them afterwards to draft scenarios.
+//! Plays the scenarios of a run, and makes the explorations among their steps.
 
 use std::sync::{Arc, Mutex};
 
-use cucumber::{World, codegen::WorldInventory};
 use foldhash::HashMap;
-use tokio::runtime::Runtime;
 
 use super::{
-    Draft, Instruction, cases,
-    changes::ChangedCase,
-    draft,
-    play::{Failure, Start, about},
-    table::CaseTable,
-    unshown,
-    walks::{self, Route},
+    cases,
+    play::{Failure, Start, steps_leading_to},
+    walks,
 };
 use crate::{
     locked,
-    model::{Fact, Feature, Outcome, Scenario, Status, Step, StepResult},
-    run::{Cancel, GivenUp, Player, Plays, Record},
+    model::{Exploration, Feature, Instruction, Outcome, Scenario, Status, Step, StepResult},
+    page,
+    run::{Cancel, GivenUp, Player, Record},
 };
 
-/// Plays scenarios, and the exploring steps among them.
-pub struct Explorer<W> {
-    pub player: Player<W>,
+pub struct Explorer {
+    pub player: Arc<Player>,
     pub cancel: Cancel,
     pub memory: Option<Arc<Memory>>,
 }
 
-/// The results of explorations that this process has made. Its code cannot change, so they hold until their steps do.
+/// The results of the explorations that this process has made.
+///
+/// Its code cannot change, so each holds until its steps do.
 #[derive(Default)]
 pub struct Memory {
     results: Mutex<HashMap<String, StepResult>>,
@@ -36,242 +32,112 @@ pub struct Memory {
     postponed: Mutex<Option<usize>>,
 }
 
-impl Memory {
-    /// Runs `work` with no new exploration made. Also says whether there was one to make.
-    pub fn postponing<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
-        *locked(&self.postponed) = Some(0);
-        (work(), locked(&self.postponed).take() > Some(0))
-    }
-
-    fn recall(&self, key: &str) -> Option<StepResult> {
-        locked(&self.results).get(key).cloned().or_else(|| {
-            *locked(&self.postponed).as_mut()? += 1;
-            Some(StepResult::ended(
-                Status::Skipped,
-                "This is being explored. The page reloads when that is done.",
-            ))
-        })
-    }
-}
-
-impl<W: World + WorldInventory> Plays for Explorer<W> {
-    async fn play(
+impl Explorer {
+    pub async fn play_scenario(
         &self,
         feature: &Feature,
         scenario: &Scenario,
         record: &Record,
     ) -> Result<Outcome, GivenUp> {
-        let explore = async |step: &Step| {
-            let instruction = Instruction::of(step).filter(|_| !self.player.defines(step))?;
-            let start = Start::new(
-                &self.player,
-                (feature, scenario),
-                Some(record),
-                &self.cancel,
-            )?;
-            let Some(memory) = &self.memory else {
-                return Some(explore(&start, step, instruction).await);
+        let explore = async |position: usize, instruction| {
+            let start = Start {
+                player: &self.player,
+                feature,
+                scenario,
+                steps: steps_leading_to(scenario, position),
+                record,
+                cancel: &self.cancel,
             };
-            let steps: Vec<_> = start
-                .steps
-                .iter()
-                .chain([&step])
-                .map(|step| (step.kind, &step.text, &step.argument))
-                .collect();
-            let key = format!("{:?}{steps:?}", scenario.tag_names().collect::<Vec<_>>());
-            if let Some(known) = memory.recall(&key) {
-                return Some(known);
-            }
-            let result = explore(&start, step, instruction).await;
-            if !self.cancel.is_requested() {
-                locked(&memory.results).insert(key, result.clone());
-            }
-            Some(result)
+            self.recall_or_explore(&start, &scenario.steps[position], instruction)
+                .await
         };
         self.player
             .play_scenario(feature, scenario, record, explore)
             .await
     }
+
+    async fn recall_or_explore(
+        &self,
+        start: &Start<'_>,
+        step: &Step,
+        instruction: Instruction,
+    ) -> StepResult {
+        let Some(memory) = &self.memory else {
+            return result_of_exploring(start, step, instruction).await;
+        };
+        let key = memory_key(start, step);
+        if let Some(known) = memory.recall(&key) {
+            return known;
+        }
+        let result = result_of_exploring(start, step, instruction).await;
+        if !self.cancel.is_requested() {
+            locked(&memory.results).insert(key, result.clone());
+        }
+        result
+    }
 }
 
-async fn explore<W: World + WorldInventory>(
-    start: &Start<'_, W>,
+async fn result_of_exploring(
+    start: &Start<'_>,
     step: &Step,
     instruction: Instruction,
 ) -> StepResult {
-    let frames = match instruction {
-        Instruction::Cases { depth } => cases::explore(start, step, depth)
-            .await
-            .map(|found| found.table.frames(found.limit.as_deref())),
-        Instruction::Walks { count, length } => walks::explore(start, count, length).await,
-    };
-    match frames {
-        Ok(frames) => StepResult {
-            frames,
-            ..StepResult::ended(Status::Passed, "")
-        },
+    match explore(start, step, instruction).await {
+        Ok(result) => result,
         Err(failure) => StepResult::ended(Status::Failed, start.explain(&failure)),
     }
 }
 
-/// One exploring step of the specs.
-#[derive(Clone, Copy)]
-pub struct Replay<'a> {
-    pub feature: &'a Feature,
-    pub scenario: &'a Scenario,
-    pub step: &'a Step,
+async fn explore(
+    start: &Start<'_>,
+    step: &Step,
+    instruction: Instruction,
+) -> Result<StepResult, Failure> {
+    let mut result = StepResult::ended(Status::Passed, "");
+    let exploration = match instruction {
+        Instruction::Cases { depth } => {
+            let found = cases::explore(start, step, depth).await?;
+            result.frames = page::exploration::cases::frames(&found.table, found.limit.as_deref());
+            Exploration::Cases(found.table)
+        }
+        Instruction::Walks { count, length } => {
+            let checksums = walks::explore(start, count, length).await?;
+            result.frames = page::exploration::walks::frames(&checksums);
+            Exploration::Walks(checksums)
+        }
+    };
+    result.exploration = Some(Arc::new(exploration));
+    Ok(result)
 }
 
-/// Drafts scenarios, with the World's type erased. Each gives nothing unless this World plays as the page says.
-pub trait Replayer: Sync {
-    /// For each list of cases of `table`, the shortest scenario that shows one, with Thens about that case's topics.
-    fn draft_cases(
-        &self,
-        replay: Replay,
-        table: &CaseTable,
-        lists: &[&[ChangedCase]],
-    ) -> Vec<Option<Draft>>;
-
-    /// A walk as far as its page has `signs` for, with a Then for every fact there.
-    fn draft_walk(&self, replay: Replay, number: usize, signs: &str) -> Option<Draft>;
-
-    /// Each kind of outcome that the explorations of these features find and their other scenarios do not show.
-    fn unshown(&self, features: &[&Feature]) -> Result<Vec<(Vec<Fact>, Draft)>, String>;
+/// All that an exploration's result depends on. Tags count, because hooks may read them.
+fn memory_key(start: &Start, exploring_step: &Step) -> String {
+    let tags: Vec<_> = start.scenario.tag_names().collect();
+    let mut key = format!("{tags:?}");
+    for step in start.steps.iter().chain([&exploring_step]) {
+        key += &format!("{:?} {:?} {:?}", step.kind, step.text, step.argument);
+    }
+    key
 }
 
-impl<W: World + WorldInventory> Explorer<W> {
-    pub(super) fn start<'a>(
-        &'a self,
-        feature: &Feature,
-        scenario: &'a Scenario,
-    ) -> Option<Start<'a, W>> {
-        Start::new(&self.player, (feature, scenario), None, &self.cancel)
+impl Memory {
+    /// Runs `work` with no new exploration made, and says whether there was one to make.
+    pub fn postpones_any_during(&self, work: impl FnOnce()) -> bool {
+        *locked(&self.postponed) = Some(0);
+        work();
+        locked(&self.postponed)
+            .take()
+            .is_some_and(|count| count > 0)
     }
 
-    pub(super) async fn draft(
-        &self,
-        replay: Replay<'_>,
-        start: &Start<'_, W>,
-        play: &[Step],
-        facts: &[&Fact],
-    ) -> Option<Draft> {
-        let scenario = draft::scenario(replay.scenario, &start.steps, play, facts);
-        let outcome = self
-            .player
-            .play_scenario(
-                replay.feature,
-                &scenario,
-                &Record::new(&scenario),
-                async |_| None,
-            )
-            .await
-            .ok()?;
-        (outcome.status(&scenario) == Status::Passed).then(|| Draft {
-            source: replay.scenario.title.clone(),
-            scenario,
-            outcome,
-        })
-    }
-
-    async fn draft_case(
-        &self,
-        replay: Replay<'_>,
-        start: &Start<'_, W>,
-        play: &[Step],
-        topics: &[String],
-    ) -> Option<Draft> {
-        let facts = start.play(play, async |play| play.facts()).await.ok()?;
-        // That a fact is gone cannot be said in a Then, so all the others are.
-        let is_wanted = |fact: &&Fact| {
-            topics.iter().any(|topic| *topic == fact.topic)
-                || topics.iter().all(|topic| about(&facts, topic).is_none())
-        };
-        self.draft(
-            replay,
-            start,
-            play,
-            &facts.iter().filter(is_wanted).collect::<Vec<_>>(),
-        )
-        .await
-    }
-}
-
-impl<W: World + WorldInventory> Replayer for (Explorer<W>, Runtime) {
-    fn draft_cases(
-        &self,
-        replay: Replay,
-        table: &CaseTable,
-        lists: &[&[ChangedCase]],
-    ) -> Vec<Option<Draft>> {
-        let (explorer, runtime) = self;
-        let drafts = runtime.block_on(async {
-            let Instruction::Cases { depth } = Instruction::of(replay.step)? else {
-                return None;
-            };
-            let start = explorer.start(replay.feature, replay.scenario)?;
-            let found = cases::explore(&start, replay.step, depth)
-                .await
-                .ok()
-                .filter(|found| found.table.has_same_cases(table))?;
-            let plays: HashMap<_, _> = found
-                .table
-                .cases
-                .iter()
-                .map(|case| &case.cells)
-                .zip(&found.plays)
-                .collect();
-            let mut drafts = Vec::new();
-            for list in lists {
-                let candidates = list
-                    .iter()
-                    .filter_map(|case| Some((plays.get(&case.cells)?, &case.topics)));
-                let (play, topics) = candidates.min_by_key(|(play, topics)| {
-                    found.situations[play.situation].path.len() + topics.len()
-                })?;
-                drafts.push(
-                    explorer
-                        .draft_case(replay, &start, &found.steps_of(play), topics)
-                        .await,
-                );
-            }
-            Some(drafts)
-        });
-        drafts.unwrap_or_default()
-    }
-
-    fn draft_walk(&self, replay: Replay, number: usize, signs: &str) -> Option<Draft> {
-        let (explorer, runtime) = self;
-        let Instruction::Walks { length, .. } = Instruction::of(replay.step)? else {
-            return None;
-        };
-        runtime.block_on(async {
-            let (start, route) = (
-                explorer.start(replay.feature, replay.scenario)?,
-                Route {
-                    number,
-                    length,
-                    stop_after: signs.len(),
-                },
-            );
-            let walk = walks::walk(&start, route, &mut |_, _, _| {})
-                .await
-                .ok()
-                .filter(|walk| walks::signs(&walk.line) == signs)?;
-            explorer
-                .draft(
-                    replay,
-                    &start,
-                    &walk.steps,
-                    &walk.facts.iter().collect::<Vec<_>>(),
-                )
-                .await
-        })
-    }
-
-    fn unshown(&self, features: &[&Feature]) -> Result<Vec<(Vec<Fact>, Draft)>, String> {
-        let (explorer, runtime) = self;
-        runtime
-            .block_on(unshown::find(explorer, features))
-            .map_err(|Failure { message, .. }| message)
+    fn recall(&self, key: &str) -> Option<StepResult> {
+        if let Some(known) = locked(&self.results).get(key) {
+            return Some(known.clone());
+        }
+        let mut postponed = locked(&self.postponed);
+        let count = postponed.as_mut()?;
+        *count += 1;
+        let message = "This is being explored. The page reloads when that is done.";
+        Some(StepResult::ended(Status::Skipped, message))
     }
 }

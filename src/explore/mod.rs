@@ -6,41 +6,31 @@ mod cases;
 pub mod changes;
 mod draft;
 mod explorer;
+mod facts;
 mod instruction;
 mod play;
-mod rules;
-pub mod table;
+mod replayer;
+mod shorten;
 mod trial;
 mod unshown;
-pub mod walks;
+mod walks;
 
 pub use draft::Draft;
-pub use explorer::{Explorer, Memory, Replay, Replayer};
-pub use instruction::{Instruction, sentences};
-pub use trial::{Offered, Trial, Trier};
-
-use crate::model::Frame;
-
-/// How the first caption of a table of cases starts, and that of some walks.
-pub const TRIED: &str = "Tried: ";
-pub const WALKED: &str = "Walked: ";
-
-/// Whether a step's frames are those of an exploration.
-pub fn is_exploration(frames: &[Frame]) -> bool {
-    frames
-        .first()
-        .is_some_and(|frame| frame.caption.starts_with(TRIED) || frame.caption.starts_with(WALKED))
-}
+pub use explorer::{Explorer, Memory};
+pub use instruction::{mark_instructions, sentences};
+pub use replayer::{ExploringStep, Replayer};
+pub use trial::{Offered, Trials};
+pub use unshown::UnshownOutcome;
 
 /// A sentence without its names and numbers, which is equal for sentences of one kind.
 pub fn shape(sentence: &str) -> String {
-    let is_common_word =
-        |word: &&str| word.starts_with(char::is_lowercase) && !["a", "an", "s"].contains(word);
-    let words = sentence
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(is_common_word);
-    words
-        .map(|word| word.trim_end_matches('s'))
-        .collect::<Vec<_>>()
-        .join(" ")
+    let mut words = Vec::new();
+    for word in sentence.split(|c: char| !c.is_alphanumeric()) {
+        // "s" is what is left of a possessive, as in "Pat's".
+        let is_filler = ["a", "an", "s"].contains(&word);
+        if word.starts_with(char::is_lowercase) && !is_filler {
+            words.push(word.trim_end_matches('s'));
+        }
+    }
+    words.join(" ")
 }

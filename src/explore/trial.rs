@@ -3,20 +3,17 @@
 use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex},
-    time::Duration,
 };
 
-use cucumber::{World, codegen::WorldInventory};
-
 use super::{
-    Instruction,
-    play::{Start, changed},
+    facts::changed,
+    play::{Failure, Start, steps_leading_to},
 };
 use crate::{
     locked,
-    model::{Fact, Feature, Move, Outcome, Scenario, Status, Step, StepResult, Suite},
+    model::{Fact, Feature, Move, Outcome, Scenario, Status, StepResult, Suite},
     problem::Result,
-    run::{self, Cancel, GivenUp, Phase, Plan, Player, Plays, Record, Vocabulary},
+    run::{self, Cancel, Phase, Plan, PlayScenario, Player, Record, Vocabulary},
 };
 
 /// What the World offers at the end of a scenario.
@@ -28,133 +25,116 @@ pub struct Offered {
     pub new_facts: Vec<Fact>,
 }
 
-/// A [`Trial`], with the World's type erased.
-pub trait Trier: Send + Sync {
-    fn vocabulary(&self) -> &Vocabulary;
+/// Plays the editor's trials. Its player should have a timeout, since a typed step may hang.
+pub struct Trials {
+    pub player: Arc<Player>,
+}
+
+impl Trials {
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.player.vocabulary
+    }
 
     /// An outcome for each scenario, in order.
-    fn play(&self, suite: &Arc<Suite>) -> Result<Vec<Outcome>>;
-
-    /// For a suite of one scenario. Nothing is offered if the World does not explore, or if a Given or a When fails.
-    fn offers(&self, suite: &Arc<Suite>) -> Result<Offered>;
-}
-
-pub struct Trial<W> {
-    pub player: Arc<Player<W>>,
-    pub timeout: Duration,
-}
-
-impl<W: World + WorldInventory> Trier for Trial<W> {
-    fn vocabulary(&self) -> &Vocabulary {
-        self.player.vocabulary()
-    }
-
-    fn play(&self, suite: &Arc<Suite>) -> Result<Vec<Outcome>> {
-        self.on_pool(Playing(Arc::clone(&self.player)), suite)
-    }
-
-    fn offers(&self, suite: &Arc<Suite>) -> Result<Offered> {
-        let offered = Arc::default();
-        self.on_pool(
-            Asking {
-                player: Arc::clone(&self.player),
-                offered: Arc::clone(&offered),
-            },
+    pub fn play(&self, suite: &Arc<Suite>) -> Result<Vec<Outcome>> {
+        let player = Arc::clone(&self.player);
+        self.on_the_pool(
             suite,
-        )?;
-        Ok(std::mem::take(&mut locked(&offered)))
+            async move |feature: &Feature, scenario: &Scenario, record: &Record| {
+                let skip_exploring = async |_, _| {
+                    StepResult::ended(
+                        Status::Skipped,
+                        "This is explored once the scenario is saved.",
+                    )
+                };
+                player
+                    .play_scenario(feature, scenario, record, skip_exploring)
+                    .await
+            },
+        )
     }
-}
 
-impl<W> Trial<W> {
+    /// For a suite of one scenario. Nothing is offered if a Given or a When fails.
+    pub fn offers(&self, suite: &Arc<Suite>) -> Result<Offered> {
+        let player = Arc::clone(&self.player);
+        let answer = Arc::<Mutex<Offered>>::default();
+        let answer_to_fill = Arc::clone(&answer);
+        self.on_the_pool(
+            suite,
+            async move |feature: &Feature, scenario: &Scenario, record: &Record| {
+                record.start(Phase::Before)?;
+                if let Ok(offered) = offered_after(&player, feature, scenario, record).await {
+                    *locked(&answer_to_fill) = offered;
+                }
+                record.finish()
+            },
+        )?;
+        Ok(std::mem::take(&mut locked(&answer)))
+    }
+
     /// The pool gives up a thread that a step blocks, which the caller could not.
-    fn on_pool(&self, player: impl Plays, suite: &Arc<Suite>) -> Result<Vec<Outcome>> {
-        let (outcomes, cancel) = (Arc::new(Mutex::new(BTreeMap::new())), Cancel::default());
-        let (delivered, stop, timeout) = (Arc::clone(&outcomes), cancel.clone(), self.timeout);
-        let deliver = Box::new(move |id, outcome: Outcome| {
-            // The other rows of an Outline would only hang too.
-            if outcome.duration() >= timeout {
-                stop.request();
+    fn on_the_pool(&self, suite: &Arc<Suite>, play: impl PlayScenario) -> Result<Vec<Outcome>> {
+        let delivered = Arc::new(Mutex::new(BTreeMap::new()));
+        let cancel = Cancel::default();
+        let timeout = self.player.timeout;
+        let deliver = {
+            let delivered = Arc::clone(&delivered);
+            let cancel = cancel.clone();
+            move |id, outcome: Outcome| {
+                // The other rows of an Outline would only hang too.
+                if timeout.is_some_and(|timeout| outcome.duration() >= timeout) {
+                    cancel.request();
+                }
+                locked(&delivered).insert(id, outcome);
             }
-            locked(&delivered).insert(id, outcome);
-        });
+        };
         let plan = Plan {
+            player: Arc::clone(&self.player),
             suite: Arc::clone(suite),
             jobs: 1,
             at_once: 1,
-            timeout: Some(timeout),
             cancel,
-            deliver,
+            deliver: Box::new(deliver),
         };
-        run::play_all(player, plan, &|_| {})?;
-        let mut outcomes = locked(&outcomes);
-        Ok(suite
-            .scenarios()
-            .map(|(id, scenario)| outcomes.remove(&id).unwrap_or(Outcome::skipped(scenario)))
-            .collect())
-    }
-}
+        run::play_all(plan, play, &|_| {})?;
 
-struct Playing<W>(Arc<Player<W>>);
-
-impl<W: World + WorldInventory> Plays for Playing<W> {
-    async fn play(
-        &self,
-        feature: &Feature,
-        scenario: &Scenario,
-        record: &Record,
-    ) -> Result<Outcome, GivenUp> {
-        let skip_exploring = async |step: &Step| {
-            let is_exploring = Instruction::of(step).is_some()
-                && self.0.offers().is_some()
-                && !self.0.defines(step);
-            is_exploring.then(|| {
-                StepResult::ended(
-                    Status::Skipped,
-                    "This is explored once the scenario is saved.",
-                )
-            })
-        };
-        self.0
-            .play_scenario(feature, scenario, record, skip_exploring)
-            .await
-    }
-}
-
-struct Asking<W> {
-    player: Arc<Player<W>>,
-    offered: Arc<Mutex<Offered>>,
-}
-
-impl<W: World + WorldInventory> Plays for Asking<W> {
-    async fn play(
-        &self,
-        feature: &Feature,
-        scenario: &Scenario,
-        record: &Record,
-    ) -> Result<Outcome, GivenUp> {
-        let cancel = Cancel::default();
-        let ask = async |mut start: Start<'_, W>| {
-            let last = start.steps.pop();
-            let asked = start.play(&[], async |play| {
-                let before = play.facts().unwrap_or_default();
-                if let Some(last) = last {
-                    play.step(last.clone()).await?;
-                }
-                let facts = play.facts()?;
-                Ok(Offered {
-                    moves: play.moves()?,
-                    new_facts: changed(&before, &facts).cloned().collect(),
-                    facts,
-                })
-            });
-            let offered = asked.await.unwrap_or_default();
-            *locked(&self.offered) = offered;
-            StepResult::ended(Status::Passed, "")
-        };
-        if let Some(start) = Start::new(&self.player, (feature, scenario), Some(record), &cancel) {
-            record.keep(Phase::Before, ask(start)).await?;
+        let mut outcomes = Vec::new();
+        for (id, scenario) in suite.scenarios() {
+            let outcome = locked(&delivered).remove(&id);
+            outcomes.push(outcome.unwrap_or_else(|| Outcome::skipped(scenario)));
         }
-        record.finish()
+        Ok(outcomes)
     }
+}
+
+async fn offered_after(
+    player: &Player,
+    feature: &Feature,
+    scenario: &Scenario,
+    record: &Record,
+) -> Result<Offered, Failure> {
+    let mut steps = steps_leading_to(scenario, scenario.steps.len());
+    let last_step = steps.pop();
+    let start = Start {
+        player,
+        feature,
+        scenario,
+        steps,
+        record,
+        cancel: &Cancel::default(),
+    };
+    let offered = start.play(&[], async |play| {
+        let before = play.facts().await.unwrap_or_default();
+        if let Some(step) = last_step {
+            play.step(step.clone()).await?;
+        }
+        let facts = play.facts().await?;
+        let new_facts = changed(&before, &facts).cloned().collect();
+        Ok(Offered {
+            moves: play.moves().await?,
+            facts,
+            new_facts,
+        })
+    });
+    offered.await
 }

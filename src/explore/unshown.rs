@@ -1,217 +1,240 @@
 //! Finds the kinds of outcome that exploring meets and no written scenario shows.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use cucumber::{World, codegen::WorldInventory};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use super::{
-    Draft, Explorer, Instruction, Replay, cases,
-    play::{Failure, changed},
+    Draft, ExploringStep, Replayer, cases, draft,
+    facts::changed,
+    play::{Failure, Start},
     shape,
-    table::NO_FACT,
-    walks::{self, Route},
+    shorten::{LastMove, shorten},
+    walks::{self, PlayedMove, Route},
 };
-use crate::model::{Fact, Feature, Scenario, Step, StepKind};
+use crate::model::{Fact, Feature, Instruction, Step, StepKind, exploration::NO_FACT};
 
-/// A fact that a When brings about, by its topic and its sentence without names and numbers.
-type Kind = (String, BTreeSet<String>);
+/// A draft with fewer new facts than this also says others that its last move brought about.
+const THENS_OF_A_DRAFT: usize = 3;
 
-fn kind_of(fact: &Fact) -> Kind {
-    kind(&fact.topic, &fact.sentence)
+/// A scenario that shows what no written one does.
+pub struct UnshownOutcome {
+    /// The facts whose kind is new.
+    pub facts: Vec<Fact>,
+    pub draft: Draft,
 }
 
-/// The words are a set, so that lists of any length are of one kind.
-fn kind(topic: &str, sentence: &str) -> Kind {
-    (
-        topic.into(),
-        shape(sentence)
-            .split(' ')
-            .filter(|word| *word != "and")
-            .map(str::to_owned)
-            .collect(),
-    )
+/// A fact without its names and numbers.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct FactKind {
+    topic: String,
+    /// They are a set, so that lists of any length are of one kind.
+    words: BTreeSet<String>,
 }
 
-/// What is shown for "player 1" counts for "player 2", once anything at all is shown for them.
-fn is_shown(shown: &BTreeSet<Kind>, (topic, words): &Kind) -> bool {
-    shown.iter().any(|known| known.0 == *topic)
-        && shown
-            .iter()
-            .any(|known| known.1 == *words && shape(&known.0) == shape(topic))
-}
-
-pub async fn find<W: World + WorldInventory>(
-    explorer: &Explorer<W>,
-    features: &[&Feature],
-) -> Result<Vec<(Vec<Fact>, Draft)>, Failure> {
-    let scenarios = features.iter().flat_map(|feature| {
-        feature
-            .scenarios
-            .iter()
-            .map(move |scenario| (*feature, scenario))
-    });
-    let (mut shown, mut shortest) = (
-        BTreeSet::new(),
-        BTreeMap::<Kind, (Replay, Vec<Step>)>::new(),
-    );
-    for (feature, scenario) in scenarios.filter(|(_, scenario)| scenario.is_runnable()) {
-        let mut instructions = scenario
-            .steps
-            .iter()
-            .filter_map(|step| Some((step, Instruction::of(step)?)))
-            .peekable();
-        if instructions.peek().is_none() {
-            shown.extend(shown_by(explorer, feature, scenario).await);
-        }
-        for (step, instruction) in instructions {
-            let replay = Replay {
-                feature,
-                scenario,
-                step,
-            };
-            let mut note = |kind: Kind, play: &[Step]| {
-                let length =
-                    |(replay, play): (&Replay, &[Step])| replay.scenario.steps.len() + play.len();
-                if shortest
-                    .get(&kind)
-                    .is_none_or(|known| length((&replay, play)) < length((&known.0, &known.1)))
-                {
-                    shortest.insert(kind, (replay, play.to_vec()));
-                }
-            };
-            explore(explorer, replay, instruction, &mut note).await?;
+impl FactKind {
+    fn new(topic: &str, sentence: &str) -> Self {
+        let mut words: BTreeSet<String> = shape(sentence).split(' ').map(str::to_owned).collect();
+        words.remove("and");
+        Self {
+            topic: topic.into(),
+            words,
         }
     }
-    let mut wanted: Vec<_> = shortest
-        .into_iter()
-        .filter(|(kind, _)| !is_shown(&shown, kind))
-        .collect();
-    // The longest first, since its last move may show other kinds too.
-    wanted.sort_by_key(|(_, (_, play))| std::cmp::Reverse(play.len()));
-    let mut drafts = Vec::new();
-    for (kind, (replay, play)) in wanted {
-        let Some(start) = explorer
-            .start(replay.feature, replay.scenario)
-            .filter(|_| !is_shown(&shown, &kind))
-        else {
-            continue;
+
+    fn of(fact: &Fact) -> Self {
+        Self::new(&fact.topic, &fact.sentence)
+    }
+}
+
+/// The kinds of fact that some scenario brings about.
+#[derive(Default)]
+struct Shown(BTreeSet<FactKind>);
+
+impl Shown {
+    /// What is shown for "player 1" counts for "player 2", once anything is shown for them.
+    fn covers(&self, kind: &FactKind) -> bool {
+        let has_topic = self.0.iter().any(|known| known.topic == kind.topic);
+        let is_alike = |known: &FactKind| {
+            known.words == kind.words && shape(&known.topic) == shape(&kind.topic)
         };
-        let play = start
-            .shorten(play, |before, after| {
-                after.is_ok_and(|after| changed(before, after).any(|fact| kind_of(fact) == kind))
-            })
-            .await;
-        let Some((last, path)) = play.split_last() else {
-            continue;
-        };
-        let facts = start.play(path, async |play| {
-            let before = play.facts()?;
-            play.step(last.clone()).await?;
-            Ok(changed(&before, &play.facts()?)
-                .cloned()
-                .collect::<Vec<_>>())
-        });
-        let (new, others): (Vec<Fact>, Vec<Fact>) = facts
-            .await?
-            .into_iter()
-            .partition(|fact| !is_shown(&shown, &kind_of(fact)));
-        shown.extend(new.iter().map(kind_of));
-        let thens: Vec<&Fact> = new
-            .iter()
-            .chain(others.iter().take(3_usize.saturating_sub(new.len())))
-            .collect();
-        drafts.extend(
-            explorer
-                .draft(replay, &start, &play, &thens)
-                .await
-                .map(|draft| (new.clone(), draft)),
+        has_topic && self.0.iter().any(is_alike)
+    }
+}
+
+/// A play whose last move brings about a fact.
+struct Way<'a> {
+    exploring: ExploringStep<'a>,
+    path: Vec<Step>,
+}
+
+/// The shortest way that was met to each kind of fact.
+#[derive(Default)]
+struct ShortestWays<'a>(BTreeMap<FactKind, Way<'a>>);
+
+impl<'a> ShortestWays<'a> {
+    fn note(&mut self, kind: FactKind, exploring: ExploringStep<'a>, path: &[Step]) {
+        if let Some(known) = self.0.get(&kind) {
+            let known_length = known.exploring.scenario.steps.len() + known.path.len();
+            if known_length <= exploring.scenario.steps.len() + path.len() {
+                return;
+            }
+        }
+        self.0.insert(
+            kind,
+            Way {
+                exploring,
+                path: path.to_vec(),
+            },
         );
     }
-    drafts.reverse();
-    Ok(drafts)
 }
 
-async fn shown_by<W: World + WorldInventory>(
-    explorer: &Explorer<W>,
-    feature: &Feature,
-    scenario: &Scenario,
-) -> BTreeSet<Kind> {
-    let mut kinds = BTreeSet::new();
-    let Some(mut start) = explorer.start(feature, scenario) else {
-        return kinds;
-    };
-    start.steps.clear();
-    // A scenario that fails shows what it did before that.
-    _ = start
-        .play(&[], async |play| {
-            let mut facts = play.facts()?;
-            for step in &scenario.steps {
-                play.step(step.clone()).await?;
-                let before = std::mem::replace(&mut facts, play.facts()?);
-                if step.kind != StepKind::Given {
-                    kinds.extend(changed(&before, &facts).map(kind_of));
-                }
+pub async fn find(
+    replayer: &Replayer,
+    features: &[&Feature],
+) -> Result<Vec<UnshownOutcome>, Failure> {
+    let mut shown = Shown::default();
+    let mut ways = ShortestWays::default();
+    for feature in features {
+        for scenario in feature
+            .scenarios
+            .iter()
+            .filter(|scenario| scenario.is_runnable())
+        {
+            if !scenario.is_exploration() {
+                note_shown(&replayer.empty_start(feature, scenario), &mut shown).await;
+                continue;
             }
-            Ok(())
-        })
-        .await;
-    kinds
-}
-
-async fn explore<W: World + WorldInventory>(
-    explorer: &Explorer<W>,
-    replay: Replay<'_>,
-    instruction: Instruction,
-    note: &mut dyn FnMut(Kind, &[Step]),
-) -> Result<(), Failure> {
-    let Some(start) = explorer.start(replay.feature, replay.scenario) else {
-        return Ok(());
-    };
-    let explained = |failure| {
-        Failure::new(format!(
-            "{}: {}",
-            replay.scenario.title,
-            start.explain(&failure)
-        ))
-    };
-    match instruction {
-        Instruction::Cases { depth } => {
-            let found = cases::explore(&start, replay.step, depth)
-                .await
-                .map_err(explained)?;
-            for (case, play) in found.table.cases.iter().zip(&found.plays) {
-                let steps = found.steps_of(play);
-                for (topic, sentence) in case
-                    .effects
-                    .iter()
-                    .filter(|(_, sentence)| *sentence != NO_FACT)
-                {
-                    note(kind(topic, sentence), &steps);
+            for position in 0..scenario.steps.len() {
+                let exploring = ExploringStep {
+                    feature,
+                    scenario,
+                    position,
+                };
+                let start = replayer.start_of(exploring);
+                if let Err(failure) = note_ways(&start, exploring, &mut ways).await {
+                    let reason = start.explain(&failure);
+                    return Err(Failure::new(format!("{}: {reason}", scenario.title)));
                 }
             }
         }
-        Instruction::Walks { count, length } => {
-            let mut observe = |before: &[Fact], steps: &[Step], after: &[Fact]| {
-                if steps.last().is_some_and(|step| step.kind == StepKind::When) {
-                    for fact in changed(before, after) {
-                        note(kind_of(fact), steps);
+    }
+
+    // The longest comes first, since its last move may show other kinds too.
+    let mut ways = Vec::from_iter(ways.0);
+    ways.sort_by_key(|(_, way)| Reverse(way.path.len()));
+    let mut outcomes = Vec::new();
+    for (kind, way) in ways {
+        if !shown.covers(&kind) {
+            let start = replayer.start_of(way.exploring);
+            outcomes.extend(draft_showing(&start, way.path, &kind, &mut shown).await?);
+        }
+    }
+    outcomes.reverse();
+    Ok(outcomes)
+}
+
+/// Plays a written scenario. One that fails still shows what it did before that.
+async fn note_shown(start: &Start<'_>, shown: &mut Shown) {
+    let played = start.play(&[], async |play| {
+        let mut before = play.facts().await?;
+        for step in &start.scenario.steps {
+            play.step(step.clone()).await?;
+            let after = play.facts().await?;
+            if step.kind != StepKind::Given {
+                shown.0.extend(changed(&before, &after).map(FactKind::of));
+            }
+            before = after;
+        }
+        Ok(())
+    });
+    _ = played.await;
+}
+
+async fn note_ways<'a>(
+    start: &Start<'_>,
+    exploring: ExploringStep<'a>,
+    ways: &mut ShortestWays<'a>,
+) -> Result<(), Failure> {
+    match exploring.step().instruction {
+        None => {}
+        Some(Instruction::Cases { depth }) => {
+            let found = cases::explore(start, exploring.step(), depth).await?;
+            for (case, play) in found.table.cases.iter().zip(&found.plays) {
+                let path = found.steps_of(play);
+                for (topic, sentence) in &case.effects {
+                    if sentence != NO_FACT {
+                        ways.note(FactKind::new(topic, sentence), exploring, &path);
+                    }
+                }
+            }
+        }
+        Some(Instruction::Walks { count, length }) => {
+            let mut observe = |played: PlayedMove| {
+                if played
+                    .path
+                    .last()
+                    .is_some_and(|step| step.kind == StepKind::When)
+                {
+                    for fact in changed(played.before, played.after) {
+                        ways.note(FactKind::of(fact), exploring, played.path);
                     }
                 }
             };
             for number in 0..count {
-                walks::walk(
-                    &start,
-                    Route {
-                        number,
-                        length,
-                        stop_after: usize::MAX,
-                    },
-                    &mut observe,
-                )
-                .await
-                .map_err(explained)?;
+                walks::walk(start, Route::whole(number, length), &mut observe).await?;
             }
         }
     }
     Ok(())
+}
+
+/// Drafts the shortest scenario that brings about a fact of this kind, and adds to `shown`.
+async fn draft_showing(
+    start: &Start<'_>,
+    path: Vec<Step>,
+    kind: &FactKind,
+    shown: &mut Shown,
+) -> Result<Option<UnshownOutcome>, Failure> {
+    let path = shorten(start, path, |last_move| brings_about(last_move, kind)).await;
+    let mut new_facts = Vec::new();
+    let mut other_facts = Vec::new();
+    for fact in effects_of_last_move(start, &path).await? {
+        if shown.covers(&FactKind::of(&fact)) {
+            other_facts.push(fact);
+        } else {
+            new_facts.push(fact);
+        }
+    }
+    shown.0.extend(new_facts.iter().map(FactKind::of));
+
+    other_facts.truncate(THENS_OF_A_DRAFT.saturating_sub(new_facts.len()));
+    let thens = [new_facts.clone(), other_facts].concat();
+    let draft = draft::write(start, &path, &thens).await;
+    Ok(draft.map(|draft| UnshownOutcome {
+        facts: new_facts,
+        draft,
+    }))
+}
+
+fn brings_about(last_move: &LastMove, kind: &FactKind) -> bool {
+    let Some(after) = &last_move.after else {
+        return false;
+    };
+    changed(&last_move.before, after).any(|fact| FactKind::of(fact) == *kind)
+}
+
+async fn effects_of_last_move(start: &Start<'_>, path: &[Step]) -> Result<Vec<Fact>, Failure> {
+    let Some((last, earlier)) = path.split_last() else {
+        return Ok(Vec::new());
+    };
+    let effects = start.play(earlier, async |play| {
+        let before = play.facts().await?;
+        play.step(last.clone()).await?;
+        let after = play.facts().await?;
+        Ok(changed(&before, &after).cloned().collect())
+    });
+    effects.await
 }

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     model::{Hook, HookKind, Outcome, Scenario, ScenarioId, Status, Suite},
+    page,
     problem::{Problem, Result},
     run::Cancel,
     store::{Attachments, Spool},
@@ -145,6 +146,9 @@ impl Imported {
                         &context,
                     )?);
                 }
+            }
+            if self.runs[run].id.is_some() {
+                page::exploration::recognise(scenario, &mut outcome);
             }
             outcomes.push(outcome);
         }

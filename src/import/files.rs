@@ -82,3 +82,17 @@ fn pattern(path: &Path) -> Option<String> {
             .join("*"),
     )
 }
+
+/// The files that a run is taken from.
+#[derive(Clone)]
+pub struct ResultFiles {
+    pub first_attempts: Vec<Named>,
+    /// Later attempts at the scenarios of those.
+    pub reruns: Vec<Named>,
+}
+
+impl ResultFiles {
+    pub fn all(&self) -> impl Iterator<Item = &Named> {
+        self.first_attempts.iter().chain(&self.reruns)
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    Imported, Named,
+    Imported, ResultFiles,
     activity::{self, Activity},
     in_order::map_in_order,
     on_disk::{self, Standing},
@@ -101,7 +101,7 @@ impl Expanded {
 
 /// `tree` supplies the books' prose and catalogues, and says what the suite holds.
 pub fn read(
-    [results, reruns]: [&[Named]; 2],
+    result_files: &ResultFiles,
     tree: &Tree,
     selection: &Selection,
     filter: &Filter,
@@ -113,7 +113,12 @@ pub fn read(
         files: mut ran,
         definitions,
         mut warnings,
-    } = reading::read(results, reruns, tree, &spool)?;
+    } = reading::read(
+        &result_files.first_attempts,
+        &result_files.reruns,
+        tree,
+        &spool,
+    )?;
     findings.warnings.append(&mut warnings);
     let firsts: Vec<&Run> = runs.iter().filter(|run| !run.is_rerun).collect();
     for label in firsts.iter().map(|run| &run.label).collect::<BTreeSet<_>>() {

@@ -19,7 +19,7 @@ mod uri;
 
 pub use attachment::LOG_TYPE;
 pub use deliver::{Delivered, Imported};
-pub use files::{Named, matching};
+pub use files::{Named, ResultFiles, matching};
 pub use frame_json::{FRAME_TYPE, FRAME_VERSION, VersionedFrame};
 pub use merge::{Read, read};
 pub use run_id::RunId;

@@ -1,20 +1,24 @@
 //! The document model: plain data, no I/O.
 
 mod board;
+pub(crate) mod exploration;
 mod frame;
 pub(crate) mod json;
 pub(crate) mod media;
 pub(crate) mod naming;
 mod offer;
+mod old_and_new;
 mod outcome;
 mod results;
 mod suite;
 
 pub use board::{Board, Cell, Layout, Token, Tone};
+pub(crate) use exploration::{Exploration, Instruction, WalkChecksums};
 pub use frame::Frame;
 pub(crate) use frame::{COINS, DIE_FACES, Download, Figure, Mark, coin_glyph, die_glyph};
 pub(crate) use media::image_extension;
 pub use offer::{Fact, Move};
+pub(crate) use old_and_new::OldAndNew;
 pub(crate) use outcome::{Entry, Hook, HookKind, Outcome, Status, StepResult};
 pub(crate) use results::{Coverage, Failure, Results, Tally, Verdict, total_time};
 pub(crate) use suite::{

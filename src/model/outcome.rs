@@ -1,8 +1,8 @@
 //! What came of running one scenario, and the order in which a page tells it.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use super::{Frame, Scenario, Step};
+use super::{Exploration, Frame, Scenario, Step};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,6 +82,8 @@ pub struct StepResult {
     pub logs: Vec<String>,
     /// Zero if it is not known.
     pub duration: Duration,
+    /// What an exploring step found. Its frames draw this.
+    pub exploration: Option<Arc<Exploration>>,
 }
 
 impl StepResult {
@@ -201,6 +203,13 @@ impl Outcome {
         self.steps
             .iter()
             .chain(self.hooks.iter().map(|hook| &hook.result))
+    }
+
+    /// The results of its exploring steps.
+    pub fn explorations(&self) -> impl Iterator<Item = &StepResult> {
+        self.steps
+            .iter()
+            .filter(|result| result.exploration.is_some())
     }
 
     pub fn duration(&self) -> Duration {

@@ -2,7 +2,9 @@
 
 use std::{collections::HashMap, fmt, time::Duration};
 
-use super::{Book, Entry, Frame, Hook, Outcome, Scenario, ScenarioId, Status, Suite, story_id};
+use super::{
+    Book, Entry, Frame, Hook, Outcome, Scenario, ScenarioId, Status, StepResult, Suite, story_id,
+};
 use crate::{problem::Problem, text};
 
 #[derive(Debug, Default)]
@@ -19,8 +21,8 @@ pub struct Verdict {
     pub failure: Option<Box<Failure>>,
     /// The frames of a `@legend` scenario, which its book's index repeats.
     pub legend: Vec<Frame>,
-    /// The frames of each exploring step, for its book's "Every case" page.
-    pub explored: Vec<Vec<Frame>>,
+    /// The result of each exploring step, for its book's "Every case" page.
+    pub explored: Vec<StepResult>,
     pub retries: usize,
     pub duration: Duration,
 }
@@ -60,7 +62,7 @@ impl Verdict {
             } else {
                 Vec::new()
             },
-            explored: Vec::new(),
+            explored: outcome.explorations().cloned().collect(),
             retries: outcome.retried.len(),
             duration: outcome.duration(),
         }

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, ops::Range, sync::Arc};
 
+use super::Instruction;
 use crate::problem::Problem;
 
 /// How many scenarios one HTML page holds. Pages are also written, and let go, in parts of this size.
@@ -145,6 +146,8 @@ pub struct Step {
     pub argument: Option<Box<Argument>>,
     pub line: usize,
     pub from_background: bool,
+    /// Set if Rulebook plays this step itself, as an exploration.
+    pub instruction: Option<Instruction>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -164,7 +167,7 @@ pub struct DocString {
 #[derive(Clone, Debug)]
 pub struct Sentence {
     /// The name of the folder that defines it, if the definitions are spread over several.
-    pub topic: &'static str,
+    pub topic: String,
     pub kind: StepKind,
     pub text: String,
     pub example: Option<Step>,
@@ -192,6 +195,13 @@ impl Suite {
                 let scenarios = of_feature.scenarios.iter().enumerate();
                 scenarios.map(move |(scenario, found)| (ScenarioId { feature, scenario }, found))
             })
+    }
+
+    pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
+        self.features
+            .iter_mut()
+            .flat_map(|feature| &mut feature.scenarios)
+            .flat_map(|scenario| &mut scenario.steps)
     }
 
     /// A scenario's title, told apart from that of the same scenario under another label.
@@ -297,6 +307,10 @@ impl Scenario {
         !self.is_pending() && !self.steps.is_empty()
     }
 
+    pub fn is_exploration(&self) -> bool {
+        self.steps.iter().any(|step| step.instruction.is_some())
+    }
+
     /// Each tag once, though it may be both inherited and the scenario's own.
     pub fn tag_names(&self) -> impl Iterator<Item = &str> + Clone {
         let is_first = |(index, tag): &(usize, &Tag)| {
@@ -322,6 +336,7 @@ impl Step {
             argument: None,
             line: 0,
             from_background: false,
+            instruction: None,
         }
     }
 

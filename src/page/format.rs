@@ -6,6 +6,7 @@ use crate::{
     decode,
     problem::{Problem, Result},
     store::ours::{PAGE_MARK, page_format},
+    text::counted_with_verb,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,10 +17,6 @@ pub enum Format {
 
 impl Format {
     pub const CURRENT: Self = Self::Two;
-
-    /// What the current format records and format 1 does not.
-    pub const GAIN: &str =
-        "tabs, outer spaces, data exactly as written, and the checksums of downloads";
 
     /// `None` for text that lacks our marker.
     pub fn of(page: &str) -> Option<Self> {
@@ -46,4 +43,16 @@ pub fn text_of(name: &Path, bytes: &[u8]) -> Result<String> {
         }
         _ => Ok(text.into_owned()),
     }
+}
+
+/// What to say of pages that pass in an older format, if there are any.
+pub fn upgrade_note(page_count: usize, approve_command: &str) -> Option<String> {
+    if page_count == 0 {
+        return None;
+    }
+    Some(format!(
+        "{} in format 1, which still passes. To add tabs, outer spaces, data exactly as written, \
+         and the checksums of downloads, run: {approve_command}",
+        counted_with_verb(page_count, "approved page")
+    ))
 }

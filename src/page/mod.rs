@@ -3,6 +3,7 @@
 //! Pages are stored, so every byte written here is a promise. `docs/page-format.md` gives the grammar.
 
 pub mod escape;
+pub mod exploration;
 mod figure;
 mod format;
 pub mod index;
@@ -15,7 +16,7 @@ mod tests;
 mod write;
 
 pub use figure::{Reader, file::images_in};
-pub use format::{Format, text_of};
+pub use format::{Format, text_of, upgrade_note};
 pub use older::as_format_1;
 pub use read::Recorded;
 pub use sections::{Page, Section, damage, title, unnumbered};

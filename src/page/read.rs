@@ -3,6 +3,7 @@
 use super::{
     MESSAGE, STEP_STATUS, Section,
     escape::{self, unescaped},
+    exploration,
     figure::{self, FRAME, Reader, code, table},
 };
 use crate::model::{
@@ -67,7 +68,15 @@ impl<'a> Section<'a> {
                 );
             }
         }
+        exploration::recognise(&recorded.scenario, &mut recorded.outcome);
         recorded
+    }
+
+    /// Whether reading it may give an exploration. This is far quicker than reading it.
+    pub fn may_hold_exploration(&self) -> bool {
+        exploration::CAPTION_STARTS
+            .iter()
+            .any(|start| self.body.contains(start))
     }
 
     /// The author's lines, each still behind its `>`.
@@ -151,6 +160,7 @@ impl Recorded {
                 argument: (!item.argument.is_empty()).then(|| Box::new(argument(item.argument))),
                 line: 0,
                 from_background: false,
+                instruction: None,
             });
             self.outcome.steps.push(result);
         } else {

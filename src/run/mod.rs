@@ -1,21 +1,19 @@
-//! Playing scenarios, by calling cucumber's step functions.
+//! Playing steps. [`Backend`] and [`Session`] are the one way to reach a system under test.
 
-mod frames;
-mod gherkin;
-mod matcher;
-pub mod panics;
+mod advice;
+mod backend;
 mod play;
 mod pool;
 mod record;
 mod sentence;
 mod suggestions;
 mod vocabulary;
+pub mod world;
 
-pub use frames::log;
-pub use gherkin::HookArguments;
-pub use matcher::Matcher;
-pub use play::{Hooks, Offers, Player, ending, panic_message};
-pub use pool::{Cancel, Plan, Plays, play_all, runtime};
+pub use advice::Advice;
+pub use backend::{Backend, Definition, Ending, Match, Matches, Session, Setting, StepText};
+pub use play::{Play, Player};
+pub use pool::{Cancel, Plan, PlayScenario, play_all, runtime};
 pub use record::{GivenUp, Phase, Record};
 pub use sentence::readable;
 pub use suggestions::Suggestions;

@@ -5,20 +5,24 @@ use std::{
     time::{Duration, Instant},
 };
 
-use cucumber::event::ScenarioFinished;
-
-use super::play;
 use crate::{
     locked,
     model::{Hook, HookKind, Outcome, Scenario, Status, StepResult},
 };
 
 /// It is empty once the outcome has been taken.
-pub struct Record(Mutex<Option<SoFar>>);
+pub struct Record(Mutex<Option<Progress>>);
 
-struct SoFar {
+struct Progress {
     outcome: Outcome,
-    running: Option<(Phase, Instant)>,
+    running: Option<Running>,
+}
+
+struct Running {
+    phase: Phase,
+    started: Instant,
+    /// The timeout counts from here.
+    clock_started: Instant,
 }
 
 #[derive(Clone, Copy)]
@@ -29,117 +33,132 @@ pub enum Phase {
 }
 
 /// The pool has reported the scenario as timed out, so its thread must stop.
+#[derive(Debug)]
 pub struct GivenUp;
 
 impl Record {
     pub fn new(scenario: &Scenario) -> Self {
-        Self(Mutex::new(Some(SoFar {
+        let progress = Progress {
             outcome: Outcome::skipped(scenario),
             running: None,
-        })))
+        };
+        Self(Mutex::new(Some(progress)))
     }
 
-    /// Runs a step or hook and records its result. Returns how the scenario stands after it.
-    pub async fn keep(
-        &self,
-        phase: Phase,
-        work: impl Future<Output = StepResult>,
-    ) -> Result<ScenarioFinished, GivenUp> {
-        locked(&self.0).as_mut().ok_or(GivenUp)?.running = Some((phase, Instant::now()));
-        let result = work.await;
-        let ending = play::ending(phase, &result);
-        locked(&self.0).as_mut().ok_or(GivenUp)?.add(phase, result);
-        Ok(ending)
+    /// A record for steps that are played outside the pool, which nobody reads.
+    pub fn unwatched() -> &'static Self {
+        static UNWATCHED: Record = Record(Mutex::new(None));
+        &UNWATCHED
     }
 
-    /// For a step that plays others, each of which has the whole timeout.
+    /// Notes that a step or hook starts now.
+    pub fn start(&self, phase: Phase) -> Result<(), GivenUp> {
+        let now = Instant::now();
+        let mut record = locked(&self.0);
+        let progress = record.as_mut().ok_or(GivenUp)?;
+        progress.running = Some(Running {
+            phase,
+            started: now,
+            clock_started: now,
+        });
+        Ok(())
+    }
+
+    /// Keeps the result of the step or hook that was started last.
+    pub fn end(&self, result: StepResult) -> Result<(), GivenUp> {
+        let mut record = locked(&self.0);
+        let progress = record.as_mut().ok_or(GivenUp)?;
+        progress.end(result);
+        Ok(())
+    }
+
+    /// Gives the running step its whole timeout again.
+    ///
+    /// An exploring step plays many others, and the timeout is meant for each of those.
     pub fn restart_clock(&self) {
-        if let Some(SoFar {
-            running: Some((_, start)),
-            ..
-        }) = &mut *locked(&self.0)
+        if let Some(progress) = locked(&self.0).as_mut()
+            && let Some(running) = &mut progress.running
         {
-            *start = Instant::now();
+            running.clock_started = Instant::now();
         }
     }
 
     pub fn finish(&self) -> Result<Outcome, GivenUp> {
-        Ok(locked(&self.0).take().ok_or(GivenUp)?.outcome)
+        let progress = locked(&self.0).take().ok_or(GivenUp)?;
+        Ok(progress.outcome)
     }
 
-    /// The outcome, if the running step or hook has taken longer than `timeout` and `grace`. That one fails.
+    /// Takes the outcome if the running step or hook is more than `grace` past its timeout.
+    ///
+    /// That step or hook fails.
     pub fn take_if_overdue(&self, timeout: Duration, grace: Duration) -> Option<Outcome> {
         let mut record = locked(&self.0);
-        let (phase, _) = record
-            .as_ref()?
-            .running
-            .filter(|(_, start)| start.elapsed() >= timeout.saturating_add(grace))?;
-        let mut so_far = record.take()?;
-        so_far.add(phase, play::timed_out(timeout));
-        Some(so_far.outcome)
+        let running = record.as_ref()?.running.as_ref()?;
+        if running.clock_started.elapsed() < timeout.saturating_add(grace) {
+            return None;
+        }
+        let mut progress = record.take()?;
+        progress.end(timed_out(timeout));
+        Some(progress.outcome)
     }
 }
 
-impl SoFar {
-    fn add(&mut self, phase: Phase, mut result: StepResult) {
-        result.duration = self
-            .running
-            .take()
-            .map_or(Duration::ZERO, |(_, start)| start.elapsed());
-        let (kind, position) = match phase {
-            Phase::Step(index) => {
-                self.outcome.steps[index] = result;
-                return;
-            }
-            Phase::Before => (HookKind::Before, 0),
-            Phase::After => (HookKind::After, self.outcome.steps.len()),
+impl Progress {
+    fn end(&mut self, mut result: StepResult) {
+        let Some(running) = self.running.take() else {
+            return;
         };
-        if result.status != Status::Passed || !result.shows_nothing() {
-            self.outcome.hooks.push(Hook {
-                kind,
-                name: String::new(),
-                position,
-                result,
-            });
-        } else {
-            self.outcome.unlisted_time += result.duration;
+        result.duration = running.started.elapsed();
+        match running.phase {
+            Phase::Before => self.add_hook(HookKind::Before, 0, result),
+            Phase::Step(position) => self.outcome.steps[position] = result,
+            Phase::After => self.add_hook(HookKind::After, self.outcome.steps.len(), result),
         }
     }
+
+    fn add_hook(&mut self, kind: HookKind, position: usize, result: StepResult) {
+        if result.status == Status::Passed && result.shows_nothing() {
+            self.outcome.unlisted_time += result.duration;
+            return;
+        }
+        self.outcome.hooks.push(Hook {
+            kind,
+            name: String::new(),
+            position,
+            result,
+        });
+    }
+}
+
+pub fn timed_out(timeout: Duration) -> StepResult {
+    let message = format!("This did not finish within the timeout of {timeout:?}.");
+    StepResult::ended(Status::Failed, message)
 }
 
 #[cfg(test)]
-#[test]
-fn an_overdue_step_fails_and_keeps_what_came_before() {
-    use futures::FutureExt;
+mod tests {
+    use super::*;
+    use crate::model::{Step, StepKind};
 
-    let record = Record::new(&Scenario::default());
-    locked(&record.0).as_mut().unwrap().outcome.steps = vec![StepResult::default(); 3];
-    _ = record
-        .keep(Phase::Step(0), async {
-            StepResult::ended(Status::Passed, "")
-        })
-        .now_or_never();
-    assert!(
-        record
-            .take_if_overdue(Duration::ZERO, Duration::ZERO)
-            .is_none(),
-        "nothing is running"
-    );
-    _ = record
-        .keep(Phase::Step(1), std::future::pending())
-        .now_or_never();
-    assert!(
-        record
-            .take_if_overdue(Duration::ZERO, Duration::MAX)
-            .is_none()
-    );
-    let steps = record
-        .take_if_overdue(Duration::ZERO, Duration::ZERO)
-        .unwrap()
-        .steps;
-    assert_eq!(
-        steps.iter().map(|step| step.status).collect::<Vec<_>>(),
-        [Status::Passed, Status::Failed, Status::Skipped]
-    );
-    assert!(record.finish().is_err());
+    #[test]
+    fn an_overdue_step_fails_and_keeps_what_came_before() {
+        let step = Step::new(StepKind::When, "it is played".into());
+        let record = Record::new(&Scenario {
+            steps: vec![step; 3],
+            ..Scenario::default()
+        });
+        let overdue = |grace| record.take_if_overdue(Duration::ZERO, grace);
+
+        record.start(Phase::Step(0)).unwrap();
+        record.end(StepResult::ended(Status::Passed, "")).unwrap();
+        assert!(overdue(Duration::ZERO).is_none(), "nothing is running");
+
+        record.start(Phase::Step(1)).unwrap();
+        assert!(overdue(Duration::MAX).is_none(), "the grace has not passed");
+
+        let steps = overdue(Duration::ZERO).unwrap().steps;
+        let statuses: Vec<_> = steps.iter().map(|step| step.status).collect();
+        assert_eq!(statuses, [Status::Passed, Status::Failed, Status::Skipped]);
+        assert!(record.finish().is_err());
+    }
 }

@@ -1,7 +1,7 @@
 //! Step patterns in words that a product owner can read.
 
 use regex_syntax::ast::{
-    Ast, ClassSet, ClassSetItem, Group, GroupKind, RepetitionKind, parse::Parser,
+    Ast, ClassSet, ClassSetItem, Group, GroupKind, Repetition, RepetitionKind, parse::Parser,
 };
 
 use crate::text;
@@ -25,27 +25,9 @@ fn words(pattern: &str, ast: &Ast) -> String {
             .iter()
             .map(|part| words(pattern, part))
             .collect(),
-        Ast::Alternation(choices) => {
-            let choices: Vec<_> = choices
-                .asts
-                .iter()
-                .map(|choice| words(pattern, choice))
-                .collect();
-            choices.join(if choices.iter().any(|choice| choice.contains(' ')) {
-                " / "
-            } else {
-                "/"
-            })
-        }
+        Ast::Alternation(alternation) => choice_words(pattern, &alternation.asts),
         Ast::Group(group) => group_words(pattern, group),
-        Ast::Repetition(repetition) => match (&repetition.op.kind, words(pattern, &repetition.ast))
-        {
-            // An optional colon before a table is always written.
-            (_, inner) if inner == " " || inner == ":" => inner,
-            (RepetitionKind::ZeroOrOne, inner) => format!("({inner})"),
-            (_, inner) if matches!(*repetition.ast, Ast::Group(_)) => format!("({inner})…"),
-            _ => placeholder(source(pattern, ast)).into(),
-        },
+        Ast::Repetition(repetition) => repetition_words(pattern, repetition, source(pattern, ast)),
         // A class such as [Tt] only forgives a spelling.
         Ast::ClassBracketed(class)
             if !class.negated
@@ -55,6 +37,29 @@ fn words(pattern: &str, ast: &Ast) -> String {
         }
         _ if source(pattern, ast) == r"\s" => " ".into(),
         _ => placeholder(source(pattern, ast)).into(),
+    }
+}
+
+fn choice_words(pattern: &str, choices: &[Ast]) -> String {
+    let choices: Vec<_> = choices
+        .iter()
+        .map(|choice| words(pattern, choice))
+        .collect();
+    let has_phrases = choices.iter().any(|choice| choice.contains(' '));
+    choices.join(if has_phrases { " / " } else { "/" })
+}
+
+fn repetition_words(pattern: &str, repetition: &Repetition, source: &str) -> String {
+    let repeated = words(pattern, &repetition.ast);
+    // An optional space, or an optional colon before a table, is always written.
+    if repeated == " " || repeated == ":" {
+        repeated
+    } else if repetition.op.kind == RepetitionKind::ZeroOrOne {
+        format!("({repeated})")
+    } else if matches!(*repetition.ast, Ast::Group(_)) {
+        format!("({repeated})…")
+    } else {
+        placeholder(source).into()
     }
 }
 
@@ -83,7 +88,7 @@ fn only_letter(class: &ClassSet) -> Option<char> {
         ClassSetItem::Literal(literal) => text::straight_quote(literal.c).to_lowercase().next(),
         _ => None,
     });
-    let first = letters.next()??;
+    let first = letters.next().flatten()?;
     letters.all(|letter| letter == Some(first)).then_some(first)
 }
 

@@ -1,14 +1,10 @@
-//! The step definitions of a World.
+//! What a backend's step definitions say about the steps of a suite.
 
-use cucumber::{
-    codegen::{LazyRegex, StepConstructor, WorldInventory, inventory},
-    step::{CaptureName, Location},
-};
+use std::sync::Arc;
+
 use foldhash::HashSet;
-use rayon::prelude::*;
-use regex::Regex;
 
-use super::sentence;
+use super::{Backend, Definition, Match, Matches, StepText};
 use crate::{
     decode,
     model::{Sentence, Step, StepKind, Suite},
@@ -16,143 +12,104 @@ use crate::{
     text,
 };
 
-pub struct Vocabulary {
-    /// In the order of the source.
-    definitions: Vec<Definition>,
-}
+/// An argument of more words than this is no name.
+const MOST_WORDS_OF_A_NAME: usize = 3;
 
-pub(super) struct Definition {
-    /// Its position in [`registered`].
-    pub index: usize,
-    pub kind: StepKind,
-    regex: Regex,
-    pub location: Location,
-    /// The pattern as a person would write it.
-    pub sentence: String,
-}
+#[derive(Clone)]
+pub struct Vocabulary(Arc<dyn Backend>);
 
-pub(super) fn registered<W: WorldInventory>()
--> impl Iterator<Item = (StepKind, (Location, LazyRegex, cucumber::Step<W>))> {
-    let given = inventory::iter::<W::Given>
-        .into_iter()
-        .map(|step| (StepKind::Given, step.inner()));
-    let when = inventory::iter::<W::When>
-        .into_iter()
-        .map(|step| (StepKind::When, step.inner()));
-    let then = inventory::iter::<W::Then>
-        .into_iter()
-        .map(|step| (StepKind::Then, step.inner()));
-    given.chain(when).chain(then)
+/// A step of the specs, and the definition that it uses.
+pub struct Example<'a> {
+    pub definition: &'a Definition,
+    pub step: &'a Step,
 }
 
 impl Vocabulary {
-    pub fn of<W: WorldInventory>() -> Self {
-        let lazy: Vec<_> = registered::<W>()
-            .map(|(kind, (location, regex, _))| (kind, location, regex))
-            .collect();
-        let compile =
-            |(index, (kind, location, regex)): (usize, (StepKind, Location, LazyRegex))| {
-                let regex = regex();
-                Definition {
-                    index,
-                    kind,
-                    location,
-                    sentence: sentence::readable(regex.as_str()),
-                    regex,
-                }
-            };
-        let mut definitions: Vec<_> = lazy.into_par_iter().enumerate().map(compile).collect();
-        definitions.sort_by_key(|definition| definition.location);
-        Self { definitions }
+    pub fn new(backend: Arc<dyn Backend>) -> Self {
+        Self(backend)
     }
 
-    pub fn patterns(&self) -> impl Iterator<Item = (&str, Location)> {
-        self.definitions
+    pub fn backend(&self) -> &dyn Backend {
+        &*self.0
+    }
+
+    fn matches(&self, step: StepText) -> Matches {
+        self.0.matches(&[step]).pop().unwrap_or_default()
+    }
+
+    pub fn defines(&self, step: StepText) -> bool {
+        !self.matches(step).is_empty()
+    }
+
+    pub fn definitions_for(&self, step: StepText) -> Vec<&Definition> {
+        let definitions = self.0.definitions();
+        self.matches(step)
             .iter()
-            .map(|definition| (definition.regex.as_str(), definition.location))
+            .map(|found| &definitions[found.definition])
+            .collect()
     }
 
-    /// Whether some definition matches. A pattern that opens with a wildcard would match the end of
-    /// any prose, so what it takes there must be as short as a name.
+    /// Whether a line with this text is likely meant as a step, under any keyword.
     pub fn is_known(&self, text: &str) -> bool {
-        let is_prose = |found: regex::Match| {
-            found.start() == 0 && found.len() < text.len() && found.as_str().split(' ').count() > 3
-        };
-        let text = text::straight_quotes(text);
-        self.definitions.iter().any(|definition| {
-            definition
-                .regex
-                .captures(&text)
-                .is_some_and(|captures| !captures.get(1).is_some_and(is_prose))
-        })
+        let text = &text::straight_quotes(text);
+        let matches = self.matches(StepText {
+            kind: StepKind::Any,
+            text,
+        });
+        matches.iter().any(|found| !is_end_of_prose(found, text))
     }
 
-    pub(super) fn matching(&self, kind: StepKind, text: &str) -> Vec<&Definition> {
-        let mut found: Vec<_> = self
-            .definitions
-            .iter()
-            .filter(|definition| definition.fits(kind, text))
-            .collect();
-        // One function under stacked attributes, such as #[given] and #[when], is one definition.
-        let is_stacked = |[above, below]: &[&Definition; 2]| {
-            above.kind != below.kind
-                && above.location.path == below.location.path
-                && below.location.line <= above.location.line + 1
-        };
-        if found.array_windows().all(is_stacked) {
-            found.truncate(1);
-        }
-        found
-    }
-
-    /// Mends each step that matches no definition as it was typed, and does with its quotes straightened or its
-    /// spaces plain. Its data is mended last, and only where the definition takes no other.
+    /// Mends each step that matches no definition as it was typed, but does once its quotes are
+    /// straight or its spaces plain.
     pub fn forgive_typing(&self, suite: &mut Suite) {
-        let scenarios = suite
-            .features
-            .iter_mut()
-            .flat_map(|feature| &mut feature.scenarios);
-        for step in scenarios.flat_map(|scenario| &mut scenario.steps) {
-            let mend = |words: &str| text::straight_quotes(&decode::tidied(words));
-            if step.text.is_ascii() && !step.text.contains('`') {
-                continue;
-            }
-            let wholly = line::evenly_spaced(&decode::tidied(&step.text)).into_owned();
-            let is_plain = wholly == step.text
-                && wholly
-                    .chars()
-                    .all(|letter| text::straight_quote(letter) == letter);
-            if is_plain || !self.matching(step.kind, &step.text).is_empty() {
-                continue;
-            }
-            let candidates = [
-                line::around_data(&step.text, mend),
-                wholly.clone(),
-                mend(&wholly),
-            ];
-            if let Some(mended) = candidates
-                .into_iter()
-                .find(|text| !self.matching(step.kind, text).is_empty())
-            {
+        for step in suite.steps_mut() {
+            if let Some(mended) = self.mended(step) {
                 step.text = mended;
             }
         }
     }
 
-    /// The first few of `steps` that each definition matches, each with that definition's keyword and sentence.
+    fn mended(&self, step: &Step) -> Option<String> {
+        if step.text.is_ascii() && !step.text.contains('`') {
+            return None;
+        }
+        let evenly_spaced = line::evenly_spaced(&decode::tidied(&step.text)).into_owned();
+        let is_plain = text::straight_quotes(&evenly_spaced) == step.text;
+        if is_plain || self.defines(step.into()) {
+            return None;
+        }
+        // The step's data is mended last, and only if the definition takes no other.
+        let candidates = [
+            line::around_data(&step.text, plainly_typed),
+            evenly_spaced.clone(),
+            plainly_typed(&evenly_spaced),
+        ];
+        candidates.into_iter().find(|text| {
+            self.defines(StepText {
+                kind: step.kind,
+                text,
+            })
+        })
+    }
+
+    /// The first few of `steps` for each definition, leaving out any that is ambiguous.
     pub fn examples<'a>(
-        &self,
+        &'a self,
         steps: impl Iterator<Item = &'a Step>,
         most_of_each: usize,
-    ) -> Vec<(StepKind, &str, &'a Step)> {
-        let (mut seen, mut counts) = (HashSet::default(), vec![0; self.definitions.len()]);
+    ) -> Vec<Example<'a>> {
+        let definitions = self.0.definitions();
+        let mut counts = vec![0; definitions.len()];
         let mut examples = Vec::new();
-        for step in steps.filter(|step| seen.insert(&step.text)) {
-            if let [definition] = self.matching(step.kind, &step.text)[..]
-                && counts[definition.index] < most_of_each
+        for (step, matches) in self.match_distinct(steps) {
+            if let [found] = &matches[..]
+                && counts[found.definition] < most_of_each
             {
-                counts[definition.index] += 1;
-                examples.push((definition.kind, definition.sentence.as_str(), step));
+                counts[found.definition] += 1;
+                examples.push(Example {
+                    definition: &definitions[found.definition],
+                    step,
+                });
             }
         }
         examples
@@ -160,71 +117,84 @@ impl Vocabulary {
 
     /// Every definition, by folder, keyword and place in the source, with its first use in `suites`.
     pub fn sentences(&self, suites: &[&Suite]) -> Vec<Sentence> {
-        let mut seen = HashSet::default();
-        let scenarios = suites
-            .iter()
-            .flat_map(|suite| suite.scenarios())
-            .map(|(_, scenario)| scenario);
-        let steps: Vec<&Step> = scenarios
-            .filter(|scenario| scenario.is_runnable())
-            .flat_map(|scenario| &scenario.steps)
-            .filter(|step| seen.insert((step.kind, step.text.as_str())))
-            .collect();
-        let mut definitions: Vec<_> = self.definitions.iter().collect();
-        let folder = |definition: &Definition| {
-            definition
-                .location
-                .path
-                .rsplit_once(['/', '\\'])
-                .map_or("", |(folder, _)| folder)
-        };
-        definitions
-            .sort_by_key(|definition| (folder(definition), definition.kind, definition.location));
-        let has_topics = definitions
-            .windows(2)
-            .any(|pair| folder(pair[0]) != folder(pair[1]));
-        let describe = |definition: &Definition| {
-            let example = steps
-                .iter()
-                .find(|step| definition.fits(step.kind, &step.text))
-                .map(|step| Step {
-                    keyword: format!("{} ", definition.kind.word()).into(),
-                    ..(*step).clone()
-                });
-            let topic = folder(definition)
-                .rsplit(['/', '\\'])
-                .next()
-                .filter(|_| has_topics)
-                .unwrap_or_default();
-            Sentence {
-                topic,
+        let definitions = self.0.definitions();
+        let mut listed: Vec<_> = definitions.iter().zip(self.first_uses(suites)).collect();
+        listed.sort_by_key(|(definition, _)| (folder_of(definition), definition.kind));
+
+        let folders: HashSet<&str> = definitions.iter().map(folder_of).collect();
+        let mut sentences = Vec::new();
+        for (definition, first_use) in listed {
+            let topic = if folders.len() > 1 {
+                last_name_in(folder_of(definition))
+            } else {
+                ""
+            };
+            sentences.push(Sentence {
+                topic: topic.into(),
                 kind: definition.kind,
                 text: definition.sentence.clone(),
-                example,
-                note: String::new(),
+                example: first_use.map(|step| Step {
+                    keyword: definition.kind.keyword().into(),
+                    ..step.clone()
+                }),
+                note: definition.note.clone(),
+            });
+        }
+        sentences
+    }
+
+    /// For each definition, the first step that it matches.
+    fn first_uses<'a>(&self, suites: &[&'a Suite]) -> Vec<Option<&'a Step>> {
+        let steps = suites
+            .iter()
+            .flat_map(|suite| suite.scenarios())
+            .filter(|(_, scenario)| scenario.is_runnable())
+            .flat_map(|(_, scenario)| &scenario.steps);
+        let mut first_uses = vec![None; self.0.definitions().len()];
+        for (step, matches) in self.match_distinct(steps) {
+            for found in matches.iter() {
+                first_uses[found.definition].get_or_insert(step);
             }
-        };
-        definitions.into_par_iter().map(describe).collect()
+        }
+        first_uses
+    }
+
+    /// Matches the steps in one batch, leaving out each that repeats an earlier one.
+    fn match_distinct<'a>(
+        &self,
+        steps: impl Iterator<Item = &'a Step>,
+    ) -> impl Iterator<Item = (&'a Step, Matches)> {
+        let mut seen = HashSet::default();
+        let steps: Vec<&Step> = steps
+            .filter(|step| seen.insert(StepText::from(*step)))
+            .collect();
+        let texts: Vec<StepText> = steps.iter().map(|step| StepText::from(*step)).collect();
+        let matches = self.0.matches(&texts);
+        steps.into_iter().zip(matches)
     }
 }
 
-impl Definition {
-    fn fits(&self, kind: StepKind, text: &str) -> bool {
-        (kind == StepKind::Any || kind == self.kind) && self.regex.is_match(text)
-    }
+/// A pattern that opens with a wildcard matches the end of any prose. So what the wildcard takes
+/// must be as short as a name.
+fn is_end_of_prose(found: &Match, text: &str) -> bool {
+    let Some(Some(first)) = found.arguments.first() else {
+        return false;
+    };
+    let word_count = text[first.clone()].split(' ').count();
+    first.start == 0 && first.end < text.len() && word_count > MOST_WORDS_OF_A_NAME
+}
 
-    /// The whole match and each group, as a step function takes them.
-    pub fn captures(&self, text: &str) -> Vec<(CaptureName, String)> {
-        let Some(groups) = self.regex.captures(text) else {
-            return Vec::new();
-        };
-        let values = groups
-            .iter()
-            .map(|group| group.map_or("", |group| group.as_str()).to_owned());
-        self.regex
-            .capture_names()
-            .map(|name| name.map(str::to_owned))
-            .zip(values)
-            .collect()
+fn plainly_typed(words: &str) -> String {
+    text::straight_quotes(&decode::tidied(words))
+}
+
+fn folder_of(definition: &Definition) -> &str {
+    match definition.file.rsplit_once(['/', '\\']) {
+        Some((folder, _file_name)) => folder,
+        None => "",
     }
+}
+
+fn last_name_in(folder: &str) -> &str {
+    folder.rsplit(['/', '\\']).next().unwrap_or_default()
 }

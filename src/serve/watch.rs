@@ -62,7 +62,11 @@ impl Watch {
     pub fn start(config: &Config) -> Result<Self> {
         let absolute =
             |path: &PathBuf| std::path::absolute(Path::new(".").join(path)).unwrap_or(path.clone());
-        let results = config.results.iter().chain(&config.reruns);
+        let results = config
+            .source
+            .result_files()
+            .into_iter()
+            .flat_map(|files| files.all());
         let inputs = Inputs {
             specs: config.feature_paths.iter().map(absolute).collect(),
             results: results

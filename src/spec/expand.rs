@@ -211,6 +211,7 @@ fn steps_of(block: &Block, ancestors: &[&ast::Group], fill: &dyn Fn(&str) -> Str
             argument: argument.map(Box::new),
             line: step.line,
             from_background,
+            instruction: None,
         }
     };
     background

@@ -7,6 +7,7 @@ mod dialect;
 pub mod expand;
 pub mod file_text;
 mod insertion;
+pub mod instruction;
 mod labels;
 mod languages;
 pub mod limits;
@@ -40,7 +41,7 @@ use crate::{
 };
 
 /// One feature file, read.
-pub struct Source {
+pub struct SpecFile {
     /// Under the features root.
     pub path: String,
     /// As errors name it.
@@ -58,7 +59,7 @@ pub fn read(
     selection: &Selection,
     reading: Reading,
     findings: Findings,
-) -> Result<(Suite, Vec<Source>)> {
+) -> Result<(Suite, Vec<SpecFile>)> {
     read_keeping(false, tree, selection, reading, findings)
 }
 
@@ -69,7 +70,7 @@ pub fn read_keeping(
     selection: &Selection,
     reading: Reading,
     mut findings: Findings,
-) -> Result<(Suite, Vec<Source>)> {
+) -> Result<(Suite, Vec<SpecFile>)> {
     let read: Vec<_> = tree
         .features
         .par_iter()
@@ -111,12 +112,12 @@ pub fn read_keeping(
         &mut []
     };
     findings.errors.extend(excess);
-    let expand = |Source {
+    let expand = |SpecFile {
                       path,
                       file,
                       document,
                       ..
-                  }: &mut Source| {
+                  }: &mut SpecFile| {
         if in_full {
             expand::expand(path, file, document)
         } else {
@@ -139,7 +140,7 @@ fn read_entry(
     entry: &Entry,
     reading: Reading,
     findings: &mut Findings,
-) -> Option<Source> {
+) -> Option<SpecFile> {
     let bytes = tree
         .read(&entry.location)
         .map_err(|error| findings.errors.extend(error.0))
@@ -153,7 +154,7 @@ fn read_source(
     bytes: &[u8],
     reading: Reading,
     findings: &mut Findings,
-) -> Option<Source> {
+) -> Option<SpecFile> {
     let text = file_text::read(&file, bytes, findings)?;
     let document = parser::parse(&file, &text, reading, findings);
     let mut lints = Findings::default();
@@ -163,7 +164,7 @@ fn read_source(
         lints.warnings = std::mem::take(&mut lints.errors);
     }
     findings.absorb(lints);
-    Some(Source {
+    Some(SpecFile {
         path: path.into(),
         file,
         text,
@@ -175,7 +176,7 @@ fn read_source(
 /// Reads what it can of a file that another runner plays. Any error in the findings says that this is not all of it.
 pub fn read_one(tree: &Tree, entry: &Entry, reading: Reading) -> (Document, Findings) {
     let mut findings = Findings::default();
-    if let Some(Source { file, document, .. }) = read_entry(tree, entry, reading, &mut findings) {
+    if let Some(SpecFile { file, document, .. }) = read_entry(tree, entry, reading, &mut findings) {
         match check_size([(&*file, &document)].into_iter()) {
             Ok(()) => return (document, findings),
             Err(excess) => findings.errors.push(excess),
@@ -230,5 +231,11 @@ pub fn is_outline_keyword(language: Option<&str>, keyword: &str) -> bool {
     match language {
         Some(language) => dialect::Dialect::find(language).is_some_and(is_outline),
         None => languages::DIALECTS.iter().any(is_outline),
+    }
+}
+
+impl SpecFile {
+    pub fn outlines_without_rows(&self, filter: &Filter) -> Vec<Problem> {
+        outlines_without_rows(&self.path, &self.file, &self.document, filter)
     }
 }

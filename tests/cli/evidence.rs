@@ -315,3 +315,27 @@ fn each_kind_takes_its_values_and_no_others() {
         );
     }
 }
+
+#[test]
+fn another_teams_words_make_no_exploration() {
+    let visit = |step: &str, number: u32, distance: u32| Case {
+        step: step.into(),
+        ..passed("A").showing(json!({
+            "caption": format!("Walked: {distance} km"),
+            "figure": {"type": "transcript", "text": format!("visit {}", id(number))},
+        }))
+    };
+    for step in [
+        "every case is tried:",
+        "3 random walks of 9 moves are taken",
+        "the dog is out",
+    ] {
+        let project = Project::with(&[]);
+        run(&project, "approve", SCRUB, visit(step, 1, 3)).exits(0);
+        run(&project, "check", SCRUB, visit(step, 2, 3)).exits(0);
+        run(&project, "check", SCRUB, visit(step, 3, 8))
+            .exits(1)
+            .says("8 km")
+            .omits("went differently");
+    }
+}

@@ -115,7 +115,14 @@ fn facts(card: &Card) -> Vec<Fact> {
 }
 
 pub fn main() -> ExitCode {
-    Rulebook::<Card>::new().explore(moves, facts).main()
+    Rulebook::<Card>::new()
+        .before(|feature, _, scenario, _| {
+            // As under cucumber's own runner, a scenario holds only its own tags.
+            assert!(scenario.tags.iter().all(|tag| !feature.tags.contains(tag)));
+            Box::pin(async {})
+        })
+        .explore(moves, facts)
+        .main()
 }
 
 #[track_caller]
@@ -317,4 +324,33 @@ pub fn explore_drafts_what_no_scenario_shows() {
     assert!(
         run(&project, "", "explore", 0).contains("A written scenario shows every kind of outcome")
     );
+}
+
+pub fn an_exploration_starts_after_the_steps_that_follow_an_earlier_one() {
+    const WALKS: &str = "Then 5 random walks of 8 moves are taken";
+    let last_walks = |steps: &str| {
+        let project = Project::with(&format!("Scenario: S\nGiven a card\n{steps}\n{WALKS}\n"));
+        run(&project, "", "build", 0);
+        project
+            .page()
+            .rsplit_once("moves are taken")
+            .unwrap()
+            .1
+            .to_owned()
+    };
+    let after_a_drink = last_walks("When a drink is bought");
+    assert_eq!(
+        last_walks(&format!("{WALKS}\nWhen a drink is bought")),
+        after_a_drink
+    );
+    assert_ne!(last_walks(WALKS), after_a_drink);
+}
+
+pub fn a_draft_under_a_tagged_feature_reaches_the_hooks() {
+    let project = Project::with("");
+    let feature = format!("@cafe @loyalty\nFeature: F\n@explore\nRule: R\n{SPECS}");
+    fs::write(project.0.path().join("features/a.feature"), feature).unwrap();
+    run(&project, "", "approve", 0);
+    let text = run(&project, "fourth", "check", 1);
+    assert_eq!(drafts(&project).len(), 1, "{text}");
 }

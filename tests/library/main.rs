@@ -74,6 +74,8 @@ fn main() -> ExitCode {
         exploring::an_exploration_that_proves_nothing_fails,
         exploring::a_limit_is_stated_on_the_page,
         exploring::explore_drafts_what_no_scenario_shows,
+        exploring::an_exploration_starts_after_the_steps_that_follow_an_earlier_one,
+        exploring::a_draft_under_a_tagged_feature_reaches_the_hooks,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

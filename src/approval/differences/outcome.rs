@@ -10,8 +10,7 @@ use crate::{
         finding::without_numbers,
         quote::{contrasted, quoted},
     },
-    explore::WALKED,
-    model::{Board, Download, Entry, Figure, Frame, Mark},
+    model::{Board, Download, Entry, Exploration, Figure, Frame, Mark},
     page::Recorded,
     text::{counted, one_line, shortened},
 };
@@ -23,6 +22,7 @@ pub struct Picture<'a> {
     steps_before: usize,
     has_neighbours: bool,
     is_of_a_failure: bool,
+    pub exploration: Option<&'a Exploration>,
 }
 
 impl Picture<'_> {
@@ -107,6 +107,7 @@ fn pictures(recorded: &Recorded) -> Vec<Picture<'_>> {
             steps_before,
             has_neighbours,
             is_of_a_failure,
+            exploration: result.exploration.as_deref(),
         }));
     }
     pictures
@@ -202,6 +203,9 @@ pub fn in_pictures(
                     "this step now shows what {} did.",
                     quoted(&was.after.title())
                 ))]
+            }
+            (Some(_), Some(now)) if matches!(now.exploration, Some(Exploration::Walks(_))) => {
+                vec![Finding::behaviour("the random walks go differently.")]
             }
             (Some(was), Some(now)) => in_frame(
                 was.frame,
@@ -338,9 +342,6 @@ fn in_figure(was: &Frame, now: &Frame, images: &Images) -> Vec<Finding> {
             })
     };
     let findings = match (&was.figure, &now.figure) {
-        _ if now.caption.starts_with(WALKED) => {
-            vec![Finding::behaviour("the random walks go differently.")]
-        }
         (Some(Table { rows: old }), Some(Table { rows: new })) => table::findings(old, new),
         (
             Some(Transcript { text: old } | Json { text: old }),

@@ -52,7 +52,7 @@ pub fn compare(
         let [old, new] = [was, now].map(|entry| entry.section.read(reader));
         let [old_status, new_status] =
             [was, now].map(|entry| entry.section.status.unwrap_or(Status::Passed));
-        let edits = steps::edits(&old.scenario.steps, &new.scenario.steps);
+        let edits = steps::edits(&old, &new);
         let is_edited = edits
             .findings
             .iter()

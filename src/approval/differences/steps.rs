@@ -8,8 +8,8 @@ use crate::{
         finding::without_numbers,
         quote::{contrasted, quoted},
     },
-    explore::Instruction,
     model::Step,
+    page::Recorded,
     spec,
 };
 
@@ -34,7 +34,10 @@ pub fn is_same(was: &Step, now: &Step) -> bool {
     (&was.text, &was.argument) == (&now.text, &now.argument)
 }
 
-pub fn edits(old: &[Step], new: &[Step]) -> Edits {
+pub fn edits(old: &Recorded, new: &Recorded) -> Edits {
+    let old_results = &old.outcome.steps;
+    let old = &old.scenario.steps[..];
+    let new = &new.scenario.steps[..];
     let mut edits = Edits {
         findings: Vec::new(),
         is_same_play: vec![true; new.len()],
@@ -46,7 +49,7 @@ pub fn edits(old: &[Step], new: &[Step]) -> Edits {
         .map(|steps| spec::thens(&steps.iter().map(|step| &*step.keyword).collect::<Vec<_>>()));
     // The size of an exploration is no expectation.
     let kind_of = |was: usize| {
-        if old_thens[was] && Instruction::of(&old[was]).is_none() {
+        if old_thens[was] && old_results[was].exploration.is_none() {
             Kind::Behaviour
         } else {
             Kind::Edited

@@ -14,14 +14,14 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use self::offers::Completion;
-use super::{Config, Driver, Run, System};
+use super::{Config, Driver, Run, Source};
 use crate::{
-    explore::Trier,
+    explore::Trials,
     locked,
     model::{Book, Feature, Scenario, Sentence, Suite, Tag, story_id},
     problem::{Problem, Result},
     report::gherkin,
-    run::Matcher,
+    run::{Advice, Player, Vocabulary, world::Starter},
     spec::{
         Reading,
         addition::{OpenFile, Place},
@@ -38,7 +38,7 @@ const TIMEOUT: Duration = Duration::from_secs(5);
 const MOST_STORIES: usize = 500;
 
 pub struct Editor {
-    system: Arc<dyn System>,
+    world: Starter,
     config: Config,
     /// Whoever plays steps holds this, since they may share a database.
     state: Mutex<State>,
@@ -50,15 +50,15 @@ struct State {
     suite: Arc<Suite>,
     sentences: Vec<Sentence>,
     /// The file that was opened last, so that a trial reads nothing.
-    session: Option<Session>,
+    edited: Option<EditedFile>,
 }
 
-struct Session {
+struct EditedFile {
     file: OpenFile,
     /// The feature's position in `suite`.
     position: usize,
     suite: Arc<Suite>,
-    trier: Box<dyn Trier>,
+    trials: Trials,
 }
 
 /// What the browser sends, with every request.
@@ -96,10 +96,12 @@ pub struct Opened {
 impl Editor {
     /// `None` unless the runs are played here.
     pub fn new(driver: &Driver) -> Option<Self> {
-        let (system, config) = (Arc::clone(driver.system), driver.config.clone());
-        (config.results.is_empty() && !config.no_run).then(|| Self {
-            system,
-            config,
+        let Source::Live = driver.config.source else {
+            return None;
+        };
+        Some(Self {
+            world: Arc::clone(driver.world),
+            config: driver.config.clone(),
             state: Mutex::default(),
         })
     }
@@ -114,19 +116,19 @@ impl Editor {
 
     pub fn open(&self, request: &Request) -> Result<Opened> {
         let state = &mut *locked(&self.state);
-        let session = self.session(state, &request.file)?;
-        let feature = &session.file.feature;
+        let edited = self.edited_file(state, &request.file)?;
+        let feature = &edited.file.feature;
         let (model, keyword) = (
-            session.scenario(&request.scenario),
-            session.file.scenario_keyword(),
+            edited.scenario(&request.scenario),
+            edited.file.scenario_keyword(),
         );
         let rule = model
             .or(feature.scenarios.last())
             .map_or(feature.rules.len().checked_sub(1), |it| it.rule);
-        let stories = session.book().stories().iter().take(MOST_STORIES);
+        let stories = edited.book().stories().iter().take(MOST_STORIES);
         let words = |cells: &[String]| shortened(&prose::plain(&cells.join(" ")), 70).into_owned();
         let opened = Opened {
-            version: session.file.version(),
+            version: edited.file.version(),
             text: model.map_or_else(
                 || blank(feature, keyword),
                 |model| variation(feature, model),
@@ -143,14 +145,14 @@ impl Editor {
             stories: stories
                 .map(|story| (story.id.clone(), words(&story.cells)))
                 .collect(),
-            keywords: session
+            keywords: edited
                 .file
                 .step_keywords()
                 .map(|(role, keyword)| (keyword, role_name(role)))
                 .collect(),
-            completions: offers::completions(&session, &state.sentences),
+            completions: offers::completions(&edited, &state.sentences),
         };
-        state.session = Some(session);
+        state.edited = Some(edited);
         Ok(opened)
     }
 
@@ -159,7 +161,7 @@ impl Editor {
     }
 
     /// Reads the file afresh. Only a feature of the suite can be opened, so a request names no path of its own.
-    fn session(&self, state: &State, path: &str) -> Result<Session> {
+    fn edited_file(&self, state: &State, path: &str) -> Result<EditedFile> {
         let suite = Arc::clone(&state.suite);
         let position = suite
             .features
@@ -171,7 +173,8 @@ impl Editor {
                     "Copy your text, and reload the page.",
                 )
             })?;
-        let (name, vocabulary) = (&suite.features[position].file, self.system.vocabulary());
+        let name = &suite.features[position].file;
+        let vocabulary = Vocabulary::new((self.world)());
         let bytes = Tree::default().read(Path::new(name))?;
         let file = OpenFile::read(
             path,
@@ -179,18 +182,25 @@ impl Editor {
             bytes,
             Reading::Strict(&|text| vocabulary.is_known(text)),
         )?;
-        let matcher = Matcher::new(vocabulary, state.sentences.clone());
-        let trier = Arc::clone(&self.system).trier(matcher, self.timeout());
-        Ok(Session {
+        let advice = Advice::nearest(state.sentences.clone());
+        let player = Player {
+            vocabulary,
+            advice,
+            timeout: Some(self.timeout()),
+        };
+        let trials = Trials {
+            player: Arc::new(player),
+        };
+        Ok(EditedFile {
             file,
             position,
             suite,
-            trier,
+            trials,
         })
     }
 }
 
-impl Session {
+impl EditedFile {
     fn book(&self) -> &Book {
         &self.suite.books[self.suite.features[self.position].book]
     }

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use regex::Regex;
 use serde::Serialize;
 
-use super::Session;
+use super::EditedFile;
 use crate::{
     explore::Offered,
     model::{Feature, Move, Sentence, Step, StepKind, Suite},
@@ -45,36 +45,39 @@ pub struct Next {
 }
 
 /// Real steps of this feature and its book come first, and then one for each other sentence of their topics.
-pub fn completions(session: &Session, sentences: &[Sentence]) -> Vec<Completion> {
-    let others = session
+pub fn completions(edited: &EditedFile, sentences: &[Sentence]) -> Vec<Completion> {
+    let others = edited
         .book()
         .features
         .iter()
-        .map(|&feature| &session.suite.features[feature]);
-    let scenarios = [&session.file.feature]
+        .map(|&feature| &edited.suite.features[feature]);
+    let scenarios = [&edited.file.feature]
         .into_iter()
         .chain(others)
         .flat_map(|feature| &feature.scenarios);
     let steps = scenarios
         .flat_map(|scenario| &scenario.steps)
         .take(MOST_STEPS_READ);
-    let near = session
-        .trier
+    let near = edited
+        .trials
         .vocabulary()
         .examples(steps, EXAMPLES_OF_A_SENTENCE);
-    let used: HashSet<&str> = near.iter().map(|(_, sentence, _)| *sentence).collect();
+    let used: HashSet<&str> = near
+        .iter()
+        .map(|example| &*example.definition.sentence)
+        .collect();
     let topics: HashSet<&str> = sentences
         .iter()
         .filter(|it| used.contains(&*it.text))
-        .map(|it| it.topic)
+        .map(|it| &*it.topic)
         .collect();
     let mut completions: Vec<Completion> = near
         .iter()
-        .map(|(kind, _, step)| completion(*kind, step))
+        .map(|example| completion(example.definition.kind, example.step))
         .collect();
     for sentence in sentences
         .iter()
-        .filter(|sentence| topics.is_empty() || topics.contains(sentence.topic))
+        .filter(|sentence| topics.is_empty() || topics.contains(&*sentence.topic))
     {
         let plain = || {
             Step::new(
@@ -111,7 +114,7 @@ fn completion(kind: StepKind, step: &Step) -> Completion {
     }
 }
 
-pub fn next(session: &Session, mut block: Block, place: Place) -> Result<Next> {
+pub fn next(edited: &EditedFile, mut block: Block, place: Place) -> Result<Next> {
     // A scenario with no step of its own would get no Background. A Then is not played on the way to the offers.
     let (keyword, text) = Default::default();
     block.steps.push(ast::Step {
@@ -122,16 +125,16 @@ pub fn next(session: &Session, mut block: Block, place: Place) -> Result<Next> {
         doc_string: None,
         line: 0,
     });
-    let suite = super::trial::suite_of(session, session.file.with_only(block, place));
+    let suite = super::trial::suite_of(edited, edited.file.with_only(block, place));
     let Offered {
         mut moves,
         facts,
         new_facts,
-    } = session.trier.offers(&suite)?;
+    } = edited.trials.offers(&suite)?;
     // What random play would most often do is what a reader most often wants.
     moves.sort_by_key(|offer| std::cmp::Reverse(offer.weight));
     if suite.features[0].scenarios[0].steps.len() == 1 {
-        moves.splice(..0, openings(&session.file.feature));
+        moves.splice(..0, openings(&edited.file.feature));
     }
     moves.retain(|offer| offer.kind != StepKind::Given || !has_a_when(&suite));
     let old_facts = facts.iter().filter(|fact| {

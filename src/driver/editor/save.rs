@@ -31,18 +31,18 @@ pub enum Saved {
 impl Editor {
     pub fn save(&self, request: &Request) -> Result<Saved> {
         let state = &mut *locked(&self.state);
-        let session = self.session(state, &request.file)?;
-        if session.file.version() != request.version {
+        let edited = self.edited_file(state, &request.file)?;
+        if edited.file.version() != request.version {
             return Ok(Saved::Outdated(()));
         }
         let (place, typed) = (
-            session.place(request)?,
+            edited.place(request)?,
             crate::decode::with_line_feeds((&request.text).into()),
         );
-        let (tried, _) = self.play(&session, &typed, place)?;
-        let vocabulary = session.trier.vocabulary();
+        let (tried, _) = self.play(&edited, &typed, place)?;
+        let vocabulary = edited.trials.vocabulary();
         let reading = Reading::Strict(&|text| vocabulary.is_known(text));
-        let block = session.file.parse(&typed, reading, &mut Default::default());
+        let block = edited.file.parse(&typed, reading, &mut Default::default());
         let Some(block) = block.filter(|_| tried.verdict != Verdict::Unsound) else {
             let first = tried.remarks.iter().find(|remark| remark.fails);
             let help = first.map_or("Give it a step.", |remark| &remark.text);
@@ -59,12 +59,12 @@ impl Editor {
             &block,
             tried.verdict == Verdict::Failed && !is_tagged,
         );
-        let (added, position) = session.file.with_addition(&text, place, reading)?;
-        if !self.replace(&session.file, &added)? {
+        let (added, position) = edited.file.with_addition(&text, place, reading)?;
+        if !self.replace(&edited.file, &added)? {
             return Ok(Saved::Outdated(()));
         }
         let (page, anchor) = (
-            &session.suite.features[session.position].page,
+            &edited.suite.features[edited.position].page,
             &added.feature.scenarios[position].anchor,
         );
         Ok(Saved::At(html::address_of(

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{
-    Editor, Request, Session,
+    EditedFile, Editor, Request,
     offers::{self, Next},
 };
 use crate::{
+    driver::live::make_playable,
     locked,
     model::{Feature, Outcome, Scenario, Suite, story_id},
     problem::{Findings, Problem, Result},
@@ -63,18 +64,18 @@ impl Remark {
 impl Editor {
     pub fn try_out(&self, request: &Request) -> Result<Tried> {
         let state = &mut *locked(&self.state);
-        let session = match state.session.take() {
-            Some(session) if session.file.feature.path == request.file => session,
-            _ => self.session(state, &request.file)?,
+        let edited = match state.edited.take() {
+            Some(edited) if edited.file.feature.path == request.file => edited,
+            _ => self.edited_file(state, &request.file)?,
         };
-        let session = state.session.insert(session);
-        let place = session.place(request)?;
-        let (mut tried, block) = self.play(session, &request.text, place)?;
-        if let Some(block) =
-            block.filter(|block| block.examples.is_empty() && self.system.explores())
-        {
+        let edited = state.edited.insert(edited);
+        let place = edited.place(request)?;
+        let (mut tried, block) = self.play(edited, &request.text, place)?;
+        if let Some(block) = block.filter(|block| {
+            block.examples.is_empty() && edited.trials.vocabulary().backend().explores()
+        }) {
             let _folder = WorkingFolder::keep();
-            tried.next = offers::next(session, block, place)?;
+            tried.next = offers::next(edited, block, place)?;
         }
         Ok(tried)
     }
@@ -82,19 +83,19 @@ impl Editor {
     /// Also gives the scenario, if it can be read and none of its steps hung.
     pub(super) fn play(
         &self,
-        session: &Session,
+        edited: &EditedFile,
         text: &str,
         place: Place,
     ) -> Result<(Tried, Option<Block>)> {
-        let (mut findings, vocabulary) = (Findings::default(), session.trier.vocabulary());
-        let block = session.file.parse(
+        let (mut findings, vocabulary) = (Findings::default(), edited.trials.vocabulary());
+        let block = edited.file.parse(
             text,
             Reading::Strict(&|text| vocabulary.is_known(text)),
             &mut findings,
         );
         findings
             .errors
-            .extend(block.iter().flat_map(|block| faults(session, block)));
+            .extend(block.iter().flat_map(|block| faults(edited, block)));
         let errors = findings
             .errors
             .iter()
@@ -117,9 +118,9 @@ impl Editor {
             return Ok((tried, None));
         };
 
-        let suite = suite_of(session, session.file.with_only(block.clone(), place));
+        let suite = suite_of(edited, edited.file.with_only(block.clone(), place));
         let (scenarios, _folder) = (&suite.features[0].scenarios, WorkingFolder::keep());
-        let mut outcomes = session.trier.play(&suite)?;
+        let mut outcomes = edited.trials.play(&suite)?;
         let failures = scenarios
             .iter()
             .zip(&outcomes)
@@ -158,7 +159,7 @@ impl Editor {
 }
 
 /// A pending scenario is played too, so that its author sees where it stops.
-pub(super) fn suite_of(session: &Session, mut feature: Feature) -> Arc<Suite> {
+pub(super) fn suite_of(edited: &EditedFile, mut feature: Feature) -> Arc<Suite> {
     feature.scenarios.truncate(MOST_PLAYED);
     for scenario in &mut feature.scenarios {
         scenario.tags = scenario
@@ -172,13 +173,13 @@ pub(super) fn suite_of(session: &Session, mut feature: Feature) -> Arc<Suite> {
         features: vec![feature],
         ..Suite::default()
     };
-    session.trier.vocabulary().forgive_typing(&mut suite);
+    make_playable(&mut suite, edited.trials.vocabulary());
     Arc::new(suite)
 }
 
 /// What would fail the run even if every step passed.
-fn faults(session: &Session, block: &Block) -> Vec<Problem> {
-    let (book, mut faults) = (session.book(), Vec::new());
+fn faults(edited: &EditedFile, block: &Block) -> Vec<Problem> {
+    let (book, mut faults) = (edited.book(), Vec::new());
     let is_unknown = |id: &str| {
         book.catalogue.is_some() && book.stories().iter().all(|it| folded(&it.id) != folded(id))
     };

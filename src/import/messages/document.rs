@@ -174,6 +174,7 @@ impl Converted {
             argument: argument.map(Box::new),
             line: *line,
             from_background: self.background_steps.contains(id),
+            instruction: None,
         })
     }
 }

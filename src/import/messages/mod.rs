@@ -276,7 +276,7 @@ fn note_definitions(reading: &mut Reading, stream: &Stream, documents: &[At<Conv
             .definitions
             .entry(source.clone())
             .or_insert(Sentence {
-                topic: "",
+                topic: String::new(),
                 kind: StepKind::Any,
                 text,
                 note: String::new(),

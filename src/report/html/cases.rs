@@ -9,9 +9,9 @@ use super::{
     links::Links,
     text::{self, Html, Text},
 };
-use crate::{
-    explore::table::{CaseTable, Numbered},
-    model::{Book, Figure, Frame, Results, ScenarioId},
+use crate::model::{
+    Book, Exploration, Figure, Frame, Results, ScenarioId,
+    exploration::{CaseTable, NumberedCases},
 };
 
 #[derive(Template)]
@@ -62,12 +62,13 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
     for &feature in &book.features {
         for (scenario, verdict) in report.results.verdicts[feature].iter().enumerate() {
             let id = ScenarioId { feature, scenario };
-            for frames in &verdict.explored {
+            for result in &verdict.explored {
+                let frames = &result.frames;
                 let source = Link {
                     href: links.to_scenario(id, ""),
                     label: suite.scenario(id).title.clone(),
                 };
-                let Some(table) = CaseTable::read(frames) else {
+                let Some(Exploration::Cases(table)) = result.exploration.as_deref() else {
                     page.walks.push((
                         source,
                         frames[0]
@@ -85,7 +86,7 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
                     source,
                     prose,
                     extent: &frames[0].caption,
-                    data: data(&table),
+                    data: data(table),
                     parts: frames.iter().filter_map(part).collect(),
                 });
             }
@@ -108,7 +109,7 @@ fn part(frame: &Frame) -> Option<(&str, Html)> {
 }
 
 fn data(table: &CaseTable) -> Html {
-    let Numbered { values, mut cases } = Numbered::of(&table.cases.iter().collect::<Vec<_>>());
+    let NumberedCases { values, mut cases } = table.numbered();
     let (mut effects, mut numbers) = (Vec::new(), foldhash::HashMap::default());
     for (case, cells) in table.cases.iter().zip(&mut cases) {
         for effect in case.effects.values() {

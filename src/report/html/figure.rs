@@ -9,7 +9,7 @@ use super::{
     text::{self, Html, Plain, Text},
 };
 use crate::{
-    Frame, Token, explore,
+    Frame, Token,
     model::{Download, Figure, die_glyph, media},
     scrub::PLACEHOLDER_START,
     spec::prose,
@@ -26,22 +26,24 @@ pub struct FrameWriter<'a> {
 
 impl FrameWriter<'_> {
     pub fn strip(&mut self, frames: &[&Frame]) -> Html {
-        let mut out = String::with_capacity(frames.len() * 640);
-        // An exploration's tables and checksums are long, and are for looking things up in.
-        let is_explored = frames
-            .first()
-            .is_some_and(|first| explore::is_exploration(std::slice::from_ref(first)));
+        let mut out = String::new();
         for frame in frames {
-            if is_explored && frame.figure.is_some() {
-                _ = write!(
-                    out,
-                    r#"<details class="line"><summary>{}</summary>"#,
-                    Text(&frame.caption)
-                );
+            self.frame(&mut out, frame, &Text(&frame.caption), |_| false);
+        }
+        Html(out)
+    }
+
+    /// A strip with each figure folded under its caption, for what is long and only looked up.
+    pub fn folded_strip(&mut self, frames: &[&Frame]) -> Html {
+        let mut out = String::new();
+        for frame in frames {
+            let caption = Text(&frame.caption);
+            if frame.figure.is_some() {
+                _ = write!(out, r#"<details class="line"><summary>{caption}</summary>"#);
                 self.frame(&mut out, frame, &"", |_| false);
                 out.push_str("</details>");
             } else {
-                self.frame(&mut out, frame, &Text(&frame.caption), |_| false);
+                self.frame(&mut out, frame, &caption, |_| false);
             }
         }
         Html(out)

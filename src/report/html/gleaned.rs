@@ -3,7 +3,6 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::{
-    explore,
     model::{Feature, Figure, Frame, Outcome},
     text::shortened,
 };
@@ -35,7 +34,7 @@ impl Gleaned {
         for (scenario, outcome) in feature.scenarios[feature.part(part)].iter().zip(outcomes) {
             let written = outcome
                 .results()
-                .filter(|result| !explore::is_exploration(&result.frames));
+                .filter(|result| result.exploration.is_none());
             let (mut own, mut words) = (Vec::new(), HashSet::default());
             for (nth, frame) in written.flat_map(|result| &result.frames).enumerate() {
                 if gleaned.picture.is_none() && is_picture(frame) {

@@ -86,17 +86,22 @@ pub fn entry_views<'a>(
         }
     };
     let mut repeats = HashMap::<&str, usize>::default();
+    let mut follows_exploration = false;
     let views = outcome
         .entries(scenario)
         .into_iter()
         .map(|entry| match entry {
-            Entry::Step(step, result) => result_view(
-                &step.keyword,
-                step.text.as_str().into(),
-                result,
-                argument(step),
-            ),
+            Entry::Step(step, result) => {
+                follows_exploration = result.exploration.is_some();
+                result_view(
+                    &step.keyword,
+                    step.text.as_str().into(),
+                    result,
+                    argument(step),
+                )
+            }
             Entry::Hook(hook) => {
+                follows_exploration = false;
                 result_view("", hook.title().into(), &hook.result, Html::default())
             }
             Entry::Frames(frames) => {
@@ -113,7 +118,11 @@ pub fn entry_views<'a>(
                     href: fragment(&id),
                     id,
                     group,
-                    frames: writer.strip(&frames),
+                    frames: if follows_exploration {
+                        writer.folded_strip(&frames)
+                    } else {
+                        writer.strip(&frames)
+                    },
                 }
             }
         });

@@ -46,7 +46,7 @@ pub fn content(links: &Links, report: &Report) -> Content {
     let mut groups = Vec::new();
     for sentences in report
         .sentences
-        .chunk_by(|a, b| (a.topic, a.kind) == (b.topic, b.kind))
+        .chunk_by(|a, b| a.topic == b.topic && a.kind == b.kind)
     {
         let (Sentence { topic, kind, .. }, anchor) =
             (&sentences[0], format!("steps-{}", groups.len() + 1));

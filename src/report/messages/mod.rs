@@ -20,8 +20,8 @@ use crate::{
     locked,
     model::{Entry, Feature, HookKind, Outcome, Scenario, Status, StepResult, Suite},
     problem::{AtPath, Problem, Result},
-    run::Vocabulary,
-    spec::Source,
+    run::Definition,
+    spec::SpecFile,
     store::{
         Extent, Spool,
         ours::{self, Kind},
@@ -108,9 +108,9 @@ impl Emitter {
     pub fn start(
         path: &Path,
         run_id: &RunId,
-        sources: &[Source],
+        sources: &[SpecFile],
         suite: &Suite,
-        steps: &Vocabulary,
+        definitions: &[Definition],
     ) -> Result<Self> {
         let emitter = Self {
             path: path.into(),
@@ -125,12 +125,17 @@ impl Emitter {
             parts: Mutex::default(),
         };
         emitter
-            .specs(sources, suite, steps)
+            .specs(sources, suite, definitions)
             .at_path(path, "write")?;
         Ok(emitter)
     }
 
-    fn specs(&self, sources: &[Source], suite: &Suite, vocabulary: &Vocabulary) -> io::Result<()> {
+    fn specs(
+        &self,
+        sources: &[SpecFile],
+        suite: &Suite,
+        definitions: &[Definition],
+    ) -> io::Result<()> {
         let out = &mut *locked(&self.file);
         for source in sources {
             let uri = uri(&source.file);
@@ -160,12 +165,13 @@ impl Emitter {
                 )?;
             }
         }
-        for (index, (source, location)) in vocabulary.patterns().enumerate() {
+        for (index, definition) in definitions.iter().enumerate() {
+            let source = definition.pattern.as_str();
             let pattern = wire::Pattern {
                 source,
                 r#type: "REGULAR_EXPRESSION",
             };
-            let source_reference = reference(location.path, location.line as usize);
+            let source_reference = reference(&definition.file, definition.line);
             send(
                 out,
                 &Envelope::StepDefinition {

@@ -134,10 +134,13 @@ pub fn drawing(writer: &mut FrameWriter, change: &Change, images: &Images) -> Op
                 .iter()
                 .filter_map(|[_, now]| now.map(|now| now.frame))
                 .collect();
-            let pictures = Html(format!(
-                r#"<div class="strip">{}</div>"#,
+            let is_explored = shown[0][1].is_some_and(|now| now.exploration.is_some());
+            let strip = if is_explored {
+                writer.folded_strip(&frames)
+            } else {
                 writer.strip(&frames)
-            ));
+            };
+            let pictures = Html(format!(r#"<div class="strip">{strip}</div>"#));
             stretches.push(Stretch {
                 title: title(run, unchanged_noun),
                 is_open: false,

@@ -19,15 +19,19 @@ const LOG_BYTES: usize = 16 << 10;
 
 /// Adds to the log of the step or hook that is running. Returns whether there is one.
 pub fn log(bytes: &[u8]) -> bool {
-    let add = |shown: &RefCell<Shown>| {
-        let log = &mut shown.borrow_mut().log;
-        log.extend(bytes);
-        // The end is nearest to the failure.
-        if log.len() > 2 * LOG_BYTES {
-            log.drain(..log.len() - LOG_BYTES);
+    SHOWN
+        .try_with(|shown| shown.borrow_mut().add_to_log(bytes))
+        .is_ok()
+}
+
+impl Shown {
+    fn add_to_log(&mut self, bytes: &[u8]) {
+        self.log.extend(bytes);
+        // The end is kept, because it is nearest to the failure.
+        if self.log.len() > 2 * LOG_BYTES {
+            self.log.drain(..self.log.len() - LOG_BYTES);
         }
-    };
-    SHOWN.try_with(add).is_ok()
+    }
 }
 
 pub(super) fn is_in_step() -> bool {
@@ -54,9 +58,9 @@ impl Frame {
 /// Runs `work` and returns what it showed. Each call has its own list, however
 /// scenarios interleave.
 pub(super) async fn capture<T>(work: impl Future<Output = T>) -> (T, Shown) {
-    SHOWN
-        .scope(RefCell::default(), async {
-            (work.await, SHOWN.with(RefCell::take))
-        })
-        .await
+    let work_and_take = async {
+        let value = work.await;
+        (value, SHOWN.with(RefCell::take))
+    };
+    SHOWN.scope(RefCell::default(), work_and_take).await
 }

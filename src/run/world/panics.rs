@@ -1,6 +1,7 @@
 //! Keeps what a panic's payload lacks: its place in the source, and its backtrace.
 
 use std::{
+    any::Any,
     backtrace::{Backtrace, BacktraceStatus},
     cell::RefCell,
     panic::PanicHookInfo,
@@ -16,12 +17,20 @@ use crate::locked;
 /// A task that panics in a loop must not fill the memory.
 const MOST_STRAYS: usize = 1000;
 
+/// A frame that holds one of these belongs to what called the user's code.
+const CALLERS: [&str; 4] = [
+    "src/run/world/",
+    "rulebook::run::world",
+    "tokio::runtime::task",
+    "__rust_begin_short",
+];
+
 thread_local! {
     /// The last panic of a step or hook on this thread.
     static LAST: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
-/// The panics in tasks and threads that steps started.
+/// The stray panics: those in tasks and threads that steps started.
 static STRAYS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 static STRAY_COUNT: AtomicUsize = AtomicUsize::new(0);
 
@@ -44,7 +53,18 @@ pub fn hook(panic: &PanicHookInfo) {
     }
 }
 
-/// Where the step panicked that this thread has just caught.
+/// What a panic said.
+pub fn message(payload: &(dyn Any + Send)) -> String {
+    if let Some(text) = payload.downcast_ref::<String>() {
+        text.trim().into()
+    } else if let Some(text) = payload.downcast_ref::<&str>() {
+        text.trim().into()
+    } else {
+        "The step panicked without a message.".into()
+    }
+}
+
+/// The place and backtrace of the panic that this thread has just caught.
 pub fn take_last() -> Option<String> {
     LAST.take()
 }
@@ -54,7 +74,9 @@ pub fn stray_count() -> usize {
     STRAY_COUNT.load(Ordering::Relaxed)
 }
 
-/// Those since there were `count`. They may be another scenario's, since a task does not say who started it.
+/// The stray panics after the first `count`.
+///
+/// They may be another scenario's, since a task does not say who started it.
 pub fn strays_since(count: usize) -> Vec<String> {
     locked(&STRAYS)
         .iter()
@@ -72,35 +94,33 @@ pub fn take_strays() -> Vec<String> {
     strays
 }
 
-/// Empty unless `RUST_BACKTRACE` asks for one. It has only the frames between the panic's machinery and ours.
+/// Empty unless `RUST_BACKTRACE` asks for one. It holds only the frames of the user's code.
 fn backtrace() -> String {
     let backtrace = Backtrace::capture();
     if backtrace.status() != BacktraceStatus::Captured {
         return String::new();
     }
     let text = backtrace.to_string();
-    let lines: Vec<&str> = text.lines().collect();
-    let is_frame = |line: &&str| !line.trim_start().starts_with("at ");
-    let is_ours = |line: &&str| {
-        [
-            "src/run/play.rs",
-            "rulebook::run::play",
-            "tokio::runtime::task",
-            "__rust_begin_short",
-        ]
+    let frames = frames_in(&text);
+    let first_of_user = frames
         .iter()
-        .any(|name| line.contains(name))
-    };
-    let panicking = lines
-        .iter()
-        .rposition(|line| is_frame(line) && line.contains("core::panicking::panic"))
-        .unwrap_or(0);
-    let own = lines[panicking + 1..]
-        .iter()
-        .copied()
-        .skip_while(|line| !is_frame(line));
-    let mut own: Vec<&str> = own.take_while(|line| !is_ours(line)).collect();
-    // The name of a frame of ours may come before the line that shows it to be one.
-    own.pop_if(|last| is_frame(last) && text.contains(" at "));
-    own.into_iter().flat_map(|line| ["\n", line]).collect()
+        .rposition(|frame| frame.contains("core::panicking::panic"))
+        .map_or(1, |last_of_panic| last_of_panic + 1);
+    frames
+        .into_iter()
+        .skip(first_of_user)
+        .take_while(|frame| !CALLERS.iter().any(|caller| frame.contains(caller)))
+        .collect()
+}
+
+/// Each frame of a printed backtrace: a line that names a function, and any that give its place.
+fn frames_in(backtrace: &str) -> Vec<String> {
+    let mut frames: Vec<String> = Vec::new();
+    for line in backtrace.lines() {
+        match frames.last_mut() {
+            Some(frame) if line.trim_start().starts_with("at ") => *frame += &format!("\n{line}"),
+            _ => frames.push(format!("\n{line}")),
+        }
+    }
+    frames
 }

@@ -1,0 +1,241 @@
+//! What a run is to do, settled from the flags, the builder, `rulebook.toml` and the defaults.
+
+mod file;
+mod values;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    num::NonZero,
+    path::{Path, PathBuf},
+    thread,
+    time::Duration,
+};
+
+use self::file::SettingsFile;
+pub use self::values::{Address, Paths, Timeout};
+use crate::{
+    approval::Tolerance,
+    import::{Named, ResultFiles},
+    problem::{Problem, Result},
+    scrub::Scrub,
+    spec::{
+        select::{Selection, Shard, Tags},
+        tree,
+    },
+    store::ShowOnly,
+};
+
+/// More threads than this only cost memory.
+const MOST_JOBS: usize = 256;
+
+/// Where a run's outcomes come from.
+#[derive(Clone)]
+pub enum Source {
+    /// The scenarios are played here, on the program's own World.
+    Live,
+    /// Another runner has played them, and written these files.
+    Results(ResultFiles),
+    /// Nothing is played, and the books are made from the specs alone.
+    SpecsOnly,
+}
+
+#[derive(Clone)]
+pub struct Config {
+    pub source: Source,
+    pub title: Option<String>,
+    /// The root of the specs. With several paths, the folder that holds them all.
+    pub features: PathBuf,
+    pub feature_paths: Vec<PathBuf>,
+    /// Whether the user named the specs, which must then be there.
+    pub names_features: bool,
+    pub approved: PathBuf,
+    pub out: PathBuf,
+    /// The standing selection: what the suite is.
+    pub selection: Selection,
+    /// Whether a scenario with no result fails the run.
+    pub whole: bool,
+    pub jobs: usize,
+    /// The most scenarios that may be under way together.
+    pub at_once: usize,
+    pub timeout: Option<Duration>,
+    pub repo_url: Option<String>,
+    /// For each start of a tag, the address that it links to.
+    pub links: BTreeMap<String, String>,
+    pub scrub: Scrub,
+    pub show_only: ShowOnly,
+    pub images: Tolerance,
+    pub target_among_others: Option<String>,
+
+    // These narrow the suite, and make a partial run.
+    pub tags: Tags,
+    pub name: Option<String>,
+    pub only: Vec<PathBuf>,
+    /// The path and title of each scenario that a test runner asks for.
+    pub picked: Option<BTreeSet<(String, String)>>,
+    pub shard: Option<Shard>,
+
+    pub single_file: bool,
+    pub emit_messages: Option<PathBuf>,
+}
+
+/// What one of the flags, the builder and the file says. Its fields are the file's keys.
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    pub title: Option<String>,
+    pub features: Option<Paths>,
+    pub approved: Option<PathBuf>,
+    pub out: Option<PathBuf>,
+    pub results: Option<Vec<PathBuf>>,
+    pub tags: Option<Tags>,
+    pub whole: Option<bool>,
+    pub jobs: Option<NonZero<usize>>,
+    pub timeout: Option<Timeout>,
+    pub repo_url: Option<Address>,
+    pub links: Option<BTreeMap<String, Address>>,
+    pub scrub: Option<Scrub>,
+    pub attachments: Option<AttachmentSettings>,
+    pub images: Option<Tolerance>,
+
+    // Only a program can give these.
+    #[serde(skip)]
+    pub selection: Selection,
+    #[serde(skip)]
+    pub at_once: Option<NonZero<usize>>,
+    /// The name of this test target, if its crate has others, which may share its folders.
+    #[serde(skip)]
+    pub target_among_others: Option<String>,
+}
+
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct AttachmentSettings {
+    show_only: ShowOnly,
+}
+
+/// What the command line says.
+#[derive(Default)]
+pub struct Flags {
+    /// The flags that the file has a key for.
+    pub settings: Settings,
+    pub config_file: Option<PathBuf>,
+    pub no_run: bool,
+    pub reruns: Vec<PathBuf>,
+    pub name: Option<String>,
+    pub only: Vec<PathBuf>,
+    pub shard: Option<Shard>,
+    pub single_file: bool,
+    pub emit_messages: Option<PathBuf>,
+}
+
+impl Config {
+    /// A flag beats a builder call, which beats the file.
+    pub fn resolve(flags: Flags, builder: Settings) -> Result<Self> {
+        let settings_file = SettingsFile::read(flags.config_file.as_deref())?;
+        let source = resolve_source(&flags, &settings_file)?;
+        let file = settings_file.settings.clone();
+        let given = flags.settings;
+
+        let names_features =
+            given.features.is_some() || (builder.features.is_none() && file.features.is_some());
+        let feature_paths = match given.features.or(builder.features) {
+            Some(paths) => paths.0,
+            None => settings_file.feature_paths(),
+        };
+        let approved_in_file = settings_file.path_or(file.approved, "docs/rules");
+        let out_in_file = settings_file.path_or(file.out, "target/rulebook");
+
+        let selection_tags = builder.tags.or(file.tags).unwrap_or_default();
+        let whole = given.whole.or(file.whole).unwrap_or(false);
+        let cores = thread::available_parallelism().ok();
+        let jobs = given.jobs.or(builder.jobs).or(file.jobs).or(cores);
+        let timeout = given.timeout.or(builder.timeout).or(file.timeout);
+        let links = file.links.unwrap_or_default();
+
+        Ok(Self {
+            whole: whole && !matches!(source, Source::SpecsOnly),
+            source,
+            title: file.title,
+            features: tree::shared_root(&feature_paths),
+            feature_paths,
+            names_features,
+            approved: given
+                .approved
+                .or(builder.approved)
+                .unwrap_or(approved_in_file),
+            out: given.out.or(builder.out).unwrap_or(out_in_file),
+            selection: Selection {
+                tags: selection_tags,
+                ..builder.selection
+            },
+            jobs: jobs.map_or(1, NonZero::get).min(MOST_JOBS),
+            at_once: builder.at_once.map_or(usize::MAX, NonZero::get),
+            timeout: timeout.map(|timeout| timeout.0),
+            repo_url: unless_empty(given.repo_url).or(unless_empty(file.repo_url)),
+            links: links
+                .into_iter()
+                .map(|(start, address)| (start, address.0))
+                .collect(),
+            scrub: file.scrub.unwrap_or_default(),
+            show_only: file.attachments.unwrap_or_default().show_only,
+            images: file.images.unwrap_or_default(),
+            target_among_others: builder.target_among_others,
+            tags: given.tags.unwrap_or_default(),
+            name: flags.name,
+            only: flags.only,
+            picked: None,
+            shard: flags.shard,
+            single_file: flags.single_file,
+            emit_messages: flags.emit_messages,
+        })
+    }
+}
+
+impl Source {
+    /// The files of results, if the run is another program's.
+    pub fn result_files(&self) -> Option<&ResultFiles> {
+        match self {
+            Self::Results(files) => Some(files),
+            Self::Live | Self::SpecsOnly => None,
+        }
+    }
+
+    pub fn is_imported(&self) -> bool {
+        self.result_files().is_some()
+    }
+}
+
+fn resolve_source(flags: &Flags, file: &SettingsFile) -> Result<Source> {
+    if flags.no_run {
+        return Ok(Source::SpecsOnly);
+    }
+    let first_attempts = match &flags.settings.results {
+        Some(arguments) => named_on_the_command_line(arguments),
+        None => file.results(),
+    };
+    let reruns = named_on_the_command_line(&flags.reruns);
+    if !first_attempts.is_empty() {
+        return Ok(Source::Results(ResultFiles {
+            first_attempts,
+            reruns,
+        }));
+    }
+    if !reruns.is_empty() {
+        let cause = "--rerun adds to --results, and there are none";
+        return Err(Problem::new(cause, "Name the first run too.").into());
+    }
+    Ok(Source::Live)
+}
+
+fn named_on_the_command_line(arguments: &[PathBuf]) -> Vec<Named> {
+    arguments
+        .iter()
+        .map(|argument| Named::parse(argument, Path::to_owned))
+        .collect()
+}
+
+fn unless_empty(address: Option<Address>) -> Option<String> {
+    address
+        .map(|address| address.0)
+        .filter(|text| !text.is_empty())
+}

@@ -1,0 +1,19 @@
+//! The two sides of a comparison.
+
+/// Something as it was approved, and as it is now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OldAndNew<T> {
+    pub old: T,
+    pub new: T,
+}
+
+impl<T> OldAndNew<T> {
+    /// Converts both sides, the old one first.
+    #[allow(dead_code)]
+    pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> OldAndNew<U> {
+        OldAndNew {
+            old: convert(self.old),
+            new: convert(self.new),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Runs a piece of the user's code against the clock, and collects what it shows.
+
+use std::{
+    panic::AssertUnwindSafe,
+    time::{Duration, Instant},
+};
+
+use futures::FutureExt;
+
+use super::{frames, panics};
+use crate::{
+    model::{Status, StepResult},
+    run::{Setting, record::timed_out},
+};
+
+/// The code fails by panicking.
+pub async fn call(setting: &Setting<'_>, code: impl Future<Output = ()>) -> StepResult {
+    setting.record.restart_clock();
+    let earlier_strays = panics::stray_count();
+    let (mut result, shown) = frames::capture(within(setting.timeout, caught(code))).await;
+
+    result.frames = shown.frames;
+    if !shown.log.is_empty() {
+        let log = String::from_utf8_lossy(&shown.log);
+        result
+            .logs
+            .insert(0, console::strip_ansi_codes(log.trim_end()).into());
+    }
+    if result.status.fails() {
+        result.logs.extend(panics::strays_since(earlier_strays));
+    }
+    result
+}
+
+async fn caught(code: impl Future<Output = ()>) -> StepResult {
+    let Err(payload) = AssertUnwindSafe(code).catch_unwind().await else {
+        return StepResult::ended(Status::Passed, "");
+    };
+    let mut result = StepResult::ended(Status::Failed, panics::message(&*payload));
+    result.logs.extend(panics::take_last());
+    result
+}
+
+async fn within(timeout: Option<Duration>, code: impl Future<Output = StepResult>) -> StepResult {
+    let Some(timeout) = timeout else {
+        return code.await;
+    };
+    let start = Instant::now();
+    match tokio::time::timeout(timeout, code).await {
+        // Code that blocks its thread cannot be interrupted, and may come back late.
+        Ok(result) if start.elapsed() <= timeout => result,
+        _ => timed_out(timeout),
+    }
+}
