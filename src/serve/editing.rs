@@ -1,46 +1,60 @@
-//! The editor's requests. They run steps and write files, so only a page of this server may make them.
+//! Answers the editor's requests.
+//!
+//! They run steps and write files, so only a page of this server may make them.
+
+use std::sync::Arc;
 
 use axum::{
     body::{self, Body},
     http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use serde_json::json;
-use std::sync::Arc;
+use serde_json::{Value, json};
 
 use crate::{
     driver::editor::{Editor, Request},
-    problem::{Problem, Result},
+    problem::{Error, Problem, Result},
     report::html,
     text::capitalised,
 };
 
 pub const ROUTE: &str = "/_rulebook/editor/";
 const TOKEN_HEADER: &str = "x-rulebook-token";
-const LONGEST_REQUEST: usize = 64 << 10;
+const LONGEST_REQUEST_KIB: usize = 64;
 
-pub struct Editing {
+/// The editor, behind the checks that keep other sites away from it.
+pub struct GuardedEditor {
     editor: Arc<Editor>,
-    /// New at each start. Another site cannot read it from our pages.
+    /// It is new at each start, and another site cannot read it from our pages.
     token: String,
 }
 
-impl Editing {
+#[derive(Clone, Copy)]
+enum Action {
+    Open,
+    Try,
+    Save,
+}
+
+/// Why a request was not carried out, in words that the page shows to the reader.
+pub struct Refusal {
+    status: StatusCode,
+    message: String,
+}
+
+impl GuardedEditor {
     pub fn new(editor: Arc<Editor>) -> Result<Self> {
         let mut random = [0; 16];
-        getrandom::fill(&mut random).map_err(|error| {
-            Problem::new(
-                format!("cannot make a token for the editor: {error}"),
-                "Use --read-only.",
-            )
-        })?;
-        Ok(Self {
-            editor,
-            token: format!("{:032x}", u128::from_le_bytes(random)),
-        })
+        if let Err(error) = getrandom::fill(&mut random) {
+            let cause = format!("cannot make a token for the editor: {error}");
+            return Err(Problem::new(cause, "Use --read-only.").into());
+        }
+
+        let token = format!("{:032x}", u128::from_le_bytes(random));
+        Ok(Self { editor, token })
     }
 
-    /// What a page needs, to have the editor.
+    /// The style and the script that put the editor on a page.
     pub fn markup(&self) -> String {
         format!(
             r#"<style>{}</style><script data-token="{}">{}</script>"#,
@@ -50,71 +64,113 @@ impl Editing {
         )
     }
 
-    /// `host` is known to be one of ours.
+    /// The caller has checked that `host` is one of this machine's own names.
     pub async fn respond(
         &self,
         action: &str,
         host: &str,
         headers: &HeaderMap,
         body: Body,
-    ) -> Response {
-        let has = |name: &str, value: &str| headers.get(name).is_some_and(|sent| sent == value);
-        if !has(header::ORIGIN.as_str(), &format!("http://{host}")) {
-            return refusal(
-                StatusCode::FORBIDDEN,
-                "Only a page of this server may use the editor.",
-            );
-        }
-        if !has(TOKEN_HEADER, &self.token) {
-            return refusal(
-                StatusCode::FORBIDDEN,
-                "This page is from an earlier start of the server. Reload it: your text is kept.",
-            );
-        }
-        let Ok(bytes) = body::to_bytes(body, LONGEST_REQUEST).await else {
-            let words = format!(
-                "The editor takes a scenario of up to {} KiB.",
-                LONGEST_REQUEST >> 10
-            );
-            return refusal(StatusCode::PAYLOAD_TOO_LARGE, &words);
-        };
-        let Ok(request) = serde_json::from_slice::<Request>(&bytes) else {
-            return refusal(StatusCode::BAD_REQUEST, "This request cannot be read.");
-        };
-        let act: fn(&Editor, &Request) -> Result<serde_json::Value> = match action {
-            "open" => |editor, request| Ok(json!(editor.open(request)?)),
-            "try" => |editor, request| Ok(json!(editor.try_out(request)?)),
-            "save" => |editor, request| Ok(json!(editor.save(request)?)),
-            _ => return refusal(StatusCode::NOT_FOUND, "The editor has no such action."),
-        };
+    ) -> Result<Response, Refusal> {
+        self.check_sender(host, headers)?;
+        let request = read_request(body).await?;
+        let action = Action::named(action)?;
+
         let editor = Arc::clone(&self.editor);
-        match tokio::task::spawn_blocking(move || act(&editor, &request)).await {
-            Ok(Ok(answer)) => (
-                [(header::CONTENT_TYPE, "application/json")],
-                answer.to_string(),
-            )
-                .into_response(),
-            Ok(Err(error)) => refusal(
-                StatusCode::CONFLICT,
-                &error.0.first().map(in_words).unwrap_or_default(),
-            ),
-            Err(_) => refusal(
+        let task = tokio::task::spawn_blocking(move || action.perform(&editor, &request));
+        let Ok(answer) = task.await else {
+            return Err(Refusal::new(
                 StatusCode::INTERNAL_SERVER_ERROR,
                 "The editor broke down. This is a bug in Rulebook.",
-            ),
+            ));
+        };
+
+        let headers = [(header::CONTENT_TYPE, "application/json")];
+        Ok((headers, answer?.to_string()).into_response())
+    }
+
+    fn check_sender(&self, host: &str, headers: &HeaderMap) -> Result<(), Refusal> {
+        let own_origin = format!("http://{host}");
+        if !has_header(headers, header::ORIGIN.as_str(), &own_origin) {
+            return Err(Refusal::new(
+                StatusCode::FORBIDDEN,
+                "Only a page of this server may use the editor.",
+            ));
+        }
+        if !has_header(headers, TOKEN_HEADER, &self.token) {
+            return Err(Refusal::new(
+                StatusCode::FORBIDDEN,
+                "This page is from an earlier start of the server. Reload it: your text is kept.",
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn has_header(headers: &HeaderMap, name: &str, value: &str) -> bool {
+    headers.get(name).is_some_and(|sent| sent == value)
+}
+
+async fn read_request(body: Body) -> Result<Request, Refusal> {
+    let Ok(bytes) = body::to_bytes(body, LONGEST_REQUEST_KIB * 1024).await else {
+        return Err(Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("The editor takes a scenario of up to {LONGEST_REQUEST_KIB} KiB."),
+        ));
+    };
+    serde_json::from_slice(&bytes)
+        .map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "This request cannot be read."))
+}
+
+impl Action {
+    fn named(name: &str) -> Result<Self, Refusal> {
+        match name {
+            "open" => Ok(Self::Open),
+            "try" => Ok(Self::Try),
+            "save" => Ok(Self::Save),
+            _ => Err(Refusal::new(
+                StatusCode::NOT_FOUND,
+                "The editor has no such action.",
+            )),
+        }
+    }
+
+    fn perform(self, editor: &Editor, request: &Request) -> Result<Value> {
+        Ok(match self {
+            Self::Open => json!(editor.open(request)?),
+            Self::Try => json!(editor.try_out(request)?),
+            Self::Save => json!(editor.save(request)?),
+        })
+    }
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
+        Self {
+            status,
+            message: message.into(),
         }
     }
 }
 
-fn in_words(problem: &Problem) -> String {
-    let place = if problem.file.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", problem.place())
-    };
-    format!("{}{place}. {}", capitalised(&problem.cause), problem.help)
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let message = error.0.first().map(describe).unwrap_or_default();
+        Self::new(StatusCode::CONFLICT, message)
+    }
 }
 
-pub fn refusal(status: StatusCode, words: &str) -> Response {
-    (status, words.to_owned()).into_response()
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status, self.message).into_response()
+    }
+}
+
+fn describe(problem: &Problem) -> String {
+    let cause = capitalised(&problem.cause);
+    if problem.file.is_empty() {
+        format!("{cause}. {}", problem.help)
+    } else {
+        format!("{cause} ({}). {}", problem.place(), problem.help)
+    }
 }

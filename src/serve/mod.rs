@@ -1,7 +1,9 @@
 //! What `serve` needs beyond a run: a web server, and a watch on the specs.
 
 mod editing;
+mod inputs;
 mod server;
+mod site;
 mod watch;
 
 pub use server::Server;

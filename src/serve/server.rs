@@ -1,10 +1,11 @@
-//! The web server behind `serve`: loopback only, and only the site's own files and its editor.
+//! The web server behind `serve`. It listens on loopback only, and routes each request.
 
 use std::{
     convert::Infallible,
+    io,
     net::{Ipv4Addr, SocketAddr, TcpListener},
-    sync::{Arc, PoisonError, RwLock},
-    time::SystemTime,
+    sync::Arc,
+    thread,
 };
 
 use axum::{
@@ -13,65 +14,40 @@ use axum::{
     extract::State,
     http::{HeaderMap, Method, StatusCode, Uri, header},
     response::{
-        IntoResponse, Redirect, Response,
+        IntoResponse, Response,
         sse::{Event, Sse},
     },
     routing::get,
 };
-use tokio::sync::watch;
 
-use super::editing::{self, Editing};
-use crate::{
-    decode,
-    driver::editor::Editor,
-    model::{media, naming},
-    problem::{Problem, Result},
-    report::html,
-    store::{HTML, Output},
+use super::{
+    editing::{self, GuardedEditor, Refusal},
+    site::ServedSite,
 };
+use crate::{
+    driver::editor::Editor,
+    problem::{Problem, Result},
+    store::Output,
+};
+
+const BUILDS_ROUTE: &str = "/_rulebook/builds";
+const OWN_HOST_NAMES: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
 pub struct Server {
     pub address: SocketAddr,
-    site: Arc<Served>,
-}
-
-struct Served {
-    /// The last build, or why it failed. A build holds the lock, so that no request gets a page that a save has outdated.
-    books: RwLock<Result<Arc<Output>, String>>,
-    /// Names the last build. It is a time, so that a restarted server is news to an open page.
-    build: watch::Sender<u128>,
-    editing: Option<Editing>,
+    site: Arc<ServedSite>,
 }
 
 impl Server {
-    /// If the port cannot be had, it takes a free one.
+    /// Starts to listen, on a free port if `port` cannot be had.
     pub fn start(port: u16, editor: Option<Arc<Editor>>) -> Result<Self> {
-        let editing = editor.map(Editing::new).transpose()?;
-        let site = Arc::new(Served {
-            books: RwLock::new(Err(String::new())),
-            build: watch::Sender::new(0),
-            editing,
-        });
-        let app = Router::new()
+        let editor = editor.map(GuardedEditor::new).transpose()?;
+        let site = Arc::new(ServedSite::new(editor));
+        let router = Router::new()
             .fallback(get(respond).post(respond))
             .with_state(Arc::clone(&site));
-        let listen = || {
-            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-                .or_else(|_| TcpListener::bind((Ipv4Addr::LOCALHOST, 0)))?;
-            listener.set_nonblocking(true)?;
-            let (address, runtime) = (
-                listener.local_addr()?,
-                tokio::runtime::Builder::new_current_thread()
-                    .enable_all()
-                    .build()?,
-            );
-            let serve =
-                async { axum::serve(tokio::net::TcpListener::from_std(listener)?, app).await };
-            std::thread::Builder::new()
-                .spawn(move || runtime.block_on(serve))
-                .map(|_| address)
-        };
-        let address = listen().map_err(|error| {
+
+        let address = listen(port, router).map_err(|error| {
             Problem::new(
                 format!("cannot listen on loopback: {error}"),
                 "Use build, and open the files.",
@@ -82,125 +58,92 @@ impl Server {
 
     /// Runs a build while requests wait, then has open pages reload.
     pub fn rebuild(&self, build: impl FnOnce() -> Result<Arc<Output>>) {
-        let mut books = self
-            .site
-            .books
-            .write()
-            .unwrap_or_else(PoisonError::into_inner);
-        // The old books go first, so that the two are never in memory together.
-        *books = Err(String::new());
-        *books = build().map_err(|error| error.to_string());
-        self.site.build.send_replace(
-            SystemTime::UNIX_EPOCH
-                .elapsed()
-                .unwrap_or_default()
-                .as_nanos(),
-        );
+        self.site.rebuild(build);
     }
 }
 
+/// Serves on a thread of its own, until the process ends.
+fn listen(port: u16, router: Router) -> io::Result<SocketAddr> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .or_else(|_| TcpListener::bind((Ipv4Addr::LOCALHOST, 0)))?;
+    listener.set_nonblocking(true)?;
+    let address = listener.local_addr()?;
+
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let serve = async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        axum::serve(listener, router).await
+    };
+    thread::Builder::new().spawn(move || runtime.block_on(serve))?;
+    Ok(address)
+}
+
 async fn respond(
-    State(site): State<Arc<Served>>,
+    State(site): State<Arc<ServedSite>>,
     method: Method,
     uri: Uri,
     headers: HeaderMap,
     body: Body,
 ) -> Response {
-    // A foreign name that resolves to loopback would let any website read the books.
-    let host = headers
-        .get(header::HOST)
-        .and_then(|host| host.to_str().ok())
-        .unwrap_or_default();
-    let name = host
-        .rsplit_once(':')
-        .filter(|(_, port)| port.parse::<u16>().is_ok())
-        .map_or(host, |(name, _)| name);
-    if !["localhost", "127.0.0.1", "[::1]"]
-        .iter()
-        .any(|own| name.eq_ignore_ascii_case(own))
-    {
+    let host = headers.get(header::HOST);
+    let host = host.and_then(|host| host.to_str().ok()).unwrap_or_default();
+    if !is_own_host(host) {
         return (StatusCode::FORBIDDEN, "Rulebook answers only to localhost.").into_response();
     }
+
     if method == Method::POST {
-        return match (&site.editing, uri.path().strip_prefix(editing::ROUTE)) {
-            (Some(editing), Some(action)) => editing.respond(action, host, &headers, body).await,
-            (None, Some(_)) => {
-                editing::refusal(StatusCode::FORBIDDEN, "This server has no editor.")
-            }
-            (_, None) => StatusCode::METHOD_NOT_ALLOWED.into_response(),
+        let Some(action) = uri.path().strip_prefix(editing::ROUTE) else {
+            return StatusCode::METHOD_NOT_ALLOWED.into_response();
         };
+        let Some(editor) = &site.editor else {
+            let refusal = Refusal::new(StatusCode::FORBIDDEN, "This server has no editor.");
+            return refusal.into_response();
+        };
+        let answer = editor.respond(action, host, &headers, body).await;
+        return answer.into_response();
     }
-    if uri.path() == "/_rulebook/builds" {
-        let mut builds = site.build.subscribe();
-        builds.mark_changed();
-        let events = futures::stream::unfold(builds, async |mut builds| {
-            builds.changed().await.ok()?;
-            let event = Event::default().data(builds.borrow_and_update().to_string());
-            Some((Ok::<_, Infallible>(event), builds))
-        });
-        return Sse::new(events).into_response();
+
+    if uri.path() == BUILDS_ROUTE {
+        build_events(&site)
+    } else {
+        file(site, uri).await
     }
-    let answer = tokio::task::spawn_blocking(move || site.file(uri.path())).await;
-    (
-        [
-            (header::CACHE_CONTROL, "no-store"),
-            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        ],
-        answer.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR),
-    )
-        .into_response()
 }
 
-impl Served {
-    fn file(&self, address: &str) -> Response {
-        let books = self.books.read().unwrap_or_else(PoisonError::into_inner);
-        let wanted = percent_encoding::percent_decode_str(address).decode_utf8_lossy()
-            + if address.ends_with('/') {
-                "index.html"
-            } else {
-                ""
-            };
-        let read = |path: &str| books.as_ref().ok()?.read(&format!("{HTML}{path}")).ok();
-        if read(&format!("{wanted}/index.html")).is_some() {
-            return Redirect::temporary(&naming::url(&format!("{wanted}/"))).into_response();
-        }
-        let extension = wanted.rsplit('.').next().unwrap_or_default();
-        match (books.as_ref().err(), read(&wanted)) {
-            (Some(error), _) if extension == "html" => self.page(
-                StatusCode::OK,
-                html::notice("The specs cannot be read", error),
-            ),
-            (_, Some(bytes)) if extension == "html" => {
-                self.page(StatusCode::OK, decode::utf8(&bytes).text.into())
-            }
-            (_, Some(bytes)) => {
-                let media_type = match extension {
-                    "css" => "text/css",
-                    "js" => "text/javascript; charset=utf-8",
-                    _ => media::type_of(&wanted),
-                };
-                // The sandbox keeps an SVG's script from running when the image is opened by itself.
-                (
-                    [
-                        (header::CONTENT_TYPE, media_type),
-                        (header::CONTENT_SECURITY_POLICY, "sandbox"),
-                    ],
-                    bytes,
-                )
-                    .into_response()
-            }
-            (_, None) => self.page(StatusCode::NOT_FOUND, html::not_found()),
-        }
-    }
+/// A foreign name that resolves to loopback would let any website read the books.
+fn is_own_host(host: &str) -> bool {
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    };
+    OWN_HOST_NAMES
+        .iter()
+        .any(|own| name.eq_ignore_ascii_case(own))
+}
 
-    fn page(&self, status: StatusCode, mut page: String) -> Response {
-        let mut script = format!(
-            "<script data-build=\"{}\">{}</script>",
-            *self.build.borrow(),
-            *html::RELOAD_SCRIPT
-        );
-        script.extend(self.editing.as_ref().map(Editing::markup));
-        page.insert_str(page.rfind("</body>").unwrap_or(page.len()), &script);
-        (status, axum::response::Html(page)).into_response()
-    }
+/// A stream that names the present build at once, and then each new one.
+fn build_events(site: &ServedSite) -> Response {
+    let mut builds = site.subscribe_to_builds();
+    builds.mark_changed();
+
+    let events = futures::stream::unfold(builds, async |mut builds| {
+        builds.changed().await.ok()?;
+        let event = Event::default().data(builds.borrow_and_update().to_string());
+        Some((Ok::<_, Infallible>(event), builds))
+    });
+    Sse::new(events).into_response()
+}
+
+async fn file(site: Arc<ServedSite>, uri: Uri) -> Response {
+    // Reading waits for a build that is under way, which must not hold up the other requests.
+    let task = tokio::task::spawn_blocking(move || site.file(uri.path()));
+    let answer = task.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
+
+    let headers = [
+        (header::CACHE_CONTROL, "no-store"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    (headers, answer).into_response()
 }
