@@ -1,185 +1,123 @@
-//! What the editor offers: sentences to complete, moves to make and facts to tick.
+//! What the editor offers after the typed steps: moves to make, and facts to tick.
 
-use std::sync::LazyLock;
+use std::{cmp::Reverse, collections::HashSet};
 
-use foldhash::HashSet;
-use regex::Regex;
 use serde::Serialize;
 
 use super::EditedFile;
 use crate::{
     explore::Offered,
-    model::{Feature, Move, Sentence, Step, StepKind, Suite},
+    model::{Feature, Move, Scenario, StepKind},
     problem::Result,
-    report::gherkin,
     spec::{
         addition::Place,
         ast::{self, Block, Role},
     },
 };
 
-const EXAMPLES_OF_A_SENTENCE: usize = 3;
-const MOST_STEPS_READ: usize = 5000;
 const MOST_OPENINGS: usize = 6;
-/// Of moves, and of facts.
-const MOST_OFFERS: usize = 400;
-
-/// What is optional in a sentence, and each choice but the first.
-static ALTERNATIVES: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\([^()]*\)…?| / .*|\b/[\w/]+").expect("it is valid"));
-
-#[derive(Serialize)]
-pub struct Completion {
-    kind: &'static str,
-    text: String,
-    /// The lines of its table or doc string, each after a line end.
-    argument: String,
-}
+const MOST_MOVES: usize = 400;
+const MOST_FACTS: usize = 400;
 
 #[derive(Default, Serialize)]
-pub struct Next {
-    /// Each with its topic, its keyword and its sentence.
-    moves: Vec<(String, &'static str, String)>,
-    /// Each with whether the last step brought it about. Those come first.
-    facts: Vec<(String, bool)>,
+pub struct Offers {
+    moves: Vec<OfferedMove>,
+    facts: Vec<OfferedFact>,
 }
 
-/// Real steps of this feature and its book come first, and then one for each other sentence of their topics.
-pub fn completions(edited: &EditedFile, sentences: &[Sentence]) -> Vec<Completion> {
-    let others = edited
-        .book()
-        .features
-        .iter()
-        .map(|&feature| &edited.suite.features[feature]);
-    let scenarios = [&edited.file.feature]
-        .into_iter()
-        .chain(others)
-        .flat_map(|feature| &feature.scenarios);
-    let steps = scenarios
-        .flat_map(|scenario| &scenario.steps)
-        .take(MOST_STEPS_READ);
-    let near = edited
-        .trials
-        .vocabulary()
-        .examples(steps, EXAMPLES_OF_A_SENTENCE);
-    let used: HashSet<&str> = near
-        .iter()
-        .map(|example| &*example.definition.sentence)
-        .collect();
-    let topics: HashSet<&str> = sentences
-        .iter()
-        .filter(|it| used.contains(&*it.text))
-        .map(|it| &*it.topic)
-        .collect();
-    let mut completions: Vec<Completion> = near
-        .iter()
-        .map(|example| completion(example.definition.kind, example.step))
-        .collect();
-    for sentence in sentences
-        .iter()
-        .filter(|sentence| topics.is_empty() || topics.contains(&*sentence.topic))
-    {
-        let plain = || {
-            Step::new(
-                sentence.kind,
-                ALTERNATIVES.replace_all(&sentence.text, "").into(),
-            )
-        };
-        completions.push(completion(
-            sentence.kind,
-            &sentence.example.clone().unwrap_or_else(plain),
-        ));
-    }
-    let mut seen = HashSet::default();
-    completions.retain(|completion| seen.insert(completion.text.clone()));
-    completions
-}
+/// The browser gets it as `[topic, keyword, sentence]`.
+#[derive(Serialize)]
+struct OfferedMove(String, &'static str, String);
 
-fn completion(kind: StepKind, step: &Step) -> Completion {
-    let mut written = String::new();
-    gherkin::step(&mut written, step, "  ");
-    // A table's header and first row are a start. A doc string must be closed.
-    let lines = written
-        .lines()
-        .skip(1)
-        .take(if step.doc_string().is_some() {
-            usize::MAX
-        } else {
-            2
-        });
-    Completion {
-        kind: kind.word(),
-        text: step.text.clone(),
-        argument: lines.flat_map(|line| ["\n", line]).collect(),
-    }
-}
+/// The browser gets it as `[sentence, whether the last step brought it about]`.
+#[derive(Serialize)]
+struct OfferedFact(String, bool);
 
-pub fn next(edited: &EditedFile, mut block: Block, place: Place) -> Result<Next> {
-    // A scenario with no step of its own would get no Background. A Then is not played on the way to the offers.
-    let (keyword, text) = Default::default();
+pub fn after(edited: &EditedFile, mut block: Block, place: Place) -> Result<Offers> {
+    let has_steps = !block.steps.is_empty();
+
+    // A scenario with no step of its own would get no Background, so it is given an empty Then.
+    // Thens are not played on the way to the offers.
     block.steps.push(ast::Step {
-        keyword,
+        keyword: Default::default(),
         role: Role::Then,
-        text,
+        text: String::new(),
         table: Vec::new(),
         doc_string: None,
         line: 0,
     });
-    let suite = super::trial::suite_of(edited, edited.file.with_only(block, place));
-    let Offered {
-        mut moves,
-        facts,
-        new_facts,
-    } = edited.trials.offers(&suite)?;
-    // What random play would most often do is what a reader most often wants.
-    moves.sort_by_key(|offer| std::cmp::Reverse(offer.weight));
-    if suite.features[0].scenarios[0].steps.len() == 1 {
-        moves.splice(..0, openings(&edited.file.feature));
+    let suite = edited.suite_with_only(block, place);
+    let scenario = &suite.features[0].scenarios[0];
+    let offered = edited.trials.offers(&suite)?;
+
+    let mut moves = Vec::new();
+    let has_background = scenario.steps.iter().any(|step| step.from_background);
+    if !has_steps && !has_background {
+        moves = openings(&edited.file.feature);
     }
-    moves.retain(|offer| offer.kind != StepKind::Given || !has_a_when(&suite));
-    let old_facts = facts.iter().filter(|fact| {
-        new_facts
-            .binary_search_by(|new| new.topic.cmp(&fact.topic))
-            .is_err()
-    });
-    let facts = new_facts
-        .iter()
-        .map(|fact| (fact, true))
-        .chain(old_facts.map(|fact| (fact, false)));
-    Ok(Next {
-        moves: moves
-            .into_iter()
-            .take(MOST_OFFERS)
-            .map(|it| (it.topic.into(), it.kind.word(), it.sentence))
-            .collect(),
-        facts: facts
-            .take(MOST_OFFERS)
-            .map(|(fact, is_new)| (fact.sentence.clone(), is_new))
-            .collect(),
+    moves.extend(likeliest_first(&offered.moves));
+
+    Ok(Offers {
+        moves: moves_that_fit(moves, scenario),
+        facts: new_facts_first(&offered),
     })
 }
 
-fn has_a_when(suite: &Suite) -> bool {
-    suite.features[0].scenarios[0]
-        .steps
-        .iter()
-        .any(|step| step.kind == StepKind::When)
+/// The steps with which the file's own scenarios begin.
+fn openings(feature: &Feature) -> Vec<Move> {
+    let mut openings = Vec::new();
+    let mut seen = HashSet::new();
+    for scenario in &feature.scenarios {
+        let Some(step) = scenario.steps.first() else {
+            continue;
+        };
+        if step.argument.is_none() && seen.insert(&step.text) {
+            openings.push(Move {
+                kind: step.kind,
+                ..Move::when("to begin", &step.text)
+            });
+        }
+        if openings.len() == MOST_OPENINGS {
+            break;
+        }
+    }
+    openings
 }
 
-/// How the file's own scenarios begin.
-fn openings(feature: &Feature) -> Vec<Move> {
-    let mut seen = HashSet::default();
-    let firsts = feature
-        .scenarios
-        .iter()
-        .filter_map(|scenario| scenario.steps.first());
-    let firsts = firsts
-        .filter(|step| step.argument.is_none() && seen.insert(&step.text))
-        .take(MOST_OPENINGS);
-    firsts
-        .map(|step| Move {
-            kind: step.kind,
-            ..Move::when("to begin", &step.text)
-        })
+/// What random play would most often do is what a reader most often wants.
+fn likeliest_first(moves: &[Move]) -> Vec<Move> {
+    let mut moves = moves.to_vec();
+    moves.sort_by_key(|offer| Reverse(offer.weight));
+    moves
+}
+
+/// No Given is offered once the scenario has a When.
+fn moves_that_fit(mut moves: Vec<Move>, scenario: &Scenario) -> Vec<OfferedMove> {
+    let steps = &scenario.steps;
+    if steps.iter().any(|step| step.kind == StepKind::When) {
+        moves.retain(|offer| offer.kind != StepKind::Given);
+    }
+
+    moves
+        .into_iter()
+        .take(MOST_MOVES)
+        .map(|offer| OfferedMove(offer.topic.into(), offer.kind.word(), offer.sentence))
         .collect()
+}
+
+fn new_facts_first(offered: &Offered) -> Vec<OfferedFact> {
+    let mut facts = Vec::new();
+    let mut new_topics = HashSet::new();
+    for fact in &offered.new_facts {
+        facts.push(OfferedFact(fact.sentence.clone(), true));
+        new_topics.insert(&fact.topic);
+    }
+    for fact in &offered.facts {
+        if !new_topics.contains(&fact.topic) {
+            facts.push(OfferedFact(fact.sentence.clone(), false));
+        }
+    }
+
+    facts.truncate(MOST_FACTS);
+    facts
 }

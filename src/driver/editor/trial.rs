@@ -6,30 +6,32 @@ use serde::Serialize;
 
 use super::{
     EditedFile, Editor, Request,
-    offers::{self, Next},
+    offers::{self, Offers},
 };
 use crate::{
-    driver::live::make_playable,
     locked,
-    model::{Feature, Outcome, Scenario, Suite, story_id},
+    model::{Book, Outcome, Scenario, story_id},
     problem::{Findings, Problem, Result},
     report::html,
-    spec::{Reading, addition::Place, ast::Block},
+    spec::{addition::Place, ast::Block},
     store::{Attachments, Output, WorkingFolder},
     text::{capitalised, folded},
 };
 
-/// Of an Outline's rows.
-const MOST_PLAYED: usize = 50;
-
+/// What came of playing the typed text. The browser gets it as JSON.
 #[derive(Default, Serialize)]
-pub struct Tried {
+pub struct Trial {
     pub(super) verdict: Verdict,
     pub(super) remarks: Vec<Remark>,
     /// The steps with their pictures. It is empty if nothing could be played.
     html: String,
     #[serde(flatten)]
-    next: Next,
+    offers: Offers,
+    /// The scenario, if the text could be read as one.
+    #[serde(skip)]
+    pub(super) block: Option<Block>,
+    #[serde(skip)]
+    has_hung: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
@@ -44,199 +46,164 @@ pub enum Verdict {
 
 #[derive(Serialize)]
 pub struct Remark {
-    /// Of the typed text, or 0.
+    /// A line of the typed text, or 0 if the remark is about none.
     line: usize,
     pub text: String,
     pub fails: bool,
 }
 
 impl Remark {
-    fn of(problem: &Problem, fails: bool) -> Self {
-        let text = format!("{}. {}", capitalised(&problem.cause), problem.help);
+    fn failure(line: usize, text: String) -> Self {
         Self {
-            line: problem.line,
+            line,
             text,
-            fails,
+            fails: true,
+        }
+    }
+
+    fn error(problem: &Problem) -> Self {
+        let text = format!("{}. {}", capitalised(&problem.cause), problem.help);
+        Self::failure(problem.line, text)
+    }
+
+    fn warning(problem: &Problem) -> Self {
+        Self {
+            fails: false,
+            ..Self::error(problem)
         }
     }
 }
 
 impl Editor {
-    pub fn try_out(&self, request: &Request) -> Result<Tried> {
-        let state = &mut *locked(&self.state);
+    pub fn try_out(&self, request: &Request) -> Result<Trial> {
+        let mut state = locked(&self.state);
         let edited = match state.edited.take() {
             Some(edited) if edited.file.feature.path == request.file => edited,
-            _ => self.edited_file(state, &request.file)?,
+            _ => self.read_file(&state, &request.file)?,
         };
         let edited = state.edited.insert(edited);
+
         let place = edited.place(request)?;
-        let (mut tried, block) = self.play(edited, &request.text, place)?;
-        if let Some(block) = block.filter(|block| {
-            block.examples.is_empty() && edited.trials.vocabulary().backend().explores()
-        }) {
+        let mut trial = self.play(edited, &request.text, place)?;
+
+        // The offers come from playing the steps again, so a step that hung would hang again.
+        let can_offer = !trial.has_hung && edited.trials.vocabulary().backend().explores();
+        if let Some(block) = trial.block.take()
+            && block.examples.is_empty()
+            && can_offer
+        {
             let _folder = WorkingFolder::keep();
-            tried.next = offers::next(edited, block, place)?;
+            trial.offers = offers::after(edited, block, place)?;
         }
-        Ok(tried)
+        Ok(trial)
     }
 
-    /// Also gives the scenario, if it can be read and none of its steps hung.
-    pub(super) fn play(
-        &self,
-        edited: &EditedFile,
-        text: &str,
-        place: Place,
-    ) -> Result<(Tried, Option<Block>)> {
-        let (mut findings, vocabulary) = (Findings::default(), edited.trials.vocabulary());
-        let block = edited.file.parse(
-            text,
-            Reading::Strict(&|text| vocabulary.is_known(text)),
-            &mut findings,
-        );
-        findings
-            .errors
-            .extend(block.iter().flat_map(|block| faults(edited, block)));
-        let errors = findings
-            .errors
-            .iter()
-            .map(|problem| Remark::of(problem, true));
-        let warnings = findings
-            .warnings
-            .iter()
-            .filter(|_| block.is_some())
-            .map(|problem| Remark::of(problem, false));
-        let mut tried = Tried {
-            remarks: errors.chain(warnings).collect(),
-            ..Tried::default()
+    pub(super) fn play(&self, edited: &EditedFile, text: &str, place: Place) -> Result<Trial> {
+        let mut findings = Findings::default();
+        let Some(block) = edited.parse(text, &mut findings) else {
+            findings.warnings.clear();
+            return Ok(Trial {
+                remarks: remarks_on_text(text, &findings),
+                ..Trial::default()
+            });
         };
-        // The parser puts some errors just past the end.
-        let last_line = text.lines().count();
-        for remark in &mut tried.remarks {
-            remark.line = remark.line.min(last_line);
-        }
-        let Some(block) = block else {
-            return Ok((tried, None));
-        };
+        findings.errors.extend(faults(edited.book(), &block));
 
-        let suite = suite_of(edited, edited.file.with_only(block.clone(), place));
-        let (scenarios, _folder) = (&suite.features[0].scenarios, WorkingFolder::keep());
+        let _folder = WorkingFolder::keep();
+        let suite = edited.suite_with_only(block.clone(), place);
+        let scenarios = &suite.features[0].scenarios;
         let mut outcomes = edited.trials.play(&suite)?;
-        let failures = scenarios
-            .iter()
-            .zip(&outcomes)
-            .filter_map(|(scenario, outcome)| failure(scenario, outcome));
-        tried.remarks.splice(..0, failures);
-        if findings.errors.is_empty() && !block.steps.is_empty() {
-            tried.verdict = if tried.remarks.iter().any(|remark| remark.fails) {
-                Verdict::Failed
-            } else {
-                Verdict::Passed
-            };
+
+        let mut remarks = Vec::new();
+        for (scenario, outcome) in scenarios.iter().zip(&outcomes) {
+            remarks.extend(first_failure(scenario, outcome));
         }
-        tried.html = self.draw(scenarios, &mut outcomes)?;
-        let has_hung = outcomes
-            .iter()
-            .any(|outcome| outcome.duration() >= self.timeout());
-        Ok((tried, Some(block).filter(|_| !has_hung)))
+        let verdict = if !findings.errors.is_empty() || block.steps.is_empty() {
+            Verdict::Unsound
+        } else if remarks.is_empty() {
+            Verdict::Passed
+        } else {
+            Verdict::Failed
+        };
+        remarks.extend(remarks_on_text(text, &findings));
+
+        let timeout = self.timeout();
+        let has_hung = outcomes.iter().any(|outcome| outcome.duration() >= timeout);
+        Ok(Trial {
+            verdict,
+            remarks,
+            html: self.draw(scenarios, &mut outcomes)?,
+            offers: Offers::default(),
+            block: Some(block),
+            has_hung,
+        })
     }
 
     fn draw(&self, scenarios: &[Scenario], outcomes: &mut [Outcome]) -> Result<String> {
-        let attachments = Attachments::new(
-            Arc::new(Output::in_memory()),
-            true,
-            self.config.show_only.clone(),
-        );
+        let output = Arc::new(Output::in_memory());
+        let attachments = Attachments::new(output, true, self.config.show_only.clone());
         for (scenario, outcome) in scenarios.iter().zip(&mut *outcomes) {
             self.config.scrub.apply(scenario, outcome);
             for frame in outcome.results_mut().flat_map(|result| &mut result.frames) {
                 attachments.take_image(frame)?;
             }
         }
-        Ok(html::trial(scenarios, outcomes, &|name| {
-            attachments.load(name)
-        }))
+
+        let html = html::trial(scenarios, outcomes, &|name| attachments.load(name));
+        Ok(html)
     }
 }
 
-/// A pending scenario is played too, so that its author sees where it stops.
-pub(super) fn suite_of(edited: &EditedFile, mut feature: Feature) -> Arc<Suite> {
-    feature.scenarios.truncate(MOST_PLAYED);
-    for scenario in &mut feature.scenarios {
-        scenario.tags = scenario
-            .tags
-            .iter()
-            .filter(|tag| tag.name != "@pending")
-            .cloned()
-            .collect();
+fn remarks_on_text(text: &str, findings: &Findings) -> Vec<Remark> {
+    let mut remarks: Vec<Remark> = findings.errors.iter().map(Remark::error).collect();
+    remarks.extend(findings.warnings.iter().map(Remark::warning));
+
+    // The parser puts some errors just past the end.
+    let last_line = text.lines().count();
+    for remark in &mut remarks {
+        remark.line = remark.line.min(last_line);
     }
-    let mut suite = Suite {
-        features: vec![feature],
-        ..Suite::default()
-    };
-    make_playable(&mut suite, edited.trials.vocabulary());
-    Arc::new(suite)
+    remarks
 }
 
-/// What would fail the run even if every step passed.
-fn faults(edited: &EditedFile, block: &Block) -> Vec<Problem> {
-    let (book, mut faults) = (edited.book(), Vec::new());
-    let is_unknown = |id: &str| {
-        book.catalogue.is_some() && book.stories().iter().all(|it| folded(&it.id) != folded(id))
-    };
-    for tag in block
-        .head
-        .tags
-        .iter()
-        .filter(|tag| story_id(&tag.name).is_some_and(is_unknown))
-    {
-        faults.push(
-            Problem::new(
-                format!("{} names no story of this book", tag.name),
-                "Choose one.",
-            )
-            .at("", tag.line),
-        );
+/// Finds what would fail the run even if every step passed.
+fn faults(book: &Book, block: &Block) -> Vec<Problem> {
+    let mut faults = Vec::new();
+    for tag in &block.head.tags {
+        if story_id(&tag.name).is_some_and(|id| is_unknown_story(book, id)) {
+            let cause = format!("{} names no story of this book", tag.name);
+            faults.push(Problem::new(cause, "Choose one.").at("", tag.line));
+        }
     }
+
     if block.is_outline_without_rows() {
-        faults.push(
-            Problem::new("this Outline has no rows of examples", "Add some.")
-                .at("", block.head.line),
-        );
+        let problem = Problem::new("this Outline has no rows of examples", "Add some.");
+        faults.push(problem.at("", block.head.line));
     }
     faults
 }
 
-fn failure(scenario: &Scenario, outcome: &Outcome) -> Option<Remark> {
-    if let Some((step, result)) = scenario
-        .steps
-        .iter()
-        .zip(&outcome.steps)
-        .find(|(_, result)| result.status.fails())
-    {
-        return Some(if step.from_background {
-            Remark {
-                line: 0,
-                text: format!(
-                    "The Background fails at \"{}\": {}",
-                    step.text, result.message
-                ),
-                fails: true,
-            }
-        } else {
-            Remark {
-                line: step.line,
-                text: result.message.clone(),
-                fails: true,
-            }
-        });
+/// A book with no catalogue takes any story tag.
+fn is_unknown_story(book: &Book, id: &str) -> bool {
+    let id = folded(id);
+    book.catalogue.is_some() && book.stories().iter().all(|story| folded(&story.id) != id)
+}
+
+fn first_failure(scenario: &Scenario, outcome: &Outcome) -> Option<Remark> {
+    for (step, result) in scenario.steps.iter().zip(&outcome.steps) {
+        if !result.status.fails() {
+            continue;
+        }
+        let message = &result.message;
+        if step.from_background {
+            let text = format!("The Background fails at \"{}\": {message}", step.text);
+            return Some(Remark::failure(0, text));
+        }
+        return Some(Remark::failure(step.line, message.clone()));
     }
-    let hook = outcome
-        .hooks
-        .iter()
-        .find(|hook| hook.result.status.fails())?;
-    Some(Remark {
-        line: 0,
-        text: format!("{}: {}", hook.title(), hook.result.message),
-        fails: true,
-    })
+
+    let hooks = &outcome.hooks;
+    let hook = hooks.iter().find(|hook| hook.result.status.fails())?;
+    let text = format!("{}: {}", hook.title(), hook.result.message);
+    Some(Remark::failure(0, text))
 }

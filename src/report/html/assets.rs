@@ -1,109 +1,97 @@
-//! The style sheets and the script, as the pages get them.
+//! The style sheets and the scripts, as the pages get them.
 
 use std::sync::LazyLock;
 
 use crate::store::ours::ASSET_MARK;
 
-/// Browsers refuse modules from `file://`, so the modules are joined into one plain script, each
-/// after those that it imports.
-const MODULES: [&str; 9] = [
-    include_str!("../../../templates/script/dom.js"),
-    include_str!("../../../templates/script/place.js"),
-    include_str!("../../../templates/script/words.js"),
-    include_str!("../../../templates/script/terms.js"),
-    include_str!("../../../templates/script/rank.js"),
-    include_str!("../../../templates/script/search.js"),
-    include_str!("../../../templates/script/motion.js"),
-    include_str!("../../../templates/script/player.js"),
-    include_str!("../../../templates/script/main.js"),
-];
-
-pub static SCRIPT: LazyLock<String> = LazyLock::new(|| bundle(&MODULES));
-pub static RELOAD_SCRIPT: LazyLock<String> =
-    LazyLock::new(|| bundle(&[include_str!("../../../templates/script/reload.js")]));
-pub static CASES_SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    bundle(&[
-        MODULES[0],
-        include_str!("../../../templates/script/cases.js"),
-    ])
-});
-pub static EDITOR_SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    bundle(&[
-        MODULES[0],
-        include_str!("../../../templates/script/editor/text.js"),
-        include_str!("../../../templates/script/editor/completion.js"),
-        include_str!("../../../templates/script/editor/offers.js"),
-        include_str!("../../../templates/script/editor/server.js"),
-        include_str!("../../../templates/script/editor/dialog.js"),
-        include_str!("../../../templates/script/editor/buttons.js"),
-    ])
-});
-pub static STYLE: LazyLock<String> =
-    LazyLock::new(|| style_sheet(include_str!("../../../templates/style/site.css")));
-pub static EDITOR_STYLE: LazyLock<String> =
-    LazyLock::new(|| rules(include_str!("../../../templates/style/editor.css")));
-/// The review's rules hold only inside its part of a page.
-pub static HISTORY_STYLE: LazyLock<String> = LazyLock::new(|| {
-    format!(
-        ".changes{{{}}}{}",
-        rules(REVIEW_RULES),
-        rules(include_str!("../../../templates/style/history.css"))
-    )
-});
-const REVIEW_RULES: &str = include_str!("../../../templates/style/review.css");
-pub static REVIEW_STYLE: LazyLock<String> = LazyLock::new(|| style_sheet(REVIEW_RULES));
-
-fn bundle(modules: &[&str]) -> String {
-    let lines = modules
-        .iter()
-        .flat_map(|module| code_lines(module))
-        .filter(|line| !line.starts_with("import "));
-    let lines: Vec<&str> = lines
-        .map(|line| line.strip_prefix("export ").unwrap_or(line))
-        .collect();
-    format!(
-        "{ASSET_MARK}(() => {{\n\"use strict\";\n{}\n}})();\n",
-        lines.join("\n")
-    )
-}
-
-fn style_sheet(own: &str) -> String {
-    let shared = [
-        include_str!("../../../templates/style/base.css"),
-        include_str!("../../../templates/style/pictures.css"),
-    ];
-    format!(
-        "{ASSET_MARK}{}",
-        shared
-            .into_iter()
-            .chain([own])
-            .map(rules)
-            .collect::<String>()
-    )
-}
-
-fn rules(source: &str) -> String {
-    code_lines(source)
-        .collect::<String>()
-        .replace(": ", ":")
-        .replace(" {", "{")
-        .replace("{ ", "{")
-        .replace(" }", "}")
-        .replace("; ", ";")
-        .replace(", ", ",")
-        .replace(" > ", ">")
-}
-
-/// The lines that are neither blank nor whole-line comments, without their indentation.
-fn code_lines(source: &str) -> impl Iterator<Item = &str> {
-    let is_comment = |line: &str| {
-        ["//", "/*", "* ", "*/"]
-            .iter()
-            .any(|start| line.starts_with(start))
-            || line == "*"
+/// The text of a file under `templates/`.
+macro_rules! template {
+    ($path:literal) => {
+        include_str!(concat!("../../../templates/", $path))
     };
-    source
-        .lines()
-        .map(str::trim)
-        .filter(move |line| !line.is_empty() && !is_comment(line))
+}
+
+pub static SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    script(&[
+        template!("script/dom.js"),
+        template!("script/place.js"),
+        template!("script/words.js"),
+        template!("script/terms.js"),
+        template!("script/rank.js"),
+        template!("script/search.js"),
+        template!("script/motion.js"),
+        template!("script/player.js"),
+        template!("script/main.js"),
+    ])
+});
+
+pub static RELOAD_SCRIPT: LazyLock<String> =
+    LazyLock::new(|| script(&[template!("script/reload.js")]));
+
+pub static CASES_SCRIPT: LazyLock<String> =
+    LazyLock::new(|| script(&[template!("script/dom.js"), template!("script/cases.js")]));
+
+pub static EDITOR_SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    script(&[
+        template!("script/dom.js"),
+        template!("script/editor/text.js"),
+        template!("script/editor/completion.js"),
+        template!("script/editor/offers.js"),
+        template!("script/editor/server.js"),
+        template!("script/editor/dialog.js"),
+        template!("script/editor/buttons.js"),
+    ])
+});
+
+pub static STYLE: LazyLock<String> = LazyLock::new(|| style_sheet(template!("style/site.css")));
+
+pub static REVIEW_STYLE: LazyLock<String> =
+    LazyLock::new(|| style_sheet(template!("style/review.css")));
+
+pub static EDITOR_STYLE: LazyLock<String> = LazyLock::new(|| code(template!("style/editor.css")));
+
+/// On a history page, the review's rules are nested so that they hold only in its part.
+pub static HISTORY_STYLE: LazyLock<String> = LazyLock::new(|| {
+    let review = code(template!("style/review.css"));
+    let history = code(template!("style/history.css"));
+    format!(".changes {{\n{review}}}\n{history}")
+});
+
+/// Joins modules into one plain script, because browsers refuse modules from `file://`.
+///
+/// Each module must come after those that it imports, and each import must be on one line.
+fn script(modules: &[&str]) -> String {
+    let mut script = format!("{ASSET_MARK}(() => {{\n\"use strict\";\n");
+    for module in modules {
+        for line in code(module).lines() {
+            if !line.starts_with("import ") {
+                script.push_str(line.strip_prefix("export ").unwrap_or(line));
+                script.push('\n');
+            }
+        }
+    }
+    script + "})();\n"
+}
+
+fn style_sheet(own_rules: &str) -> String {
+    let base = code(template!("style/base.css"));
+    let pictures = code(template!("style/pictures.css"));
+    format!("{ASSET_MARK}{base}{pictures}{}", code(own_rules))
+}
+
+/// The source without its indentation, its blank lines and its whole-line comments.
+fn code(source: &str) -> String {
+    let mut code = String::new();
+    for line in source.lines().map(str::trim) {
+        if !line.is_empty() && !is_comment(line) {
+            code.push_str(line);
+            code.push('\n');
+        }
+    }
+    code
+}
+
+fn is_comment(line: &str) -> bool {
+    let starts = ["//", "/*", "* ", "*/"];
+    line == "*" || starts.iter().any(|start| line.starts_with(start))
 }

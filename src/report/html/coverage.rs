@@ -1,4 +1,4 @@
-//! The coverage page: every story against its scenarios.
+//! The coverage page, which lists every story against its scenarios.
 
 use askama::Template;
 
@@ -17,31 +17,37 @@ struct CoveragePage<'a> {
     links: &'a Links<'a>,
     total: StoryCounts,
     faults: FaultList<'a>,
-    books: Vec<(Link, StoryCounts, Vec<StoryView<'a>>)>,
+    books: Vec<BookCoverage<'a>>,
+}
+
+struct BookCoverage<'a> {
+    link: Link,
+    counts: StoryCounts,
+    stories: Vec<StoryView<'a>>,
 }
 
 pub fn content(links: &Links, report: &Report) -> Content {
-    let books = &links.site.suite.books;
-    let catalogued = (0..books.len()).filter(|&book| books[book].catalogue.is_some());
-    let view = |book| {
-        (
-            links.link(Page::Book(book), &books[book].title),
-            StoryCounts::of(report, [book]),
-            stories::of_book(links, report, book),
-        )
-    };
-    let features = catalogued
-        .clone()
-        .flat_map(|book| &books[book].features)
-        .map(|&feature| Page::Feature(feature, 0));
+    let mut catalogued = Vec::new();
+    let mut books = Vec::new();
+    let mut features = Vec::new();
+    for (position, book) in links.site.suite.books.iter().enumerate() {
+        if book.catalogue.is_none() {
+            continue;
+        }
+        catalogued.push(position);
+        features.extend(&book.features);
+        books.push(BookCoverage {
+            link: links.link(Page::Book(position), &book.title),
+            counts: StoryCounts::of(report, &[position]),
+            stories: stories::of_book(links, report, position),
+        });
+    }
+
     let page = CoveragePage {
         links,
-        total: StoryCounts::of(report, catalogued.clone()),
-        faults: links
-            .site
-            .faults
-            .list(links, catalogued.clone().map(Page::Book).chain(features)),
-        books: catalogued.map(view).collect(),
+        total: StoryCounts::of(report, &catalogued),
+        faults: FaultList::of(links, &catalogued, &features),
+        books,
     };
     Content {
         path: links.here.clone(),

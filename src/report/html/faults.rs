@@ -1,6 +1,6 @@
-//! What fails a run besides its scenarios, told on each page that it concerns.
+//! Tells what fails a run besides its scenarios, on each page that it concerns.
 
-use foldhash::HashMap;
+use std::collections::HashMap;
 
 use super::{
     Link, Page,
@@ -12,10 +12,12 @@ use crate::{
     text::capitalised,
 };
 
-/// The rest are counted. The terminal and `junit.xml` have them all.
+/// The rest are only counted. The terminal and `junit.xml` have them all.
 const MOST_ON_A_PAGE: usize = 20;
+/// A tag stands at most this many lines above the heading that it tags.
+const MOST_LINES_FROM_TAG_TO_HEADING: usize = 3;
 
-/// The position in the suite of each fault, by the page that it is about. Those of the whole run are under Home.
+/// The positions of the suite's faults, by page. Those of the whole run are under the home page.
 pub struct Faults(HashMap<Page, Vec<usize>>);
 
 #[derive(Default)]
@@ -26,125 +28,123 @@ pub struct FaultList<'a> {
 
 pub struct FaultView<'a> {
     pub problem: &'a Problem,
-    /// Its cause, as a sentence.
+    /// The problem's cause, as a sentence.
     pub cause: String,
     pub link: Option<Link>,
 }
 
 impl Faults {
     pub fn of(suite: &Suite) -> Self {
-        let mut pages = HashMap::<&str, Vec<Page>>::default();
-        let features = suite
-            .features
-            .iter()
-            .enumerate()
-            .map(|(index, it)| (&it.file, Page::Feature(index, 0)));
-        let books = suite
-            .books
-            .iter()
-            .enumerate()
-            .map(|(index, it)| (&it.file, Page::Book(index)));
-        for (file, page) in features
-            .chain(books)
-            .filter(|(file, _)| !file.is_empty() && !suite.faults.is_empty())
-        {
-            pages.entry(file).or_default().push(page);
-        }
-        let mut faults = HashMap::<Page, Vec<usize>>::default();
-        for (index, fault) in suite.faults.iter().enumerate() {
-            for page in pages
-                .get(&*fault.file)
-                .map_or(&[Page::Home][..], Vec::as_slice)
-            {
-                faults.entry(*page).or_default().push(index);
+        let pages_by_file = pages_by_file(suite);
+        let mut faults = HashMap::<Page, Vec<usize>>::new();
+        for (position, fault) in suite.faults.iter().enumerate() {
+            let pages = match pages_by_file.get(fault.file.as_str()) {
+                Some(pages) if !fault.file.is_empty() => pages.as_slice(),
+                _ => &[Page::Home],
+            };
+            for &page in pages {
+                faults.entry(page).or_default().push(position);
             }
         }
         Self(faults)
     }
 
+    fn of_page(&self, page: Page) -> &[usize] {
+        self.0.get(&page).map(Vec::as_slice).unwrap_or_default()
+    }
+
     pub fn count(&self, page: Page) -> usize {
-        self.0.get(&page).map_or(0, Vec::len)
+        self.of_page(page).len()
     }
 
-    /// Whether one of a feature's faults is about this tag.
+    /// The cause of a fault about a tag starts with that tag.
     pub fn is_about_tag(&self, suite: &Suite, feature: usize, tag: &str) -> bool {
-        let faults = self
-            .0
-            .get(&Page::Feature(feature, 0))
-            .into_iter()
-            .flatten()
-            .take(MOST_ON_A_PAGE);
-        faults
-            .map(|&index| &suite.faults[index].cause)
+        self.of_page(Page::of_feature(feature))
+            .iter()
+            .take(MOST_ON_A_PAGE)
+            .map(|&position| &suite.faults[position].cause)
             .any(|cause| cause.split(' ').next() == Some(tag))
-    }
-
-    /// The faults of these pages, after those of the whole run.
-    pub fn list<'a>(&self, links: &Links<'a>, pages: impl Iterator<Item = Page>) -> FaultList<'a> {
-        let mut list = FaultList::default();
-        for page in [Page::Home].into_iter().chain(pages) {
-            let Some(faults) = self.0.get(&page) else {
-                continue;
-            };
-            let room = MOST_ON_A_PAGE - list.shown.len();
-            list.shown.extend(
-                faults
-                    .iter()
-                    .take(room)
-                    .map(|&index| view(links, page, &links.site.suite.faults[index])),
-            );
-            list.count += faults.len();
-        }
-        list
     }
 }
 
-fn view<'a>(links: &Links, page: Page, problem: &'a Problem) -> FaultView<'a> {
-    let suite = &links.site.suite;
-    let link = match page {
-        Page::Feature(position, _) => {
-            let feature = &suite.features[position];
-            // A tag stands on the lines just above what it tags.
-            let scenario = feature
-                .scenarios
-                .partition_point(|it| it.line < problem.line);
-            match feature.scenarios.get(scenario) {
-                Some(found)
-                    if problem.line > feature.line && found.heading_line <= problem.line + 3 =>
-                {
-                    let href = links.to_scenario(
-                        ScenarioId {
-                            feature: position,
-                            scenario,
-                        },
-                        "",
-                    );
-                    Some(Link {
-                        href,
-                        label: found.title.clone(),
-                    })
-                }
-                _ => Some(links.link(page, &feature.title)),
-            }
+/// One file has several pages when it was run under several labels.
+fn pages_by_file(suite: &Suite) -> HashMap<&str, Vec<Page>> {
+    let mut pages = HashMap::<&str, Vec<Page>>::new();
+    for (position, feature) in suite.features.iter().enumerate() {
+        let page = Page::of_feature(position);
+        pages.entry(&feature.file).or_default().push(page);
+    }
+    for (position, book) in suite.books.iter().enumerate() {
+        let page = Page::Book(position);
+        pages.entry(&book.file).or_default().push(page);
+    }
+    pages
+}
+
+impl<'a> FaultList<'a> {
+    /// Lists the faults of the whole run, and then those of these books and features.
+    pub fn of(links: &Links<'a>, books: &[usize], features: &[usize]) -> Self {
+        let mut list = Self::default();
+        list.add(links, Page::Home);
+        for &book in books {
+            list.add(links, Page::Book(book));
         }
-        Page::Book(position) => {
-            let book = &suite.books[position];
-            let story = book
-                .stories()
-                .binary_search_by_key(&problem.line, |story| story.line)
-                .ok()
-                .map(|at| &book.stories()[at]);
-            let href = links.to(page, &story.map(story_anchor).unwrap_or_default());
-            Some(Link {
-                href,
-                label: book.title.clone(),
-            })
+        for &feature in features {
+            list.add(links, Page::of_feature(feature));
         }
-        _ => None,
-    };
-    FaultView {
-        problem,
-        cause: capitalised(&problem.cause),
-        link,
+        list
+    }
+
+    fn add(&mut self, links: &Links<'a>, page: Page) {
+        let positions = links.site.faults.of_page(page);
+        self.count += positions.len();
+
+        let room = MOST_ON_A_PAGE - self.shown.len();
+        for &position in positions.iter().take(room) {
+            let problem = &links.site.suite.faults[position];
+            let link = match page {
+                Page::Feature(part) => Some(link_in_feature(links, part.feature, problem.line)),
+                Page::Book(book) => Some(link_in_book(links, book, problem.line)),
+                _ => None,
+            };
+            self.shown.push(FaultView {
+                problem,
+                cause: capitalised(&problem.cause),
+                link,
+            });
+        }
+    }
+}
+
+/// Links to the scenario that this line tags, or else to its feature.
+fn link_in_feature(links: &Links, position: usize, line: usize) -> Link {
+    let feature = &links.site.suite.features[position];
+    let scenarios = &feature.scenarios;
+    let next = scenarios.partition_point(|scenario| scenario.line < line);
+
+    if let Some(scenario) = scenarios.get(next)
+        && line > feature.line
+        && scenario.heading_line <= line + MOST_LINES_FROM_TAG_TO_HEADING
+    {
+        let id = ScenarioId {
+            feature: position,
+            scenario: next,
+        };
+        return Link {
+            href: links.to_scenario(id, ""),
+            label: scenario.title.clone(),
+        };
+    }
+    links.link(Page::of_feature(position), &feature.title)
+}
+
+/// Links to the story on this line, or else to its book.
+fn link_in_book(links: &Links, position: usize, line: usize) -> Link {
+    let book = &links.site.suite.books[position];
+    let story = book.stories().iter().find(|story| story.line == line);
+    let anchor = story.map(story_anchor).unwrap_or_default();
+    Link {
+        href: links.to(Page::Book(position), &anchor),
+        label: book.title.clone(),
     }
 }

@@ -1,16 +1,18 @@
-//! A feature's page.
+//! A feature's page, or one part of a long one.
+
+use std::collections::HashMap;
 
 use askama::Template;
-use foldhash::HashMap;
 
 use super::{
     Content, Link, Page,
     board::Boards,
     faults::FaultList,
     figure::FrameWriter,
-    links::{FAILURE, Links, fragment, scenario_anchor},
+    links::{FAILURE, Links, Part, fragment, scenario_anchor, story_anchor},
     played::{EntryView, entry_views},
-    text::{self, Html, Plain, Text, Time},
+    prose,
+    text::{Html, Plain, Text, Time},
     tree::Health,
 };
 use crate::{
@@ -18,8 +20,14 @@ use crate::{
     report::gherkin,
 };
 
-/// How many neighbours on each side the side bar lists, so that a page's size does not grow with its book.
+/// The side bar lists this many features on each side, so that a page does not grow with its book.
 const NEIGHBOURS: usize = 20;
+/// A list of contents that is no longer than this is left out.
+const LONGEST_NEEDLESS_CONTENTS: usize = 5;
+/// The contents of a long scenario list one turn in this many.
+const TURNS_APART: usize = 10;
+/// A page starts with this much room for each scenario, so that its text is seldom copied to grow.
+const USUAL_SCENARIO_BYTES: usize = 6000;
 
 #[derive(Template)]
 #[template(path = "feature.html", whitespace = "suppress")]
@@ -29,15 +37,25 @@ struct FeaturePage<'a> {
     book: Link,
     crumbs: Vec<Link>,
     faults: FaultList<'a>,
-    /// What a long page holds: its scenarios, or the turns of a long one.
-    contents: Vec<(Link, Status)>,
+    contents: Vec<ContentsItem>,
     part: usize,
     prose: Html,
     health: Health,
     definitions: Html,
     sections: Vec<SectionView<'a>>,
-    /// The features before and after this one in its book.
-    siblings: [Vec<Link>; 2],
+    neighbours: Neighbours,
+}
+
+/// A scenario of a long page, or a turn of a long scenario.
+struct ContentsItem {
+    link: Link,
+    status: Status,
+}
+
+/// The pages around this one in its book.
+struct Neighbours {
+    features_before: Vec<Link>,
+    features_after: Vec<Link>,
     previous: Option<Link>,
     next: Option<Link>,
 }
@@ -55,13 +73,14 @@ enum SectionView<'a> {
 struct ScenarioView<'a> {
     id: String,
     href: String,
-    /// Set if it failed.
+    /// The address of the place where it failed, if it did.
     failure_href: Option<String>,
+    /// The level of its heading.
     level: usize,
     scenario: &'a Scenario,
     status: Status,
     time: Time,
-    tags: Vec<(&'a str, &'a TagView)>,
+    tags: Vec<&'a TagView<'a>>,
     prose: Html,
     entries: Vec<EntryView<'a>>,
     retries: Vec<Vec<EntryView<'a>>>,
@@ -71,13 +90,31 @@ struct ScenarioView<'a> {
     source: Option<String>,
 }
 
-/// Where a tag leads, and whether it fails the run.
-struct TagView {
+struct TagView<'a> {
+    name: &'a str,
     href: Option<String>,
-    is_wrong: bool,
+    fails_the_run: bool,
+}
+
+/// Makes the views of a part's scenarios, which share their tags and their boards.
+struct ScenarioRenderer<'a, 'w> {
+    links: &'a Links<'a>,
+    feature: &'a Feature,
+    tags: &'a HashMap<&'a str, TagView<'a>>,
+    writer: FrameWriter<'w>,
 }
 
 impl<'a> SectionView<'a> {
+    fn of_rule(links: &Links, rule: &'a Rule) -> Self {
+        let id = links.id(&scenario_anchor(&rule.anchor));
+        Self::Rule {
+            href: fragment(&id),
+            id,
+            title: &rule.title,
+            prose: prose::block(links, &rule.prose, 2),
+        }
+    }
+
     fn as_scenario(&self) -> Option<&ScenarioView<'a>> {
         match self {
             Self::Scenario(view) => Some(view),
@@ -87,12 +124,10 @@ impl<'a> SectionView<'a> {
 }
 
 impl<'a> FeaturePage<'a> {
-    /// Its file, under the features root.
+    /// The feature's file, under the root of the specs.
     fn source(&self) -> &str {
-        self.feature
-            .path
-            .strip_prefix(&self.feature.label)
-            .unwrap_or(&self.feature.path)
+        let path = &self.feature.path;
+        path.strip_prefix(&self.feature.label).unwrap_or(path)
     }
 
     fn scenarios(&self) -> impl Iterator<Item = &ScenarioView<'a>> {
@@ -100,209 +135,242 @@ impl<'a> FeaturePage<'a> {
     }
 }
 
-pub fn content(links: &Links, position: usize, part: usize, outcomes: &[Outcome]) -> Content {
+pub fn content(links: &Links, part: Part, outcomes: &[Outcome]) -> Content {
     let suite = &links.site.suite;
-    let feature = &suite.features[position];
+    let feature = &suite.features[part.feature];
     let book = &suite.books[feature.book];
-    let tags = tag_views(links, position, part);
-    let prefix = if links.site.is_single_file() {
-        format!("f{position}p{part}")
-    } else {
-        String::new()
-    };
-    let mut writer = FrameWriter {
-        boards: Boards::new(prefix),
-        address: &|name| links.stored(name),
-    };
-    let rule = |rule| rule_view(links, rule);
-    let mut sections = Vec::new();
-    for (index, outcome) in feature.part(part).zip(outcomes) {
-        sections.extend(feature.rules_before(index).iter().map(rule));
-        sections.push(SectionView::Scenario(scenario_view(
-            links,
-            &mut writer,
-            &tags,
-            feature,
-            index,
-            outcome,
-        )));
-    }
-    sections.extend(feature.rules_after(part).iter().map(rule));
 
-    let rank = book.features.partition_point(|&other| other < position);
-    let [before, after] = [
-        &book.features[rank.saturating_sub(NEIGHBOURS)..rank],
-        &book.features[rank + 1..],
-    ];
-    let link = |feature: usize, part: usize| {
-        links.link(
-            Page::Feature(feature, part),
-            &part_title(&suite.features[feature], part),
-        )
-    };
-    let last_part = |&feature: &usize| link(feature, suite.features[feature].part_count() - 1);
-    let faults = links
-        .site
-        .faults
-        .list(links, [Page::Feature(position, 0)].into_iter());
-    let statuses = feature
-        .part(part)
-        .zip(outcomes)
-        .map(|(index, outcome)| outcome.status(&feature.scenarios[index]));
-    let page = FeaturePage {
-        crumbs: links.crumbs(&feature.page),
-        health: Health {
-            tally: statuses.collect(),
-            faults: faults.count,
+    let mut renderer = ScenarioRenderer {
+        links,
+        feature,
+        tags: &tag_views(links, part),
+        writer: FrameWriter {
+            boards: Boards::new(id_prefix(links, part)),
+            address: &|name| links.stored(name),
         },
-        faults,
-        contents: contents(&sections),
+    };
+    let sections = renderer.sections(part.number, outcomes);
+
+    let faults = FaultList::of(links, &[], &[part.feature]);
+    let scenarios = sections.iter().filter_map(SectionView::as_scenario);
+    let health = Health {
+        tally: scenarios.map(|view| view.status).collect(),
+        faults: faults.count,
+    };
+    let introduction = if part.number == 0 { &feature.prose } else { "" };
+
+    let page = FeaturePage {
         links,
         feature,
         book: links.link(Page::Book(feature.book), &book.title),
-        part,
-        prose: text::prose(links, if part == 0 { &feature.prose } else { "" }, 1),
-        definitions: Html(writer.boards.definitions()),
+        crumbs: links.crumbs(&feature.page),
+        faults,
+        contents: contents(&sections),
+        part: part.number,
+        prose: prose::block(links, introduction, 1),
+        health,
+        definitions: Html(renderer.writer.boards.definitions()),
         sections,
-        siblings: [before, after].map(|side| {
-            side.iter()
-                .take(NEIGHBOURS)
-                .map(|&other| links.link(Page::Feature(other, 0), &suite.features[other].title))
-                .collect()
-        }),
-        previous: part
-            .checked_sub(1)
-            .map(|part| link(position, part))
-            .or_else(|| before.last().map(last_part)),
-        next: if part + 1 < feature.part_count() {
-            Some(link(position, part + 1))
-        } else {
-            after.first().map(|&next| link(next, 0))
-        },
+        neighbours: Neighbours::of(links, part),
     };
-    let mut body = String::with_capacity(outcomes.len() * 6000);
+    let mut body = String::with_capacity(outcomes.len() * USUAL_SCENARIO_BYTES);
     _ = page.render_into(&mut body);
+
     Content {
         path: links.here.clone(),
-        title: format!("{} · {}", part_title(feature, part), book.title),
+        title: format!("{} · {}", part_title(feature, part.number), book.title),
         body,
     }
 }
 
-fn part_title(feature: &Feature, part: usize) -> String {
-    match feature.part_count() {
-        1 => feature.title.clone(),
-        parts => format!("{} ({} of {parts})", feature.title, part + 1),
+/// In a single file, the boards of each page need ids of their own.
+fn id_prefix(links: &Links, part: Part) -> String {
+    if links.site.is_single_file() {
+        format!("f{}p{}", part.feature, part.number)
+    } else {
+        String::new()
     }
 }
 
-fn contents(sections: &[SectionView]) -> Vec<(Link, Status)> {
-    const MOST_WITHOUT: usize = 5;
-    const TURNS_APART: usize = 10;
-    let scenarios = sections.iter().filter_map(SectionView::as_scenario);
-    let mut contents = Vec::new();
-    for view in scenarios {
-        contents.push((
-            Link {
+fn part_title(feature: &Feature, number: usize) -> String {
+    match feature.part_count() {
+        1 => feature.title.clone(),
+        count => format!("{} ({} of {count})", feature.title, number + 1),
+    }
+}
+
+impl Neighbours {
+    fn of(links: &Links, part: Part) -> Self {
+        let suite = &links.site.suite;
+        let feature = &suite.features[part.feature];
+        let in_book = &suite.books[feature.book].features;
+        let rank = in_book.partition_point(|&other| other < part.feature);
+        let before = &in_book[rank.saturating_sub(NEIGHBOURS)..rank];
+        let after = &in_book[rank + 1..in_book.len().min(rank + 1 + NEIGHBOURS)];
+
+        let mut previous = None;
+        if part.number > 0 {
+            previous = Some(part_link(links, part.feature, part.number - 1));
+        } else if let Some(&other) = before.last() {
+            let last_part = suite.features[other].part_count() - 1;
+            previous = Some(part_link(links, other, last_part));
+        }
+
+        let mut next = None;
+        if part.number + 1 < feature.part_count() {
+            next = Some(part_link(links, part.feature, part.number + 1));
+        } else if let Some(&other) = after.first() {
+            next = Some(part_link(links, other, 0));
+        }
+
+        Self {
+            features_before: feature_links(links, before),
+            features_after: feature_links(links, after),
+            previous,
+            next,
+        }
+    }
+}
+
+fn part_link(links: &Links, feature: usize, number: usize) -> Link {
+    let title = part_title(&links.site.suite.features[feature], number);
+    links.link(Page::Feature(Part { feature, number }), &title)
+}
+
+fn feature_links(links: &Links, positions: &[usize]) -> Vec<Link> {
+    let features = &links.site.suite.features;
+    positions
+        .iter()
+        .map(|&position| links.link(Page::of_feature(position), &features[position].title))
+        .collect()
+}
+
+/// Lists the scenarios. Where they are few, some of their turns are listed too.
+fn contents(sections: &[SectionView]) -> Vec<ContentsItem> {
+    let mut items = Vec::new();
+    for view in sections.iter().filter_map(SectionView::as_scenario) {
+        items.push(ContentsItem {
+            link: Link {
                 href: view.href.clone(),
                 label: view.scenario.title.clone(),
             },
-            view.status,
-        ));
-        let turns = view.entries.iter().filter_map(|entry| match entry {
-            EntryView::Frames { href, group, .. } if !group.is_empty() => Some(Link {
-                href: href.clone(),
-                label: (*group).into(),
-            }),
-            _ => None,
+            status: view.status,
         });
-        // The last turn of each ten.
-        if sections.len() <= MOST_WITHOUT {
-            contents.extend(
-                turns
-                    .skip(TURNS_APART - 1)
-                    .step_by(TURNS_APART)
-                    .map(|link| (link, Status::Passed)),
-            );
+        if sections.len() <= LONGEST_NEEDLESS_CONTENTS {
+            items.extend(listed_turns(view));
         }
     }
-    if contents.len() > MOST_WITHOUT {
-        contents
-    } else {
-        Vec::new()
+
+    if items.len() <= LONGEST_NEEDLESS_CONTENTS {
+        items.clear();
     }
+    items
 }
 
-/// Each tag of this part's scenarios.
-fn tag_views<'a>(links: &Links<'a>, position: usize, part: usize) -> HashMap<&'a str, TagView> {
-    let (site, feature) = (links.site, &links.site.suite.features[position]);
-    let mut views = HashMap::default();
-    for tag in feature.scenarios[feature.part(part)]
-        .iter()
-        .flat_map(|scenario| scenario.tags.iter())
-    {
-        views.entry(tag.name.as_str()).or_insert_with(|| {
-            let story = story_id(&tag.name).and_then(|id| site.story(feature.book, id));
-            let href = story.map(|story| {
-                links.to(Page::Book(feature.book), &super::links::story_anchor(story))
-            });
-            TagView {
-                href: href.or_else(|| site.tag_link(&tag.name)),
-                is_wrong: site.faults.is_about_tag(&site.suite, position, &tag.name),
+fn listed_turns(view: &ScenarioView) -> Vec<ContentsItem> {
+    let mut items = Vec::new();
+    let mut turn_count = 0;
+    for entry in &view.entries {
+        if let EntryView::Frames { href, group, .. } = entry
+            && !group.is_empty()
+        {
+            turn_count += 1;
+            if turn_count % TURNS_APART == 0 {
+                items.push(ContentsItem {
+                    link: Link {
+                        href: href.clone(),
+                        label: group.to_string(),
+                    },
+                    status: Status::Passed,
+                });
             }
-        });
+        }
+    }
+    items
+}
+
+/// Makes one view of each tag that this part's scenarios have.
+fn tag_views<'a>(links: &Links<'a>, part: Part) -> HashMap<&'a str, TagView<'a>> {
+    let feature = &links.site.suite.features[part.feature];
+    let mut views = HashMap::new();
+    for scenario in &feature.scenarios[feature.part(part.number)] {
+        for tag in scenario.tags.iter() {
+            views
+                .entry(tag.name.as_str())
+                .or_insert_with(|| tag_view(links, part.feature, &tag.name));
+        }
     }
     views
 }
 
-fn rule_view<'a>(links: &Links, rule: &'a Rule) -> SectionView<'a> {
-    let id = links.id(&scenario_anchor(&rule.anchor));
-    SectionView::Rule {
-        href: fragment(&id),
-        id,
-        title: &rule.title,
-        prose: text::prose(links, &rule.prose, 2),
+fn tag_view<'a>(links: &Links, feature: usize, name: &'a str) -> TagView<'a> {
+    let site = links.site;
+    let book = site.suite.features[feature].book;
+    let href = match story_id(name).and_then(|id| site.story(book, id)) {
+        Some(story) => Some(links.to(Page::Book(book), &story_anchor(story))),
+        None => site.tag_link(name),
+    };
+    TagView {
+        name,
+        href,
+        fails_the_run: site.faults.is_about_tag(&site.suite, feature, name),
     }
 }
 
-fn scenario_view<'a>(
-    links: &Links,
-    writer: &mut FrameWriter,
-    tags: &'a HashMap<&str, TagView>,
-    feature: &'a Feature,
-    index: usize,
-    outcome: &'a Outcome,
-) -> ScenarioView<'a> {
-    let scenario = &feature.scenarios[index];
-    let (id, status) = (
-        links.id(&scenario_anchor(&scenario.anchor)),
-        outcome.status(scenario),
-    );
-    let level = if scenario.rule.is_some() { 3 } else { 2 };
-    let attempt =
-        |(number, attempt)| entry_views(writer, &format!("{id}..try{number}"), scenario, attempt);
-    let retries = outcome.retried.iter().enumerate().map(attempt).collect();
-    ScenarioView {
-        href: fragment(&id),
-        failure_href: status.fails().then(|| fragment(&format!("{id}{FAILURE}"))),
-        level,
-        scenario,
-        status,
-        time: Time(outcome.duration()),
-        tags: scenario.tag_names().map(|tag| (tag, &tags[tag])).collect(),
-        prose: text::prose(links, &scenario.prose, level),
-        entries: entry_views(writer, &id, scenario, outcome),
-        retries,
-        gherkin: gherkin::sibling(feature, scenario, &scenario.name),
-        has_background: scenario
-            .steps
-            .first()
-            .is_some_and(|step| step.from_background),
-        history: scenario
-            .tag_names()
-            .filter_map(story_id)
-            .find_map(|id| links.to_story_history(feature.book, id)),
-        source: links.site.source_link(&feature.file, scenario.line),
-        id,
+impl<'a> ScenarioRenderer<'a, '_> {
+    fn sections(&mut self, part: usize, outcomes: &'a [Outcome]) -> Vec<SectionView<'a>> {
+        let feature = self.feature;
+        let mut sections = Vec::new();
+        for (index, outcome) in feature.part(part).zip(outcomes) {
+            for rule in feature.rules_before(index) {
+                sections.push(SectionView::of_rule(self.links, rule));
+            }
+            let view = self.scenario(&feature.scenarios[index], outcome);
+            sections.push(SectionView::Scenario(view));
+        }
+
+        for rule in feature.rules_after(part) {
+            sections.push(SectionView::of_rule(self.links, rule));
+        }
+        sections
+    }
+
+    fn scenario(&mut self, scenario: &'a Scenario, outcome: &'a Outcome) -> ScenarioView<'a> {
+        let links = self.links;
+        let id = links.id(&scenario_anchor(&scenario.anchor));
+        let status = outcome.status(scenario);
+        let level = if scenario.rule.is_some() { 3 } else { 2 };
+
+        let mut retries = Vec::new();
+        for (index, attempt) in outcome.retried.iter().enumerate() {
+            let id = format!("{id}..try{index}");
+            retries.push(entry_views(&mut self.writer, &id, scenario, attempt));
+        }
+
+        let mut failure_href = None;
+        if status.fails() {
+            failure_href = Some(fragment(&format!("{id}{FAILURE}")));
+        }
+
+        let mut stories = scenario.tag_names().filter_map(story_id);
+        let history = stories.find_map(|story| links.to_story_history(self.feature.book, story));
+
+        ScenarioView {
+            href: fragment(&id),
+            failure_href,
+            level,
+            scenario,
+            status,
+            time: Time(outcome.duration()),
+            tags: scenario.tag_names().map(|name| &self.tags[name]).collect(),
+            prose: prose::block(links, &scenario.prose, level),
+            entries: entry_views(&mut self.writer, &id, scenario, outcome),
+            retries,
+            gherkin: gherkin::sibling(self.feature, scenario, &scenario.name),
+            has_background: scenario.steps.iter().any(|step| step.from_background),
+            history,
+            source: links.site.source_link(&self.feature.file, scenario.line),
+            id,
+        }
     }
 }

@@ -1,6 +1,6 @@
-//! Frames as HTML figures. The animated player reads these same figures.
+//! Writes frames as HTML figures. The animated player reads these same figures.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use super::{
     NOT_COMPARED,
@@ -20,7 +20,7 @@ const MOST_UNFOLDED_LINES: usize = 30;
 
 pub struct FrameWriter<'a> {
     pub boards: Boards,
-    /// The address of a stored image or download.
+    /// Gives the address of a stored image or download, by its file name.
     pub address: &'a dyn Fn(&str) -> String,
 }
 
@@ -33,7 +33,7 @@ impl FrameWriter<'_> {
         Html(out)
     }
 
-    /// A strip with each figure folded under its caption, for what is long and only looked up.
+    /// Folds each figure under its caption, which suits what is long and only looked up.
     pub fn folded_strip(&mut self, frames: &[&Frame]) -> Html {
         let mut out = String::new();
         for frame in frames {
@@ -49,12 +49,12 @@ impl FrameWriter<'_> {
         Html(out)
     }
 
-    /// `caption` is the frame's caption as HTML, which the review marks up.
+    /// `caption` is the frame's caption as HTML, in which the review marks what changed.
     pub fn frame(
         &mut self,
         out: &mut String,
         frame: &Frame,
-        caption: &dyn std::fmt::Display,
+        caption: &dyn Display,
         is_marked: impl Fn(&Token) -> bool,
     ) {
         match &frame.figure {
@@ -62,94 +62,96 @@ impl FrameWriter<'_> {
             Some(Figure::Table { .. } | Figure::StoredImage(_)) => out.push_str("<figure>"),
             _ => out.push_str(r#"<figure class="line">"#),
         }
-        out.push_str("<figcaption>");
-        for &face in &frame.dice {
-            _ = text::glyph(out, die_glyph(face));
-        }
-        if let Some(mark) = &frame.mark {
-            out.push_str("<b>");
-            _ = text::glyph(out, mark.glyph());
-            _ = write!(out, " {}</b>", Text(&mark.label));
-        }
-        _ = write!(out, " {caption}</figcaption>");
+        write_caption(out, frame, caption);
+
         match &frame.figure {
             Some(Figure::Board(board)) => self.boards.draw(out, board, is_marked),
             Some(Figure::Table { rows }) => table::write(out, rows),
             Some(Figure::Transcript { text }) => text::preformatted(out, text),
-            Some(Figure::Json { text }) if text.lines().count() > MOST_UNFOLDED_LINES => {
-                _ = write!(
-                    out,
-                    "<details><summary>{} of JSON</summary>",
-                    counted(text.lines().count(), "line")
-                );
-                text::preformatted(out, text);
-                out.push_str("</details>");
-            }
-            Some(Figure::Json { text }) => text::preformatted(out, text),
-            // In an <img>, an SVG's scripts do not run.
-            Some(Figure::StoredImage(name)) => {
-                _ = write!(
-                    out,
-                    r#"<img src="{}" alt="{}">"#,
-                    (self.address)(name),
-                    Plain(&frame.caption)
-                )
-            }
-            Some(Figure::Download(download)) => self.download(out, download),
-            Some(Figure::Link(url))
-                if prose::is_external(url) && !url.contains(PLACEHOLDER_START) =>
-            {
-                _ = write!(out, r#"<a href="{0}">{0}</a>"#, Plain(url))
-            }
-            Some(Figure::Link(text)) => _ = write!(out, "<code>{}</code>", Plain(text)),
+            Some(Figure::Json { text }) => write_json(out, text),
+            Some(Figure::StoredImage(name)) => self.write_image(out, name, &frame.caption),
+            Some(Figure::Download(download)) => self.write_download(out, download),
+            Some(Figure::Link(url)) => write_link(out, url),
             Some(Figure::Image { .. }) | None => {}
         }
+
         if frame.is_shown_only {
             _ = write!(out, r#"<small class="aside">{NOT_COMPARED}</small>"#);
         }
         out.push_str("</figure>");
     }
 
-    fn download(
-        &self,
-        out: &mut String,
-        Download {
-            name,
-            content,
-            file_name,
-            ..
-        }: &Download,
-    ) {
-        if !name.is_empty() {
-            let (address, file_name) = (
-                (self.address)(name),
-                Plain(if file_name.is_empty() {
-                    name
-                } else {
-                    file_name
-                }),
-            );
-            if media::type_of(name).starts_with("video/") {
-                _ = write!(
-                    out,
-                    r#"<video controls preload="metadata" src="{address}" aria-label="{file_name}"></video>"#
-                );
-            }
+    /// An SVG is shown in an `<img>` too, because there its scripts do not run.
+    fn write_image(&self, out: &mut String, name: &str, caption: &str) {
+        let address = (self.address)(name);
+        _ = write!(out, r#"<img src="{address}" alt="{}">"#, Plain(caption));
+    }
+
+    fn write_download(&self, out: &mut String, download: &Download) {
+        if !download.name.is_empty() {
+            self.write_download_link(out, download);
+        }
+
+        if let Some((size, checksum)) = &download.content {
+            let size = counted(*size, "byte");
+            _ = write!(out, "<small>{size}, checksum {}</small>", Plain(checksum));
+        } else {
+            _ = write!(out, "<small>{NOT_COMPARED}</small>");
+        }
+    }
+
+    fn write_download_link(&self, out: &mut String, download: &Download) {
+        let address = (self.address)(&download.name);
+        let label = if download.file_name.is_empty() {
+            Plain(&download.name)
+        } else {
+            Plain(&download.file_name)
+        };
+
+        if media::type_of(&download.name).starts_with("video/") {
             _ = write!(
                 out,
-                r#"<a href="{address}" download="{file_name}">Download {file_name}</a> "#
+                r#"<video controls preload="metadata" src="{address}" aria-label="{label}"></video>"#
             );
         }
-        _ = match content {
-            Some((size, checksum)) => {
-                write!(
-                    out,
-                    "<small>{}, checksum {}</small>",
-                    counted(*size, "byte"),
-                    Plain(checksum)
-                )
-            }
-            None => write!(out, "<small>{NOT_COMPARED}</small>"),
-        };
+        _ = write!(
+            out,
+            r#"<a href="{address}" download="{label}">Download {label}</a> "#
+        );
+    }
+}
+
+fn write_caption(out: &mut String, frame: &Frame, caption: &dyn Display) {
+    out.push_str("<figcaption>");
+    for &face in &frame.dice {
+        _ = text::glyph(out, die_glyph(face));
+    }
+    if let Some(mark) = &frame.mark {
+        out.push_str("<b>");
+        _ = text::glyph(out, mark.glyph());
+        _ = write!(out, " {}</b>", Text(&mark.label));
+    }
+    _ = write!(out, " {caption}</figcaption>");
+}
+
+fn write_json(out: &mut String, json: &str) {
+    let line_count = json.lines().count();
+    if line_count <= MOST_UNFOLDED_LINES {
+        text::preformatted(out, json);
+        return;
+    }
+
+    let lines = counted(line_count, "line");
+    _ = write!(out, "<details><summary>{lines} of JSON</summary>");
+    text::preformatted(out, json);
+    out.push_str("</details>");
+}
+
+/// An address that was scrubbed, or that is not on the web, would lead nowhere.
+fn write_link(out: &mut String, url: &str) {
+    if prose::is_external(url) && !url.contains(PLACEHOLDER_START) {
+        _ = write!(out, r#"<a href="{0}">{0}</a>"#, Plain(url));
+    } else {
+        _ = write!(out, "<code>{}</code>", Plain(url));
     }
 }

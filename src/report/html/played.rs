@@ -1,7 +1,8 @@
 //! What came of one scenario: its steps, hooks and pictures, in order.
 
+use std::{borrow::Cow, collections::HashMap};
+
 use askama::Template;
-use foldhash::HashMap;
 
 use super::{
     board::Boards,
@@ -19,20 +20,29 @@ use crate::{
 #[template(path = "trial.html", whitespace = "suppress")]
 struct TrialView<'a> {
     definitions: Html,
-    scenarios: Vec<(&'a str, Status, Vec<EntryView<'a>>)>,
+    scenarios: Vec<TriedScenario<'a>>,
+}
+
+struct TriedScenario<'a> {
+    title: &'a str,
+    status: Status,
+    entries: Vec<EntryView<'a>>,
 }
 
 pub enum EntryView<'a> {
+    /// A step, or a hook if it has no keyword.
     Step {
         keyword: &'a str,
-        text: std::borrow::Cow<'a, str>,
+        text: Cow<'a, str>,
         result: &'a StepResult,
         argument: Html,
+        /// Only the place where the scenario failed has an id.
         id: Option<String>,
     },
     Frames {
         id: String,
         href: String,
+        /// The name of the turn that they show, or empty.
         group: &'a str,
         frames: Html,
     },
@@ -40,132 +50,147 @@ pub enum EntryView<'a> {
     Failure { id: String, message: &'a str },
 }
 
-/// What the editor shows of the scenarios that it played. `load` gives the bytes of a stored image.
+/// Renders the scenarios that the editor played. `load` gives the bytes of a stored image.
 pub fn trial(
     scenarios: &[Scenario],
     outcomes: &[Outcome],
     load: &dyn Fn(&str) -> Option<Vec<u8>>,
 ) -> String {
-    let address = |name: &str| data_url(name, &load(name).unwrap_or_default());
     let mut writer = FrameWriter {
         boards: Boards::new("trial".into()),
-        address: &address,
+        address: &|name| data_url(name, &load(name).unwrap_or_default()),
     };
-    let mut views = Vec::new();
+
+    let mut tried = Vec::new();
     for (scenario, outcome) in scenarios.iter().zip(outcomes) {
-        let entries = entry_views(
-            &mut writer,
-            &format!("trial-{}", views.len()),
-            scenario,
-            outcome,
-        );
-        views.push((scenario.title.as_str(), outcome.status(scenario), entries));
+        let id = format!("trial-{}", tried.len());
+        tried.push(TriedScenario {
+            title: &scenario.title,
+            status: outcome.status(scenario),
+            entries: entry_views(&mut writer, &id, scenario, outcome),
+        });
     }
-    TrialView {
+
+    let view = TrialView {
         definitions: Html(writer.boards.definitions()),
-        scenarios: views,
-    }
-    .to_string()
+        scenarios: tried,
+    };
+    view.to_string()
 }
 
 pub fn entry_views<'a>(
     writer: &mut FrameWriter,
-    id: &str,
+    scenario_id: &str,
     scenario: &'a Scenario,
     outcome: &'a Outcome,
 ) -> Vec<EntryView<'a>> {
-    let mut failure_id = Some(format!("{id}{FAILURE}"));
-    let mut result_view = |keyword, text, result: &'a StepResult, argument| {
-        let id = failure_id.take_if(|_| result.status.fails());
-        EntryView::Step {
-            keyword,
-            text,
-            result,
-            argument,
-            id,
-        }
-    };
-    let mut repeats = HashMap::<&str, usize>::default();
+    let mut views = Vec::new();
+    let mut group_counts = HashMap::new();
     let mut follows_exploration = false;
-    let views = outcome
-        .entries(scenario)
-        .into_iter()
-        .map(|entry| match entry {
+
+    for entry in outcome.entries(scenario) {
+        match entry {
             Entry::Step(step, result) => {
                 follows_exploration = result.exploration.is_some();
-                result_view(
-                    &step.keyword,
-                    step.text.as_str().into(),
+                views.push(EntryView::Step {
+                    keyword: &step.keyword,
+                    text: Cow::Borrowed(&step.text),
                     result,
-                    argument(step),
-                )
+                    argument: argument(step),
+                    id: None,
+                });
             }
             Entry::Hook(hook) => {
                 follows_exploration = false;
-                result_view("", hook.title().into(), &hook.result, Html::default())
+                views.push(EntryView::Step {
+                    keyword: "",
+                    text: hook.title().into(),
+                    result: &hook.result,
+                    argument: Html::default(),
+                    id: None,
+                });
             }
             Entry::Frames(frames) => {
                 let group = frames[0].group.trim();
-                let id = match *repeats
-                    .entry(group)
-                    .and_modify(|count| *count += 1)
-                    .or_insert(1)
-                {
-                    1 => format!("{id}.{}", slug(group)),
-                    nth => format!("{id}.{}.{nth}", slug(group)),
+                let id = group_id(scenario_id, group, &mut group_counts);
+                let frames = if follows_exploration {
+                    writer.folded_strip(&frames)
+                } else {
+                    writer.strip(&frames)
                 };
-                EntryView::Frames {
+                views.push(EntryView::Frames {
                     href: fragment(&id),
                     id,
                     group,
-                    frames: if follows_exploration {
-                        writer.folded_strip(&frames)
-                    } else {
-                        writer.strip(&frames)
-                    },
-                }
+                    frames,
+                });
             }
-        });
-    let mut views = views.collect();
-    if outcome.status(scenario).fails() {
-        anchor_failure_at_its_turn(&mut views);
+        }
     }
+
+    mark_failure(&mut views, scenario_id);
     views
 }
 
-/// One step may play many turns, and it is the last of them that went wrong.
-fn anchor_failure_at_its_turn(views: &mut Vec<EntryView>) {
-    let Some(failed) = views
-        .iter()
-        .position(|view| matches!(view, EntryView::Step { id: Some(_), .. }))
-    else {
+/// A name that comes again in the same scenario is numbered from its second time on.
+fn group_id<'a>(scenario_id: &str, group: &'a str, counts: &mut HashMap<&'a str, usize>) -> String {
+    let count = counts.entry(group).or_default();
+    *count += 1;
+    match *count {
+        1 => format!("{scenario_id}.{}", slug(group)),
+        count => format!("{scenario_id}.{}.{count}", slug(group)),
+    }
+}
+
+/// Gives an id to the place where the scenario failed, if it did.
+///
+/// One step may play many turns. It is then the last of them that went wrong.
+fn mark_failure(views: &mut Vec<EntryView>, scenario_id: &str) {
+    let Some(failed) = views.iter().position(EntryView::is_failed_step) else {
         return;
     };
-    let strips = views[failed + 1..].iter().map_while(|view| match view {
-        EntryView::Frames { group, .. } => Some(group),
-        _ => None,
-    });
-    let Some(last_turn) = strips
-        .zip(failed + 1..)
-        .filter(|(group, _)| !group.is_empty())
-        .last()
-    else {
+    let failure_id = format!("{scenario_id}{FAILURE}");
+    let last_turn = last_turn_of_step(views, failed);
+
+    let EntryView::Step { id, result, .. } = &mut views[failed] else {
         return;
     };
-    let place = last_turn.1 + 1;
-    if let EntryView::Step { id, result, .. } = &mut views[failed]
-        && let Some(id) = id.take()
-    {
-        let message = &result.message;
-        views.insert(place, EntryView::Failure { id, message });
+    match last_turn {
+        Some(turn) => {
+            let failure = EntryView::Failure {
+                id: failure_id,
+                message: &result.message,
+            };
+            views.insert(turn + 1, failure);
+        }
+        None => *id = Some(failure_id),
+    }
+}
+
+fn last_turn_of_step(views: &[EntryView], step: usize) -> Option<usize> {
+    let mut last_turn = None;
+    for (index, view) in views.iter().enumerate().skip(step + 1) {
+        let EntryView::Frames { group, .. } = view else {
+            break;
+        };
+        if !group.is_empty() {
+            last_turn = Some(index);
+        }
+    }
+    last_turn
+}
+
+impl EntryView<'_> {
+    fn is_failed_step(&self) -> bool {
+        matches!(self, Self::Step { result, .. } if result.status.fails())
     }
 }
 
 fn argument(step: &Step) -> Html {
     let mut html = String::new();
     table::write(&mut html, step.table());
-    if let Some(doc) = step.doc_string() {
-        text::preformatted(&mut html, &doc.content);
+    if let Some(doc_string) = step.doc_string() {
+        text::preformatted(&mut html, &doc_string.content);
     }
     Html(html)
 }

@@ -1,303 +1,330 @@
-//! The search index. It is a script, because a page opened from a file may not fetch JSON.
+//! Writes the search index. It is a script, because a page opened from a file may not fetch JSON.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap};
 
+// Every step of a suite is looked up here, which the standard hasher would slow down.
 use foldhash::HashMap;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{
     Page, Report, Site, cases,
-    gleaned::Gleaned,
-    glossary,
-    links::{FAILURE, Links, scenario_anchor, story_anchor},
+    glossary::Glossary,
+    links::{Links, Part, scenario_anchor, story_anchor},
+    part_summary::PartSummary,
     text::{for_script, script_json},
 };
 use crate::{
     locked,
-    model::{Feature, Rule, ScenarioId, Status, Tally},
+    model::{Rule, Scenario, ScenarioId, Status, Story, Suite, Tally},
     spec::prose::plain,
     store::ours::ASSET_MARK,
+    text::one_line,
 };
 
-/// The shape that `templates/script/rank.js` reads. Text that repeats is stored once, in `strings`.
+/// Builds what `templates/script/terms.js` reads.
+struct IndexWriter<'a> {
+    suite: &'a Suite,
+    links: Links<'a>,
+    report: &'a Report<'a>,
+    strings: Strings<'a>,
+    /// The entries as JSON, with commas between them. That takes far less memory than they would.
+    entries_json: Vec<u8>,
+    books: Vec<IndexedBook<'a>>,
+}
+
+/// Each text of the index, once. Entries refer to a text by its position.
 #[derive(Default)]
-struct Index<'a> {
-    strings: Vec<Cow<'a, str>>,
-    /// As JSON, with commas between them. That is much smaller than the entries themselves.
-    entries: Vec<u8>,
-    books: Vec<BookWords<'a>>,
+struct Strings<'a> {
+    texts: Vec<Cow<'a, str>>,
     positions: HashMap<Cow<'a, str>, usize>,
 }
 
 #[derive(Serialize)]
-struct BookWords<'a> {
+struct IndexedBook<'a> {
     title: &'a str,
     folder: &'a str,
     glossary: Vec<Vec<String>>,
 }
 
-/// Numbers point into `strings`.
+/// One thing that a search can find. Its lists hold positions in [`Strings`].
 #[derive(Default)]
-struct Entry<'a> {
+struct SearchEntry<'a> {
     kind: &'static str,
     title: Cow<'a, str>,
     href: String,
     book: usize,
-    /// The titles of its feature and its rule.
-    place: Vec<usize>,
     result: Option<Status>,
     tags: Vec<usize>,
+    /// The titles of its feature and its Rule.
+    place: Vec<usize>,
     prose: Vec<usize>,
     steps: Vec<usize>,
     captions: Vec<usize>,
 }
 
-impl Serialize for Entry<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self {
-            kind,
-            title,
-            href,
-            book,
-            place,
-            result,
-            tags,
-            prose,
-            steps,
-            captions,
-        } = self;
-        let result = result.map_or("", |status| status.broadly().word());
-        (
-            kind, title, href, book, result, tags, place, prose, steps, captions,
-        )
-            .serialize(serializer)
+/// An entry is written as an array, because the names of its fields would double the index.
+impl Serialize for SearchEntry<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let result = self.result.map(|status| status.broadly().word());
+        let fields = (
+            self.kind,
+            &self.title,
+            &self.href,
+            self.book,
+            result.unwrap_or_default(),
+            &self.tags,
+            &self.place,
+            &self.prose,
+            &self.steps,
+            &self.captions,
+        );
+        fields.serialize(serializer)
     }
 }
 
 pub fn index(site: &Site, report: &Report) -> String {
-    let (links, gleaned, mut index) = (
-        Links::at(site, String::new()),
-        locked(&site.gleaned),
-        Index::default(),
-    );
+    let summaries = locked(&site.part_summaries);
+    let mut writer = IndexWriter {
+        suite: &site.suite,
+        links: Links::at(site, String::new()),
+        report,
+        strings: Strings::default(),
+        entries_json: Vec::new(),
+        books: Vec::new(),
+    };
+
     for book in 0..site.suite.books.len() {
-        index.add_book(&links, report, book);
+        writer.add_book(book);
     }
-    for (position, feature) in site.suite.features.iter().enumerate() {
-        let (book, title, prose) = (
-            feature.book,
-            feature.title.as_str().into(),
-            index.prose(&feature.prose),
-        );
-        let (href, result) = (
-            links.to(Page::Feature(position, 0), ""),
-            report.results.verdicts[position]
-                .iter()
-                .collect::<Tally>()
-                .status(),
-        );
-        index.add(Entry {
-            kind: "Feature",
-            title,
-            href,
-            book,
-            result,
-            prose,
-            ..Entry::default()
-        });
-        for (&(_, part), gleaned) in gleaned.range((position, 0)..(position + 1, 0)) {
-            index.add_part(&links, report, (position, part), gleaned);
-        }
+    for feature in 0..site.suite.features.len() {
+        writer.add_feature(feature, &summaries);
     }
-    index.add_histories(&links);
-    let [strings, books] = [script_json(&index.strings), script_json(&index.books)];
-    let entries = for_script(String::from_utf8(index.entries).unwrap_or_default());
-    format!(
-        "{ASSET_MARK}self.rulebookIndex={{\"strings\":{strings},\"entries\":[{entries}],\"books\":{books}}};\n"
-    )
+    writer.add_histories();
+    writer.into_script()
 }
 
-impl<'a> Index<'a> {
-    fn add(&mut self, entry: Entry) {
-        self.entries
-            .extend((!self.entries.is_empty()).then_some(b','));
-        _ = serde_json::to_writer(&mut self.entries, &entry);
-    }
-
-    fn intern(&mut self, text: impl Into<Cow<'a, str>>) -> usize {
+impl<'a> Strings<'a> {
+    fn add(&mut self, text: impl Into<Cow<'a, str>>) -> usize {
         let text = text.into();
-        self.positions.get(&text).copied().unwrap_or_else(|| {
-            self.strings.push(text.clone());
-            *self.positions.entry(text).or_insert(self.strings.len() - 1)
-        })
+        if let Some(&position) = self.positions.get(&text) {
+            return position;
+        }
+
+        let position = self.texts.len();
+        self.texts.push(text.clone());
+        self.positions.insert(text, position);
+        position
     }
 
-    /// One text for each paragraph, so that words far apart in a long text do not count as one match.
-    fn prose(&mut self, markdown: &str) -> Vec<usize> {
-        let paragraphs = markdown
-            .split("\n\n")
-            .filter(|paragraph| !paragraph.trim().is_empty());
-        paragraphs
-            .map(|paragraph| self.intern(plain(paragraph)))
-            .collect()
+    /// Each paragraph is a text of its own, so that a hit can quote the one that matches.
+    fn add_prose(&mut self, markdown: &str) -> Vec<usize> {
+        let mut positions = Vec::new();
+        for paragraph in markdown.split("\n\n") {
+            if !paragraph.trim().is_empty() {
+                positions.push(self.add(plain(paragraph)));
+            }
+        }
+        positions
     }
 
-    fn add_book(&mut self, links: &Links<'a>, report: &Report, position: usize) {
-        let book = &links.site.suite.books[position];
-        let (glossary, prose) = glossary::split(&format!("{}\n\n{}", book.opening, book.closing));
-        self.books.push(BookWords {
+    fn add_steps(&mut self, scenario: &'a Scenario) -> Vec<usize> {
+        let mut positions = Vec::new();
+        for step in &scenario.steps {
+            positions.push(self.add(&step.text));
+            for row in step.table() {
+                positions.push(self.add(row.join(" ")));
+            }
+            if let Some(doc_string) = step.doc_string() {
+                positions.push(self.add(one_line(&doc_string.content)));
+            }
+        }
+        positions
+    }
+}
+
+impl<'a> IndexWriter<'a> {
+    fn into_script(self) -> String {
+        let strings = script_json(&self.strings.texts);
+        let entries = for_script(String::from_utf8(self.entries_json).unwrap_or_default());
+        let books = script_json(&self.books);
+        format!(
+            "{ASSET_MARK}self.rulebookIndex=\
+             {{\"strings\":{strings},\"entries\":[{entries}],\"books\":{books}}};\n"
+        )
+    }
+
+    fn add(&mut self, entry: &SearchEntry) {
+        if !self.entries_json.is_empty() {
+            self.entries_json.push(b',');
+        }
+        _ = serde_json::to_writer(&mut self.entries_json, entry);
+    }
+
+    fn add_book(&mut self, position: usize) {
+        let book = &self.suite.books[position];
+        let glossary = Glossary::read(&format!("{}\n\n{}", book.opening, book.closing));
+        self.books.push(IndexedBook {
             title: &book.title,
             folder: &book.folder,
-            glossary,
+            glossary: glossary.terms,
         });
-        let entry = |kind, title, page, anchor: &str| Entry {
-            kind,
-            title,
-            href: links.to(page, anchor),
+
+        let entry = SearchEntry {
+            kind: "Book",
+            title: Cow::Borrowed(&book.title),
+            href: self.links.to(Page::Book(position), ""),
             book: position,
-            ..Entry::default()
+            prose: self.strings.add_prose(&glossary.other_prose),
+            ..SearchEntry::default()
         };
-        let prose = self.prose(&prose);
-        self.add(Entry {
-            prose,
-            ..entry("Book", book.title.as_str().into(), Page::Book(position), "")
-        });
-        if cases::has_page(report.results, book) {
-            let prose = self.prose("Pick a situation and a move, and read what happens.");
-            self.add(Entry {
-                prose,
-                ..entry("Page", "Every case".into(), Page::Cases(position), "")
-            });
+        self.add(&entry);
+
+        if cases::has_page(self.report.results, book) {
+            self.add_cases_page(position);
         }
-        for (story, claims) in book.stories().iter().zip(&report.coverage[position].claims) {
-            let title = plain(&format!("Story {}: {}", story.id, story.cells.join(" "))).into();
-            let (tags, result) = (
-                vec![self.intern(format!("@story-{}", story.id))],
-                report.results.tally_of(claims).status(),
-            );
-            self.add(Entry {
-                tags,
-                result,
-                ..entry("Story", title, Page::Book(position), &story_anchor(story))
-            });
+        let claims = &self.report.coverage[position].claims;
+        for (story, claims) in book.stories().iter().zip(claims) {
+            self.add_story(position, story, claims);
         }
     }
 
-    /// Only of the stories whose behaviour has changed.
-    fn add_histories(&mut self, links: &Links<'a>) {
-        let Some(history) = &links.site.options.history else {
+    fn add_cases_page(&mut self, book: usize) {
+        let description = "Pick a situation and a move, and read what happens.";
+        let entry = SearchEntry {
+            kind: "Page",
+            title: "Every case".into(),
+            href: self.links.to(Page::Cases(book), ""),
+            book,
+            prose: self.strings.add_prose(description),
+            ..SearchEntry::default()
+        };
+        self.add(&entry);
+    }
+
+    fn add_story(&mut self, book: usize, story: &Story, claims: &[ScenarioId]) {
+        let entry = SearchEntry {
+            kind: "Story",
+            title: story_title("Story", story).into(),
+            href: self.links.to(Page::Book(book), &story_anchor(story)),
+            book,
+            result: self.report.results.tally_of(claims).status(),
+            tags: vec![self.strings.add(format!("@story-{}", story.id))],
+            ..SearchEntry::default()
+        };
+        self.add(&entry);
+    }
+
+    /// A story's history is worth finding only if its behaviour has changed.
+    fn add_histories(&mut self) {
+        let site = self.links.site;
+        let Some(history) = &site.options.history else {
             return;
         };
-        for (&(book, position), events) in &links.site.story_histories {
-            if history.changes_behaviour(events) {
-                let story = &links.site.suite.books[book].stories()[position];
-                let title = plain(&format!(
-                    "History of changes to story {}: {}",
-                    story.id,
-                    story.cells.join(" ")
-                ))
-                .into();
-                let href = links.to(Page::History(Some((book, position)), 0), "");
-                self.add(Entry {
-                    kind: "Page",
-                    title,
-                    href,
-                    book,
-                    ..Entry::default()
-                });
+        for (&(book, position), events) in &site.story_histories {
+            if !history.changes_behaviour(events) {
+                continue;
             }
-        }
-    }
-
-    fn add_part(
-        &mut self,
-        links: &Links<'a>,
-        report: &Report,
-        (position, part): (usize, usize),
-        gleaned: &'a Gleaned,
-    ) {
-        let feature: &Feature = &links.site.suite.features[position];
-        let (book, own_title) = (feature.book, self.intern(feature.title.as_str()));
-        let captions: Vec<usize> = gleaned
-            .captions
-            .iter()
-            .map(|caption| self.intern(caption.as_str()))
-            .collect();
-        for (number, own_captions) in feature.part(part).zip(&gleaned.of_scenarios) {
-            self.add_rules(links, (position, part), feature.rules_before(number));
-            let (scenario, id) = (
-                &feature.scenarios[number],
-                ScenarioId {
-                    feature: position,
-                    scenario: number,
-                },
-            );
-            let mut steps = Vec::with_capacity(scenario.steps.len());
-            for step in &scenario.steps {
-                steps.push(self.intern(step.text.as_str()));
-                steps.extend(step.table().iter().map(|row| self.intern(row.join(" "))));
-                steps.extend(
-                    step.doc_string()
-                        .map(|doc| self.intern(crate::text::one_line(&doc.content))),
-                );
-            }
-            let (status, rule) = (
-                report.results.verdict(id).status,
-                scenario.rule.map(|rule| &feature.rules[rule]),
-            );
-            let entry = Entry {
-                kind: if report.results.verdict(id).explored.is_empty() {
-                    "Scenario"
-                } else {
-                    "Exploration"
-                },
-                title: scenario.title.as_str().into(),
-                href: links.to_scenario(id, if status.fails() { FAILURE } else { "" }),
+            let story = &self.suite.books[book].stories()[position];
+            let page = Page::History(Some((book, position)), 0);
+            self.add(&SearchEntry {
+                kind: "Page",
+                title: story_title("History of changes to story", story).into(),
+                href: self.links.to(page, ""),
                 book,
-                place: [own_title]
-                    .into_iter()
-                    .chain(rule.map(|rule| self.intern(rule.title.as_str())))
-                    .collect(),
-                result: Some(status),
-                tags: scenario.tag_names().map(|tag| self.intern(tag)).collect(),
-                prose: self.prose(&scenario.prose),
-                steps,
-                captions: own_captions
-                    .iter()
-                    .map(|&caption| captions[caption as usize])
-                    .collect(),
-            };
-            self.add(entry);
-        }
-        self.add_rules(links, (position, part), feature.rules_after(part));
-    }
-
-    fn add_rules(
-        &mut self,
-        links: &Links<'a>,
-        (position, part): (usize, usize),
-        rules: &'a [Rule],
-    ) {
-        let feature: &Feature = &links.site.suite.features[position];
-        for rule in rules {
-            let href = links.to(
-                Page::Feature(position, part),
-                &scenario_anchor(&rule.anchor),
-            );
-            let (title, place) = (
-                rule.title.as_str().into(),
-                vec![self.intern(feature.title.as_str())],
-            );
-            let prose = self.prose(&rule.prose);
-            self.add(Entry {
-                kind: "Rule",
-                title,
-                href,
-                book: feature.book,
-                place,
-                prose,
-                ..Entry::default()
+                ..SearchEntry::default()
             });
         }
     }
+
+    fn add_feature(&mut self, position: usize, summaries: &'a BTreeMap<Part, PartSummary>) {
+        let feature = &self.suite.features[position];
+        let tally: Tally = self.report.results.verdicts[position].iter().collect();
+        let entry = SearchEntry {
+            kind: "Feature",
+            title: Cow::Borrowed(&feature.title),
+            href: self.links.to(Page::of_feature(position), ""),
+            book: feature.book,
+            result: tally.status(),
+            prose: self.strings.add_prose(&feature.prose),
+            ..SearchEntry::default()
+        };
+        self.add(&entry);
+
+        let own_parts = Part::first_of(position)..Part::first_of(position + 1);
+        for (&part, summary) in summaries.range(own_parts) {
+            self.add_part(part, summary);
+        }
+    }
+
+    fn add_part(&mut self, part: Part, summary: &'a PartSummary) {
+        let feature = &self.suite.features[part.feature];
+        let mut captions = Vec::new();
+        for caption in &summary.captions {
+            captions.push(self.strings.add(caption));
+        }
+
+        for (scenario, own) in feature.part(part.number).zip(&summary.captions_by_scenario) {
+            self.add_rules(part, feature.rules_before(scenario));
+
+            let id = ScenarioId {
+                feature: part.feature,
+                scenario,
+            };
+            let own_captions = own.iter().map(|&index| captions[index as usize]);
+            self.add_scenario(id, own_captions.collect());
+        }
+        self.add_rules(part, feature.rules_after(part.number));
+    }
+
+    fn add_rules(&mut self, part: Part, rules: &'a [Rule]) {
+        let feature = &self.suite.features[part.feature];
+        for rule in rules {
+            let anchor = scenario_anchor(&rule.anchor);
+            let entry = SearchEntry {
+                kind: "Rule",
+                title: Cow::Borrowed(&rule.title),
+                href: self.links.to(Page::Feature(part), &anchor),
+                book: feature.book,
+                place: vec![self.strings.add(&feature.title)],
+                prose: self.strings.add_prose(&rule.prose),
+                ..SearchEntry::default()
+            };
+            self.add(&entry);
+        }
+    }
+
+    fn add_scenario(&mut self, id: ScenarioId, captions: Vec<usize>) {
+        let feature = &self.suite.features[id.feature];
+        let scenario = self.suite.scenario(id);
+        let verdict = self.report.results.verdict(id);
+        let kind = if verdict.explored.is_empty() {
+            "Scenario"
+        } else {
+            "Exploration"
+        };
+
+        let mut place = vec![self.strings.add(&feature.title)];
+        if let Some(rule) = scenario.rule {
+            place.push(self.strings.add(&feature.rules[rule].title));
+        }
+        let tags = scenario.tag_names().map(|tag| self.strings.add(tag));
+
+        let entry = SearchEntry {
+            kind,
+            title: Cow::Borrowed(&scenario.title),
+            href: self.links.to_result(id, verdict.status),
+            book: feature.book,
+            result: Some(verdict.status),
+            tags: tags.collect(),
+            place,
+            prose: self.strings.add_prose(&scenario.prose),
+            steps: self.strings.add_steps(scenario),
+            captions,
+        };
+        self.add(&entry);
+    }
+}
+
+fn story_title(lead: &str, story: &Story) -> String {
+    plain(&format!("{lead} {}: {}", story.id, story.cells.join(" ")))
 }

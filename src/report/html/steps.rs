@@ -1,6 +1,8 @@
-//! The Steps page: the sentences that scenarios can use.
+//! The Steps page, which lists the sentences that scenarios can use.
 
 use askama::Template;
+// Every step of a suite is looked up here, which the standard hasher would slow down.
+use foldhash::HashMap;
 
 use super::{
     Content, Page, Report,
@@ -8,10 +10,12 @@ use super::{
     text::{Plain, Text},
 };
 use crate::{
-    model::{Sentence, StepKind},
+    model::{ScenarioId, Sentence, StepKind, Suite},
     report::gherkin,
     text::capitalised,
 };
+
+const MOST_LINES_OF_AN_EXAMPLE: usize = 5;
 
 #[derive(Template)]
 #[template(path = "steps.html", whitespace = "suppress")]
@@ -24,51 +28,38 @@ struct StepsPage<'a> {
 struct Group<'a> {
     title: String,
     anchor: String,
-    /// Each with its example, and the address of a scenario that uses it.
-    sentences: Vec<(&'a Sentence, String, Option<String>)>,
+    sentences: Vec<SentenceView<'a>>,
+}
+
+struct SentenceView<'a> {
+    sentence: &'a Sentence,
+    example: String,
+    /// The address of a scenario that has the example.
+    href: Option<String>,
 }
 
 pub fn content(links: &Links, report: &Report) -> Content {
-    let examples = report
-        .sentences
-        .iter()
-        .filter_map(|sentence| Some((&sentence.example.as_ref()?.text, None)));
-    let mut users: foldhash::HashMap<_, _> = examples.collect();
-    for (id, scenario) in links.site.suite.scenarios() {
-        for step in &scenario.steps {
-            if let Some(user) = users.get_mut(&step.text) {
-                user.get_or_insert(id);
-            }
-        }
-    }
-    let user =
-        |sentence: &Sentence| Some(links.to_scenario(users[&sentence.example.as_ref()?.text]?, ""));
+    let first_uses = first_uses(&links.site.suite, report.sentences);
+
     let mut groups = Vec::new();
-    for sentences in report
-        .sentences
-        .chunk_by(|a, b| a.topic == b.topic && a.kind == b.kind)
-    {
-        let (Sentence { topic, kind, .. }, anchor) =
-            (&sentences[0], format!("steps-{}", groups.len() + 1));
-        let keyword = if *kind == StepKind::Any {
-            "Any keyword"
-        } else {
-            kind.word()
-        };
-        let title = if topic.is_empty() {
-            keyword.into()
-        } else {
-            format!("{}: {keyword}", capitalised(topic))
-        };
-        let sentences = sentences
-            .iter()
-            .map(|sentence| (sentence, example(sentence), user(sentence)));
+    for sentences in report.sentences.chunk_by(is_same_group) {
+        let mut views = Vec::new();
+        for sentence in sentences {
+            let step = sentence.example.as_ref();
+            let first_use = step.and_then(|step| first_uses[step.text.as_str()]);
+            views.push(SentenceView {
+                sentence,
+                example: example(sentence),
+                href: first_use.map(|id| links.to_scenario(id, "")),
+            });
+        }
         groups.push(Group {
-            title,
-            anchor,
-            sentences: sentences.collect(),
+            title: group_title(&sentences[0]),
+            anchor: format!("steps-{}", groups.len() + 1),
+            sentences: views,
         });
     }
+
     Content {
         path: links.here.clone(),
         title: "Steps".into(),
@@ -76,15 +67,55 @@ pub fn content(links: &Links, report: &Report) -> Content {
     }
 }
 
-/// Empty if there is none, or if it would only repeat the sentence.
-fn example(sentence: &Sentence) -> String {
-    let mut text = String::new();
-    if let Some(step) = sentence
-        .example
-        .as_ref()
-        .filter(|step| step.text != sentence.text || step.argument.is_some())
-    {
-        gherkin::step(&mut text, step, "");
+/// Finds the first scenario that has each sentence's example, by the text of that example.
+fn first_uses<'a>(
+    suite: &Suite,
+    sentences: &'a [Sentence],
+) -> HashMap<&'a str, Option<ScenarioId>> {
+    let mut first_uses = HashMap::default();
+    for sentence in sentences {
+        if let Some(example) = &sentence.example {
+            first_uses.insert(example.text.as_str(), None);
+        }
     }
-    text.lines().take(5).collect::<Vec<_>>().join("\n")
+
+    for (id, scenario) in suite.scenarios() {
+        for step in &scenario.steps {
+            if let Some(first_use) = first_uses.get_mut(step.text.as_str()) {
+                first_use.get_or_insert(id);
+            }
+        }
+    }
+    first_uses
+}
+
+fn is_same_group(sentence: &Sentence, next: &Sentence) -> bool {
+    sentence.topic == next.topic && sentence.kind == next.kind
+}
+
+fn group_title(sentence: &Sentence) -> String {
+    let keyword = match sentence.kind {
+        StepKind::Any => "Any keyword",
+        kind => kind.word(),
+    };
+    if sentence.topic.is_empty() {
+        keyword.into()
+    } else {
+        format!("{}: {keyword}", capitalised(&sentence.topic))
+    }
+}
+
+/// The example is left empty if there is none, or if it would only repeat the sentence.
+fn example(sentence: &Sentence) -> String {
+    let Some(step) = &sentence.example else {
+        return String::new();
+    };
+    if step.text == sentence.text && step.argument.is_none() {
+        return String::new();
+    }
+
+    let mut text = String::new();
+    gherkin::step(&mut text, step, "");
+    let lines: Vec<&str> = text.lines().take(MOST_LINES_OF_AN_EXAMPLE).collect();
+    lines.join("\n")
 }

@@ -2,13 +2,15 @@
 
 use super::{
     Link, Page, Report,
-    links::{FAILURE, Links, story_anchor},
-    text::{self, Html, Text},
+    links::{Links, story_anchor},
+    prose,
+    text::Html,
 };
 use crate::model::{ScenarioId, Status, Tally};
 
 /// Longer lists are cut, so that an index opens at once whatever the suite. Search finds the rest.
 pub const MOST_LISTED: usize = 50;
+const DECISION: &str = "@decision";
 
 pub struct StoryView<'a> {
     pub id: &'a str,
@@ -21,6 +23,7 @@ pub struct StoryView<'a> {
     pub scenarios: Vec<Claim>,
 }
 
+/// A scenario that is tagged with a story.
 pub struct Claim {
     pub link: Link,
     pub status: Status,
@@ -37,17 +40,18 @@ pub struct StoryCounts {
 }
 
 impl StoryCounts {
-    pub fn of(report: &Report, books: impl IntoIterator<Item = usize>) -> Self {
+    pub fn of(report: &Report, books: &[usize]) -> Self {
         let mut counts = Self::default();
-        for claims in books
-            .into_iter()
-            .flat_map(|book| &report.coverage[book].claims)
-        {
-            let status = report.results.tally_of(claims).status();
-            counts.all += 1;
-            counts.uncovered += usize::from(status.is_none());
-            counts.pending += usize::from(status == Some(Status::Pending));
-            counts.failed += usize::from(status == Some(Status::Failed));
+        for &book in books {
+            for claims in &report.coverage[book].claims {
+                counts.all += 1;
+                match report.results.tally_of(claims).status() {
+                    None => counts.uncovered += 1,
+                    Some(Status::Pending) => counts.pending += 1,
+                    Some(Status::Failed) => counts.failed += 1,
+                    Some(_) => {}
+                }
+            }
         }
         counts
     }
@@ -56,57 +60,64 @@ impl StoryCounts {
         self.all - self.uncovered - self.pending
     }
 
-    /// The parts of a health bar. A story with no scenario fails the run.
-    pub fn parts(&self) -> Vec<(Status, usize)> {
-        let parts = [
-            (Status::Failed, self.uncovered + self.failed),
-            (Status::Passed, self.covered() - self.failed),
-            (Status::Pending, self.pending),
-        ];
-        parts.into_iter().filter(|(_, count)| *count > 0).collect()
+    /// The counts for a health bar. A story with no scenario counts as failed, as it fails the run.
+    pub fn tally(&self) -> Tally {
+        Tally {
+            failed: self.uncovered + self.failed,
+            passed: self.covered() - self.failed,
+            pending: self.pending,
+            ..Tally::default()
+        }
     }
 }
 
-pub fn of_book<'a>(links: &Links<'a>, report: &Report, index: usize) -> Vec<StoryView<'a>> {
+pub fn of_book<'a>(links: &Links<'a>, report: &Report, book: usize) -> Vec<StoryView<'a>> {
     let suite = &links.site.suite;
-    // A cell's links start from the book's own folder.
-    let book_links = Links::new(links.site, Page::Book(index));
-    let cell = |markdown: &String| {
-        if links.here == book_links.here {
-            text::inline_prose(links, markdown)
-        } else {
-            Html(Text(&crate::spec::prose::plain(&format!("x {markdown}"))[1..]).to_string())
+    let stories = suite.books[book].stories();
+    let is_own_page = links.here == Links::new(links.site, Page::Book(book)).here;
+
+    let mut views = Vec::new();
+    for (story, claims) in stories.iter().zip(&report.coverage[book].claims) {
+        // A cell's links start from its book's folder, so any other page shows only its words.
+        let mut cells = Vec::new();
+        for cell in &story.cells {
+            if is_own_page {
+                cells.push(prose::inline(links, cell));
+            } else {
+                cells.push(prose::inline_words(cell));
+            }
         }
-    };
-    let claim = |&id: &ScenarioId| {
+
+        let decisions = claims
+            .iter()
+            .filter(|&&id| suite.scenario(id).has_tag(DECISION));
+        let listed = claims.iter().take(MOST_LISTED);
+        let anchor = story_anchor(story);
+        views.push(StoryView {
+            id: &story.id,
+            anchor: links.id(&anchor),
+            href: links.to(Page::Book(book), &anchor),
+            history: links.to_story_history(book, &story.id),
+            cells,
+            tally: report.results.tally_of(claims),
+            decisions: decisions.count(),
+            scenarios: listed.map(|&id| Claim::of(links, report, id)).collect(),
+        });
+    }
+    views
+}
+
+impl Claim {
+    fn of(links: &Links, report: &Report, id: ScenarioId) -> Self {
+        let scenario = links.site.suite.scenario(id);
         let status = report.results.verdict(id).status;
-        let href = links.to_scenario(id, if status.fails() { FAILURE } else { "" });
-        Claim {
+        Self {
             link: Link {
-                href,
-                label: suite.scenario(id).title.clone(),
+                href: links.to_result(id, status),
+                label: scenario.title.clone(),
             },
             status,
-            is_decision: suite.scenario(id).has_tag("@decision"),
+            is_decision: scenario.has_tag(DECISION),
         }
-    };
-    let stories = suite.books[index]
-        .stories()
-        .iter()
-        .zip(&report.coverage[index].claims);
-    stories
-        .map(|(story, claims)| StoryView {
-            id: &story.id,
-            anchor: links.id(&story_anchor(story)),
-            href: links.to(Page::Book(index), &story_anchor(story)),
-            history: links.to_story_history(index, &story.id),
-            cells: story.cells.iter().map(cell).collect(),
-            tally: report.results.tally_of(claims),
-            decisions: claims
-                .iter()
-                .filter(|id| suite.scenario(**id).has_tag("@decision"))
-                .count(),
-            scenarios: claims.iter().take(MOST_LISTED).map(claim).collect(),
-        })
-        .collect()
+    }
 }

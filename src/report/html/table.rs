@@ -1,71 +1,83 @@
-//! Tables. One that is too wide for a phone or for paper is laid out there as a list, with a label on each cell.
+//! Writes tables.
+//!
+//! One that is too wide for a phone or for paper is laid out there as a list, with a label on each
+//! cell.
 
 use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
 use super::text::{Plain, Text};
+use crate::text::shortened;
 
-/// About how many letters fit across a phone, and across A4.
-const PHONE: usize = 38;
-const PAPER: usize = 92;
-/// What a cell's padding and border take, in letters.
+/// About this many letters fit across a phone, and across a sheet of A4.
+const PHONE_WIDTH: usize = 38;
+const PAPER_WIDTH: usize = 92;
+/// A cell's padding and border take as much room as this many letters.
 const PADDING: usize = 3;
-/// A label stands beside every cell of its column, so a long one would multiply.
+/// A label is repeated in every cell of its column, so a long one would swell the page.
 const LONGEST_LABEL: usize = 60;
 
 pub fn write(out: &mut String, rows: &[Vec<String>]) {
-    let Some(header) = rows.first() else { return };
-    let class = match least_width(rows) {
-        width if width > PAPER => r#" class="stack wider""#,
-        width if width > PHONE => r#" class="stack""#,
-        _ => "",
+    let Some((header, body)) = rows.split_first() else {
+        return;
     };
-    let is_labelled = !class.is_empty() && rows.len() > 1;
+
+    let width = least_width(rows);
+    let class = if width > PAPER_WIDTH {
+        r#" class="stack wider""#
+    } else if width > PHONE_WIDTH {
+        r#" class="stack""#
+    } else {
+        ""
+    };
+    let labels: &[String] = if width > PHONE_WIDTH { header } else { &[] };
+
     _ = write!(out, r#"<div class="wide" tabindex="0"><table{class}>"#);
-    for (index, row) in rows.iter().enumerate() {
-        out.push_str("<tr>");
-        for (column, cell) in row.iter().enumerate() {
-            let tag = if index == 0 && !cell.is_empty() {
-                "th"
-            } else {
-                "td"
-            };
-            _ = match header
-                .get(column)
-                .filter(|_| is_labelled && index > 0 && !cell.is_empty())
-            {
-                Some(label) => {
-                    write!(
-                        out,
-                        r#"<td data-h="{}">{}</td>"#,
-                        Plain(&crate::text::shortened(label, LONGEST_LABEL)),
-                        Text(cell)
-                    )
-                }
-                None => write!(out, "<{tag}>{}</{tag}>", Text(cell)),
-            };
-        }
-        out.push_str("</tr>");
+    write_header(out, header);
+    for row in body {
+        write_row(out, row, labels);
     }
     out.push_str("</table></div>");
 }
 
-/// With every cell wrapped at every space.
-fn least_width(rows: &[Vec<String>]) -> usize {
-    let mut widths = Vec::new();
-    for row in rows {
-        widths.resize(widths.len().max(row.len()), 0);
-        for (width, cell) in widths
-            .iter_mut()
-            .zip(row)
-            .filter(|(width, cell)| cell.len() > **width)
-        {
-            *width = cell
-                .split([' ', '\n'])
-                .map(UnicodeWidthStr::width)
-                .fold(*width, usize::max);
+fn write_header(out: &mut String, header: &[String]) {
+    out.push_str("<tr>");
+    for cell in header {
+        if cell.is_empty() {
+            out.push_str("<td></td>");
+        } else {
+            _ = write!(out, "<th>{}</th>", Text(cell));
         }
     }
-    widths.into_iter().map(|width| width + PADDING).sum()
+    out.push_str("</tr>");
+}
+
+fn write_row(out: &mut String, row: &[String], labels: &[String]) {
+    out.push_str("<tr>");
+    for (column, cell) in row.iter().enumerate() {
+        if let Some(label) = labels.get(column)
+            && !cell.is_empty()
+        {
+            let label = shortened(label, LONGEST_LABEL);
+            _ = write!(out, r#"<td data-h="{}">{}</td>"#, Plain(&label), Text(cell));
+        } else {
+            _ = write!(out, "<td>{}</td>", Text(cell));
+        }
+    }
+    out.push_str("</tr>");
+}
+
+/// The table's width in letters, with every cell wrapped at every space.
+fn least_width(rows: &[Vec<String>]) -> usize {
+    let column_count = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let mut widths = vec![0; column_count];
+    for row in rows {
+        for (column, cell) in row.iter().enumerate() {
+            for word in cell.split([' ', '\n']) {
+                widths[column] = widths[column].max(word.width());
+            }
+        }
+    }
+    widths.iter().map(|width| width + PADDING).sum()
 }

@@ -1,4 +1,4 @@
-//! The specs' folders as a tree of capabilities, each with the health of all that it holds.
+//! The specs' folders as a tree, each with the health of all that it holds.
 
 use std::{collections::BTreeMap, fmt::Write};
 
@@ -9,22 +9,22 @@ use super::{
 };
 use crate::{
     model::{Tally, naming},
-    text::capitalised,
+    text::{capitalised, counted},
 };
 
 #[derive(Default)]
 pub struct Folder<'a> {
     pub book: Option<usize>,
-    /// By name.
-    pub folders: BTreeMap<&'a str, Folder<'a>>,
-    pub features: Vec<usize>,
     pub health: Health,
+    /// The folders in this one, by name.
+    folders: BTreeMap<&'a str, Folder<'a>>,
+    features: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Health {
     pub tally: Tally,
-    /// What fails the run here besides scenarios.
+    /// How many things fail the run here, besides scenarios.
     pub faults: usize,
 }
 
@@ -32,7 +32,7 @@ impl Health {
     fn of_feature(site: &Site, report: &Report, feature: usize) -> Self {
         Self {
             tally: report.results.verdicts[feature].iter().collect(),
-            faults: site.faults.count(Page::Feature(feature, 0)),
+            faults: site.faults.count(Page::of_feature(feature)),
         }
     }
 
@@ -44,19 +44,13 @@ impl Health {
     pub fn badges(&self) -> Html {
         let mut out = String::new();
         if self.faults > 0 {
-            _ = write!(
-                out,
-                r#"<span class="status failed">{}</span>"#,
-                crate::text::counted(self.faults, "problem")
-            );
+            let problems = counted(self.faults, "problem");
+            _ = write!(out, r#"<span class="status failed">{problems}</span>"#);
         }
         for (status, count) in self.tally.parts() {
-            _ = write!(
-                out,
-                r#"<span class="status {}">{count} {}</span>"#,
-                status.class(),
-                status.word()
-            );
+            let class = status.class();
+            let word = status.word();
+            _ = write!(out, r#"<span class="status {class}">{count} {word}</span>"#);
         }
         Html(out)
     }
@@ -65,111 +59,145 @@ impl Health {
 impl<'a> Folder<'a> {
     pub fn root(site: &'a Site, report: &Report) -> Self {
         let mut root = Self::default();
-        for (index, book) in site.suite.books.iter().enumerate() {
+        for (position, book) in site.suite.books.iter().enumerate() {
             let health = Health {
-                faults: site.faults.count(Page::Book(index)),
-                ..Health::default()
+                tally: Tally::default(),
+                faults: site.faults.count(Page::Book(position)),
             };
-            root.grow(&book.folder, health).book = Some(index);
+            let folder = root.add_path(&book.folder, health);
+            folder.book = Some(position);
         }
-        for (index, feature) in site.suite.features.iter().enumerate() {
-            root.grow(
-                naming::folder_of(&feature.page),
-                Health::of_feature(site, report, index),
-            )
-            .features
-            .push(index);
+        for (position, feature) in site.suite.features.iter().enumerate() {
+            let health = Health::of_feature(site, report, position);
+            let folder = root.add_path(naming::folder_of(&feature.page), health);
+            folder.features.push(position);
         }
         root
     }
 
-    /// The folder at this path, with `health` added to each on the way.
-    fn grow(&mut self, path: &'a str, health: Health) -> &mut Self {
+    /// Finds or makes the folder at this path, and adds `health` to each folder on the way.
+    fn add_path(&mut self, path: &'a str, health: Health) -> &mut Self {
         self.health.add(health);
         match path.split_once('/') {
-            Some((name, rest)) => self.folders.entry(name).or_default().grow(rest, health),
+            Some((name, rest)) => self.folders.entry(name).or_default().add_path(rest, health),
             None => self,
         }
     }
 
-    /// This folder and all below it, each before those that it holds.
-    pub fn all(&self) -> Vec<&Self> {
-        [self]
-            .into_iter()
-            .chain(self.folders.values().flat_map(Self::all))
-            .collect()
+    pub fn is_empty(&self) -> bool {
+        self.features.is_empty() && self.folders.is_empty()
     }
 
-    /// The books below it that no other book below it holds.
+    /// Whether all that it holds is books, and those hold no folders.
+    pub fn holds_only_flat_books(&self) -> bool {
+        let mut folders = self.folders.values();
+        self.features.is_empty()
+            && folders.all(|folder| folder.book.is_some() && folder.folders.is_empty())
+    }
+
+    /// This folder and all below it, each before those that it holds.
+    pub fn with_descendants(&self) -> Vec<&Self> {
+        let mut all = vec![self];
+        for folder in self.folders.values() {
+            all.extend(folder.with_descendants());
+        }
+        all
+    }
+
+    pub fn all_books(&self) -> Vec<usize> {
+        let folders = self.with_descendants();
+        folders.iter().filter_map(|folder| folder.book).collect()
+    }
+
+    pub fn all_features(&self) -> Vec<usize> {
+        let mut features = Vec::new();
+        for folder in self.with_descendants() {
+            features.extend(&folder.features);
+        }
+        features
+    }
+
+    /// The folders of the books below it that no other book below it holds.
     pub fn nearest_books(&self) -> Vec<&Self> {
-        self.folders
-            .values()
-            .flat_map(|inner| {
-                if inner.book.is_some() {
-                    vec![inner]
-                } else {
-                    inner.nearest_books()
-                }
-            })
-            .collect()
+        let mut nearest = Vec::new();
+        for folder in self.folders.values() {
+            if folder.book.is_some() {
+                nearest.push(folder);
+            } else {
+                nearest.extend(folder.nearest_books());
+            }
+        }
+        nearest
     }
 
     /// What it holds, as nested lists. Another book's features are left to that book's page.
     pub fn list(&self, links: &Links, report: &Report) -> Html {
-        let mut out = String::from(r#"<ul class="features">"#);
-        self.write_items(&mut out, links, report, None);
-        Html(out + "</ul>")
-    }
-
-    fn write_items(
-        &self,
-        out: &mut String,
-        links: &Links,
-        report: &Report,
-        other_book: Option<usize>,
-    ) {
-        let suite = &links.site.suite;
-        for &feature in self.features.iter().filter(|_| other_book.is_none()) {
-            let (href, title) = (
-                links.to(Page::Feature(feature, 0), ""),
-                Text(&suite.features[feature].title),
-            );
-            _ = write!(
-                out,
-                r#"<li><div><a href="{href}">{title}</a>{}</div></li>"#,
-                Health::of_feature(links.site, report, feature).badges()
-            );
-        }
-        for (name, folder) in &self.folders {
-            let title = folder
-                .book
-                .map_or_else(|| in_words(name), |book| suite.books[book].title.clone());
-            let (title, book) = (Text(&title), folder.book.or(other_book));
-            _ = match book.map(|book| links.to(Page::Book(book), "")) {
-                Some(href) => write!(
-                    out,
-                    r#"<li class="folder"><div><a href="{href}">{title}</a>"#
-                ),
-                None => write!(out, r#"<li class="folder"><div><b>{title}</b>"#),
-            };
-            _ = write!(out, "{}</div>", folder.health.badges());
-            if book.is_none() || !folder.folders.is_empty() {
-                out.push_str("<ul>");
-                folder.write_items(out, links, report, book);
-                out.push_str("</ul>");
-            }
-            out.push_str("</li>");
-        }
+        let mut writer = ListWriter {
+            links,
+            report,
+            out: r#"<ul class="features">"#.into(),
+        };
+        writer.write_items(self, None);
+        Html(writer.out + "</ul>")
     }
 }
 
-/// "gift_cards" as "Gift cards".
-pub fn in_words(name: &str) -> String {
-    capitalised(
-        &name
-            .split('~')
-            .next()
-            .unwrap_or(name)
-            .replace(['_', '-'], " "),
-    )
+struct ListWriter<'a> {
+    links: &'a Links<'a>,
+    report: &'a Report<'a>,
+    out: String,
+}
+
+impl ListWriter<'_> {
+    /// `other_book` is the book that the folder is in, unless that is the page's own.
+    fn write_items(&mut self, folder: &Folder, other_book: Option<usize>) {
+        if other_book.is_none() {
+            for &feature in &folder.features {
+                self.write_feature(feature);
+            }
+        }
+        for (name, inner) in &folder.folders {
+            self.write_folder(name, inner, inner.book.or(other_book));
+        }
+    }
+
+    fn write_feature(&mut self, feature: usize) {
+        let site = self.links.site;
+        let href = self.links.to(Page::of_feature(feature), "");
+        let title = Text(&site.suite.features[feature].title);
+        let badges = Health::of_feature(site, self.report, feature).badges();
+        _ = write!(
+            self.out,
+            r#"<li><div><a href="{href}">{title}</a>{badges}</div></li>"#
+        );
+    }
+
+    fn write_folder(&mut self, name: &str, folder: &Folder, other_book: Option<usize>) {
+        let title = match folder.book {
+            Some(book) => self.links.site.suite.books[book].title.clone(),
+            None => title_of_folder(name),
+        };
+
+        self.out.push_str(r#"<li class="folder"><div>"#);
+        if let Some(book) = other_book {
+            let href = self.links.to(Page::Book(book), "");
+            _ = write!(self.out, r#"<a href="{href}">{}</a>"#, Text(&title));
+        } else {
+            _ = write!(self.out, "<b>{}</b>", Text(&title));
+        }
+        _ = write!(self.out, "{}</div>", folder.health.badges());
+
+        if other_book.is_none() || !folder.folders.is_empty() {
+            self.out.push_str("<ul>");
+            self.write_items(folder, other_book);
+            self.out.push_str("</ul>");
+        }
+        self.out.push_str("</li>");
+    }
+}
+
+/// Makes "Gift cards" of "gift_cards". What follows a `~` only keeps two names apart.
+fn title_of_folder(name: &str) -> String {
+    let words = name.split('~').next().unwrap_or(name);
+    capitalised(&words.replace(['_', '-'], " "))
 }
