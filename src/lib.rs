@@ -37,6 +37,7 @@ mod log;
 mod model;
 mod page;
 mod problem;
+mod process;
 mod report;
 mod run;
 mod scrub;

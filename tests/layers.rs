@@ -5,8 +5,8 @@ use std::{fs, path::Path};
 use regex::Regex;
 
 #[rustfmt::skip]
-const ORDER: [&str; 18] = [
-    "decode", "text", "problem", "model", "scrub", "store", "spec", "page", "run", "explore", "import", "approval", "report", "driver",
+const ORDER: &[&str] = &[
+    "decode", "text", "problem", "process", "model", "scrub", "store", "spec", "page", "run", "explore", "import", "approval", "report", "driver",
     "serve", "cli", "builder", "log",
 ];
 

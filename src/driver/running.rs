@@ -120,6 +120,11 @@ impl Driver<'_> {
         match &self.config.source {
             Source::Live => live::prepare(self, &tree, &filter, findings),
             Source::Results(files) => imported::prepare(self, files, &tree, &filter, findings),
+            Source::Suite(_) => Err(Problem::new(
+                "the suite cannot be started",
+                "Run it, and name its results with --results.",
+            )
+            .into()),
             Source::SpecsOnly => unplayed::prepare(self, &tree, &filter, findings),
         }
     }

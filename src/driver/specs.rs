@@ -24,7 +24,7 @@ impl Driver<'_> {
         if self.lacks_default_specs() {
             let ships_specs = !self.embedded.is_empty();
             match config.source {
-                Source::Results(_) => return Ok(Tree::empty(root)),
+                Source::Results(_) | Source::Suite(_) => return Ok(Tree::empty(root)),
                 Source::Live if ships_specs && purpose == Purpose::Build => {
                     (self.on_event)(Event::UsingEmbedded(root));
                     return Ok(Tree::embedded(self.embedded));

@@ -30,6 +30,8 @@ const PLAINER_WORDS: [(&str, &str); 9] = [
 
 #[derive(Default)]
 pub struct SettingsFile {
+    path: PathBuf,
+    text: String,
     /// The paths in the file start from here.
     folder: PathBuf,
     pub settings: Settings,
@@ -46,9 +48,31 @@ impl SettingsFile {
         let text = decode::saved_file(&bytes).text;
         let settings = toml::from_str(&text).map_err(|error| problem_in(path, &text, &error))?;
         Ok(Self {
+            path: path.into(),
+            text: text.to_string(),
             folder: path.parent().unwrap_or(path).into(),
             settings,
         })
+    }
+
+    /// The file's folder, as a path that a process can be started in.
+    pub fn folder(&self) -> PathBuf {
+        if self.folder.as_os_str().is_empty() {
+            return ".".into();
+        }
+        self.locate(Path::new(""))
+    }
+
+    /// Places a problem at the line that sets `key`.
+    pub fn at_key(&self, key: &str, problem: Problem) -> Problem {
+        for (index, line) in self.text.lines().enumerate() {
+            if key_of(line) == Some(key) {
+                return problem
+                    .at(self.path.display(), index + 1)
+                    .quoting(index + 1, line);
+            }
+        }
+        problem.at(self.path.display(), 0)
     }
 
     pub fn path_or(&self, path: Option<PathBuf>, default: &str) -> PathBuf {
@@ -94,8 +118,13 @@ fn problem_in(path: &Path, text: &str, error: &toml::de::Error) -> Problem {
     let line = text.lines().nth(line_number - 1).unwrap_or_default();
 
     let message = error.message();
+    let value_noun = if key_of(line) == Some("runner") {
+        "runner"
+    } else {
+        "kind"
+    };
     let problem = unknown_name(message, "unknown field `", "key")
-        .or_else(|| unknown_name(message, "unknown variant `", "kind"))
+        .or_else(|| unknown_name(message, "unknown variant `", value_noun))
         .unwrap_or_else(|| unreadable_line(message, line));
     problem
         .at(path.display(), line_number)
@@ -126,10 +155,15 @@ fn unreadable_line(message: &str, line: &str) -> Problem {
     for (theirs, ours) in PLAINER_WORDS {
         message = message.replace(theirs, ours);
     }
-    let cause = match line.split_once('=') {
-        Some((key, _)) => format!("\"{}\" cannot be read: {message}", key.trim()),
+    let cause = match key_of(line) {
+        Some(key) => format!("\"{key}\" cannot be read: {message}"),
         None => format!("this line cannot be read: {message}"),
     };
     let help = "Write each setting as key = value, with text in straight quotes and / in paths.";
     Problem::new(cause, help)
+}
+
+fn key_of(line: &str) -> Option<&str> {
+    let (key, _) = line.split_once('=')?;
+    Some(key.trim())
 }

@@ -1,22 +1,26 @@
 //! What a run is to do, settled from the flags, the builder, `rulebook.toml` and the defaults.
 
 mod file;
+mod source;
 mod values;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     num::NonZero,
-    path::{Path, PathBuf},
+    path::PathBuf,
     thread,
     time::Duration,
 };
 
-use self::file::SettingsFile;
-pub use self::values::{Address, Paths, Timeout};
+use self::{file::SettingsFile, values::ShellLine};
+pub use self::{
+    source::{Source, WorkerSettings},
+    values::{Address, Paths, Timeout},
+};
 use crate::{
     approval::Tolerance,
-    import::{Named, ResultFiles},
-    problem::{Problem, Result},
+    problem::Result,
+    process::Runner,
     scrub::Scrub,
     spec::{
         select::{Selection, Shard, Tags},
@@ -28,20 +32,11 @@ use crate::{
 /// More threads than this only cost memory.
 const MOST_JOBS: usize = 256;
 
-/// Where a run's outcomes come from.
-#[derive(Clone)]
-pub enum Source {
-    /// The scenarios are played here, on the program's own World.
-    Live,
-    /// Another runner has played them, and written these files.
-    Results(ResultFiles),
-    /// Nothing is played, and the books are made from the specs alone.
-    SpecsOnly,
-}
-
 #[derive(Clone)]
 pub struct Config {
     pub source: Source,
+    #[allow(dead_code)]
+    pub workers: Option<WorkerSettings>,
     pub title: Option<String>,
     /// The root of the specs. With several paths, the folder that holds them all.
     pub features: PathBuf,
@@ -86,7 +81,11 @@ pub struct Settings {
     pub features: Option<Paths>,
     pub approved: Option<PathBuf>,
     pub out: Option<PathBuf>,
+    pub runner: Option<Runner>,
+    pub command: Option<ShellLine>,
     pub results: Option<Vec<PathBuf>>,
+    pub workers: Option<NonZero<usize>>,
+    pub hints: Option<String>,
     pub tags: Option<Tags>,
     pub whole: Option<bool>,
     pub jobs: Option<NonZero<usize>>,
@@ -132,7 +131,8 @@ impl Config {
     /// A flag beats a builder call, which beats the file.
     pub fn resolve(flags: Flags, builder: Settings) -> Result<Self> {
         let settings_file = SettingsFile::read(flags.config_file.as_deref())?;
-        let source = resolve_source(&flags, &settings_file)?;
+        let source = Source::resolve(&flags, &settings_file)?;
+        let workers = WorkerSettings::resolve(&flags, &settings_file);
         let file = settings_file.settings.clone();
         let given = flags.settings;
 
@@ -155,6 +155,7 @@ impl Config {
         Ok(Self {
             whole: whole && !matches!(source, Source::SpecsOnly),
             source,
+            workers,
             title: file.title,
             features: tree::shared_root(&feature_paths),
             feature_paths,
@@ -189,49 +190,6 @@ impl Config {
             emit_messages: flags.emit_messages,
         })
     }
-}
-
-impl Source {
-    /// The files of results, if the run is another program's.
-    pub fn result_files(&self) -> Option<&ResultFiles> {
-        match self {
-            Self::Results(files) => Some(files),
-            Self::Live | Self::SpecsOnly => None,
-        }
-    }
-
-    pub fn is_imported(&self) -> bool {
-        self.result_files().is_some()
-    }
-}
-
-fn resolve_source(flags: &Flags, file: &SettingsFile) -> Result<Source> {
-    if flags.no_run {
-        return Ok(Source::SpecsOnly);
-    }
-    let first_attempts = match &flags.settings.results {
-        Some(arguments) => named_on_the_command_line(arguments),
-        None => file.results(),
-    };
-    let reruns = named_on_the_command_line(&flags.reruns);
-    if !first_attempts.is_empty() {
-        return Ok(Source::Results(ResultFiles {
-            first_attempts,
-            reruns,
-        }));
-    }
-    if !reruns.is_empty() {
-        let cause = "--rerun adds to --results, and there are none";
-        return Err(Problem::new(cause, "Name the first run too.").into());
-    }
-    Ok(Source::Live)
-}
-
-fn named_on_the_command_line(arguments: &[PathBuf]) -> Vec<Named> {
-    arguments
-        .iter()
-        .map(|argument| Named::parse(argument, Path::to_owned))
-        .collect()
 }
 
 fn unless_empty(address: Option<Address>) -> Option<String> {

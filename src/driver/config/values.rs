@@ -93,3 +93,19 @@ impl TryFrom<String> for Address {
         }
     }
 }
+
+/// A line for the shell, which is never blank.
+#[derive(Clone, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct ShellLine(pub(super) String);
+
+impl TryFrom<String> for ShellLine {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.trim().is_empty() {
+            return Err("write what runs the suite, such as \"npm test\"");
+        }
+        Ok(Self(text))
+    }
+}
