@@ -10,17 +10,14 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Comparison, PageChange, State, Tolerance,
+    Comparison, PageChange, Tolerance,
     baseline::{self, Listing},
     git::Revision,
     kept_images, merge, not_run,
 };
 use crate::{
-    model::{
-        Absence, Book, Feature, Results, Status, Suite,
-        naming::{self, IMAGES},
-    },
-    page::{self, Format, Page, images_in, is_index},
+    model::{Absence, Book, Feature, OldAndNew, Results, Status, Suite, naming::IMAGES},
+    page::{self, Format, Page, images_in, is_index, older},
     problem::{Problem, Result},
     store::{
         MARKDOWN, Output, markdown_image,
@@ -132,14 +129,9 @@ impl Comparator<'_> {
             let Some(new) = not_run::index(self, book)? else {
                 return Ok(None);
             };
-            // An approval in format 1 passes without the index of such a run, or with one that differs.
-            (
-                new,
-                old.as_deref()
-                    .is_some_and(|old| Format::of(old) != Some(Format::One)),
-            )
+            (new, !older::is_index_optional(old.as_deref()))
         };
-        let change = in_one_format(page, old, Some(new));
+        let change = page_change(page, old, Some(new));
         Ok(Some(if is_gated {
             Index::Gated(change)
         } else {
@@ -159,7 +151,7 @@ impl Comparator<'_> {
             let is_current = current.contains(&*composed)
                 && same_file::is_same_file(&path, self.approved.join(&*composed)).unwrap_or(false);
             if !is_current && ours::is_ours(&path, Kind::Page)? {
-                orphans.push(in_one_format(page, baseline::read(&path)?, None));
+                orphans.push(page_change(page, baseline::read(&path)?, None));
             }
         }
         Ok(orphans)
@@ -173,19 +165,19 @@ impl Comparator<'_> {
         }
     }
 
-    /// Where format 1 has a feature that now has another page, and the text there with its images in reach.
+    /// Where an older format has a feature that now has another page, and the text there with its images in reach.
     fn former_page(&self, approved: &Approved, feature: &Feature) -> Option<(String, String)> {
         let (former, page) = (feature.former_page.clone()?, feature.markdown_page());
         if approved.spellings.contains(&page) {
             return None;
         }
-        let text = self
-            .approved_text(approved, &former)
-            .ok()?
-            .filter(|text| Format::of(text) == Some(Format::One))?;
-        let [from, to] =
-            [&former, &page].map(|page| format!("]({}/", naming::relative(page, IMAGES)));
-        Some((former, text.replace(&from, &to)))
+        let text = self.approved_text(approved, &former).ok()??;
+        let paths = OldAndNew {
+            old: former.as_str(),
+            new: page.as_str(),
+        };
+        let moved = older::moved_page(&text, paths)?;
+        Some((former, moved))
     }
 
     /// A page of the run, which keeps the images of its approved copy wherever its own are as good.
@@ -250,14 +242,15 @@ impl Comparator<'_> {
             };
             new = recorded;
         }
-        let mut change = in_one_format(page, old.clone(), Some(new));
+        let mut change = page_change(page, old.clone(), Some(new));
         if let (Some(was), [Some(old), Some(new)]) = (was.filter(|_| !has_not_run), change.sides())
             && let Ok(now) = Page::parse(new)
         {
             let fitted = merge::merged(feature, &was, &now).unwrap_or_else(|| old.into());
             // A page that keeps scenarios of an older format stays in that format.
             if fitted != new {
-                (change.new, change.older) = (Some(fitted), [None, None]);
+                change.new = Some(fitted);
+                change.older = OldAndNew::default();
             }
         }
         Ok(Some(change))
@@ -303,20 +296,16 @@ pub fn between(mut sides: BTreeMap<String, [Option<String>; 2]>) -> (Comparison,
     let counts = [0, 1].map(|side| sides.values().filter(|texts| texts[side].is_some()).count());
     let pages = sides
         .into_iter()
-        .map(|(page, [old, new])| in_one_format(page, old, new))
+        .map(|(page, [old, new])| page_change(page, old, new))
         .collect();
     (sorted_out(pages, &HashSet::new()), counts)
 }
 
 /// Pages of different formats are compared on what the older one records.
-fn in_one_format(page: String, old: Option<String>, new: Option<String>) -> PageChange {
+fn page_change(page: String, old: Option<String>, new: Option<String>) -> PageChange {
     let older = match (&old, &new) {
-        (Some(old), Some(new)) => match (Format::of(old), Format::of(new)) {
-            (Some(Format::One), Some(Format::Two)) => [None, Some(page::as_format_1(new, old))],
-            (Some(Format::Two), Some(Format::One)) => [Some(page::as_format_1(old, new)), None],
-            _ => [None, None],
-        },
-        _ => [None, None],
+        (Some(old), Some(new)) => older::in_one_format(OldAndNew { old, new }),
+        _ => OldAndNew::default(),
     };
     PageChange {
         page,
@@ -339,17 +328,16 @@ fn sorted_out(mut pages: Vec<PageChange>, wrong_images: &HashSet<String>) -> Com
             comparison.upgrades.push(page);
         }
     }
-    // A scenario may have moved from a page of format 1 to a new one, and has not changed for that.
-    let has_format_1 = comparison
+    // A scenario may have moved from a page of an older format to a new page, and has not changed for that.
+    let approved_texts = comparison
         .changes
         .iter()
-        .any(|page| page.old.as_deref().and_then(Format::of) == Some(Format::One));
-    for page in comparison
-        .changes
-        .iter_mut()
-        .filter(|page| has_format_1 && page.state() == State::New)
-    {
-        page.older[1] = page.new.as_deref().map(|new| page::as_format_1(new, ""));
+        .filter_map(|page| page.old.as_deref());
+    let oldest_format = approved_texts.filter_map(Format::of).min();
+    for page in &mut comparison.changes {
+        if let (Some(format), None, Some(new)) = (oldest_format, &page.old, &page.new) {
+            page.older.new = older::in_format(format, new, "");
+        }
     }
     comparison
 }

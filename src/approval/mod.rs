@@ -33,6 +33,8 @@ pub use finding::Finding;
 pub use pixels::Tolerance;
 pub use review::{Change, Kind, Review};
 
+use crate::model::OldAndNew;
+
 /// A page that differs from its approved copy.
 #[derive(Debug)]
 pub struct PageChange {
@@ -43,7 +45,7 @@ pub struct PageChange {
     /// `None` for an orphan.
     pub new: Option<String>,
     /// Each side as the older format records it, where the two are in different formats.
-    older: [Option<String>; 2],
+    older: OldAndNew<Option<String>>,
 }
 
 /// How a set of pages stands to its approved copy.
@@ -80,8 +82,8 @@ impl PageChange {
     /// The old and the new text, in one format.
     pub fn sides(&self) -> [Option<&str>; 2] {
         [
-            self.older[0].as_deref().or(self.old.as_deref()),
-            self.older[1].as_deref().or(self.new.as_deref()),
+            self.older.old.as_deref().or(self.old.as_deref()),
+            self.older.new.as_deref().or(self.new.as_deref()),
         ]
     }
 

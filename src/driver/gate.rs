@@ -133,8 +133,9 @@ impl Driver<'_> {
         let drafts = self.write_drafts(&run.out, &review.drafts())?;
 
         let scrub_table = scrub::advice(&self.config.scrub, changes.iter().map(PageChange::sides));
-        let upgrade_note =
-            page::upgrade_note(decision.pages.pages_in_another_format(), approve_command);
+        let upgrades = decision.pages.upgrades.iter();
+        let older_pages = upgrades.filter_map(|change| change.old.as_deref());
+        let upgrade_note = page::older::upgrade_note(older_pages, approve_command);
         let mut notes = run.notes();
         if !changes.is_empty() {
             notes.push(format!(

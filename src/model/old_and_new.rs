@@ -9,7 +9,6 @@ pub struct OldAndNew<T> {
 
 impl<T> OldAndNew<T> {
     /// Converts both sides, the old one first.
-    #[allow(dead_code)]
     pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> OldAndNew<U> {
         OldAndNew {
             old: convert(self.old),

@@ -7,7 +7,7 @@ pub mod exploration;
 mod figure;
 mod format;
 pub mod index;
-mod older;
+pub mod older;
 mod read;
 mod sections;
 mod shield;
@@ -16,8 +16,7 @@ mod tests;
 mod write;
 
 pub use figure::{Reader, file::images_in};
-pub use format::{Format, text_of, upgrade_note};
-pub use older::as_format_1;
+pub use format::{Format, text_of};
 pub use read::Recorded;
 pub use sections::{Page, Section, damage, title, unnumbered};
 pub use write::part;

@@ -137,7 +137,7 @@ fn a_failed_write_leaves_every_page_as_it_was() {
 #[test]
 fn a_page_of_a_newer_format_is_left_alone() {
     let project = Project::approved(&[("a.feature", ROLL)]);
-    project.edit("docs/rules/a.md", "format 2", "format 99");
+    project.edit("docs/rules/a.md", "format 3", "format 99");
     project
         .run("approve --force")
         .exits(2)

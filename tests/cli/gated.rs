@@ -345,7 +345,7 @@ fn format_1_forgives_no_respelling_in_a_picture_whose_steps_had_none() {
         .has_run(&[("a", &attaching("\"1 000\""))])
         .run("approve")
         .exits(0);
-    project.edit("docs/rules/a.md", "format 2", "format 1");
+    project.edit("docs/rules/a.md", "format 3", "format 1");
     project.run("check").exits(0);
     for respelt in ["“1 000”", "\"1\u{a0}000\""] {
         project

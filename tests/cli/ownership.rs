@@ -74,7 +74,7 @@ fn the_output_of_the_first_release_is_reused() {
         project.write(
             &format!("target/{file}"),
             text.replace("/* Rulebook */", "")
-                .replace("format 2", "format 1"),
+                .replace("format 3", "format 1"),
         );
     }
     project.write(

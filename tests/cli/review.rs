@@ -363,7 +363,7 @@ fn format_1_passes_with_addresses_and_mentions_as_it_escaped_them() {
     for page in ["a", "README"].map(|name| format!("docs/rules/{name}.md")) {
         let text = project
             .read(&page)
-            .replace("format 2", "format 1")
+            .replace("format 3", "format 1")
             .replace("<https://a.test/my_page>", "https://a.test/my\\_page");
         project.write(
             &page,

@@ -181,7 +181,7 @@ fn pages_that_the_first_release_put_under_a_projects_name_move() {
     for page in ["shop.md", "README.md"] {
         let text = project
             .read(&format!("docs/rules/phone/{page}"))
-            .replace("format 2", "format 1");
+            .replace("format 3", "format 1");
         project.write(&format!("docs/rules/[phone]_features/{page}"), text);
     }
     project.remove("docs/rules/phone");

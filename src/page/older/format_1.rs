@@ -1,18 +1,23 @@
-//! What an earlier format would have recorded of a page, so that pages approved in it keep passing.
+//! What format 1 would have recorded of a page.
 
 use std::{borrow::Cow, collections::VecDeque};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{
-    Format, Page, Reader, Recorded, Section,
-    escape::{EDGE, TAB, unescaped},
-    figure::{FRAME, code, file::DOWNLOAD},
-    index, shield,
-};
+use super::with_approved_scenarios;
 use crate::{
     decode,
-    model::{Figure, Frame, json},
+    model::{
+        Figure, Frame, OldAndNew, json,
+        naming::{self, IMAGES},
+    },
+    page::{
+        Format, Reader, Recorded, Section,
+        escape::{EDGE, TAB, unescaped},
+        figure::{FRAME, code, file::DOWNLOAD},
+        format::is_index_text,
+        index, shield,
+    },
     spec::line,
     text::{self, is_escaped},
 };
@@ -20,22 +25,38 @@ use crate::{
 /// The caption that format 1 has for a table with numbers in it, which was not read then.
 const UNREAD_FRAME: &str = "(application/vnd.rulebook.frame+json) cannot be shown.";
 
-/// A page of the current format, without all that format 1 did not record.
+/// Whether the index of a run that lacks some results is left ungated, given its approved copy.
+///
+/// Format 1 wrote no index for such a run, or kept one that differs.
+pub fn is_index_optional(approved_index: Option<&str>) -> bool {
+    approved_index.is_none_or(|index| Format::of(index) == Some(Format::One))
+}
+
+/// Gives an approved page as it would read at its feature's present path, with its images in reach.
+///
+/// Gives `None` unless the page is in a format that had the feature at the old path.
+pub fn moved_page(approved: &str, paths: OldAndNew<&str>) -> Option<String> {
+    if Format::of(approved) != Some(Format::One) {
+        return None;
+    }
+    let image_links = paths.map(|path| format!("]({}/", naming::relative(path, IMAGES)));
+    Some(approved.replace(&image_links.old, &image_links.new))
+}
+
+/// Takes from a page all that format 1 did not record.
 ///
 /// Format 1 tidied the data of a live run but not that of an imported one, so `approved` settles which it was.
-pub fn as_format_1(page: &str, approved: &str) -> String {
-    let is_index = page.starts_with(&Format::CURRENT.marker("index"));
-    let mut older = Format::One.marker(if is_index { "index" } else { "page" });
+pub fn without_format_2(page: &str, approved: &str) -> String {
+    let is_index = is_index_text(page);
+    let mut older = String::new();
     let mut tidier = Tidier {
         approved,
         approved_lines: None,
         in_frames: false,
         has_tidied_data: false,
     };
-    let (mut fence, page) = (
-        None,
-        with_json_as_text(&page[page.find('\n').map_or(0, |end| end + 1)..], approved),
-    );
+    let mut fence = None;
+    let page = with_json_as_text(page, approved);
     for line in page.lines() {
         let line: Cow<str> = match fence {
             Some(opening) if line == opening => {
@@ -63,7 +84,7 @@ pub fn as_format_1(page: &str, approved: &str) -> String {
         older.extend([&tidier.as_approved(line), "\n"]);
     }
     if approved.contains(UNREAD_FRAME) {
-        with_unread_frames(older, approved)
+        with_approved_scenarios(&older, approved, is_same_but_for_unread)
     } else {
         older
     }
@@ -204,24 +225,11 @@ impl Tidier<'_> {
     }
 }
 
-/// Gives a scenario its approved text, if it differs only by tables that could not be read when it was approved.
-fn with_unread_frames(page: String, approved: &str) -> String {
-    let (Ok(old), Ok(new)) = (Page::parse(approved), Page::parse(&page)) else {
-        return page;
-    };
-    let with_unread = old
-        .scenarios()
-        .filter(|section| section.text.contains(UNREAD_FRAME));
-    let with_unread: HashMap<&str, &Section> = with_unread
-        .map(|section| (section.title, section))
-        .collect();
-    new.with_sections(|section| match with_unread.get(section.title) {
-        Some(old) if is_same_but_for_unread(old, section) => Some(old.text.into()),
-        _ => Some(section.text.into()),
-    })
-}
-
-fn is_same_but_for_unread(old: &Section, new: &Section) -> bool {
+/// Whether a scenario differs only by tables that could not be read when it was approved.
+fn is_same_but_for_unread(OldAndNew { old, new }: OldAndNew<&Section>) -> bool {
+    if !old.text.contains(UNREAD_FRAME) {
+        return false;
+    }
     let frames = |section: &Section| -> Vec<Frame> {
         let Recorded { scenario, outcome } = section.read(&mut Reader::default());
         outcome
