@@ -32,7 +32,9 @@ mod serving;
 mod settings;
 mod several_runs;
 mod shards;
+mod staged;
 #[cfg(unix)]
 #[path = "../support/terminal.rs"]
 mod terminal;
 mod text_stays_text;
+mod wording;
