@@ -3,60 +3,94 @@
 use std::{
     hash::{BuildHasher, Hash},
     ops::Range,
-    time::{Duration, Instant},
 };
 
 use foldhash::fast::FixedState;
-use similar::{Algorithm, DiffTag};
 
-/// How many differing items of each side are weighed against each other at once. It keeps the time linear.
+use super::spans::{self, Span};
+use crate::model::OldAndNew;
+
+/// How many differing items of each side are weighed against each other at once. This keeps the
+/// work linear.
 const WINDOW: usize = 48;
-/// After this, a vast list is lined up more roughly.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// Items that have nothing in common are still paired, where that keeps no better pair apart.
+const GAIN_OF_ANY_PAIR: f32 = 0.01;
 
-/// The position of an item in the old list and in the new. It lacks one if it was added or removed.
-pub type Pair = [Option<usize>; 2];
+/// An item of the old list and the one that continues it, or an item that only one list has.
+/// Unless it says otherwise, it holds their positions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pair<T = usize> {
+    Both { old: T, new: T },
+    Removed(T),
+    Added(T),
+}
 
+impl<T: Copy> Pair<T> {
+    pub fn sides(self) -> OldAndNew<Option<T>> {
+        let (old, new) = match self {
+            Self::Both { old, new } => (Some(old), Some(new)),
+            Self::Removed(old) => (Some(old), None),
+            Self::Added(new) => (None, Some(new)),
+        };
+        OldAndNew { old, new }
+    }
+
+    /// The new item, or the old one if it was removed.
+    pub fn latest(self) -> T {
+        match self {
+            Self::Both { new: item, .. } | Self::Removed(item) | Self::Added(item) => item,
+        }
+    }
+
+    pub fn has_both(self) -> bool {
+        matches!(self, Self::Both { .. })
+    }
+}
+
+impl Pair {
+    /// The items at these positions.
+    pub fn items<'a, T>(self, old_items: &'a [T], new_items: &'a [T]) -> Pair<&'a T> {
+        match self {
+            Self::Both { old, new } => Pair::Both {
+                old: &old_items[old],
+                new: &new_items[new],
+            },
+            Self::Removed(old) => Pair::Removed(&old_items[old]),
+            Self::Added(new) => Pair::Added(&new_items[new]),
+        }
+    }
+}
+
+/// The same value has the same hash in every run, which keeps the review's order the same.
 pub fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
 }
 
-/// Items with equal keys are paired first. Those between them are paired by the likeness of their texts.
+/// Pairs the items with equal keys first, and those between them by the likeness of their texts.
 pub fn align<T>(
     old: &[T],
     new: &[T],
     key: impl Fn(&T) -> u64,
     text: impl Fn(&T) -> String,
 ) -> Vec<Pair> {
-    let [old_keys, new_keys] = [old, new].map(|items| items.iter().map(&key).collect::<Vec<_>>());
-    let deadline = Some(Instant::now() + PATIENCE);
-    let mut pairs = Vec::with_capacity(new.len());
-    for operation in
-        similar::capture_diff_slices_deadline(Algorithm::Myers, &old_keys, &new_keys, deadline)
-    {
-        match operation.as_tag_tuple() {
-            (DiffTag::Replace, was, now) if was.len() + now.len() > 2 => {
-                let sides = [&old[was.clone()], &new[now.clone()]];
-                let [was_words, now_words] = sides.map(|items| {
-                    items
-                        .iter()
-                        .map(|item| words(&text(item)))
-                        .collect::<Vec<_>>()
-                });
-                let likeness = |a: usize, b: usize| {
-                    likeness(&was_words[a - was.start], &now_words[b - now.start])
-                };
-                by_likeness(&mut pairs, was.clone(), now.clone(), likeness);
-            }
-            (_, mut was, mut now) => {
-                pairs.extend((0..was.len().max(now.len())).map(|_| [was.next(), now.next()]))
-            }
+    let keys = OldAndNew { old, new }.map(|items| items.iter().map(&key).collect::<Vec<_>>());
+    let mut pairs = Vec::new();
+    for span in spans::between(&keys.old, &keys.new) {
+        if !has_a_choice(&span) {
+            pair_in_order(&mut pairs, span.old, span.new);
+            continue;
         }
+        let items = OldAndNew {
+            old: &old[span.old.clone()],
+            new: &new[span.new.clone()],
+        };
+        let words = items.map(|items| items.iter().map(|item| Words::of(&text(item))).collect());
+        pair_by_likeness(&mut pairs, span, &words);
     }
     pairs
 }
 
-/// For lists of plain texts.
+/// Lines up two lists of plain texts.
 pub fn texts<T: AsRef<str>>(old: &[T], new: &[T]) -> Vec<Pair> {
     align(
         old,
@@ -66,123 +100,171 @@ pub fn texts<T: AsRef<str>>(old: &[T], new: &[T]) -> Vec<Pair> {
     )
 }
 
-fn by_likeness(
-    pairs: &mut Vec<Pair>,
-    mut old: Range<usize>,
-    mut new: Range<usize>,
-    likeness: impl Fn(usize, usize) -> f32,
-) {
+/// Whether there is more than one way to pair the span's items.
+fn has_a_choice(span: &Span) -> bool {
+    span.differs
+        && !span.old.is_empty()
+        && !span.new.is_empty()
+        && span.old.len() + span.new.len() > 2
+}
+
+/// Pairs the first with the first, and so on. What is left over was removed or added.
+pub fn pair_in_order(pairs: &mut Vec<Pair>, old: Range<usize>, new: Range<usize>) {
+    let shared = old.len().min(new.len());
+    for (old, new) in old.clone().zip(new.clone()) {
+        pairs.push(Pair::Both { old, new });
+    }
+    pairs.extend(old.skip(shared).map(Pair::Removed));
+    pairs.extend(new.skip(shared).map(Pair::Added));
+}
+
+/// `words` has those of each item of the span.
+fn pair_by_likeness(pairs: &mut Vec<Pair>, span: Span, words: &OldAndNew<Vec<Words>>) {
+    let Span {
+        mut old, mut new, ..
+    } = span;
     while !old.is_empty() && !new.is_empty() {
-        let (rows, columns) = (old.len().min(WINDOW), new.len().min(WINDOW));
-        // Items that have nothing in common are still paired, where that keeps no better pair apart.
-        let gain = |row: usize, column: usize| {
-            0.01 + likeness(old.start + row, new.start + column).powi(2)
-        };
-        let mut best = vec![vec![0.0_f32; columns + 1]; rows + 1];
-        for (row, column) in (0..rows)
-            .rev()
-            .flat_map(|row| (0..columns).rev().map(move |column| (row, column)))
-        {
-            best[row][column] = (best[row + 1][column + 1] + gain(row, column))
-                .max(best[row + 1][column])
-                .max(best[row][column + 1]);
-        }
+        let old_words = &words.old[words.old.len() - old.len()..];
+        let new_words = &words.new[words.new.len() - new.len()..];
+        let window = Window::weigh(old_words, new_words);
+
         // The far half of a window is weighed again, with what follows it.
-        let reach = if old.len().max(new.len()) > WINDOW {
-            WINDOW / 2
-        } else {
-            WINDOW
-        };
-        let (mut row, mut column) = (0, 0);
-        while row < rows.min(reach) && column < columns.min(reach) {
-            let (was, now) = (Some(old.start + row), Some(new.start + column));
-            if best[row][column] == best[row + 1][column + 1] + gain(row, column) {
-                pairs.push([was, now]);
+        let is_last = old.len().max(new.len()) <= WINDOW;
+        let settled = if is_last { WINDOW } else { WINDOW / 2 };
+        let mut row = 0;
+        let mut column = 0;
+        while row < old.len().min(settled) && column < new.len().min(settled) {
+            let best = window.best[row][column];
+            if best == window.total_if_paired(row, column) {
+                pairs.push(Pair::Both {
+                    old: old.start + row,
+                    new: new.start + column,
+                });
                 row += 1;
                 column += 1;
-            } else if best[row][column] == best[row + 1][column] {
-                pairs.push([was, None]);
+            } else if best == window.best[row + 1][column] {
+                pairs.push(Pair::Removed(old.start + row));
                 row += 1;
             } else {
-                pairs.push([None, now]);
+                pairs.push(Pair::Added(new.start + column));
                 column += 1;
             }
         }
-        (old.start, new.start) = (old.start + row, new.start + column);
+        old.start += row;
+        new.start += column;
     }
-    pairs.extend(
-        old.map(|was| [Some(was), None])
-            .chain(new.map(|now| [None, Some(now)])),
-    );
+    pair_in_order(pairs, old, new);
 }
 
-/// Joins each added item to a removed one that it matches, and gives the new positions of those that so moved.
+/// The next few items of each side. A row stands for an old item, and a column for a new one.
+struct Window<'a> {
+    old: &'a [Words],
+    new: &'a [Words],
+    /// The greatest total likeness that pairing the items from this row and column on can reach.
+    best: Vec<Vec<f32>>,
+}
+
+impl<'a> Window<'a> {
+    fn weigh(old: &'a [Words], new: &'a [Words]) -> Self {
+        let rows = old.len().min(WINDOW);
+        let columns = new.len().min(WINDOW);
+        let best = vec![vec![0.0; columns + 1]; rows + 1];
+        let mut window = Self { old, new, best };
+        for row in (0..rows).rev() {
+            for column in (0..columns).rev() {
+                let if_paired = window.total_if_paired(row, column);
+                let if_removed = window.best[row + 1][column];
+                let if_added = window.best[row][column + 1];
+                window.best[row][column] = if_paired.max(if_removed).max(if_added);
+            }
+        }
+        window
+    }
+
+    fn total_if_paired(&self, row: usize, column: usize) -> f32 {
+        let likeness = self.old[row].likeness(&self.new[column]);
+        self.best[row + 1][column + 1] + (GAIN_OF_ANY_PAIR + likeness * likeness)
+    }
+}
+
+/// Joins each added item to a removed one that it matches. Returns the new positions of those
+/// that so moved. Only the first few of each are tried.
 pub fn join_moves(pairs: &mut Vec<Pair>, matches: impl Fn(usize, usize) -> bool) -> Vec<usize> {
-    let mut removed: Vec<usize> = pairs
-        .iter()
-        .filter(|pair| pair[1].is_none())
-        .filter_map(|pair| pair[0])
-        .take(WINDOW)
-        .collect();
-    let (mut joined, mut moved) = (Vec::new(), Vec::new());
-    for pair in pairs
+    let mut removed = Vec::new();
+    for pair in pairs.iter() {
+        if let Pair::Removed(old) = *pair {
+            removed.push(old);
+        }
+    }
+    removed.truncate(WINDOW);
+
+    let mut joined = Vec::new();
+    let mut moved = Vec::new();
+    let added = pairs
         .iter_mut()
-        .filter(|pair| pair[0].is_none())
-        .take(WINDOW)
-    {
-        if let Some(found) = removed
-            .iter()
-            .position(|was| pair[1].is_some_and(|now| matches(*was, now)))
-        {
-            pair[0] = Some(removed.remove(found));
-            joined.push([pair[0], None]);
-            moved.extend(pair[1]);
+        .filter(|pair| matches!(pair, Pair::Added(_)));
+    for pair in added.take(WINDOW) {
+        let new = pair.latest();
+        if let Some(found) = removed.iter().position(|&old| matches(old, new)) {
+            let old = removed.remove(found);
+            *pair = Pair::Both { old, new };
+            joined.push(Pair::Removed(old));
+            moved.push(new);
         }
     }
     pairs.retain(|pair| !joined.contains(pair));
     moved
 }
 
-/// Whether it is a letter of a script that has no spaces between its words, as Chinese, Japanese and Thai have none.
+/// Whether it is a letter of a script with no spaces between its words: Thai, Japanese or Chinese.
 pub fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}')
 }
 
-/// The set of a text's words, as sorted hashes.
-pub fn words(text: &str) -> Vec<u64> {
-    let spaced = text
-        .split(|c: char| !c.is_alphanumeric() || is_unspaced(c))
-        .filter(|word| !word.is_empty());
-    let mut words: Vec<u64> = spaced
-        .map(hash)
-        .chain(text.chars().filter(|c| is_unspaced(*c)).map(hash))
-        .collect();
-    words.sort_unstable();
-    words.dedup();
-    words
-}
+/// The set of a text's words, as sorted hashes. Each letter of an unspaced script is a word.
+pub struct Words(pub Vec<u64>);
 
-/// From 0 for no word in common, to 1 for all.
-pub fn likeness(old: &[u64], new: &[u64]) -> f32 {
-    let shared = old
-        .iter()
-        .filter(|word| new.binary_search(word).is_ok())
-        .count();
-    2.0 * shared as f32 / (old.len() + new.len()).max(1) as f32
+impl Words {
+    pub fn of(text: &str) -> Self {
+        let spaced = text
+            .split(|character: char| !character.is_alphanumeric() || is_unspaced(character))
+            .filter(|word| !word.is_empty());
+        let unspaced = text.chars().filter(|character| is_unspaced(*character));
+
+        let mut hashes: Vec<u64> = spaced.map(hash).collect();
+        hashes.extend(unspaced.map(hash));
+        hashes.sort_unstable();
+        hashes.dedup();
+        Self(hashes)
+    }
+
+    /// From 0 for no word in common, to 1 for all.
+    pub fn likeness(&self, other: &Self) -> f32 {
+        let own = self.0.iter();
+        let shared = own.filter(|word| other.0.binary_search(word).is_ok());
+        let total = self.0.len() + other.0.len();
+        2.0 * shared.count() as f32 / total.max(1) as f32
+    }
 }
 
 #[cfg(test)]
-#[test]
-fn an_insertion_is_found_even_where_every_other_line_changed() {
-    let lines = |price: u32| {
+mod tests {
+    use super::*;
+
+    fn price_list(price: u32) -> Vec<String> {
         (0..200)
             .map(|item| format!("item i{item} costs {price}"))
-            .collect::<Vec<_>>()
-    };
-    let mut new = lines(11);
-    new.insert(70, "a gift".into());
-    let shifted = |was: usize| [Some(was), Some(was + usize::from(was >= 70))];
-    let mut expected: Vec<Pair> = (0..200).map(shifted).collect();
-    expected.insert(70, [None, Some(70)]);
-    assert_eq!(texts(&lines(10), &new), expected);
+            .collect()
+    }
+
+    #[test]
+    fn an_insertion_is_found_even_where_every_other_line_changed() {
+        let mut new = price_list(11);
+        new.insert(70, "a gift".into());
+
+        let mut expected = Vec::new();
+        pair_in_order(&mut expected, 0..70, 0..71);
+        pair_in_order(&mut expected, 70..200, 71..201);
+        assert_eq!(texts(&price_list(10), &new), expected);
+    }
 }

@@ -1,8 +1,11 @@
-//! One thing that changed, in a sentence.
+//! One thing that changed, as a sentence with the keys by which it is grouped.
 
 use std::{fmt, hash::Hash};
 
 use super::{Kind, align::hash};
+
+/// How many of a text's words each make a facet of their own.
+pub const WORD_FACETS: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -12,15 +15,26 @@ pub struct Finding {
     /// The path in some JSON that the words are about. It may be empty.
     pub path: String,
     pub words: String,
-    /// Equal for findings about the same thing, whatever its values.
+    /// This is equal for findings about the same thing, whatever its values.
     pub subject: u64,
-    /// Equal for findings about the same thing, with the same values.
+    /// This is equal for findings about the same thing, with the same values.
     pub exact: u64,
-    /// What else says what it is about, such as a row's label. One that differs in nearly every finding is a name
-    /// or an id, and grouping ignores it.
+    /// Whatever else says what it is about, such as a row's label. A facet that differs in nearly
+    /// every finding is a name or an id, and grouping ignores it.
     pub facets: Vec<u64>,
-    /// Where there is no room for all, those of the lowest rank are told.
-    pub rank: usize,
+    pub rank: Rank,
+}
+
+/// Where there is no room for all of a change's findings, those of the lowest rank are told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Leading,
+    /// The first finding about its subject. The rarer that subject is, the sooner it is told.
+    FirstOfSubject {
+        changes_with_it: usize,
+        times_in_change: usize,
+    },
+    Repeat,
 }
 
 impl Finding {
@@ -36,7 +50,7 @@ impl Finding {
             subject: exact,
             exact,
             facets: Vec::new(),
-            rank: 0,
+            rank: Rank::Leading,
         }
     }
 
@@ -44,55 +58,61 @@ impl Finding {
         Self::new(Kind::Behaviour, words)
     }
 
-    pub fn about(self, subject: impl Hash, values: impl Hash) -> Self {
-        let subject = hash(subject);
-        Self {
-            subject,
-            exact: hash((subject, values)),
-            ..self
-        }
-    }
-
-    /// Tells it from the same finding about another column or field.
-    pub fn within(self, part: impl Hash) -> Self {
-        let part = hash(part);
-        Self {
-            subject: hash((self.subject, part)),
-            exact: hash((self.exact, part)),
-            ..self
-        }
-    }
-
-    pub fn with_facets(mut self, facets: impl IntoIterator<Item = impl Hash>) -> Self {
-        self.facets.extend(facets.into_iter().map(hash));
+    /// Makes it like any other finding with this subject, whatever their words.
+    pub fn about(mut self, subject: impl Hash, values: impl Hash) -> Self {
+        self.subject = hash(subject);
+        self.exact = hash((self.subject, values));
         self
     }
 
-    /// Three facets for the first plain words of a text, and one for the rest.
-    pub fn with_words_of(self, text: &str) -> Self {
+    /// Tells it from the same finding about another column or field.
+    pub fn within(mut self, part: impl Hash) -> Self {
+        self.narrow_subject(part);
+        self
+    }
+
+    /// Does what `within` does, in place.
+    pub fn narrow_subject(&mut self, part: impl Hash) {
+        let part = hash(part);
+        self.subject = hash((self.subject, part));
+        self.exact = hash((self.exact, part));
+    }
+
+    pub fn with_facet(mut self, facet: impl Hash) -> Self {
+        self.facets.push(hash(facet));
+        self
+    }
+
+    /// Adds a facet for each of the first plain words of a text, and one for the rest.
+    pub fn with_words_of(mut self, text: &str) -> Self {
         let mut words = plain_words(text);
-        self.with_facets([words.next(), words.next(), words.next()])
-            .with_facets([words.collect::<Vec<_>>()])
-    }
-
-    pub fn at(self, place: &str) -> Self {
-        Self {
-            place: place.into(),
-            ..self
+        for _ in 0..WORD_FACETS {
+            self = self.with_facet(words.next());
         }
+        self.with_facet(words.collect::<Vec<_>>())
     }
 
-    pub fn of_kind(self, kind: Kind) -> Self {
-        Self { kind, ..self }
+    pub fn at(mut self, place: &str) -> Self {
+        self.place = place.into();
+        self
     }
 
-    /// What stands before the path, or before the words.
+    pub fn of_kind(mut self, kind: Kind) -> Self {
+        self.kind = kind;
+        self
+    }
+
+    /// What stands before the path, or before the words if there is no path.
     pub fn opening(&self) -> String {
         if self.place.is_empty() {
             String::new()
         } else {
             format!("{}: ", self.place)
         }
+    }
+
+    pub fn reads_like(&self, other: &Self) -> bool {
+        self.place == other.place && self.path == other.path && self.words == other.words
     }
 }
 
@@ -107,13 +127,13 @@ impl fmt::Display for Finding {
 
 /// The words that hold no digit, and so are no number and no id.
 pub fn plain_words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '-')
+    text.split(|character: char| !character.is_alphanumeric() && character != '-')
         .filter(|word| word.contains(char::is_alphabetic) && !word.contains(char::is_numeric))
 }
 
 /// A text without its numbers, which is what stays the same from one invoice to the next.
 pub fn without_numbers(text: &str) -> String {
-    text.replace(|c: char| c.is_ascii_digit() || c == '.' || c == ',', "")
+    text.replace(|character| matches!(character, '0'..='9' | '.' | ','), "")
 }
 
 /// Whether a number rose or fell, and whether by more than three times. One that jumps is unlike those that creep.

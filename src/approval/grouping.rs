@@ -4,146 +4,165 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Change, Finding, align::hash};
-use crate::model::Status;
+use super::{Change, Finding, Group, align::hash, finding::Rank};
 
 /// Up to this many ways in which one thing changed each get a group. More than that share one.
 const MOST_VARIANTS: usize = 5;
+/// A variant that one change in this many has always gets a group.
+const COMMON_IS_ONE_IN: usize = 4;
+/// A facet's value is scarce if no more findings than this have it.
+const MOST_OF_A_SCARCE_VALUE: usize = 2;
 
-pub fn groups(mut changes: Vec<Change>) -> Vec<Vec<Change>> {
-    add_telling_facets(&mut changes);
-    let rarities = rank(&mut changes);
-    let mut by_subjects = BTreeMap::<u64, BTreeMap<u64, Vec<usize>>>::new();
-    for (index, change) in changes.iter().enumerate() {
-        let variants = by_subjects
-            .entry(key(change, |finding| finding.subject))
-            .or_default();
-        variants
-            .entry(key(change, |finding| finding.exact))
-            .or_default()
-            .push(index);
+/// The positions of a group's changes.
+type Members = Vec<usize>;
+
+pub fn groups(mut changes: Vec<Change>) -> Vec<Group> {
+    add_facets_to_subjects(&mut changes);
+    let subject_counts = count_changes_by_subject(&changes);
+    for change in &mut changes {
+        rank_findings(change, &subject_counts);
     }
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    for variants in by_subjects.into_values() {
-        let all: usize = variants.values().map(Vec::len).sum();
-        let (common, others): (Vec<_>, Vec<_>) = variants
-            .into_values()
-            .partition(|members| 4 * members.len() >= all);
-        groups.extend(common);
-        if others.len() <= MOST_VARIANTS {
-            groups.extend(others);
-        } else {
-            let mut members = others.concat();
-            members.sort_unstable();
-            groups.push(members);
-        }
-    }
-    groups.sort_by_key(|members| {
-        (
-            changes[members[0]].kind,
-            members.len(),
-            rarities[members[0]],
-            members[0],
-        )
+
+    let mut memberships = memberships(&changes);
+    memberships.sort_by_cached_key(|members| {
+        let first = &changes[members[0]];
+        let subjects = first.findings.iter().map(|finding| finding.subject);
+        let rarest_subject = subjects.map(|subject| subject_counts[&subject]).min();
+        (first.kind, members.len(), rarest_subject, members[0])
     });
-    let mut changes: Vec<Option<Change>> = changes.into_iter().map(Some).collect();
+
+    let mut ungrouped: Vec<Option<Change>> = changes.into_iter().map(Some).collect();
+    let mut groups = Vec::new();
+    for members in memberships {
+        let changes = members.iter().filter_map(|&index| ungrouped[index].take());
+        groups.push(Group {
+            changes: changes.collect(),
+        });
+    }
     groups
-        .into_iter()
-        .map(|members| {
-            members
-                .into_iter()
-                .filter_map(|index| changes[index].take())
-                .collect()
-        })
-        .collect()
 }
 
-/// Makes each facet part of its finding's subject, unless it is one of many that hardly ever repeat.
-fn add_telling_facets(changes: &mut [Change]) {
-    let mut counts = HashMap::<((u64, usize), u64), usize>::default();
-    for finding in changes.iter().flat_map(|change| &change.findings) {
-        for (position, facet) in finding.facets.iter().enumerate() {
-            *counts
-                .entry(((finding.subject, position), *facet))
-                .or_default() += 1;
-        }
+fn memberships(changes: &[Change]) -> Vec<Members> {
+    let mut by_subjects = BTreeMap::<u64, BTreeMap<u64, Members>>::new();
+    for (index, change) in changes.iter().enumerate() {
+        let subjects = set_key(change, |finding| finding.subject);
+        let values = set_key(change, |finding| finding.exact);
+        let variants = by_subjects.entry(subjects).or_default();
+        variants.entry(values).or_default().push(index);
     }
-    let is_scarce = |count: usize| count <= 2;
-    let mut scarce = HashMap::<(u64, usize), usize>::default();
-    for ((position, _), _) in counts.iter().filter(|(_, count)| is_scarce(**count)) {
-        *scarce.entry(*position).or_default() += 1;
-    }
-    for finding in changes.iter_mut().flat_map(|change| &mut change.findings) {
-        let tells = |&(position, facet): &(usize, &u64)| {
-            let position = (finding.subject, position);
-            !is_scarce(counts[&(position, *facet)]) || scarce[&position] <= MOST_VARIANTS
-        };
-        let telling = hash(
-            finding
-                .facets
-                .iter()
-                .enumerate()
-                .filter(tells)
-                .collect::<Vec<_>>(),
-        );
-        (finding.subject, finding.exact) = (
-            hash((finding.subject, telling)),
-            hash((finding.exact, telling)),
-        );
-    }
-}
 
-/// Equal for changes whose findings have the same set of `part`s.
-fn key(change: &Change, part: impl Fn(&Finding) -> u64) -> u64 {
-    let mut parts: Vec<u64> = change.findings.iter().map(part).collect();
-    parts.sort_unstable();
-    parts.dedup();
-    hash((change.kind, parts))
-}
-
-/// Ranks each change's findings: the first, then one of each subject from the rarest on, then the repeats.
-/// Returns for each change how many changes share its rarest subject.
-fn rank(changes: &mut [Change]) -> Vec<usize> {
-    let (mut counts, mut met) = (HashMap::<u64, usize>::default(), HashSet::default());
-    for change in &*changes {
-        met.clear();
-        for finding in change
-            .findings
-            .iter()
-            .filter(|finding| met.insert(finding.subject))
-        {
-            *counts.entry(finding.subject).or_default() += 1;
-        }
-    }
-    let all = changes.len();
-    let rank_findings = |change: &mut Change| {
-        // The first difference is the likeliest cause of a failure.
-        let leading = 1 + usize::from(
-            change
-                .new
-                .and_then(|new| new.status)
-                .is_some_and(Status::fails),
-        );
-        let mut own = HashMap::<u64, usize>::default();
-        for finding in &change.findings {
-            *own.entry(finding.subject).or_default() += 1;
-        }
-        for (index, finding) in change.findings.iter_mut().enumerate() {
-            let rarity = own
-                .remove(&finding.subject)
-                .map(|in_change| counts[&finding.subject] * (all + 1) + in_change.min(all));
-            finding.rank = if index < leading {
-                0
+    let mut memberships = Vec::new();
+    for variants in by_subjects.into_values() {
+        let total: usize = variants.values().map(Vec::len).sum();
+        let mut uncommon = Vec::new();
+        for members in variants.into_values() {
+            if members.len() * COMMON_IS_ONE_IN >= total {
+                memberships.push(members);
             } else {
-                rarity.unwrap_or(usize::MAX)
-            };
+                uncommon.push(members);
+            }
         }
-        change
-            .findings
-            .iter()
-            .map(|finding| counts[&finding.subject])
-            .min()
-            .unwrap_or(0)
-    };
-    changes.iter_mut().map(rank_findings).collect()
+        if uncommon.len() <= MOST_VARIANTS {
+            memberships.extend(uncommon);
+        } else {
+            let mut members = uncommon.concat();
+            members.sort_unstable();
+            memberships.push(members);
+        }
+    }
+    memberships
+}
+
+/// This is equal for changes of one kind whose findings have the same set of keys.
+fn set_key(change: &Change, key: impl Fn(&Finding) -> u64) -> u64 {
+    let mut keys: Vec<u64> = change.findings.iter().map(key).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    hash((change.kind, keys))
+}
+
+/// One facet of the findings about one subject.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Slot {
+    subject: u64,
+    position: usize,
+}
+
+/// How often each facet has each of its values.
+#[derive(Default)]
+struct FacetCounts {
+    by_value: HashMap<(Slot, u64), usize>,
+    scarce_values: HashMap<Slot, usize>,
+}
+
+impl FacetCounts {
+    fn of(changes: &[Change]) -> Self {
+        let mut counts = Self::default();
+        for finding in changes.iter().flat_map(|change| &change.findings) {
+            let subject = finding.subject;
+            for (position, &value) in finding.facets.iter().enumerate() {
+                let slot = Slot { subject, position };
+                *counts.by_value.entry((slot, value)).or_default() += 1;
+            }
+        }
+        for (&(slot, _), &count) in &counts.by_value {
+            if count <= MOST_OF_A_SCARCE_VALUE {
+                *counts.scarce_values.entry(slot).or_default() += 1;
+            }
+        }
+        counts
+    }
+
+    /// A name or an id is one of many values that hardly ever repeat.
+    fn is_name_or_id(&self, slot: Slot, value: u64) -> bool {
+        self.by_value[&(slot, value)] <= MOST_OF_A_SCARCE_VALUE
+            && self.scarce_values[&slot] > MOST_VARIANTS
+    }
+}
+
+/// Makes each facet part of its finding's subject, unless it is a name or an id.
+fn add_facets_to_subjects(changes: &mut [Change]) {
+    let counts = FacetCounts::of(changes);
+    for finding in changes.iter_mut().flat_map(|change| &mut change.findings) {
+        let subject = finding.subject;
+        let mut kept = Vec::new();
+        for (position, &value) in finding.facets.iter().enumerate() {
+            if !counts.is_name_or_id(Slot { subject, position }, value) {
+                kept.push((position, value));
+            }
+        }
+        finding.narrow_subject(kept);
+    }
+}
+
+fn count_changes_by_subject(changes: &[Change]) -> HashMap<u64, usize> {
+    let mut counts = HashMap::default();
+    for change in changes {
+        let findings = change.findings.iter();
+        let subjects: HashSet<u64> = findings.map(|finding| finding.subject).collect();
+        for subject in subjects {
+            *counts.entry(subject).or_default() += 1;
+        }
+    }
+    counts
+}
+
+fn rank_findings(change: &mut Change, subject_counts: &HashMap<u64, usize>) {
+    // A failure leads together with the first difference, which is its likeliest cause.
+    let leading = if change.now_fails() { 2 } else { 1 };
+
+    let mut unmet = HashMap::<u64, usize>::default();
+    for finding in &change.findings {
+        *unmet.entry(finding.subject).or_default() += 1;
+    }
+    for (index, finding) in change.findings.iter_mut().enumerate() {
+        finding.rank = match unmet.remove(&finding.subject) {
+            _ if index < leading => Rank::Leading,
+            Some(times_in_change) => Rank::FirstOfSubject {
+                changes_with_it: subject_counts[&finding.subject],
+                times_in_change,
+            },
+            None => Rank::Repeat,
+        };
+    }
 }

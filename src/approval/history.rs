@@ -1,22 +1,56 @@
-//! The past of the approved pages, release by release.
+//! Reads the past of the approved pages from git, release by release.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, mem, path::Path};
 
 use foldhash::HashMap;
 
 use super::{PageChange, comparator, git::Repository};
 use crate::{
-    model::naming::{self, IMAGES},
+    model::{
+        OldAndNew,
+        naming::{self, IMAGES},
+    },
     page::{self, escape::unescaped, index},
     problem::Result,
 };
 
-/// The object id of each file that changed, before and after.
-type Objects = BTreeMap<String, [Option<String>; 2]>;
+/// These list the commits along the first parents of HEAD, as a branch's own log does.
+const LOG_ARGUMENTS: [&str; 12] = [
+    "log",
+    "--first-parent",
+    "--reverse",
+    "-z",
+    "--no-show-signature",
+    "--no-color",
+    "--encoding=UTF-8",
+    "--decorate=short",
+    "--decorate-refs=refs/tags/",
+    "--format=%H%n%cs%n%D%n%s",
+    "HEAD",
+    "--",
+];
+/// These list the files that differ between each two commits that stand on a line of the input.
+const DIFF_ARGUMENTS: [&str; 11] = [
+    "--literal-pathspecs",
+    "diff-tree",
+    "--stdin",
+    "--root",
+    "-r",
+    "-z",
+    "--raw",
+    "--no-abbrev",
+    "--no-renames",
+    "--relative",
+    "--",
+];
+const SHORT_ID_LENGTH: usize = 10;
+
+/// The object id of each file that changed, by its path. A side that lacks the file has none.
+type ChangedFiles = BTreeMap<String, OldAndNew<Option<String>>>;
 
 pub struct Past {
     repository: Repository,
-    /// The oldest first.
+    /// The oldest release comes first.
     pub releases: Vec<Release>,
     /// The object id of each image that was ever approved, by its name.
     images: HashMap<String, String>,
@@ -25,59 +59,43 @@ pub struct Past {
 #[derive(Default)]
 pub struct Release {
     pub name: String,
-    /// What a link calls it: its tag, or its commit.
+    /// What a link calls it, which is its tag or its commit.
     pub id: String,
     pub is_tagged: bool,
     pub date: String,
     /// The subjects of its commits that changed a page, unless it is named by its only one.
     pub subjects: Vec<String>,
-    pages: Objects,
+    pages: ChangedFiles,
 }
 
-struct Commit<'a> {
-    id: &'a str,
-    date: &'a str,
+struct Commit {
+    id: String,
+    date: String,
+    /// The names of its tags, with commas between them.
     tags: String,
-    subject: &'a str,
-}
-
-/// How a story's row in its catalogue changed.
-pub enum StoryChange {
-    Came,
-    /// From the book in this folder.
-    Moved(String),
-    /// With the Markdown that it had.
-    Reworded(String),
+    subject: String,
 }
 
 impl Past {
-    /// Follows the first parents from HEAD, as a branch's own log does.
     pub fn read(approved: &Path) -> Result<Self> {
         let repository = Repository::open(approved)?;
-        #[rustfmt::skip]
-        let log = repository.succeed(&[
-            "log", "--first-parent", "--reverse", "-z", "--no-show-signature", "--no-color", "--encoding=UTF-8",
-            "--decorate=short", "--decorate-refs=refs/tags/", "--format=%H%n%cs%n%D%n%s", "HEAD", "--",
-        ], b"")?;
+        let log = repository.succeed(&LOG_ARGUMENTS, b"")?;
         let log = String::from_utf8_lossy(&log);
         let commits: Vec<Commit> = log.split('\0').filter_map(Commit::parse).collect();
-        let mut changed = changed_files(&repository, &commits)?;
-        let is_image = |path: &str| Some(path.strip_prefix(IMAGES)?.strip_prefix('/')?.to_owned());
-        let added = changed
-            .values()
-            .flatten()
-            .filter_map(|(path, [_, new])| is_image(path).zip(new.clone()));
-        let images = added.collect();
+
+        let mut changed = changed_files_by_commit(&repository, &commits)?;
+        let images = changed.values().flat_map(added_images).collect();
         for files in changed.values_mut() {
             files.retain(|path, _| path.ends_with(".md"));
         }
         changed.retain(|_, pages| !pages.is_empty());
-        let first = commits
+
+        let first_approval = commits
             .iter()
-            .position(|commit| changed.contains_key(commit.id))
+            .position(|commit| changed.contains_key(&commit.id))
             .unwrap_or(commits.len());
         Ok(Self {
-            releases: releases(&commits[first..], changed),
+            releases: releases(&commits[first_approval..], changed),
             repository,
             images,
         })
@@ -87,166 +105,237 @@ impl Past {
         self.repository.is_shallow
     }
 
-    pub fn image(&self, name: &str) -> Vec<Vec<u8>> {
-        self.images
-            .get(name)
-            .and_then(|id| self.repository.read(&[id]).ok())
-            .unwrap_or_default()
+    /// The copies of an image that git can give, which are one or none.
+    pub fn copies_of_image(&self, name: &str) -> Vec<Vec<u8>> {
+        match self.images.get(name) {
+            Some(id) => self.repository.read(&[id]).unwrap_or_default(),
+            None => Vec::new(),
+        }
     }
 
     /// The pages that each of these releases changed. No other page is read.
     pub fn changes(&self, releases: &[Release]) -> Result<Vec<Vec<PageChange>>> {
-        let ids = releases
-            .iter()
-            .flat_map(|release| release.pages.values())
-            .flatten()
-            .flatten();
-        let mut contents = self
-            .repository
-            .read(&ids.map(String::as_str).collect::<Vec<_>>())?
-            .into_iter();
-        // A file that is no text was no page of ours.
-        let mut text = |page: &str, id: &Option<String>| {
-            page::text_of(Path::new(page), &id.as_ref().and_then(|_| contents.next())?).ok()
-        };
-        let mut of_release = |release: &Release| {
-            let sides = release
-                .pages
-                .iter()
-                .map(|(page, [old, new])| (page.clone(), [text(page, old), text(page, new)]));
-            comparator::between(sides.collect()).0.changes
-        };
-        Ok(releases.iter().map(&mut of_release).collect())
+        let mut ids = Vec::new();
+        for objects in releases.iter().flat_map(|release| release.pages.values()) {
+            ids.extend(objects.old.as_deref());
+            ids.extend(objects.new.as_deref());
+        }
+        // The contents come in the order of the ids, in which they are taken below.
+        let mut contents = self.repository.read(&ids)?.into_iter();
+
+        let mut changes = Vec::new();
+        for release in releases {
+            let mut texts = BTreeMap::new();
+            for (page, objects) in &release.pages {
+                let old = objects.old.as_ref().and_then(|_| contents.next());
+                let new = objects.new.as_ref().and_then(|_| contents.next());
+                // A file that is no text was no page of ours.
+                let sides = OldAndNew { old, new }
+                    .map(|bytes| page::text_of(Path::new(page), &bytes?).ok());
+                texts.insert(page.clone(), [sides.old, sides.new]);
+            }
+            changes.push(comparator::between(texts).0.changes);
+        }
+        Ok(changes)
     }
 }
 
-impl<'a> Commit<'a> {
-    fn parse(entry: &'a str) -> Option<Self> {
-        let mut lines = entry.splitn(4, '\n');
-        let (id, date, names, subject) =
-            (lines.next()?, lines.next()?, lines.next()?, lines.next()?);
-        let tags: Vec<&str> = names
+impl Commit {
+    /// Reads one entry in the format of `LOG_ARGUMENTS`.
+    fn parse(entry: &str) -> Option<Self> {
+        let lines: Vec<&str> = entry.splitn(4, '\n').collect();
+        let [id, date, references, subject] = lines[..] else {
+            return None;
+        };
+        let tags: Vec<&str> = references
             .split(", ")
-            .filter_map(|name| name.strip_prefix("tag: "))
+            .filter_map(|reference| reference.strip_prefix("tag: "))
             .collect();
         Some(Self {
-            id,
-            date,
+            id: id.into(),
+            date: date.into(),
             tags: tags.join(", "),
-            subject,
+            subject: subject.into(),
         })
     }
 }
 
-/// By commit, against its first parent.
-fn changed_files(repository: &Repository, commits: &[Commit]) -> Result<HashMap<String, Objects>> {
-    let parents = [""]
-        .into_iter()
-        .chain(commits.iter().map(|commit| commit.id));
-    let pairs: String = commits
-        .iter()
-        .zip(parents)
-        .map(|(commit, parent)| format!("{} {parent}", commit.id).trim().to_owned() + "\n")
-        .collect();
-    #[rustfmt::skip]
-    let listing = repository.succeed(&[
-        "--literal-pathspecs", "diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-abbrev", "--no-renames",
-        "--relative", "--", &format!("./{}", repository.prefix),
-    ], pairs.as_bytes())?;
+/// Compares each commit with the one before it, which is its first parent.
+fn changed_files_by_commit(
+    repository: &Repository,
+    commits: &[Commit],
+) -> Result<HashMap<String, ChangedFiles>> {
+    let mut input = String::new();
+    for (index, commit) in commits.iter().enumerate() {
+        input += &commit.id;
+        if index > 0 {
+            input.extend([" ", &commits[index - 1].id]);
+        }
+        input.push('\n');
+    }
+    let folder = format!("./{}", repository.prefix);
+    let mut arguments = DIFF_ARGUMENTS.to_vec();
+    arguments.push(&folder);
+    let listing = repository.succeed(&arguments, input.as_bytes())?;
     let listing = String::from_utf8_lossy(&listing);
-    let (mut changed, mut commit, mut fields) = (
-        HashMap::<String, Objects>::default(),
-        "",
-        listing.split('\0'),
-    );
+
+    // A commit's id is followed by two fields for each file: its objects, and its path.
+    let mut changed = HashMap::<String, ChangedFiles>::default();
+    let mut commit = "";
+    let mut fields = listing.split('\0');
     while let Some(field) = fields.next() {
-        let [old_mode, new_mode, old, new, _] =
-            field.trim_start_matches(':').split(' ').collect::<Vec<_>>()[..]
-        else {
+        let Some(objects) = parse_objects(field) else {
             commit = field;
             continue;
         };
-        let is_file = |mode: &str| mode.starts_with("100");
-        let sides = [(old_mode, old), (new_mode, new)]
-            .map(|(mode, id)| is_file(mode).then(|| id.to_owned()));
-        if let Some(path) = fields
-            .next()
-            .and_then(|path| path.strip_prefix(&repository.prefix))
-        {
-            changed
-                .entry(commit.into())
-                .or_default()
-                .insert(path.into(), sides);
+        let path = fields.next().unwrap_or_default();
+        if let Some(path) = path.strip_prefix(&repository.prefix) {
+            let files = changed.entry(commit.into()).or_default();
+            files.insert(path.into(), objects);
         }
     }
     Ok(changed)
 }
 
-/// One for each tag, and one for what follows the last. With no tag, one for each commit that changed a page.
-fn releases(commits: &[Commit], mut changed: HashMap<String, Objects>) -> Vec<Release> {
-    let has_tags = commits.iter().any(|commit| !commit.tags.is_empty());
-    let (mut releases, mut open) = (Vec::<Release>::new(), Release::default());
-    for commit in commits {
-        if let Some(pages) = changed.remove(commit.id) {
-            for (page, [old, new]) in pages {
-                open.pages.entry(page).or_insert([old, None])[1] = new;
-            }
-            open.date = commit.date.into();
-            open.subjects.push(commit.subject.into());
-        }
-        if !commit.tags.is_empty() {
-            let (name, date) = (commit.tags.clone(), commit.date.into());
-            releases.push(Release {
-                id: name.clone(),
-                name,
-                date,
-                is_tagged: true,
-                ..std::mem::take(&mut open)
-            });
-        } else if !has_tags && let Some(name) = open.subjects.pop() {
-            releases.push(Release {
-                name,
-                id: commit.id[..10].into(),
-                ..std::mem::take(&mut open)
-            });
+/// Reads ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS".
+fn parse_objects(field: &str) -> Option<OldAndNew<Option<String>>> {
+    let parts: Vec<&str> = field.trim_start_matches(':').split(' ').collect();
+    let [old_mode, new_mode, old_id, new_id, _] = parts[..] else {
+        return None;
+    };
+    Some(OldAndNew {
+        old: is_ordinary_file(old_mode).then(|| old_id.into()),
+        new: is_ordinary_file(new_mode).then(|| new_id.into()),
+    })
+}
+
+/// Any other mode is that of a link, a submodule, or no file at all.
+fn is_ordinary_file(mode: &str) -> bool {
+    mode.starts_with("100")
+}
+
+/// The object id of each image among these files, by the image's name.
+fn added_images(files: &ChangedFiles) -> HashMap<String, String> {
+    let mut images = HashMap::default();
+    for (path, objects) in files {
+        if let Some((IMAGES, name)) = path.split_once('/')
+            && let Some(id) = &objects.new
+        {
+            images.insert(name.into(), id.clone());
         }
     }
-    if let Some(last) = releases.last().filter(|_| !open.subjects.is_empty()) {
-        releases.push(Release {
-            name: format!("Since {}", last.name),
-            id: "unreleased".into(),
-            ..open
-        });
+    images
+}
+
+/// Each tag is a release, and what follows the last tag is one more. Where there is no tag, each
+/// commit that changed a page is one.
+fn releases(commits: &[Commit], mut changed: HashMap<String, ChangedFiles>) -> Vec<Release> {
+    let has_tags = commits.iter().any(|commit| !commit.tags.is_empty());
+    let mut releases = Vec::new();
+    let mut open = Release::default();
+    for commit in commits {
+        if let Some(pages) = changed.remove(&commit.id) {
+            open.add(commit, pages);
+        }
+        if !commit.tags.is_empty() {
+            open.name.clone_from(&commit.tags);
+            open.id.clone_from(&commit.tags);
+            open.date.clone_from(&commit.date);
+            open.is_tagged = true;
+            releases.push(mem::take(&mut open));
+        } else if !has_tags && let Some(subject) = open.subjects.pop() {
+            open.name = subject;
+            open.id = commit.id[..SHORT_ID_LENGTH].into();
+            releases.push(mem::take(&mut open));
+        }
+    }
+    if !open.subjects.is_empty()
+        && let Some(last) = releases.last()
+    {
+        open.name = format!("Since {}", last.name);
+        open.id = "unreleased".into();
+        releases.push(open);
     }
     releases
 }
 
-/// Each story that came, moved or was reworded in some book's index, with that book's folder.
-pub fn story_changes(pages: &[PageChange]) -> Vec<(&str, String, StoryChange)> {
-    let [old, new] = [0, 1].map(|side| {
-        let mut rows = BTreeMap::new();
-        for page in pages.iter().filter(|page| page::is_index(&page.page)) {
-            for row in index::wording(page.sides()[side].unwrap_or_default()) {
-                let words = row.split_once(") |").map_or("", |(_, words)| words.trim());
-                rows.extend(
-                    index::story_of(row).map(|id| ((naming::folder_of(&page.page), id), words)),
-                );
+impl Release {
+    fn add(&mut self, commit: &Commit, pages: ChangedFiles) {
+        for (page, objects) in pages {
+            match self.pages.get_mut(&page) {
+                Some(earlier) => earlier.new = objects.new,
+                None => _ = self.pages.insert(page, objects),
             }
         }
-        rows
-    });
-    let gone = old.iter().filter(|(story, _)| !new.contains_key(story));
-    let gone: HashMap<_, _> = gone
-        .map(|((folder, id), words)| ((*id, *words), *folder))
-        .collect();
-    let change = |((folder, id), words): ((_, &str), &str)| {
-        let change = match (old.get(&(folder, id)), gone.get(&(id, words))) {
-            (Some(was), _) if *was == words => return None,
-            (Some(was), _) => StoryChange::Reworded((*was).into()),
-            (None, Some(from)) => StoryChange::Moved((*from).into()),
-            (None, None) => StoryChange::Came,
+        self.date.clone_from(&commit.date);
+        self.subjects.push(commit.subject.clone());
+    }
+}
+
+/// A story, as the pages of one release know it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StoryKey {
+    /// The folder of a page that names the story. Its book is there, or in a folder above.
+    pub folder: String,
+    pub id: String,
+}
+
+/// How a story's row in its catalogue changed.
+pub enum RowChange {
+    Came,
+    Moved { from_folder: String },
+    Reworded { former_markdown: String },
+}
+
+/// Each story that came, moved or was reworded in some book's index.
+pub fn story_changes(pages: &[PageChange]) -> BTreeMap<StoryKey, RowChange> {
+    let mut old_rows = BTreeMap::new();
+    let mut new_rows = BTreeMap::new();
+    for page in pages.iter().filter(|page| page::is_index(&page.page)) {
+        let texts = page.texts().map(Option::unwrap_or_default);
+        old_rows.extend(story_rows(&page.page, texts.old));
+        new_rows.extend(story_rows(&page.page, texts.new));
+    }
+
+    let mut former_folders = HashMap::default();
+    for (story, &words) in &old_rows {
+        if !new_rows.contains_key(story) {
+            former_folders.insert((story.id.as_str(), words), &story.folder);
+        }
+    }
+
+    let mut changes = BTreeMap::new();
+    for (story, &words) in &new_rows {
+        let former_folder = former_folders.get(&(story.id.as_str(), words));
+        let change = match (old_rows.get(story), former_folder) {
+            (Some(&former), _) if former == words => continue,
+            (Some(&former), _) => RowChange::Reworded {
+                former_markdown: former.into(),
+            },
+            (None, Some(&folder)) => RowChange::Moved {
+                from_folder: folder.clone(),
+            },
+            (None, None) => RowChange::Came,
         };
-        Some((folder, unescaped(id), change))
-    };
-    new.into_iter().filter_map(change).collect()
+        changes.insert(story.clone(), change);
+    }
+    changes
+}
+
+/// What an index's catalogue says of each story.
+fn story_rows<'a>(page: &str, text: &'a str) -> BTreeMap<StoryKey, &'a str> {
+    let mut rows = BTreeMap::new();
+    for line in index::wording(text) {
+        let Some(id) = index::story_of(line) else {
+            continue;
+        };
+        let story = StoryKey {
+            folder: naming::folder_of(page).into(),
+            id: unescaped(id),
+        };
+        // The first cell is the story's link.
+        let (_, other_cells) = line.split_once(") |").unwrap_or_default();
+        rows.insert(story, other_cells.trim());
+    }
+    rows
 }

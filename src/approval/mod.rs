@@ -3,8 +3,10 @@
 mod accept;
 pub mod align;
 pub mod baseline;
+mod change;
 mod classify;
 mod comparator;
+mod contrast;
 pub mod differences;
 mod explored;
 mod finding;
@@ -20,10 +22,12 @@ mod pixels;
 pub mod quote;
 mod review;
 mod similarity;
+mod spans;
 pub mod unified;
 mod wording;
 
 pub use accept::{accept, tidy};
+pub use change::Change;
 #[cfg(test)]
 pub use comparator::between;
 pub use comparator::{Comparator, against_revision};
@@ -31,7 +35,7 @@ pub use differences::image::Images;
 pub use explored::Drafter;
 pub use finding::Finding;
 pub use pixels::Tolerance;
-pub use review::{Change, Kind, Review};
+pub use review::{Chapter, Group, Kind, Review};
 
 use crate::model::OldAndNew;
 
@@ -85,6 +89,12 @@ impl PageChange {
             self.older.old.as_deref().or(self.old.as_deref()),
             self.older.new.as_deref().or(self.new.as_deref()),
         ]
+    }
+
+    /// The old and the new text, in one format.
+    pub fn texts(&self) -> crate::model::OldAndNew<Option<&str>> {
+        let [old, new] = self.sides();
+        crate::model::OldAndNew { old, new }
     }
 
     pub fn state(&self) -> State {

@@ -1,116 +1,181 @@
-//! Works out which old scenario each new one was.
+//! Works out which old scenario each new one continues.
 
 use std::{collections::VecDeque, hash::Hash};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::similarity;
-use crate::page::{Section, unnumbered};
+use crate::{
+    model::OldAndNew,
+    page::{Section, unnumbered},
+};
 
-/// A scenario on one side of the comparison.
-pub struct Entry<'a> {
+/// A scenario on one side of the comparison, with the page that holds it.
+pub struct PageScenario<'a> {
     pub page: &'a str,
     pub feature: &'a str,
     pub section: Section<'a>,
+    /// The text and the argument of each step.
     pub steps: Vec<&'a str>,
 }
 
-/// For each new entry, the index of the old one that it continues.
-pub fn pair(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
-    let mut pairing = Pairing {
-        old,
-        new,
-        partners: vec![None; new.len()],
-        is_taken: vec![false; old.len()],
-    };
-    // From the surest likeness to the loosest.
-    pairing.by(|entry| {
-        Some((
-            entry.page,
-            entry.section.rule,
-            unnumbered(entry.section.title),
-            &entry.steps,
-        ))
-    });
-    pairing.by(|entry| Some((entry.page, unnumbered(entry.section.title), &entry.steps)));
-    pairing.by(|entry| has_steps(entry).then_some((unnumbered(entry.section.title), &entry.steps)));
-    pairing.by(|entry| Some((entry.page, entry.section.title)));
-    pairing.by(|entry| has_steps(entry).then_some((entry.page, &entry.steps)));
-    pairing.by(|entry| has_steps(entry).then_some(&entry.steps));
-    pairing.by(|entry| Some((entry.feature, entry.section.title)));
-    // An Outline's row is titled by its values, so editing one changes its title too.
-    for find in [similarity::alike, similarity::in_place] {
-        if pairing.partners.contains(&None) && pairing.is_taken.contains(&false) {
-            for (now, was) in find(old, new, &pairing.is_taken, &pairing.partners) {
-                if pairing.partners[now].is_none() && !pairing.is_taken[was] {
-                    (pairing.partners[now], pairing.is_taken[was]) = (Some(was), true);
-                }
-            }
-        }
+impl<'a> PageScenario<'a> {
+    /// The title without the number that tells it from a namesake.
+    fn name(&self) -> &'a str {
+        unnumbered(self.section.title)
     }
-    pairing.partners
+
+    /// Scenarios with no steps are not alike for that.
+    fn steps_if_any(&self) -> Option<&[&'a str]> {
+        if self.steps.is_empty() {
+            return None;
+        }
+        Some(&self.steps)
+    }
 }
 
-fn has_steps(entry: &Entry) -> bool {
-    !entry.steps.is_empty()
+pub struct Pairing<'s, 'a> {
+    pub old: &'s [PageScenario<'a>],
+    pub new: &'s [PageScenario<'a>],
+    /// For each new scenario, the position of the old one that it continues.
+    pub partners: Vec<Option<usize>>,
+    /// For each old scenario, whether a new one continues it.
+    pub is_continued: Vec<bool>,
 }
 
-struct Pairing<'e, 'a> {
-    old: &'e [Entry<'a>],
-    new: &'e [Entry<'a>],
-    partners: Vec<Option<usize>>,
-    is_taken: Vec<bool>,
-}
+impl<'s, 'a> Pairing<'s, 'a> {
+    pub fn of(old: &'s [PageScenario<'a>], new: &'s [PageScenario<'a>]) -> Self {
+        let mut pairing = Self {
+            old,
+            new,
+            partners: vec![None; new.len()],
+            is_continued: vec![false; old.len()],
+        };
+        // The keys go from the surest likeness to the loosest.
+        pairing.pair_by(|one| Some((one.page, one.section.rule, one.name(), &one.steps)));
+        pairing.pair_by(|one| Some((one.page, one.name(), &one.steps)));
+        pairing.pair_by(|one| Some((one.name(), one.steps_if_any()?)));
+        pairing.pair_by(|one| Some((one.page, one.section.title)));
+        pairing.pair_by(|one| Some((one.page, one.steps_if_any()?)));
+        pairing.pair_by(PageScenario::steps_if_any);
+        pairing.pair_by(|one| Some((one.feature, one.section.title)));
 
-impl<'e, 'a> Pairing<'e, 'a> {
-    fn by<K: Hash + Eq>(&mut self, key: impl Fn(&'e Entry<'a>) -> Option<K>) {
+        // An Outline's row is titled by its values, so editing one changes its title too.
+        if pairing.has_unpaired_on_both_sides() {
+            pairing.accept(similarity::alike(&pairing));
+        }
+        if pairing.has_unpaired_on_both_sides() {
+            pairing.accept(similarity::in_the_same_place(&pairing));
+        }
+        pairing
+    }
+
+    fn has_unpaired_on_both_sides(&self) -> bool {
+        self.partners.contains(&None) && self.is_continued.contains(&false)
+    }
+
+    /// Pairs the unpaired scenarios that have the same key, in their order.
+    fn pair_by<K: Hash + Eq>(&mut self, key_of: impl Fn(&'s PageScenario<'a>) -> Option<K>) {
         let mut waiting = HashMap::<K, VecDeque<usize>>::default();
-        for (index, entry) in self
-            .old
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !self.is_taken[*index])
-        {
-            if let Some(key) = key(entry) {
-                waiting.entry(key).or_default().push_back(index);
+        for (old, scenario) in self.old.iter().enumerate() {
+            if !self.is_continued[old]
+                && let Some(key) = key_of(scenario)
+            {
+                waiting.entry(key).or_default().push_back(old);
             }
         }
-        for (partner, entry) in self
-            .partners
-            .iter_mut()
-            .zip(self.new)
-            .filter(|(partner, _)| partner.is_none())
-        {
-            *partner = key(entry).and_then(|key| waiting.get_mut(&key)?.pop_front());
-            if let Some(index) = *partner {
-                self.is_taken[index] = true;
+        for (new, scenario) in self.new.iter().enumerate() {
+            if self.partners[new].is_none()
+                && let Some(key) = key_of(scenario)
+                && let Some(old) = waiting.get_mut(&key).and_then(VecDeque::pop_front)
+            {
+                self.join(OldAndNew { old, new });
             }
         }
+    }
+
+    /// Takes each proposal whose two scenarios are still unpaired.
+    fn accept(&mut self, proposals: Vec<OldAndNew<usize>>) {
+        for proposal in proposals {
+            if self.partners[proposal.new].is_none() && !self.is_continued[proposal.old] {
+                self.join(proposal);
+            }
+        }
+    }
+
+    fn join(&mut self, positions: OldAndNew<usize>) {
+        self.partners[positions.new] = Some(positions.old);
+        self.is_continued[positions.old] = true;
+    }
+
+    /// The old scenario that the new one at this position continues.
+    pub fn partner(&self, new: usize) -> Option<&'s PageScenario<'a>> {
+        Some(&self.old[self.partners[new]?])
+    }
+
+    pub fn continued(&self) -> impl Iterator<Item = OldAndNew<&'s PageScenario<'a>>> {
+        self.new.iter().enumerate().filter_map(|(index, new)| {
+            let old = self.partner(index)?;
+            Some(OldAndNew { old, new })
+        })
+    }
+
+    pub fn added(&self) -> impl Iterator<Item = &'s PageScenario<'a>> {
+        let positions = (0..self.new.len()).filter(|&new| self.partners[new].is_none());
+        positions.map(|new| &self.new[new])
+    }
+
+    pub fn removed(&self) -> impl Iterator<Item = &'s PageScenario<'a>> {
+        let positions = (0..self.old.len()).filter(|&old| !self.is_continued[old]);
+        positions.map(|old| &self.old[old])
+    }
+
+    /// The positions of the new scenarios that stayed on their page, and changed places there.
+    pub fn reordered(&self) -> HashSet<usize> {
+        let mut old_positions = Vec::new();
+        let mut new_positions = Vec::new();
+        for (new, partner) in self.partners.iter().enumerate() {
+            if let Some(old) = *partner
+                && self.old[old].page == self.new[new].page
+            {
+                old_positions.push(old);
+                new_positions.push(new);
+            }
+        }
+        let mut reordered: HashSet<usize> = new_positions.iter().copied().collect();
+        for index in longest_rising_run(&old_positions) {
+            reordered.remove(&new_positions[index]);
+        }
+        reordered
     }
 }
 
-/// Which of `positions` are out of order: all but a longest rising run.
-pub fn displaced(positions: &[usize]) -> Vec<bool> {
-    let (mut run_ends, mut before) = (Vec::<usize>::new(), vec![None; positions.len()]);
-    for (index, &position) in positions.iter().enumerate() {
-        let length = run_ends.partition_point(|&end| positions[end] < position);
-        before[index] = length.checked_sub(1).map(|shorter| run_ends[shorter]);
+/// The indexes of a longest rising subsequence, from its last value to its first.
+fn longest_rising_run(values: &[usize]) -> Vec<usize> {
+    // For each length, this has the index of the smallest value that ends a run so long.
+    let mut run_ends: Vec<usize> = Vec::new();
+    let mut predecessors = vec![None; values.len()];
+    for (index, &value) in values.iter().enumerate() {
+        let length = run_ends.partition_point(|&end| values[end] < value);
+        if length > 0 {
+            predecessors[index] = Some(run_ends[length - 1]);
+        }
         if length == run_ends.len() {
-            run_ends.push(index)
+            run_ends.push(index);
         } else {
-            run_ends[length] = index
+            run_ends[length] = index;
         }
     }
-    let mut is_displaced = vec![true; positions.len()];
-    for index in std::iter::successors(run_ends.last().copied(), |&index| before[index]) {
-        is_displaced[index] = false;
-    }
-    is_displaced
+    std::iter::successors(run_ends.last().copied(), |&index| predecessors[index]).collect()
 }
 
 #[cfg(test)]
-#[test]
-fn only_the_scenario_that_jumped_is_displaced() {
-    assert_eq!(displaced(&[3, 0, 1, 2]), [true, false, false, false]);
-    assert_eq!(displaced(&[0, 1, 5]), [false; 3]);
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_value_that_jumped_is_out_of_the_run() {
+        assert_eq!(longest_rising_run(&[3, 0, 1, 2]), [3, 2, 1]);
+        assert_eq!(longest_rising_run(&[0, 1, 5]), [2, 1, 0]);
+    }
 }

@@ -1,20 +1,11 @@
 //! The diff by meaning, as a reviewer gets it: changes by kind, and alike ones together.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 
-use super::{Drafter, Finding, Images, PageChange, classify, explored, grouping};
-use crate::{
-    explore::Draft,
-    model::Status,
-    page::{Section, escape::unescaped},
-    text::{counted, shortened},
-};
+use super::{Change, Drafter, Images, PageChange, classify, explored, grouping};
+use crate::{explore::Draft, text::counted};
 
-const LONGEST_REPEATED_PLACE: usize = 20;
-
-/// In the order in which a reviewer should see them.
+/// The kinds of change, in the order in which a reviewer should see them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Behaviour,
@@ -26,35 +17,6 @@ pub enum Kind {
     Stories,
     Moved,
     Wording,
-}
-
-#[derive(Clone)]
-pub struct Change<'a> {
-    pub kind: Kind,
-    pub page: &'a str,
-    pub book: String,
-    /// Empty for a change to a book's index.
-    pub feature: String,
-    /// Never empty. They are in the order in which they are told, a failure first.
-    pub findings: Vec<Finding>,
-    /// How many more pictures differ, only as a consequence of those.
-    pub consequences: usize,
-    /// Sentences about its extent, which go with it wherever it is told.
-    pub remarks: Vec<String>,
-    /// Whether it is known by its page's path, as there may be no title to read.
-    pub names_its_page: bool,
-    /// The scenario before and after. Both are `None` for a change to a page's own text.
-    pub old: Option<Section<'a>>,
-    pub new: Option<Section<'a>>,
-    /// Whether an exploration found it, whose own pictures are tables and checksums.
-    pub is_explored: bool,
-    /// The shortest scenario that shows it.
-    pub draft: Option<Arc<Draft>>,
-}
-
-/// Changes by kind, with those that changed in the same way together.
-pub struct Review<'a> {
-    pub groups: Vec<Vec<Change<'a>>>,
 }
 
 impl Kind {
@@ -71,118 +33,66 @@ impl Kind {
             Self::Wording => "Wording only",
         }
     }
+
+    /// This kind's part of a review's headline.
+    fn counted(self, count: usize) -> String {
+        match self {
+            Self::Behaviour => format!("Behaviour changed in {}", counted(count, "scenario")),
+            Self::Unreadable => counted(count, "unreadable page"),
+            Self::Reformatted => format!("{} rewritten by a formatter", counted(count, "page")),
+            Self::Edited => format!("{} edited", counted(count, "scenario")),
+            Self::Added => format!("{} added", counted(count, "scenario")),
+            Self::Removed => format!("{} removed", counted(count, "scenario")),
+            Self::Stories => counted(count, "catalogue change"),
+            Self::Moved => format!("{count} renamed or moved"),
+            Self::Wording => counted(count, "wording edit"),
+        }
+    }
 }
 
-impl<'a> Change<'a> {
-    /// Its weightiest finding gives its kind.
-    pub(super) fn new(page: &'a str, feature: String, findings: Vec<Finding>) -> Self {
-        Self {
-            kind: findings
-                .iter()
-                .map(|finding| finding.kind)
-                .min()
-                .unwrap_or(Kind::Wording),
-            page,
-            book: String::new(),
-            feature,
-            findings,
-            consequences: 0,
-            remarks: Vec::new(),
-            names_its_page: false,
-            old: None,
-            new: None,
-            is_explored: false,
-            draft: None,
-        }
+/// Changes of one kind, in which the same things changed.
+pub struct Group<'a> {
+    /// There is at least one.
+    pub changes: Vec<Change<'a>>,
+}
+
+impl<'a> Group<'a> {
+    /// The change whose sentences stand for the group.
+    pub fn first(&self) -> &Change<'a> {
+        &self.changes[0]
     }
 
-    pub fn scenario(&self) -> Option<String> {
-        self.new
-            .or(self.old)
-            .map(|section| unescaped(section.title))
+    pub fn others(&self) -> &[Change<'a>] {
+        &self.changes[1..]
     }
 
-    /// Whether its kind says all that there is to say.
-    pub fn needs_no_sentence(&self) -> bool {
-        self.kind == Kind::Removed
-            || (self.kind == Kind::Added
-                && self
-                    .new
-                    .is_some_and(|new| new.status == Some(Status::Passed)))
+    pub fn kind(&self) -> Kind {
+        self.first().kind
+    }
+}
+
+/// The groups of one kind, which stand under one heading.
+#[derive(Clone, Copy)]
+pub struct Chapter<'a> {
+    pub kind: Kind,
+    pub groups: &'a [Group<'a>],
+}
+
+impl Chapter<'_> {
+    pub fn change_count(&self) -> usize {
+        self.groups.iter().map(|group| group.changes.len()).sum()
     }
 
-    /// Up to `most` findings, in their order, and a sentence that counts whatever else there is.
-    pub fn told(&self, most: usize) -> (Vec<Finding>, Option<String>) {
-        let mut chosen: Vec<usize> = (0..self.findings.len()).collect();
-        chosen.sort_by_key(|&index| self.findings[index].rank);
-        chosen.truncate(most);
-        chosen.sort_unstable();
-        let mut rest = Vec::new();
-        let left_out = self.findings.len() - chosen.len();
-        if left_out > 0 {
-            rest.push(format!(
-                "{} left out here.",
-                counted(left_out, "more difference")
-            ));
-        }
-        if self.consequences > 0 {
-            rest.push(format!(
-                "This carries on into {}.",
-                counted(self.consequences, "more picture")
-            ));
-        }
-        rest.extend_from_slice(&self.remarks);
-        let mut told: Vec<Finding> = chosen
-            .iter()
-            .map(|&index| self.findings[index].clone())
-            .collect();
-        for (finding, &before) in told.iter_mut().skip(1).zip(&chosen) {
-            if finding.place.len() > LONGEST_REPEATED_PLACE
-                && finding.place == self.findings[before].place
-            {
-                finding.place = "Also there".into();
-            }
-        }
-        (told, (!rest.is_empty()).then(|| rest.join(" ")))
+    /// A heading such as "Scenarios added (3)".
+    pub fn heading(&self) -> String {
+        format!("{} ({})", self.kind.heading(), self.change_count())
     }
+}
 
-    /// Whether the sentences of `first` say all that there is to say of this change too.
-    pub fn repeats(&self, first: &Self) -> bool {
-        let parts = |change: &'_ Self| {
-            change
-                .findings
-                .iter()
-                .map(|it| (it.place.clone(), it.path.clone(), it.words.clone()))
-                .collect::<Vec<_>>()
-        };
-        (self.consequences, &self.remarks) == (first.consequences, &first.remarks)
-            && parts(self) == parts(first)
-    }
-
-    /// "Book › Feature › Scenario (story 20)".
-    pub fn subject(&self) -> String {
-        if self.names_its_page {
-            return self.page.into();
-        }
-        let names = [self.book.clone(), self.feature.clone()]
-            .into_iter()
-            .chain(self.scenario())
-            .filter(|name| !name.is_empty());
-        let path = names
-            .map(|name| shortened(&name, 200).into_owned())
-            .collect::<Vec<_>>()
-            .join(" › ");
-        match &self
-            .new
-            .or(self.old)
-            .map(|section| section.stories())
-            .unwrap_or_default()[..]
-        {
-            [] => path,
-            [story] => format!("{path} (story {})", shortened(story, 200)),
-            stories => format!("{path} (stories {})", shortened(&stories.join(", "), 200)),
-        }
-    }
+#[derive(Default)]
+pub struct Review<'a> {
+    /// The groups of each kind are together, and the kinds are in their order.
+    pub groups: Vec<Group<'a>>,
 }
 
 impl<'a> Review<'a> {
@@ -197,60 +107,75 @@ impl<'a> Review<'a> {
         for change in &mut changes {
             change.book.clone_from(&books[change.page]);
         }
-        let mut explored = explored::take(&mut changes, drafter);
-        explored.append(&mut grouping::groups(changes));
-        Self { groups: explored }
+
+        let mut groups = Vec::new();
+        for changes in explored::take(&mut changes, drafter) {
+            groups.push(Group { changes });
+        }
+        groups.extend(grouping::groups(changes));
+        Self { groups }
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = &Change<'a>> {
+        self.groups.iter().flat_map(|group| &group.changes)
     }
 
     pub fn drafts(&self) -> Vec<&Draft> {
-        self.groups
-            .iter()
-            .flatten()
+        self.changes()
             .filter_map(|change| change.draft.as_deref())
             .collect()
     }
 
+    pub fn changes_behaviour(&self) -> bool {
+        let mut groups = self.groups.iter();
+        groups.any(|group| group.kind() == Kind::Behaviour)
+    }
+
+    /// A review of each page by itself.
     pub fn by_page(&self) -> HashMap<&'a str, Self> {
-        let mut reviews = HashMap::default();
+        self.split_by(|change| vec![change.page])
+    }
+
+    /// A review for each key that `keys_of` gives, of the changes that have that key.
+    pub fn split_by<K: Eq + std::hash::Hash>(
+        &self,
+        keys_of: impl Fn(&Change<'a>) -> Vec<K>,
+    ) -> HashMap<K, Self> {
+        let mut reviews = HashMap::<K, Self>::default();
         for group in &self.groups {
-            let mut shares = HashMap::<_, Vec<_>>::default();
-            for change in group {
-                shares.entry(change.page).or_default().push(change.clone());
+            let mut shares = HashMap::<K, Vec<Change>>::default();
+            for change in &group.changes {
+                for key in keys_of(change) {
+                    shares.entry(key).or_default().push(change.clone());
+                }
             }
-            for (page, share) in shares {
-                reviews
-                    .entry(page)
-                    .or_insert(Self { groups: Vec::new() })
-                    .groups
-                    .push(share);
+            for (key, changes) in shares {
+                let review = reviews.entry(key).or_default();
+                review.groups.push(Group { changes });
             }
         }
         reviews
     }
 
-    /// Each kind that occurs, with its number of changes and its groups.
-    pub fn kinds(&self) -> impl Iterator<Item = (Kind, usize, &[Vec<Change<'a>>])> {
-        let kinds = self.groups.chunk_by(|a, b| a[0].kind == b[0].kind);
-        kinds.map(|groups| (groups[0][0].kind, groups.iter().map(Vec::len).sum(), groups))
+    /// A chapter for each kind that occurs.
+    pub fn chapters(&self) -> Vec<Chapter<'_>> {
+        let mut chapters = Vec::new();
+        for groups in self.groups.chunk_by(|one, next| one.kind() == next.kind()) {
+            let kind = groups[0].kind();
+            chapters.push(Chapter { kind, groups });
+        }
+        chapters
     }
 
     /// The whole review in one line.
     pub fn headline(&self) -> String {
-        let parts = self.kinds().map(|(kind, count, _)| match kind {
-            Kind::Behaviour => format!("Behaviour changed in {}", counted(count, "scenario")),
-            Kind::Unreadable => counted(count, "unreadable page"),
-            Kind::Reformatted => format!("{} rewritten by a formatter", counted(count, "page")),
-            Kind::Edited => format!("{} edited", counted(count, "scenario")),
-            Kind::Added => format!("{} added", counted(count, "scenario")),
-            Kind::Removed => format!("{} removed", counted(count, "scenario")),
-            Kind::Stories => counted(count, "catalogue change"),
-            Kind::Moved => format!("{count} renamed or moved"),
-            Kind::Wording => counted(count, "wording edit"),
-        });
         if self.groups.is_empty() {
-            "No changes to the rules".into()
-        } else {
-            parts.collect::<Vec<_>>().join(", ")
+            return "No changes to the rules".into();
         }
+        let mut parts = Vec::new();
+        for chapter in self.chapters() {
+            parts.push(chapter.kind.counted(chapter.change_count()));
+        }
+        parts.join(", ")
     }
 }

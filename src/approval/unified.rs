@@ -3,60 +3,68 @@
 use similar::TextDiff;
 
 use super::PageChange;
+use crate::model::OldAndNew;
 
 const CONTEXT: usize = 3;
+/// How many lines are compared for each one that can be printed.
+const LINES_READ_PER_LINE: usize = 25;
+/// A unified diff gives this name to a file that one side lacks.
+const NO_FILE: &str = "/dev/null";
 
-/// The first lines of a unified diff, and whether there were more than `most`.
-pub fn diff(
-    change: &PageChange,
-    old_name: &str,
-    new_name: &str,
-    most: usize,
-) -> (Vec<String>, bool) {
-    let [old, new] = change.sides().map(Option::unwrap_or_default);
-    // Only a window from the first difference is compared, so a vast page costs no more than a small one.
-    let shared = old
-        .split_inclusive('\n')
-        .zip(new.split_inclusive('\n'))
-        .take_while(|(was, now)| was == now)
-        .count();
-    let (start, window) = (shared.saturating_sub(CONTEXT), most * 25);
-    let [old, new] = [old, new].map(|text| {
-        text.split_inclusive('\n')
-            .take(start + window)
-            .collect::<Vec<_>>()
-    });
-    let is_windowed = old.len().max(new.len()) == start + window;
+/// The first lines of a unified diff.
+pub struct Diff {
+    pub lines: Vec<String>,
+    /// Whether the diff may go on after these lines.
+    pub is_cut: bool,
+}
 
-    let name = |text: &Option<String>, name| if text.is_some() { name } else { "/dev/null" };
-    let mut lines = vec![
-        format!("--- {}", name(&change.old, old_name)),
-        format!("+++ {}", name(&change.new, new_name)),
-    ];
+pub fn diff(change: &PageChange, file_names: OldAndNew<String>, most_lines: usize) -> Diff {
+    let texts = change.texts().map(Option::unwrap_or_default);
+
+    // Only a window from the first difference is compared, so a vast page costs no more than a
+    // small one.
+    let window_start = shared_line_count(texts).saturating_sub(CONTEXT);
+    let window_end = window_start + most_lines * LINES_READ_PER_LINE;
+    let window = texts.map(|text| lines_of(text).take(window_end).collect::<Vec<_>>());
+    let fills_window = window.old.len().max(window.new.len()) == window_end;
+
     let diff = TextDiff::configure()
         .newline_terminated(true)
-        .diff_slices(&old, &new);
+        .diff_slices(&window.old, &window.new);
     let mut hunks: Vec<_> = diff
         .unified_diff()
         .context_radius(CONTEXT)
         .iter_hunks()
         .collect();
-    if is_windowed && hunks.len() > 1 {
+    if fills_window && hunks.len() > 1 {
         // The last hunk may be only the window's ragged edge.
         hunks.pop();
     }
-    lines.extend(
-        hunks
-            .iter()
-            .flat_map(|hunk| {
-                hunk.to_string()
-                    .lines()
-                    .map(str::to_owned)
-                    .collect::<Vec<_>>()
-            })
-            .take(most),
-    );
-    let is_cut = is_windowed || lines.len() > most;
-    lines.truncate(most);
-    (lines, is_cut)
+
+    let mut lines = vec![
+        header("---", &file_names.old, change.old.as_deref()),
+        header("+++", &file_names.new, change.new.as_deref()),
+    ];
+    for hunk in hunks {
+        lines.extend(hunk.to_string().lines().map(str::to_owned));
+    }
+    let is_cut = fills_window || lines.len() > most_lines;
+    lines.truncate(most_lines);
+    Diff { lines, is_cut }
+}
+
+fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive('\n')
+}
+
+fn shared_line_count(texts: OldAndNew<&str>) -> usize {
+    let pairs = lines_of(texts.old).zip(lines_of(texts.new));
+    pairs.take_while(|(old, new)| old == new).count()
+}
+
+fn header(signs: &str, file_name: &str, text: Option<&str>) -> String {
+    match text {
+        Some(_) => format!("{signs} {file_name}"),
+        None => format!("{signs} {NO_FILE}"),
+    }
 }

@@ -8,7 +8,7 @@ use super::{
     print, terminal, with_run,
 };
 use crate::{
-    approval::{Kind, PageChange, State},
+    approval::{PageChange, State},
     driver::{Decision, Driver, Explanation, Purpose, Run},
     problem::Result,
     store::{DRAFTS, JUNIT, REVIEW, SUMMARY},
@@ -124,8 +124,7 @@ impl Check<'_> {
 
     fn print_failures(&self) {
         // Failures that come with changed behaviour are among the changes above.
-        let first_group = self.explanation.review.groups.first();
-        let behaviour_changed = first_group.is_some_and(|group| group[0].kind == Kind::Behaviour);
+        let behaviour_changed = self.explanation.review.changes_behaviour();
         let are_told_above = behaviour_changed && self.run.faults().is_empty();
         let most = if are_told_above && self.length == Length::OneScreen {
             FAILURES_ON_A_SCREEN

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    approval::{Change, Kind, Review},
+    approval::{Change, Group, Kind, Review},
     model::Suite,
     problem::{AtPath, Problem, Result},
     text,
@@ -111,21 +111,16 @@ pub fn append_summary(markdown: &str) -> Result {
 
 /// The changes that most deserve an annotation, each at its line in the specs where it has one.
 pub fn changes(review: &Review, suite: &Suite, approved: &Path) -> Vec<Problem> {
-    let firsts = review.groups.iter().map(|group| &group[0]);
+    let firsts = review.groups.iter().map(Group::first);
     let mut changes: Vec<_> = firsts
-        .chain(review.groups.iter().flat_map(|group| &group[1..]))
+        .chain(review.groups.iter().flat_map(Group::others))
         .collect();
     changes.sort_by_key(|change| change.kind != Kind::Behaviour);
     let annotation = |change: &Change| {
-        let (told, rest) = change.told(5);
-        let others = [change.subject()]
-            .into_iter()
-            .chain(told[1..].iter().map(ToString::to_string))
-            .chain(rest);
-        let problem = Problem::new(
-            format!("{}: {}", change.kind.heading(), told[0]),
-            others.collect::<Vec<_>>().join("\n"),
-        );
+        let mut lines = change.excerpt(5).lines();
+        let cause = format!("{}: {}", change.kind.heading(), lines.remove(0));
+        lines.insert(0, change.subject());
+        let problem = Problem::new(cause, lines.join("\n"));
         let Some(feature) = suite
             .features
             .iter()

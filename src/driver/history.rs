@@ -1,6 +1,6 @@
 //! Reads the approved pages' past from git, and reviews each release.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
@@ -12,153 +12,138 @@ use crate::{
     approval::{
         Change, Images, Kind, PageChange, Review,
         git::UNSHALLOW,
-        history::{Past, Release, StoryChange, story_changes},
+        history::{Past, Release, StoryKey, story_changes},
     },
     model::naming,
     problem::{Problem, Result},
-    report::html::{History, ReleaseView, StoryEvent},
+    report::html::{History, ReleaseView, StoryReview},
     text::capitalised,
 };
 
-/// So many releases share one call of git, and are in memory together.
-const AT_ONCE: usize = 32;
+/// This many releases share one call of git, and are in memory together.
+const RELEASES_AT_ONCE: usize = 32;
 
 impl Driver<'_> {
     /// The history has no say in the verdict, so whatever keeps it from being read is a warning.
     pub fn history(&self) -> History {
-        let (releases, doubt) = self
-            .read_history()
-            .unwrap_or_else(|error| (Vec::new(), error.0.into_iter().next()));
-        if let Some(doubt) = &doubt {
-            (self.on_event)(Event::Warnings(std::slice::from_ref(doubt)));
-        }
-        History {
-            releases,
-            note: doubt.map(|doubt| format!("{}. {}", capitalised(&doubt.cause), doubt.help)),
+        match self.read_history() {
+            Ok(history) => history,
+            Err(error) => self.history_with_warning(Vec::new(), error.0.into_iter().next()),
         }
     }
 
-    /// The newest first, and why there may be more.
-    fn read_history(&self) -> Result<(Vec<ReleaseView>, Option<Problem>)> {
+    fn read_history(&self) -> Result<History> {
         let past = Past::read(&self.config.approved)?;
-        let load = |name: &str| past.image(name);
-        let (images, sides) = (
-            Images::new(&load, self.config.images),
-            Sides {
+        let load_copies = |name: &str| past.copies_of_image(name);
+        let reviewer = ReleaseReviewer {
+            past: &past,
+            images: Images::new(&load_copies, self.config.images),
+            sides: Sides {
                 approved: &self.config.approved,
                 other: Other::Past,
             },
-        );
-        let chunks = past
-            .releases
-            .par_chunks(AT_ONCE)
-            .enumerate()
-            .map(|(chunk, releases)| {
-                let numbered = (chunk * AT_ONCE..)
-                    .zip(releases)
-                    .zip(past.changes(releases)?);
-                let view = |((number, release), pages): ((usize, &Release), Vec<PageChange>)| {
-                    let review = sides.review(&pages, None, &images);
-                    let stories = story_events(
-                        number,
-                        number == 0 && past.is_shallow(),
-                        &pages,
-                        &review,
-                        &images,
-                    );
-                    (release.is_tagged || !review.groups.is_empty())
-                        .then(|| ReleaseView::new(number, release, &review, &images, stories))
-                };
-                Ok(numbered.filter_map(view).collect::<Vec<_>>())
-            });
-        let releases: Vec<_> = chunks
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .rev()
-            .collect();
-        let doubt = if past.is_shallow() {
-            Some(Problem::new(
-                "this is a shallow clone, so the history starts later than the rules did",
-                UNSHALLOW,
-            ))
-        } else {
-            releases.is_empty().then(|| {
-                Problem::new(
-                    "git has no approved pages yet, so there is no history",
-                    "Approve them, and commit them.",
-                )
-            })
         };
-        Ok((releases, doubt))
+        let batches: Vec<Vec<ReleaseView>> = past
+            .releases
+            .par_chunks(RELEASES_AT_ONCE)
+            .enumerate()
+            .map(|(batch, releases)| reviewer.views(batch * RELEASES_AT_ONCE, releases))
+            .collect::<Result<_>>()?;
+        let newest_first: Vec<ReleaseView> = batches.into_iter().flatten().rev().collect();
+
+        let warning = if past.is_shallow() {
+            let cause = "this is a shallow clone, so the history starts later than the rules did";
+            Some(Problem::new(cause, UNSHALLOW))
+        } else if newest_first.is_empty() {
+            let cause = "git has no approved pages yet, so there is no history";
+            Some(Problem::new(cause, "Approve them, and commit them."))
+        } else {
+            None
+        };
+        Ok(self.history_with_warning(newest_first, warning))
+    }
+
+    /// The warning goes to the caller, and on the history's pages.
+    fn history_with_warning(
+        &self,
+        releases: Vec<ReleaseView>,
+        warning: Option<Problem>,
+    ) -> History {
+        let mut note = None;
+        if let Some(warning) = warning {
+            note = Some(format!("{}. {}", capitalised(&warning.cause), warning.help));
+            (self.on_event)(Event::Warnings(&[warning]));
+        }
+        History { releases, note }
     }
 }
 
-/// What a release changed of one story.
-#[derive(Default)]
-struct OfStory<'a> {
-    /// In the catalogue.
-    row: Option<StoryChange>,
-    /// In its scenarios.
-    groups: Vec<Vec<Change<'a>>>,
+struct ReleaseReviewer<'a> {
+    past: &'a Past,
+    images: Images<'a>,
+    sides: Sides<'a>,
 }
 
-/// What a release did to each story, by the folder of the page and the story's id.
-///
-/// Where the history `is_cut_off`, nobody can tell when a story came.
-fn story_events(
-    number: usize,
-    is_cut_off: bool,
-    pages: &[PageChange],
-    review: &Review,
-    images: &Images,
-) -> Vec<StoryEvent> {
-    let mut stories = BTreeMap::<(&str, String), OfStory>::new();
-    for (folder, id, change) in story_changes(pages) {
-        stories.entry((folder, id)).or_default().row = if is_cut_off { None } else { Some(change) };
-    }
-    let is_of_a_rule = |kind| {
-        matches!(
-            kind,
-            Kind::Behaviour | Kind::Edited | Kind::Added | Kind::Removed
-        )
-    };
-    for group in review
-        .groups
-        .iter()
-        .filter(|group| is_of_a_rule(group[0].kind))
-    {
-        let mut shares = BTreeMap::<_, Vec<Change>>::new();
-        for change in group {
-            let mut ids: Vec<String> = change
-                .old
-                .iter()
-                .chain(&change.new)
-                .flat_map(|section| section.stories())
-                .collect();
-            ids.sort();
-            ids.dedup();
-            for id in ids {
-                shares
-                    .entry((naming::folder_of(change.page), id))
-                    .or_default()
-                    .push(change.clone());
+impl ReleaseReviewer<'_> {
+    /// `first_number` is that of the first of these releases, counted from the oldest of all.
+    fn views(&self, first_number: usize, releases: &[Release]) -> Result<Vec<ReleaseView>> {
+        let changed_pages = self.past.changes(releases)?;
+        let mut views = Vec::new();
+        for (index, (release, pages)) in releases.iter().zip(&changed_pages).enumerate() {
+            let number = first_number + index;
+            let review = self.sides.review(pages, None, &self.images);
+            if review.groups.is_empty() && !release.is_tagged {
+                continue;
             }
+            let mut stories = story_reviews(pages, &review);
+            if number == 0 && self.past.is_shallow() {
+                // Where the history is cut off, nobody can tell when a story came.
+                for story in &mut stories {
+                    story.row = None;
+                }
+            }
+            views.push(ReleaseView::new(
+                number,
+                release,
+                &review,
+                stories,
+                &self.images,
+            ));
         }
-        for (story, share) in shares {
-            stories.entry(story).or_default().groups.push(share);
-        }
+        Ok(views)
     }
-    let event = |(position, ((folder, id), OfStory { row, groups }))| {
-        StoryEvent::new(
-            number,
-            position,
-            folder,
-            id,
-            row,
-            &Review { groups },
-            images,
-        )
-    };
-    stories.into_iter().enumerate().map(event).collect()
+}
+
+/// What a release did to each story that it concerns.
+fn story_reviews<'a>(pages: &[PageChange], review: &Review<'a>) -> Vec<StoryReview<'a>> {
+    let mut rows = story_changes(pages);
+    let mut reviews = review.split_by(stories_of);
+    let stories: BTreeSet<StoryKey> = rows.keys().chain(reviews.keys()).cloned().collect();
+
+    let mut story_reviews = Vec::new();
+    for story in stories {
+        story_reviews.push(StoryReview {
+            row: rows.remove(&story),
+            review: reviews.remove(&story).unwrap_or_default(),
+            story,
+        });
+    }
+    story_reviews
+}
+
+fn stories_of(change: &Change) -> Vec<StoryKey> {
+    if !matches!(
+        change.kind,
+        Kind::Behaviour | Kind::Edited | Kind::Added | Kind::Removed
+    ) {
+        return Vec::new();
+    }
+    let sections = change.old.iter().chain(&change.new);
+    let ids: BTreeSet<String> = sections.flat_map(|section| section.stories()).collect();
+    let mut stories = Vec::new();
+    for id in ids {
+        let folder = naming::folder_of(change.page).into();
+        stories.push(StoryKey { folder, id });
+    }
+    stories
 }

@@ -4,4 +4,5 @@ pub mod gherkin;
 pub mod html;
 pub mod junit;
 pub mod messages;
+pub mod screen;
 pub mod summary;

@@ -1,36 +1,63 @@
-//! `summary.md`: the review as a pull-request comment.
+//! Writes `summary.md`, which is the review as a pull-request comment.
 
 use std::fmt::Write;
 
 use crate::{
-    approval::{Change, Finding, Kind, Review},
+    approval::{Change, Chapter, Finding, Group, Review},
     page::escape::{self, escaped},
     problem::Problem,
     store::ours::SUMMARY_MARK,
     text::{counted, shortened},
 };
 
-/// GitHub takes 65,536 characters. Counting bytes is safe, and the rest is room for a workflow's own lines.
+/// GitHub takes 65,536 characters. Counting bytes is safe, and the rest is room for a workflow's
+/// own lines.
 const BUDGET: usize = 64_000;
+const BUDGET_FOR_NOTES: usize = BUDGET / 8;
+const BUDGET_FOR_FAILURES: usize = BUDGET / 4;
+/// This is kept free for each chapter's heading, and for its line about what is left out.
+const BUDGET_FOR_A_HEADING: usize = 200;
+
 const MOST_FAILURES: usize = 15;
+const LONGEST_FAILURE: usize = 600;
+const LONGEST_NOTE: usize = 400;
 /// A longer list of scenarios is folded.
 const MOST_UNFOLDED: usize = 5;
 
-/// How much of each group is told.
+/// How much of each group is told, besides its first change.
 #[derive(Clone, Copy)]
-struct Most {
-    /// Scenarios of which the group's sentences say all.
+struct Detail {
+    /// How many changes are named of which the group's sentences say all.
     repeats: usize,
-    /// Scenarios with sentences of their own.
-    others: usize,
-    findings: usize,
+    /// How many changes are named that have something of their own to say.
+    variants: usize,
+    findings_per_change: usize,
 }
 
-/// As room runs out, repeats go first, and whole groups last.
-#[rustfmt::skip]
-const ATTEMPTS: [(usize, usize, usize); 12] = [
-    (2000, 2000, 100), (100, 2000, 100), (3, 2000, 100), (3, 400, 100), (3, 200, 100), (3, 100, 100),
-    (3, 20, 100), (0, 3, 100), (0, 0, 100), (0, 0, 20), (0, 0, 5), (0, 0, 2),
+impl Detail {
+    const fn new(repeats: usize, variants: usize, findings_per_change: usize) -> Self {
+        Self {
+            repeats,
+            variants,
+            findings_per_change,
+        }
+    }
+}
+
+/// The levels of detail that are tried. As room runs out, repeats go first, and whole groups last.
+const DETAILS: [Detail; 12] = [
+    Detail::new(2000, 2000, 100),
+    Detail::new(100, 2000, 100),
+    Detail::new(3, 2000, 100),
+    Detail::new(3, 400, 100),
+    Detail::new(3, 200, 100),
+    Detail::new(3, 100, 100),
+    Detail::new(3, 20, 100),
+    Detail::new(0, 3, 100),
+    Detail::new(0, 0, 100),
+    Detail::new(0, 0, 20),
+    Detail::new(0, 0, 5),
+    Detail::new(0, 0, 2),
 ];
 
 pub struct Summary<'a> {
@@ -45,191 +72,194 @@ impl Summary<'_> {
     pub fn markdown(&self) -> String {
         let mut head = format!("{SUMMARY_MARK}{}\n", escaped(self.headline));
         for note in self.notes {
-            _ = writeln!(head, "\n{}", escaped(&shortened(note, 400)));
+            _ = writeln!(head, "\n{}", escaped(&shortened(note, LONGEST_NOTE)));
         }
-        let kinds: Vec<_> = self
-            .review
-            .iter()
-            .flat_map(|review| review.kinds())
-            .collect();
-        let failures = self.failure_list();
-        let room = BUDGET - head.len().min(BUDGET / 8) - failures.len();
-        let attempts = ATTEMPTS.into_iter().map(|(repeats, others, findings)| {
-            changes(
-                &kinds,
-                Most {
-                    repeats,
-                    others,
-                    findings,
-                },
-                room,
-            )
-        });
-        let mut body = String::new();
-        for (attempt, has_every_group) in attempts {
-            body = attempt;
-            if has_every_group {
-                break;
-            }
-        }
-        // Behaviour leads, even before the failures that it caused.
-        let has_behaviour = kinds
-            .first()
-            .is_some_and(|(kind, ..)| *kind == Kind::Behaviour);
-        if has_behaviour {
-            head + &body + &failures
-        } else {
-            head + &failures + &body
-        }
-    }
-
-    fn failure_list(&self) -> String {
-        let mut out = String::new();
-        let mut shown = 0;
-        for problem in self.failures.iter().take(MOST_FAILURES) {
-            let place = if problem.file.is_empty() {
-                String::new()
-            } else {
-                format!("{}: ", problem.place())
-            };
-            let item = format!(
-                "- ❌ {}\n",
-                escaped(&shortened(
-                    &format!("{place}{}\n{}", problem.cause, problem.help),
-                    600
-                ))
-            );
-            if out.len() + item.len() < BUDGET / 4 {
-                out += &item;
-                shown += 1;
-            }
-        }
-        if self.failures.len() > shown {
-            _ = writeln!(
-                out,
-                "- *{} left out here; the run's log and junit.xml have more.*",
-                counted(self.failures.len() - shown, "more failure")
-            );
-        }
-        if out.is_empty() {
-            out
-        } else {
-            format!("\n### Failures ({})\n\n{out}", self.failures.len())
-        }
-    }
-}
-
-/// Also says whether every group had room.
-fn changes(kinds: &[(Kind, usize, &[Vec<Change>])], most: Most, room: usize) -> (String, bool) {
-    const ROOM_FOR_A_KIND: usize = 200;
-    let (mut out, mut has_every_group) = (String::new(), true);
-    for (position, (kind, count, groups)) in kinds.iter().enumerate() {
-        _ = writeln!(out, "\n### {} ({count})", kind.heading());
-        let limit = room - ROOM_FOR_A_KIND * (kinds.len() - position + 1);
-        let mut told = 0;
-        for changes in *groups {
-            let Some(block) = group(changes, most, limit.saturating_sub(out.len())) else {
-                break;
-            };
-            out += &block;
-            told += changes.len();
-        }
-        if told < *count {
-            has_every_group = false;
-            _ = writeln!(
-                out,
-                "\n*{} left out, to fit a comment. See review.html.*",
-                counted(count - told, "more change")
-            );
-        }
-    }
-    (out, has_every_group)
-}
-
-/// `None` if it does not fit in `room`.
-fn group(changes: &[Change], most: Most, room: usize) -> Option<String> {
-    let first = &changes[0];
-    let mut out = String::from("\n");
-    if !first.needs_no_sentence() {
-        _ = writeln!(out, "{}\n", sentences(first, most.findings, "**"));
-    }
-    let (mut items, mut length) = (
-        vec![format!("- {}\n", item_text(&first.subject()))],
-        out.len(),
-    );
-    let mut left = most;
-    for change in &changes[1..] {
-        let is_repeat = change.repeats(first);
-        // The title of a scenario that came or went is the news.
-        let allowance = if is_repeat && !change.needs_no_sentence() {
-            &mut left.repeats
-        } else {
-            &mut left.others
+        let failures = failure_list(self.failures);
+        let Some(review) = self.review else {
+            return head + &failures;
         };
-        if *allowance > 0 {
-            *allowance -= 1;
-            let own = if is_repeat {
-                String::new()
-            } else {
-                format!("<br>{}", sentences(change, most.findings, ""))
-            };
-            items.push(format!("- {}{own}\n", item_text(&change.subject())));
-            length += items[items.len() - 1].len();
+
+        let room = BUDGET - head.len().min(BUDGET_FOR_NOTES) - failures.len();
+        let changes = fitted_changes(review, room);
+        // Behaviour leads, even before the failures that it caused.
+        if review.changes_behaviour() {
+            head + &changes + &failures
+        } else {
+            head + &failures + &changes
         }
+    }
+}
+
+fn failure_list(failures: &[Problem]) -> String {
+    if failures.is_empty() {
+        return String::new();
+    }
+    let mut list = String::new();
+    let mut left_out = failures.len();
+    for failure in failures.iter().take(MOST_FAILURES) {
+        let item = failure_item(failure);
+        if list.len() + item.len() < BUDGET_FOR_FAILURES {
+            list += &item;
+            left_out -= 1;
+        }
+    }
+    if left_out > 0 {
+        let more = counted(left_out, "more failure");
+        _ = writeln!(
+            list,
+            "- *{more} left out here; the run's log and junit.xml have more.*"
+        );
+    }
+    format!("\n### Failures ({})\n\n{list}", failures.len())
+}
+
+fn failure_item(failure: &Problem) -> String {
+    let mut text = format!("{}\n{}", failure.cause, failure.help);
+    if !failure.file.is_empty() {
+        text = format!("{}: {text}", failure.place());
+    }
+    format!("- ❌ {}\n", escaped(&shortened(&text, LONGEST_FAILURE)))
+}
+
+/// The changes at one level of detail.
+#[derive(Default)]
+struct Attempt {
+    markdown: String,
+    lacks_a_group: bool,
+}
+
+/// Tells the changes in the fullest detail at which every group fits in `room` bytes.
+fn fitted_changes(review: &Review, room: usize) -> String {
+    let chapters = review.chapters();
+    let mut attempt = Attempt::default();
+    for detail in DETAILS {
+        attempt = Attempt::default();
+        for (index, chapter) in chapters.iter().enumerate() {
+            let headings_to_come = chapters.len() - index + 1;
+            let limit = room - BUDGET_FOR_A_HEADING * headings_to_come;
+            attempt.add_chapter(chapter, detail, limit);
+        }
+        if !attempt.lacks_a_group {
+            break;
+        }
+    }
+    attempt.markdown
+}
+
+impl Attempt {
+    /// Adds groups for as long as the whole stays within `limit` bytes.
+    fn add_chapter(&mut self, chapter: &Chapter, detail: Detail, limit: usize) {
+        _ = writeln!(self.markdown, "\n### {}", chapter.heading());
+        let mut left_out = chapter.change_count();
+        for group in chapter.groups {
+            let room = limit.saturating_sub(self.markdown.len());
+            let Some(block) = group_block(group, detail, room) else {
+                break;
+            };
+            self.markdown += &block;
+            left_out -= group.changes.len();
+        }
+        if left_out > 0 {
+            self.lacks_a_group = true;
+            let more = counted(left_out, "more change");
+            _ = writeln!(
+                self.markdown,
+                "\n*{more} left out, to fit a comment. See review.html.*"
+            );
+        }
+    }
+}
+
+/// Returns `None` if the group does not fit in `room` bytes.
+fn group_block(group: &Group, detail: Detail, room: usize) -> Option<String> {
+    let first = group.first();
+    let mut block = String::from("\n");
+    if !first.needs_no_sentence() {
+        _ = writeln!(block, "{}\n", sentences(first, detail, "**"));
+    }
+    _ = writeln!(block, "- {}", item_text(&first.subject()));
+
+    let others = other_items(group, detail, room)?;
+    if others.len() < MOST_UNFOLDED || first.needs_no_sentence() {
+        block += &others.concat();
+    } else {
+        _ = write!(
+            block,
+            "\n<details><summary>{} more like this</summary>\n\n{}\n</details>\n",
+            others.len(),
+            others.concat()
+        );
+    }
+
+    let left_out = group.others().len() - others.len();
+    if left_out > 0 {
+        let more = counted(left_out, "more change");
+        _ = writeln!(block, "\n*{more} like this left out. See review.html.*");
+    }
+    (block.len() <= room).then_some(block)
+}
+
+/// The list items after a group's first. Returns `None` as soon as they pass `room` bytes.
+fn other_items(group: &Group, detail: Detail, room: usize) -> Option<Vec<String>> {
+    let mut items = Vec::new();
+    let mut length = 0;
+    let mut remaining = detail;
+    for change in group.others() {
+        let is_repeat = change.repeats(group.first());
+        // The title of a scenario that came or went is the news, so it counts as a variant.
+        let allowance = if is_repeat && !change.needs_no_sentence() {
+            &mut remaining.repeats
+        } else {
+            &mut remaining.variants
+        };
+        if *allowance == 0 {
+            continue;
+        }
+        *allowance -= 1;
+
+        let mut item = format!("- {}", item_text(&change.subject()));
+        if !is_repeat {
+            _ = write!(item, "<br>{}", sentences(change, detail, ""));
+        }
+        item.push('\n');
+        length += item.len();
         if length > room {
             return None;
         }
+        items.push(item);
     }
-    let left_out = changes.len() - items.len();
-    let folded = if items.len() > MOST_UNFOLDED && !first.needs_no_sentence() {
-        items.split_off(1)
-    } else {
-        Vec::new()
-    };
-    out += &items.concat();
-    if !folded.is_empty() {
-        _ = write!(
-            out,
-            "\n<details><summary>{} more like this</summary>\n\n{}\n</details>\n",
-            folded.len(),
-            folded.concat()
-        );
-    }
-    if left_out > 0 {
-        _ = writeln!(
-            out,
-            "\n*{} like this left out. See review.html.*",
-            counted(left_out, "more change")
-        );
-    }
-    (out.len() <= room).then_some(out)
+    Some(items)
 }
 
-/// One to a line, each between `emphasis`.
-fn sentences(change: &Change, most: usize, emphasis: &str) -> String {
-    let (told, rest) = change.told(most);
-    let lines = told
-        .into_iter()
-        .map(|finding| format!("{emphasis}{}{emphasis}", sentence(&finding)));
-    lines.chain(rest).collect::<Vec<_>>().join("<br>")
+/// Puts each sentence on a line of its own, with `emphasis` on both sides.
+fn sentences(change: &Change, detail: Detail, emphasis: &str) -> String {
+    let excerpt = change.excerpt(detail.findings_per_change);
+    let mut lines = Vec::new();
+    for finding in &excerpt.findings {
+        lines.push(format!("{emphasis}{}{emphasis}", sentence(finding)));
+    }
+    if let Some(footnote) = &excerpt.footnote {
+        lines.push(escaped(footnote));
+    }
+    lines.join("<br>")
 }
 
 fn sentence(finding: &Finding) -> String {
     if finding.path.is_empty() {
         return escaped(&finding.to_string());
     }
-    let mut out = escaped(&finding.opening());
-    if !out.is_empty() {
-        out.push(' ');
+    let mut start = escaped(&finding.opening());
+    if !start.is_empty() {
+        start.push(' ');
     }
-    escape::code_span(&mut out, &finding.path);
-    format!("{out} {}", escaped(&finding.words))
+    escape::code_span(&mut start, &finding.path);
+    format!("{start} {}", escaped(&finding.words))
 }
 
-/// At the start of a list item, text could also open a quote, a heading or another list.
+/// Escapes the start of a list item, where text could also open a quote, a heading or another list.
 fn item_text(words: &str) -> String {
     let mut text = escaped(words);
-    let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     if text[digits..].starts_with(['>', '-', '+', '.', ')', '#']) {
         text.insert(digits, '\\');
     }

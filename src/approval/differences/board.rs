@@ -1,16 +1,16 @@
-//! Boards. A token that has gone another way stays different, which is told once.
+//! Compares boards. A token that has gone another way stays different, which is told only once.
 
 use foldhash::HashMap;
 
 use crate::{
-    approval::{
-        Finding,
-        quote::{contrasted, quoted},
-    },
-    model::{Board, COINS, Token},
+    approval::{Finding, contrast::contrasted, quote::quoted},
+    model::{Board, COINS, Cell, OldAndNew, Token},
     text::counted,
 };
 
+type Boards<'a> = OldAndNew<&'a Board>;
+
+/// A way in which a token can differ.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Aspect {
     Presence,
@@ -20,195 +20,204 @@ enum Aspect {
     Turn,
 }
 
+impl Aspect {
+    const ALL: [Self; 5] = [
+        Self::Presence,
+        Self::Place,
+        Self::Count,
+        Self::Penalty,
+        Self::Turn,
+    ];
+}
+
+/// When in its turn a token differs.
+#[derive(Clone, Copy)]
+enum Moment {
+    AtTheEnd,
+    OnTheWay,
+}
+
 /// The differences between tokens that have been told, and still hold.
 #[derive(Default)]
-pub struct Told(HashMap<(String, Aspect), i64>);
+pub struct KnownDifferences {
+    /// The size of each difference, by the token's name and the aspect.
+    sizes: HashMap<(String, Aspect), i64>,
+}
 
-impl Told {
-    /// Whether a frame's words may differ only because tokens already do.
-    pub fn explains(&self, captions: [&str; 2]) -> bool {
-        self.0.keys().any(|(name, _)| {
-            captions
-                .iter()
-                .any(|caption| caption.contains(name.as_str()))
-        })
+impl KnownDifferences {
+    /// Whether a caption names a token that already differs, and may differ for that alone.
+    pub fn may_explain(&self, caption: &str) -> bool {
+        self.sizes.keys().any(|(name, _)| caption.contains(name))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// What is newly different. `ends` are the last boards of the same turn, which tell a move best.
-    pub fn news(&mut self, boards: [&Board; 2], ends: [&Board; 2]) -> Vec<Finding> {
-        let (mut findings, earlier) = (Vec::new(), std::mem::take(&mut self.0));
-        let gone = boards[0]
-            .tokens
-            .iter()
-            .filter(|token| boards[1].token(&token.name).is_none());
-        for name in boards[1]
-            .tokens
-            .iter()
-            .chain(gone)
-            .map(|token| &*token.name)
-        {
-            for aspect in [
-                Aspect::Presence,
-                Aspect::Place,
-                Aspect::Count,
-                Aspect::Penalty,
-                Aspect::Turn,
-            ] {
-                let Some(gap) = gap(boards, name, aspect) else {
+    /// Returns what is newly different. The last boards of the same turn tell a move best.
+    pub fn compare(&mut self, boards: Boards, last_boards: Boards) -> Vec<Finding> {
+        let earlier = std::mem::take(&mut self.sizes);
+        let mut findings = Vec::new();
+        for name in token_names(boards) {
+            for aspect in Aspect::ALL {
+                let Some(size) = size_of_difference(boards, name, aspect) else {
                     continue;
                 };
                 let key = (name.to_owned(), aspect);
-                if earlier.get(&key) != Some(&gap) {
-                    let lasts = self::gap(ends, name, aspect).is_some();
-                    findings.push(finding(
-                        if lasts { ends } else { boards },
-                        name,
-                        aspect,
-                        lasts,
-                    ));
+                let is_news = earlier.get(&key) != Some(&size);
+                self.sizes.insert(key, size);
+                if !is_news {
+                    continue;
                 }
-                self.0.insert(key, gap);
+                findings.push(match size_of_difference(last_boards, name, aspect) {
+                    Some(_) => in_token(last_boards, name, aspect, Moment::AtTheEnd),
+                    None => in_token(boards, name, aspect, Moment::OnTheWay),
+                });
             }
         }
+        if earlier.is_empty() && self.sizes.is_empty() {
+            findings.extend(in_paths(boards));
+        }
+        findings.extend(in_layout(boards));
         findings
     }
 }
 
-/// `None` if the token is the same in this aspect. A gap in its count that grows or shrinks is news.
-fn gap(boards: [&Board; 2], name: &str, aspect: Aspect) -> Option<i64> {
-    let [Some(was), Some(now)] = boards.map(|board| board.token(name)) else {
-        return (aspect == Aspect::Presence
-            && boards.iter().any(|board| board.token(name).is_some()))
-        .then_some(0);
-    };
-    match aspect {
-        Aspect::Presence => None,
-        Aspect::Place => {
-            (boards[0].cell_name(was.cell) != boards[1].cell_name(now.cell)).then_some(0)
-        }
-        Aspect::Count => Some(i64::from(now.count) - i64::from(was.count)).filter(|gap| *gap != 0),
-        Aspect::Penalty => (was.penalised != now.penalised).then_some(0),
-        Aspect::Turn => (was.current != now.current).then_some(0),
-    }
+/// The tokens of the new board, and then those that it has lost.
+fn token_names(boards: Boards<'_>) -> impl Iterator<Item = &str> {
+    let old_tokens = boards.old.tokens.iter();
+    let lost = old_tokens.filter(|token| boards.new.token(&token.name).is_none());
+    let all = boards.new.tokens.iter().chain(lost);
+    all.map(|token| &*token.name)
 }
 
-fn finding(boards: [&Board; 2], name: &str, aspect: Aspect, lasts: bool) -> Finding {
-    let [Some(was), Some(now)] = boards.map(|board| board.token(name)) else {
-        let state = if boards[1].token(name).is_some() {
-            "now"
-        } else {
-            "no longer"
-        };
-        return Finding::behaviour(format!("{name} is {state} on the board."))
-            .about((aspect, state), ());
+/// Returns `None` if the token is the same in this aspect. Only a difference in count has a size
+/// other than 1, because it is news again when it grows or shrinks.
+fn size_of_difference(boards: Boards, name: &str, aspect: Aspect) -> Option<i64> {
+    let differs = match (boards.old.token(name), boards.new.token(name)) {
+        (Some(old), Some(new)) => match aspect {
+            Aspect::Count if old.count != new.count => {
+                return Some(i64::from(new.count) - i64::from(old.count));
+            }
+            Aspect::Count | Aspect::Presence => false,
+            Aspect::Place => boards.old.cell_name(old.cell) != boards.new.cell_name(new.cell),
+            Aspect::Penalty => old.penalised != new.penalised,
+            Aspect::Turn => old.current != new.current,
+        },
+        (None, None) => false,
+        _ => aspect == Aspect::Presence,
     };
-    let (verb, holds) = if lasts {
-        ("ends", "ends with")
-    } else {
-        ("is", "has")
+    differs.then_some(1)
+}
+
+fn in_token(boards: Boards, name: &str, aspect: Aspect, moment: Moment) -> Finding {
+    let (old, new) = match (boards.old.token(name), boards.new.token(name)) {
+        (Some(old), Some(new)) => (old, new),
+        (_, Some(_)) => return in_presence(name, "now"),
+        (_, None) => return in_presence(name, "no longer"),
     };
-    let state = |token: &Token| if token.penalised { "penalised" } else { "free" };
+    let verb = match (moment, aspect) {
+        (Moment::AtTheEnd, Aspect::Count) => "ends with",
+        (Moment::AtTheEnd, _) => "ends",
+        (Moment::OnTheWay, Aspect::Count) => "has",
+        (Moment::OnTheWay, _) => "is",
+    };
     let words = match aspect {
         Aspect::Place => format!(
             "{verb} on {}; was {}",
-            boards[1].cell_name(now.cell),
-            boards[0].cell_name(was.cell)
+            boards.new.cell_name(new.cell),
+            boards.old.cell_name(old.cell)
         ),
-        // A page draws a count as a coin only up to ten, and does not say what a larger one counts.
-        Aspect::Count if now.count.max(was.count) as usize > COINS.len() => {
-            format!("{holds} a count of {}; was {}", now.count, was.count)
-        }
-        Aspect::Count => format!(
-            "{holds} {}; was {}",
-            counted(now.count as usize, "coin"),
-            was.count
-        ),
-        Aspect::Penalty => format!("{verb} {}; was {}", state(now), state(was)),
-        Aspect::Turn | Aspect::Presence => format!(
-            "{} has the turn",
-            if now.current { "now" } else { "no longer" }
-        ),
+        Aspect::Count => format!("{verb} {}; was {}", count_in_words(old, new), old.count),
+        Aspect::Penalty => format!("{verb} {}; was {}", freedom(new), freedom(old)),
+        Aspect::Turn | Aspect::Presence if new.current => "now has the turn".into(),
+        Aspect::Turn | Aspect::Presence => "no longer has the turn".into(),
     };
-    let direction = (aspect == Aspect::Count).then_some(now.count > was.count);
-    Finding::behaviour(format!("{name} {words}.")).about((aspect, direction), words)
+    let has_gained = aspect == Aspect::Count && new.count > old.count;
+    Finding::behaviour(format!("{name} {words}.")).about((aspect, has_gained), words)
 }
 
-pub fn in_paths([old, new]: [&Board; 2]) -> Vec<Finding> {
-    let way = |board: &Board, token: &Token| {
-        let cells: Vec<&str> = token
-            .path
-            .iter()
-            .map(|&cell| board.cell_name(cell))
-            .collect();
-        if cells.is_empty() {
-            "no move".into()
-        } else {
-            cells.join(", ")
-        }
-    };
-    let differing = new.tokens.iter().filter_map(|token| {
-        let (was, now) = (way(old, old.token(&token.name)?), way(new, token));
-        let words = format!("{} goes by way of {now}; was {was}.", token.name);
-        (was != now).then(|| Finding::behaviour(words).about("path", (was, now)))
-    });
-    differing.collect()
+fn in_presence(name: &str, state: &str) -> Finding {
+    Finding::behaviour(format!("{name} is {state} on the board."))
+        .about((Aspect::Presence, state), ())
 }
 
-pub fn in_cells([old, new]: [&Board; 2]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if old.layout == new.layout {
-        return findings;
+/// A page draws a count as a coin only up to ten, and does not say what a larger one counts.
+fn count_in_words(old: &Token, new: &Token) -> String {
+    if old.count.max(new.count) as usize > COINS.len() {
+        format!("a count of {}", new.count)
+    } else {
+        counted(new.count as usize, "coin")
     }
-    let mut gone: HashMap<&str, _> = old
-        .layout
-        .cells()
-        .iter()
-        .map(|cell| (&*cell.name, cell))
-        .collect();
-    for now in new.layout.cells() {
-        let name = &now.name;
-        let Some(was) = gone.remove(&**name) else {
-            findings.push(Finding::behaviour(format!(
-                "the board has a new cell, {}.",
-                quoted(name)
-            )));
+}
+
+fn freedom(token: &Token) -> &'static str {
+    if token.penalised { "penalised" } else { "free" }
+}
+
+fn in_paths(boards: Boards) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for token in &boards.new.tokens {
+        let Some(old_token) = boards.old.token(&token.name) else {
             continue;
         };
-        let labels = contrasted(
-            &was.labels.join(", "),
-            &now.labels.join(", "),
-            |now, was| format!("{name} is labelled {now}; was {was}."),
-        );
-        findings.extend(labels.into_iter().map(|finding| finding.within(name)));
-        if was.tone != now.tone {
-            findings.push(Finding::behaviour(format!(
-                "{name} is {}; was {}.",
-                now.tone.word(),
-                was.tone.word()
-            )));
-        }
-        if (was.column, was.row, was.width, was.height)
-            != (now.column, now.row, now.width, now.height)
-        {
-            findings.push(Finding::behaviour(format!(
-                "{name} has another position or size."
-            )));
+        let old = path_in_words(boards.old, old_token);
+        let new = path_in_words(boards.new, token);
+        if old != new {
+            let words = format!("{} goes by way of {new}; was {old}.", token.name);
+            findings.push(Finding::behaviour(words).about("path", (old, new)));
         }
     }
-    let gone = old
-        .layout
-        .cells()
-        .iter()
-        .filter(|cell| gone.contains_key(&*cell.name));
-    findings.extend(gone.map(|cell| {
-        Finding::behaviour(format!(
-            "the board no longer has the cell {}.",
-            quoted(&cell.name)
-        ))
-    }));
+    findings
+}
+
+fn path_in_words(board: &Board, token: &Token) -> String {
+    if token.path.is_empty() {
+        return "no move".into();
+    }
+    let names = token.path.iter().map(|&cell| board.cell_name(cell));
+    names.collect::<Vec<_>>().join(", ")
+}
+
+fn in_layout(boards: Boards) -> Vec<Finding> {
+    if boards.old.layout == boards.new.layout {
+        return Vec::new();
+    }
+    let cells = boards.map(|board| board.layout.cells());
+    let mut unmatched: HashMap<&str, &Cell> =
+        cells.old.iter().map(|cell| (&*cell.name, cell)).collect();
+
+    let mut findings = Vec::new();
+    for new in cells.new {
+        if let Some(old) = unmatched.remove(&*new.name) {
+            findings.extend(in_cell(old, new));
+        } else {
+            let words = format!("the board has a new cell, {}.", quoted(&new.name));
+            findings.push(Finding::behaviour(words));
+        }
+    }
+    for old in cells.old {
+        if unmatched.contains_key(&*old.name) {
+            let words = format!("the board no longer has the cell {}.", quoted(&old.name));
+            findings.push(Finding::behaviour(words));
+        }
+    }
+    findings
+}
+
+fn in_cell(old: &Cell, new: &Cell) -> Vec<Finding> {
+    let name = &new.name;
+    let cells = OldAndNew { old, new };
+    let mut findings = Vec::new();
+
+    let labels = cells.map(|cell| cell.labels.join(", "));
+    for finding in contrasted(&format!("{name} is labelled"), &labels.old, &labels.new) {
+        findings.push(finding.within(name));
+    }
+    if old.tone != new.tone {
+        let words = format!("{name} is {}; was {}.", new.tone.word(), old.tone.word());
+        findings.push(Finding::behaviour(words));
+    }
+    let bounds = cells.map(|cell| (cell.column, cell.row, cell.width, cell.height));
+    if bounds.old != bounds.new {
+        let words = format!("{name} has another position or size.");
+        findings.push(Finding::behaviour(words));
+    }
     findings
 }

@@ -1,159 +1,186 @@
-//! JSON, by path. Values are compared as they are spelt, so that no digit is lost.
+//! Compares JSON by path. Values are compared as they are spelt, so that no digit is lost.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::{
     approval::{
         Finding,
-        align::{align, hash, join_moves, likeness, words},
+        align::{Pair, Words, align, hash, join_moves},
+        contrast::contrasted,
         finding::trend,
-        quote::{contrasted, quoted},
+        quote::quoted,
     },
+    model::{OldAndNew, json::laid_out},
     text::{one_line, shortened},
 };
 
 /// An item that went is taken for one that came elsewhere, if they are this alike.
 const LEAST_LIKENESS: f32 = 0.7;
+const LONGEST_BARE_WORD: usize = 30;
+const LONGEST_VALUE: usize = 200;
+const LONGEST_PATH: usize = 200;
 
-/// `None` unless both texts are JSON that is nested no deeper than its layout allows.
+type Object<'a> = BTreeMap<String, &'a RawValue>;
+type Array<'a> = Vec<&'a RawValue>;
+
+/// Returns `None` unless both texts are JSON that is nested no deeper than its layout allows.
 pub fn findings(old: &str, new: &str) -> Option<Vec<Finding>> {
-    let [old, new] = [old, new].map(crate::model::json::laid_out);
-    let mut findings = Vec::new();
-    compare(&mut findings, "", &old?, &new?);
-    Some(findings)
+    let old = &*laid_out(old)?;
+    let new = &*laid_out(new)?;
+    Some(in_value("", OldAndNew { old, new }))
 }
 
-fn compare(findings: &mut Vec<Finding>, path: &str, was: &str, now: &str) {
-    if was == now {
-        return;
-    }
-    let mut inside = |path: String, sides: [Option<&&RawValue>; 2]| match sides
-        .map(|side| side.map(|value| value.get()))
-    {
-        [Some(was), Some(now)] => compare(findings, &path, was, now),
-        [was, now] => {
-            let (state, value) =
-                now.map_or(("gone; was", was.unwrap_or_default()), |now| ("new:", now));
-            let finding = Finding::behaviour(format!("is {state} {}.", told(value)));
-            let sort = value.chars().next().filter(|first| !first.is_ascii_digit());
-            findings.push(with_path(finding.about((state, sort), value), &path));
-        }
-    };
-    if let [Ok(was), Ok(now)] = [was, now].map(serde_json::from_str::<BTreeMap<String, &RawValue>>)
-    {
-        for key in was.keys().chain(now.keys()).collect::<BTreeSet<_>>() {
-            inside(with_key(path, key), [was.get(key), now.get(key)]);
-        }
-        if shared_keys(&was, &now) != shared_keys(&now, &was) {
-            findings.push(with_path(
-                Finding::behaviour("has its keys in another order."),
-                path,
-            ));
-        }
-    } else if let [Ok(was), Ok(now)] = [was, now].map(serde_json::from_str::<Vec<&RawValue>>) {
-        let mut pairs = align(
-            &was,
-            &now,
-            |item| hash(item.get()),
-            |item| item.get().into(),
-        );
-        let moved = join_moves(&mut pairs, |old, new| {
-            likeness(&words(was[old].get()), &words(now[new].get())) >= LEAST_LIKENESS
-        });
-        let mut moves = Vec::new();
-        for [old, new] in pairs {
-            let index = new.or(old).unwrap_or_default();
-            if let Some(old) = old.filter(|_| new.is_some_and(|new| moved.contains(&new))) {
-                let finding = Finding::behaviour(format!("has moved here from position {old}."))
-                    .about("moved", (old, index));
-                moves.push(with_path(finding, &format!("{path}[{index}]")));
-            }
-            inside(
-                format!("{path}[{index}]"),
-                [old.map(|old| &was[old]), new.map(|new| &now[new])],
-            );
-        }
-        findings.append(&mut moves);
+fn parse_both<'a, T: Deserialize<'a>>(json: OldAndNew<&'a str>) -> Option<OldAndNew<T>> {
+    Some(OldAndNew {
+        old: serde_json::from_str(json.old).ok()?,
+        new: serde_json::from_str(json.new).ok()?,
+    })
+}
+
+fn in_value(path: &str, json: OldAndNew<&str>) -> Vec<Finding> {
+    if json.old == json.new {
+        Vec::new()
+    } else if let Some(objects) = parse_both::<Object>(json) {
+        in_object(path, &objects.old, &objects.new)
+    } else if let Some(arrays) = parse_both::<Array>(json) {
+        in_array(path, &arrays.old, &arrays.new)
     } else {
-        findings.extend(
-            in_value(was, now)
-                .into_iter()
-                .map(|finding| with_path(finding, path)),
-        );
+        let findings = in_whole_value(json).into_iter();
+        findings.map(|finding| at_path(finding, path)).collect()
     }
 }
 
-/// The keys that both objects have, as they stand in the text of the first.
-fn shared_keys<'a>(
-    object: &'a BTreeMap<String, &RawValue>,
-    other: &BTreeMap<String, &RawValue>,
-) -> Vec<&'a String> {
+/// Compares a field or an item, which one side may lack.
+fn in_member(path: &str, values: OldAndNew<Option<&&RawValue>>) -> Vec<Finding> {
+    let values = values.map(|value| Some(value?.get()));
+    match (values.old, values.new) {
+        (Some(old), Some(new)) => in_value(path, OldAndNew { old, new }),
+        (Some(old), None) => vec![at_path(came_or_went("gone; was", old), path)],
+        (None, Some(new)) => vec![at_path(came_or_went("new:", new), path)],
+        (None, None) => Vec::new(),
+    }
+}
+
+fn came_or_went(state: &str, json: &str) -> Finding {
+    // The first character tells a string from an object, an array, `null`, `true` and `false`.
+    let json_type = json.chars().next().filter(|first| !first.is_ascii_digit());
+    Finding::behaviour(format!("is {state} {}.", in_words(json))).about((state, json_type), json)
+}
+
+fn in_object(path: &str, old: &Object, new: &Object) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let keys: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
+    for key in keys {
+        let values = OldAndNew { old, new }.map(|object| object.get(key));
+        findings.extend(in_member(&path_to_field(path, key), values));
+    }
+    if shared_keys(old, new) != shared_keys(new, old) {
+        let finding = Finding::behaviour("has its keys in another order.");
+        findings.push(at_path(finding, path));
+    }
+    findings
+}
+
+/// The keys that both objects have, in the order in which the first one's text has them.
+fn shared_keys<'a>(object: &'a Object, other: &Object) -> Vec<&'a String> {
     let mut keys: Vec<&String> = object
         .keys()
         .filter(|key| other.contains_key(*key))
         .collect();
+    // Each value is a slice of the same text, so its address gives its position.
     keys.sort_by_key(|key| object[*key].get().as_ptr());
     keys
 }
 
-fn in_value(was: &str, now: &str) -> Vec<Finding> {
-    match [was, now].map(serde_json::from_str::<String>) {
-        [Ok(old), Ok(new)] if old == new => {
-            vec![Finding::behaviour("is the same text, with other escapes.")]
-        }
-        [Ok(old), Ok(new)] if !(is_word(&old) && is_word(&new)) => {
-            contrasted(&old, &new, |now, was| format!("is {now}; was {was}."))
-        }
-        _ => {
-            let finding = Finding::behaviour(format!("is {}; was {}.", told(now), told(was)));
-            vec![finding.about(
-                (
-                    trend(was, now),
-                    [was, now].map(|value| value.starts_with(['"', '{', '[', 'n'])),
-                ),
-                (was, now),
-            )]
+fn in_array(path: &str, old_items: &Array, new_items: &Array) -> Vec<Finding> {
+    let mut pairs = align(
+        old_items,
+        new_items,
+        |item| hash(item.get()),
+        |item| item.get().into(),
+    );
+    let moved = join_moves(&mut pairs, |old, new| {
+        let old_words = Words::of(old_items[old].get());
+        old_words.likeness(&Words::of(new_items[new].get())) >= LEAST_LIKENESS
+    });
+
+    let mut findings = Vec::new();
+    let mut moves = Vec::new();
+    for pair in pairs {
+        let path = format!("{path}[{}]", pair.latest());
+        findings.extend(in_member(&path, pair.items(old_items, new_items).sides()));
+        if let Pair::Both { old, new } = pair
+            && moved.contains(&new)
+        {
+            let finding = Finding::behaviour(format!("has moved here from position {old}."));
+            moves.push(at_path(finding.about("moved", (old, new)), &path));
         }
     }
+    findings.extend(moves);
+    findings
+}
+
+/// Compares two values that are not both objects, and not both arrays.
+fn in_whole_value(json: OldAndNew<&str>) -> Vec<Finding> {
+    if let Some(strings) = parse_both::<String>(json) {
+        if strings.old == strings.new {
+            return vec![Finding::behaviour("is the same text, with other escapes.")];
+        }
+        if !is_bare_word(&strings.old) || !is_bare_word(&strings.new) {
+            return contrasted("is", &strings.old, &strings.new);
+        }
+    }
+    let words = format!("is {}; was {}.", in_words(json.new), in_words(json.old));
+    let is_no_number = json.map(|value| value.starts_with(['"', '{', '[', 'n']));
+    let subject = (trend(json.old, json.new), is_no_number);
+    vec![Finding::behaviour(words).about(subject, json)]
 }
 
 /// Whether a string can stand without quotes, and still not be taken for another value.
-fn is_word(text: &str) -> bool {
-    (1..=30).contains(&text.len())
+fn is_bare_word(text: &str) -> bool {
+    (1..=LONGEST_BARE_WORD).contains(&text.len())
         && text.bytes().all(|byte| byte.is_ascii_alphabetic())
         && !["true", "false", "null"].contains(&text)
 }
 
-fn told(value: &str) -> String {
-    match serde_json::from_str::<String>(value) {
-        Ok(text) if is_word(&text) => text,
+fn in_words(json: &str) -> String {
+    match serde_json::from_str::<String>(json) {
+        Ok(text) if is_bare_word(&text) => text,
         Ok(text) => quoted(&text),
-        Err(_) => shortened(&one_line(value), 200).into(),
+        Err(_) => shortened(&one_line(json), LONGEST_VALUE).into(),
     }
 }
 
-fn with_key(path: &str, key: &str) -> String {
-    let is_name = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-    match path {
-        _ if !is_name => format!("{path}[{}]", serde_json::Value::from(key)),
-        "" => key.into(),
-        _ => format!("{path}.{key}"),
+fn path_to_field(path: &str, key: &str) -> String {
+    let is_name = !key.is_empty()
+        && key
+            .chars()
+            .all(|character| character.is_alphanumeric() || "_-".contains(character));
+    if !is_name {
+        format!("{path}[{}]", serde_json::Value::from(key))
+    } else if path.is_empty() {
+        key.into()
+    } else {
+        format!("{path}.{key}")
     }
 }
 
-/// The same field of different items is one subject.
-fn with_path(finding: Finding, path: &str) -> Finding {
+/// Indexes are no part of the subject, so the same field of different items is one subject.
+fn at_path(mut finding: Finding, path: &str) -> Finding {
     let fields: Vec<&str> = path
         .split(['.', '[', ']'])
         .filter(|field| !field.bytes().all(|byte| byte.is_ascii_digit()))
         .collect();
-    let finding = finding.within(fields.len()).with_facets(fields);
-    let path = if path.is_empty() {
-        "$".into()
-    } else {
-        shortened(path, 200).into()
+    finding = finding.within(fields.len());
+    for field in fields {
+        finding = finding.with_facet(field);
+    }
+    finding.path = match path {
+        "" => "$".into(),
+        _ => shortened(path, LONGEST_PATH).into(),
     };
-    Finding { path, ..finding }
+    finding
 }

@@ -1,226 +1,275 @@
-//! All that differs between a scenario and the one that it continues.
+//! Finds the scenarios that came and went, and all that differs in each one that stayed.
 
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::{
-    Differences,
+    Differences, all_of_kind,
     image::Images,
-    outcome::{self, Pictures},
-    steps,
+    outcome::{self, Ending},
+    pictures::Pictures,
+    steps::Edits,
 };
 use crate::{
     approval::{
-        Finding, Kind,
-        pairing::Entry,
-        quote::{contrasted, quoted},
+        Change, Finding, Kind,
+        contrast::contrasted_with,
+        pairing::{PageScenario, Pairing},
+        quote::quoted,
         wording::reworded,
     },
-    model::Status,
+    model::{OldAndNew, Status},
     page::{Reader, Recorded, Section, escape::unescaped, unnumbered},
     text::{one_line, shortened},
 };
 
-pub fn added(reader: &mut Reader, section: &Section) -> Vec<Finding> {
-    let words = match section.status {
-        Some(Status::Passed) | None => "Added.".into(),
-        Some(status) => format!("Added, with the result {}.", status.word()),
+const LONGEST_LIST_OF_TAGS: usize = 200;
+
+/// A change for each scenario that differs in any way.
+pub fn changes<'a>(pairing: &Pairing<'_, 'a>, images: &Images) -> Vec<Change<'a>> {
+    let unpaired = pairing.added().chain(pairing.removed());
+    let comparer = Comparer {
+        pairing,
+        images,
+        reordered: pairing.reordered(),
+        prose_of_unpaired: unpaired
+            .flat_map(|scenario| scenario.section.prose())
+            .collect(),
     };
-    let mut findings = Vec::new();
-    if section.status.is_some_and(Status::fails) {
-        let failures = outcome::failures(&section.read(reader));
-        findings.extend(
-            failures
-                .into_iter()
-                .map(|failure| failure.of_kind(Kind::Added)),
-        );
+    let mut changes: Vec<Change> = (0..pairing.new.len())
+        .into_par_iter()
+        .map_init(Reader::default, |reader, new| comparer.change(reader, new))
+        .flatten()
+        .collect();
+
+    for scenario in pairing.removed() {
+        let mut change = change_to(scenario, vec![Finding::new(Kind::Removed, "Removed.")]);
+        change.old = Some(scenario.section);
+        changes.push(change);
     }
-    findings.push(Finding::new(Kind::Added, words));
-    findings
+    changes
 }
 
-/// `carried` is prose that moved between rows.
-pub fn compare(
-    reader: &mut Reader,
-    was: &Entry,
-    now: &Entry,
-    is_displaced: bool,
-    carried: &HashSet<&str>,
-    images: &Images,
-) -> Differences {
-    let (mut findings, mut consequences) = (Vec::new(), 0);
-    if (was.section.body, was.section.status) != (now.section.body, now.section.status) {
-        let [old, new] = [was, now].map(|entry| entry.section.read(reader));
-        let [old_status, new_status] =
-            [was, now].map(|entry| entry.section.status.unwrap_or(Status::Passed));
-        let edits = steps::edits(&old, &new);
-        let is_edited = edits
-            .findings
-            .iter()
-            .any(|finding| finding.kind != Kind::Wording);
-        let kind = if is_edited {
-            Kind::Edited
-        } else {
-            Kind::Behaviour
+fn change_to<'a>(scenario: &PageScenario<'a>, findings: Vec<Finding>) -> Change<'a> {
+    Change::new(scenario.page, unescaped(scenario.feature), findings)
+}
+
+/// What the comparison of one scenario needs to know of all the others.
+struct Comparer<'c, 'a> {
+    pairing: &'c Pairing<'c, 'a>,
+    images: &'c Images<'c>,
+    /// The positions of the new scenarios that changed places within their page.
+    reordered: HashSet<usize>,
+    /// An Outline's prose stands on its first row. When a row comes or goes there, these lines move
+    /// between scenarios, which is no change.
+    prose_of_unpaired: HashSet<&'a str>,
+}
+
+impl<'a> Comparer<'_, 'a> {
+    /// The change to the new scenario at this position, if there is any.
+    fn change(&self, reader: &mut Reader, position: usize) -> Option<Change<'a>> {
+        let new = &self.pairing.new[position];
+        let old = self.pairing.partner(position);
+        let found = match old {
+            Some(old) => self.compare(reader, OldAndNew { old, new }, position),
+            None => Differences {
+                findings: added(reader, &new.section),
+                consequences: 0,
+            },
         };
-        findings.extend(
-            outcome::failures(&new)
-                .into_iter()
-                .map(|failure| failure.of_kind(kind)),
-        );
-        let fails = !findings.is_empty();
-        findings.extend(edits.findings);
-        match (old_status, new_status) {
-            (Status::Pending, Status::Pending) => {}
-            (Status::Pending, _) => findings.push(Finding::new(
-                Kind::Edited,
-                format!("No longer pending: the result is {}.", new_status.word()),
-            )),
-            (_, Status::Pending) => findings.push(Finding::new(
-                Kind::Edited,
-                "Now pending, so it no longer runs.",
-            )),
-            _ => {
-                if !fails {
-                    if old_status == new_status {
-                        findings.extend(in_results(&old, &new, is_edited));
-                    } else {
-                        let words = format!(
-                            "The result is now {}; was {}.",
-                            new_status.word(),
-                            old_status.word()
-                        );
-                        findings.push(Finding::behaviour(words));
-                    }
-                }
-                let mut same_play = edits.is_same_play;
-                // A step that is gone from the end leaves no mark on the new ones.
-                same_play.push(!is_edited);
-                let was_cut_short =
-                    fails || (new_status != Status::Passed && new_status != old_status);
-                let found = outcome::in_pictures(
-                    &Pictures::of(&old, &new),
-                    &same_play,
-                    was_cut_short,
-                    images,
-                );
-                findings.extend(found.findings);
-                consequences = found.consequences;
-            }
+        if found.findings.is_empty() {
+            return None;
         }
-        let [old_prose, new_prose] = [was, now].map(|entry| {
-            entry
-                .section
-                .prose()
-                .filter(|line| !carried.contains(line))
-                .collect::<Vec<_>>()
-        });
-        findings.extend(reworded(&old_prose, &new_prose));
+        let mut change = change_to(new, found.findings);
+        change.old = old.map(|old| old.section);
+        change.new = Some(new.section);
+        change.consequences = found.consequences;
+        Some(change)
     }
-    findings.extend(retagged(&was.section, &now.section));
-    findings.extend(
-        movement(was, now, is_displaced)
-            .into_iter()
-            .map(|finding| finding.of_kind(Kind::Moved)),
-    );
+
+    fn compare(
+        &self,
+        reader: &mut Reader,
+        scenarios: OldAndNew<&PageScenario>,
+        position: usize,
+    ) -> Differences {
+        let sections = scenarios.map(|scenario| scenario.section);
+        let mut found = Differences::default();
+        if sections.old.body != sections.new.body || sections.old.status != sections.new.status {
+            found = in_play(reader, sections, self.images);
+            found.findings.extend(self.in_prose(sections));
+        }
+        found.findings.extend(in_tags(sections));
+        found.findings.extend(renaming(scenarios));
+        found.findings.extend(self.movement(scenarios, position));
+        found
+    }
+
+    fn in_prose(&self, sections: OldAndNew<Section>) -> Vec<Finding> {
+        let prose: OldAndNew<Vec<&str>> = sections.map(|section| {
+            let lines = section.prose();
+            lines
+                .filter(|line| !self.prose_of_unpaired.contains(line))
+                .collect()
+        });
+        reworded(&prose.old, &prose.new)
+    }
+
+    fn movement(&self, scenarios: OldAndNew<&PageScenario>, position: usize) -> Option<Finding> {
+        let OldAndNew { old, new } = scenarios;
+        let words = if old.page != new.page {
+            format!("Moved from {} to {}.", old.page, new.page)
+        } else if old.section.rule != new.section.rule {
+            let rules = scenarios.map(|scenario| rule_name(&scenario.section));
+            format!("Now under {}; was under {}.", rules.new, rules.old)
+        } else if self.reordered.contains(&position) {
+            "Moved within its page.".into()
+        } else {
+            return None;
+        };
+        Some(Finding::new(Kind::Moved, words))
+    }
+}
+
+fn rule_name(section: &Section) -> String {
+    match section.rule {
+        "" => "no rule".into(),
+        rule => quoted(&unescaped(rule)),
+    }
+}
+
+fn added(reader: &mut Reader, section: &Section) -> Vec<Finding> {
+    let status = section.status.unwrap_or(Status::Passed);
+    let mut findings = Vec::new();
+    if status.fails() {
+        findings = outcome::failures(&section.read(reader));
+    }
+    let words = match status {
+        Status::Passed => "Added.".into(),
+        _ => format!("Added, with the result {}.", status.word()),
+    };
+    findings.push(Finding::new(Kind::Added, words));
+    all_of_kind(Kind::Added, findings)
+}
+
+/// Compares the steps, and what came of them.
+fn in_play(reader: &mut Reader, sections: OldAndNew<Section>, images: &Images) -> Differences {
+    let statuses = sections.map(|section| section.status.unwrap_or(Status::Passed));
+    let OldAndNew { old, new } = sections.map(|section| section.read(reader));
+    let edits = Edits::between(&old, &new);
+
+    let failures = outcome::failures(&new);
+    let fails = !failures.is_empty();
+    let mut findings = if edits.are_more_than_wording() {
+        all_of_kind(Kind::Edited, failures)
+    } else {
+        failures
+    };
+    findings.extend_from_slice(&edits.findings);
+
+    if statuses.old == Status::Pending || statuses.new == Status::Pending {
+        findings.extend(in_pending(statuses));
+        return Differences {
+            findings,
+            consequences: 0,
+        };
+    }
+    if !fails {
+        findings.extend(in_results(&old, &new, statuses, &edits));
+    }
+
+    let now_stops_early = statuses.new != Status::Passed && statuses.new != statuses.old;
+    let ending = if fails || now_stops_early {
+        Ending::CutShort
+    } else {
+        Ending::Complete
+    };
+    let in_pictures = outcome::in_pictures(&Pictures::of(&old, &new), &edits, ending, images);
+    findings.extend(in_pictures.findings);
     Differences {
         findings,
-        consequences,
+        consequences: in_pictures.consequences,
     }
 }
 
-fn in_results(old: &Recorded, new: &Recorded, is_edited: bool) -> Vec<Finding> {
-    let results = old
-        .outcome
-        .steps
-        .iter()
-        .zip(&new.outcome.steps)
-        .zip(&new.scenario.steps);
-    let differing = results.filter(|((was, now), _)| !is_edited && was.status != now.status);
-    let mut findings: Vec<Finding> = differing
-        .map(|((was, now), step)| {
-            Finding::behaviour(format!(
-                "{} is now {}; was {}.",
-                quoted(&step.sentence()),
-                now.status.word(),
-                was.status.word()
-            ))
-        })
-        .collect();
-    if old.outcome.hooks.len() == new.outcome.hooks.len() {
-        for (was, now) in old.outcome.hooks.iter().zip(&new.outcome.hooks) {
-            let renamed = contrasted(&was.title(), &now.title(), |now, was| {
-                format!("Now {now}; was {was}.")
-            });
-            findings.extend(
-                renamed
-                    .into_iter()
-                    .map(|finding| finding.of_kind(Kind::Wording)),
-            );
-        }
-    }
-    findings
+fn in_pending(statuses: OldAndNew<Status>) -> Option<Finding> {
+    let words = match (statuses.old, statuses.new) {
+        (Status::Pending, Status::Pending) => return None,
+        (Status::Pending, new) => format!("No longer pending: the result is {}.", new.word()),
+        _ => "Now pending, so it no longer runs.".into(),
+    };
+    Some(Finding::new(Kind::Edited, words))
 }
 
-fn movement(was: &Entry, now: &Entry, is_displaced: bool) -> Vec<Finding> {
+fn in_results(
+    old: &Recorded,
+    new: &Recorded,
+    statuses: OldAndNew<Status>,
+    edits: &Edits,
+) -> Vec<Finding> {
+    if statuses.old != statuses.new {
+        let results = statuses.map(Status::word);
+        let words = format!("The result is now {}; was {}.", results.new, results.old);
+        return vec![Finding::behaviour(words)];
+    }
     let mut findings = Vec::new();
-    let [old_title, new_title] = [was, now].map(|entry| unescaped(entry.section.title));
-    // A row of an Outline is titled by its values, whose edit has been told.
-    let outline = |title: &str| {
-        title
-            .strip_suffix(')')
-            .and_then(|title| Some(title.split_once(" (")?.0.to_owned()))
-    };
-    let is_edited_row = was.steps != now.steps
-        && outline(&old_title).is_some_and(|name| Some(name) == outline(&new_title));
-    if unnumbered(&old_title) != unnumbered(&new_title) && !is_edited_row {
-        let mut old = quoted(&old_title);
-        if one_line(&old) == one_line(&quoted(&new_title)) {
-            old = contrasted(&old_title, &new_title, |_, was| was.into())
-                .first()
-                .map_or(old, Finding::to_string);
-        }
-        findings
-            .push(Finding::behaviour(format!("Renamed from {old}.")).about("renamed", &old_title));
+    if !edits.are_more_than_wording() {
+        findings = outcome::in_step_results(old, new);
     }
-    if was.page != now.page {
-        findings.push(Finding::behaviour(format!(
-            "Moved from {} to {}.",
-            was.page, now.page
-        )));
-    } else if was.section.rule != now.section.rule {
-        let under = |rule: &str| {
-            if rule.is_empty() {
-                "no rule".into()
-            } else {
-                quoted(&unescaped(rule))
-            }
-        };
-        findings.push(Finding::behaviour(format!(
-            "Now under {}; was under {}.",
-            under(now.section.rule),
-            under(was.section.rule)
-        )));
-    } else if is_displaced {
-        findings.push(Finding::behaviour("Moved within its page."));
-    }
+    findings.extend(outcome::in_hook_titles(old, new));
     findings
 }
 
-fn retagged(was: &Section, now: &Section) -> Vec<Finding> {
-    let only_on = |section: &Section, other: &Section, label: &str| {
-        let tags: Vec<&str> = section
-            .tag_names()
-            .filter(|tag| *tag != "@pending" && other.tag_names().all(|other| other != *tag))
-            .collect();
-        (!tags.is_empty()).then(|| {
-            Finding::new(
-                Kind::Edited,
-                format!("{label} {}.", shortened(&tags.join(" "), 200)),
-            )
-        })
-    };
-    only_on(now, was, "Now tagged")
-        .into_iter()
-        .chain(only_on(was, now, "No longer tagged"))
-        .collect()
+fn renaming(scenarios: OldAndNew<&PageScenario>) -> Option<Finding> {
+    let titles = scenarios.map(|scenario| unescaped(scenario.section.title));
+    if unnumbered(&titles.old) == unnumbered(&titles.new) {
+        return None;
+    }
+    // A row of an Outline is titled by its values, whose edit has been told.
+    let outline = outline_title(&titles.old);
+    let is_row = outline.is_some() && outline == outline_title(&titles.new);
+    if is_row && scenarios.old.steps != scenarios.new.steps {
+        return None;
+    }
+    let words = format!("Renamed from {}.", former_title(&titles.old, &titles.new));
+    Some(Finding::new(Kind::Moved, words).about("renamed", &titles.old))
+}
+
+/// The title of a row without its values, which stand in brackets at its end.
+fn outline_title(title: &str) -> Option<&str> {
+    let (outline, _) = title.strip_suffix(')')?.split_once(" (")?;
+    Some(outline)
+}
+
+/// Quotes the old title whole, unless it would then read like the new one.
+fn former_title(old: &str, new: &str) -> String {
+    let whole = quoted(old);
+    if one_line(&whole) == one_line(&quoted(new))
+        && let Some(difference) = contrasted_with(old, new, |quotes| quotes.old).first()
+    {
+        return difference.to_string();
+    }
+    whole
+}
+
+fn in_tags(sections: OldAndNew<Section>) -> Vec<Finding> {
+    let OldAndNew { old, new } = &sections;
+    let mut findings = Vec::new();
+    findings.extend(tags_not_on(old, new, "Now tagged"));
+    findings.extend(tags_not_on(new, old, "No longer tagged"));
+    findings
+}
+
+/// Names the tags of `section` that `other` lacks. A change to `@pending` is told with the result.
+fn tags_not_on(other: &Section, section: &Section, label: &str) -> Option<Finding> {
+    let tags: Vec<&str> = section
+        .tag_names()
+        .filter(|&tag| tag != "@pending" && other.tag_names().all(|other| other != tag))
+        .collect();
+    if tags.is_empty() {
+        return None;
+    }
+    let list = tags.join(" ");
+    let words = format!("{label} {}.", shortened(&list, LONGEST_LIST_OF_TAGS));
+    Some(Finding::new(Kind::Edited, words))
 }

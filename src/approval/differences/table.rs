@@ -1,192 +1,220 @@
-//! Tables, by row and cell. The first row is the header.
+//! Compares tables, by row and cell. The first row is the header.
 
 use super::text::{came_or_went, runs};
-use crate::approval::{
-    Finding,
-    align::{self, Pair, align, hash},
-    finding::without_numbers,
-    quote::{contrasted, quoted},
+use crate::{
+    approval::{
+        Finding,
+        align::{self, Pair, align, hash},
+        contrast::contrasted,
+        finding::without_numbers,
+        quote::quoted,
+    },
+    model::OldAndNew,
 };
+
+/// A renamed column is known by this many of its first cells.
+const CELLS_TO_KNOW_A_COLUMN_BY: usize = 50;
+/// Columns that came or went are the same change if this many of their first cells are the same.
+const CELLS_TO_GROUP_A_COLUMN_BY: usize = 1000;
 
 type Rows = [Vec<String>];
 
-/// Which old column and row each new one continues.
-pub struct Aligned {
+/// Two tables, with each new column and row beside the old one that it continues.
+pub struct AlignedTables<'a> {
+    old: &'a Rows,
+    new: &'a Rows,
     pub columns: Vec<Pair>,
     pub rows: Vec<Pair>,
+    /// The new positions of the columns that moved.
     moved_columns: Vec<usize>,
-    /// For each side and each length of a row, how many of `columns` hold all of such a row's cells.
-    reaches: [Vec<usize>; 2],
+    /// For each length that a row can have, how many of `columns` it takes to hold its cells.
+    widths: OldAndNew<Vec<usize>>,
 }
 
-impl Aligned {
-    /// The columns as far as either row goes. A short row must not cost what the widest does.
-    pub fn columns_of(&self, tables: [&Rows; 2], row: Pair) -> &[Pair] {
-        let reach = |side: usize| {
-            let length = row[side].map_or(0, |row| tables[side][row].len());
-            self.reaches[side][length.min(self.reaches[side].len() - 1)]
+impl<'a> AlignedTables<'a> {
+    pub fn of(old: &'a Rows, new: &'a Rows) -> Self {
+        let mut columns = align(
+            &columns_of(old),
+            &columns_of(new),
+            |column| hash(column[0]),
+            |column| column.join(" "),
+        );
+        let moved_columns = align::join_moves(&mut columns, |from, to| {
+            cell(old, 0, from) == cell(new, 0, to)
+        });
+        let widths = OldAndNew {
+            old: widths_by_length(columns.iter().map(|pair| pair.sides().old)),
+            new: widths_by_length(columns.iter().map(|pair| pair.sides().new)),
         };
-        &self.columns[..reach(0).max(reach(1))]
+        let mut tables = Self {
+            old,
+            new,
+            columns,
+            rows: Vec::new(),
+            moved_columns,
+            widths,
+        };
+        tables.rows = tables.aligned_rows();
+        tables
     }
-}
 
-fn reaches(columns: &[Pair], side: usize) -> Vec<usize> {
-    let mut reaches = vec![
-        0;
-        columns
-            .iter()
-            .filter_map(|pair| pair[side])
-            .max()
-            .map_or(1, |last| last + 2)
-    ];
-    for (position, pair) in columns.iter().enumerate() {
-        if let Some(column) = pair[side] {
-            reaches[column + 1] = position + 1;
+    /// Only shared columns count, or one that came or went would make every row look changed.
+    fn aligned_rows(&self) -> Vec<Pair> {
+        let old_rows = (0..self.old.len()).map(Pair::Removed);
+        let new_rows = (0..self.new.len()).map(Pair::Added);
+        let old_texts: Vec<String> = old_rows.map(|row| self.shared_text(row)).collect();
+        let new_texts: Vec<String> = new_rows.map(|row| self.shared_text(row)).collect();
+        align::texts(&old_texts, &new_texts)
+    }
+
+    /// The cells in the shared columns of a row of one side, as one text.
+    fn shared_text(&self, row: Pair) -> String {
+        let mut text = String::new();
+        for &column in self.columns_reached_by(row) {
+            if column.has_both() {
+                let cells = self.cells(row, column);
+                text.extend([cells.old, cells.new, "\0"]);
+            }
         }
+        text.trim_end_matches('\0').into()
     }
-    for length in 1..reaches.len() {
-        reaches[length] = reaches[length].max(reaches[length - 1]);
+
+    /// The columns as far as either side of a row goes. A short row must not cost what a wide does.
+    pub fn columns_reached_by(&self, row: Pair) -> &[Pair] {
+        let rows = row.items(self.old, self.new).sides();
+        let lengths = rows.map(|row| row.map_or(0, Vec::len));
+        let old_width = self.widths.old[lengths.old.min(self.widths.old.len() - 1)];
+        let new_width = self.widths.new[lengths.new.min(self.widths.new.len() - 1)];
+        &self.columns[..old_width.max(new_width)]
     }
-    reaches
+
+    /// The text on each side where a row and a column cross. It is empty where a side has no cell.
+    pub fn cells(&self, row: Pair, column: Pair) -> OldAndNew<&'a str> {
+        let row = row.sides();
+        let column = column.sides();
+        let mut cells = OldAndNew::default();
+        if let (Some(row), Some(column)) = (row.old, column.old) {
+            cells.old = cell(self.old, row, column);
+        }
+        if let (Some(row), Some(column)) = (row.new, column.new) {
+            cells.new = cell(self.new, row, column);
+        }
+        cells
+    }
 }
 
-pub fn cell(rows: &Rows, row: usize, column: usize) -> &str {
-    rows.get(row)
-        .and_then(|row| row.get(column))
-        .map_or("", String::as_str)
+fn cell(rows: &Rows, row: usize, column: usize) -> &str {
+    let cell = rows.get(row).and_then(|row| row.get(column));
+    cell.map_or("", String::as_str)
 }
 
-pub fn aligned(old: &Rows, new: &Rows) -> Aligned {
-    let column_texts = |rows: &Rows| -> Vec<(String, String)> {
-        let text = |column| {
-            (0..rows.len().min(50))
-                .map(|row| cell(rows, row, column))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        (0..rows.first().map_or(0, Vec::len))
-            .map(|column| (cell(rows, 0, column).into(), text(column)))
-            .collect()
-    };
-    let mut columns = align(
-        &column_texts(old),
-        &column_texts(new),
-        |(header, _)| hash(header),
-        |(_, text)| text.clone(),
-    );
-    let moved_columns = align::join_moves(&mut columns, |was, now| {
-        cell(old, 0, was) == cell(new, 0, now)
-    });
-    let reaches = [0, 1].map(|side| reaches(&columns, side));
-    let mut aligned = Aligned {
-        rows: Vec::new(),
-        columns,
-        moved_columns,
-        reaches,
-    };
-    // A column that came or went must not make every row look changed.
-    let [old_rows, new_rows] = [(old, 0), (new, 1)].map(|(rows, side)| {
-        let text = |row| {
-            let columns =
-                aligned.columns_of([old, new], [0, 1].map(|each| (each == side).then_some(row)));
-            let shared = columns
-                .iter()
-                .filter(|pair| !pair.contains(&None))
-                .filter_map(|pair| pair[side]);
-            shared
-                .map(|column| cell(rows, row, column))
-                .collect::<Vec<_>>()
-                .join("\0")
-                .trim_end_matches('\0')
-                .to_owned()
-        };
-        (0..rows.len()).map(text).collect::<Vec<_>>()
-    });
-    aligned.rows = align::texts(&old_rows, &new_rows);
-    aligned
+/// The first cells of a column, from its header on.
+fn top_of_column(rows: &Rows, column: usize, most: usize) -> Vec<&str> {
+    let row_count = rows.len().min(most);
+    (0..row_count).map(|row| cell(rows, row, column)).collect()
+}
+
+fn columns_of(rows: &Rows) -> Vec<Vec<&str>> {
+    let column_count = rows.first().map_or(0, Vec::len);
+    (0..column_count)
+        .map(|column| top_of_column(rows, column, CELLS_TO_KNOW_A_COLUMN_BY))
+        .collect()
+}
+
+/// `columns` has, for each aligned column, its position on one side.
+fn widths_by_length(columns: impl Iterator<Item = Option<usize>>) -> Vec<usize> {
+    let mut widths = vec![0];
+    for (position, column) in columns.enumerate() {
+        let Some(column) = column else { continue };
+        let length = column + 1;
+        if widths.len() <= length {
+            widths.resize(length + 1, 0);
+        }
+        widths[length] = position + 1;
+    }
+    // A column may have moved to the right of later ones.
+    for length in 1..widths.len() {
+        widths[length] = widths[length].max(widths[length - 1]);
+    }
+    widths
 }
 
 pub fn findings(old: &Rows, new: &Rows) -> Vec<Finding> {
-    let aligned = aligned(old, new);
-    let Aligned {
-        columns,
-        rows,
-        moved_columns,
-        ..
-    } = &aligned;
-    let column = |rows: &Rows, column: usize, state: &str| {
-        let cells: Vec<&str> = (0..rows.len().min(1000))
-            .map(|row| cell(rows, row, column))
-            .collect();
-        Finding::behaviour(format!("the column {} is {state}.", quoted(cells[0])))
-            .about((state, cells[0]), &cells)
-    };
-    let mut findings: Vec<Finding> = Vec::new();
-    for pair in columns {
-        match *pair {
-            [Some(was), None] => findings.push(column(old, was, "gone")),
-            [None, Some(now)] => findings.push(column(new, now, "new")),
-            [_, Some(now)] if moved_columns.contains(&now) => {
-                findings.push(Finding::behaviour(format!(
-                    "the column {} has moved.",
-                    quoted(cell(new, 0, now))
-                )));
-            }
-            _ => {}
-        }
-    }
-    let texts = |rows: &Rows| rows.iter().map(|row| row.join(" | ")).collect::<Vec<_>>();
-    for run in runs(rows) {
+    let tables = AlignedTables::of(old, new);
+    let mut findings = in_columns(&tables);
+    for run in runs(&tables.rows) {
         match run[0] {
-            [Some(was), Some(now)] => {
-                for (was_column, column) in aligned
-                    .columns_of([old, new], run[0])
-                    .iter()
-                    .filter_map(|[was, now]| was.zip(*now))
-                {
-                    findings.extend(in_cell(cell(old, was, was_column), new, now, column));
-                }
-            }
-            [Some(first), None] => findings.push(came_or_went(
-                "row",
-                "gone",
-                first,
-                &texts(&old[first..][..run.len()]),
-            )),
-            [None, Some(first)] => findings.push(came_or_went(
-                "row",
-                "new",
-                first,
-                &texts(&new[first..][..run.len()]),
-            )),
-            [None, None] => {}
+            Pair::Both { .. } => findings.extend(in_row(&tables, run[0])),
+            Pair::Removed(first) => findings.push(rows_came_or_went("gone", old, first, run.len())),
+            Pair::Added(first) => findings.push(rows_came_or_went("new", new, first, run.len())),
         }
     }
     findings
 }
 
-fn in_cell(was: &str, new: &Rows, row: usize, column: usize) -> Vec<Finding> {
-    let (now, header, label) = (
-        cell(new, row, column),
-        cell(new, 0, column),
-        if column > 0 { cell(new, row, 0) } else { "" },
-    );
-    if was == now {
-        return Vec::new();
+fn in_columns(tables: &AlignedTables) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for &pair in &tables.columns {
+        match pair {
+            Pair::Removed(old) => findings.push(column_came_or_went("gone", tables.old, old)),
+            Pair::Added(new) => findings.push(column_came_or_went("new", tables.new, new)),
+            Pair::Both { new, .. } if tables.moved_columns.contains(&new) => {
+                let header = quoted(cell(tables.new, 0, new));
+                let words = format!("the column {header} has moved.");
+                findings.push(Finding::behaviour(words));
+            }
+            Pair::Both { .. } => {}
+        }
     }
-    let name = match (row, label) {
-        (0, _) => format!("column {} of the first row", column + 1),
-        _ if header.is_empty() => format!("column {} of row {row}", column + 1),
-        (_, "") => format!("{} of row {row}", quoted(header)),
-        _ => format!("{} of {} (row {row})", quoted(header), quoted(label)),
-    };
-    let findings = contrasted(was, now, |now, was| format!("{name} is {now}; was {was}."));
     findings
-        .into_iter()
-        .map(|finding| {
+}
+
+fn column_came_or_went(state: &str, rows: &Rows, column: usize) -> Finding {
+    let cells = top_of_column(rows, column, CELLS_TO_GROUP_A_COLUMN_BY);
+    let header = cells[0];
+    Finding::behaviour(format!("the column {} is {state}.", quoted(header)))
+        .about((state, header), &cells)
+}
+
+fn rows_came_or_went(state: &str, rows: &Rows, first: usize, count: usize) -> Finding {
+    let rows = &rows[first..first + count];
+    let texts: Vec<String> = rows.iter().map(|row| row.join(" | ")).collect();
+    came_or_went("row", state, first, &texts)
+}
+
+fn in_row(tables: &AlignedTables, row: Pair) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for &column in tables.columns_reached_by(row) {
+        let cells = tables.cells(row, column);
+        if column.has_both() && cells.old != cells.new {
+            findings.extend(in_cell(cells, tables.new, row.latest(), column.latest()));
+        }
+    }
+    findings
+}
+
+/// `row` and `column` are the cell's position in the new `rows`.
+fn in_cell(cells: OldAndNew<&str>, rows: &Rows, row: usize, column: usize) -> Vec<Finding> {
+    let header = cell(rows, 0, column);
+    let label = if column > 0 { cell(rows, row, 0) } else { "" };
+    let name = if row == 0 {
+        format!("column {} of the first row", column + 1)
+    } else if header.is_empty() {
+        format!("column {} of row {row}", column + 1)
+    } else if label.is_empty() {
+        format!("{} of row {row}", quoted(header))
+    } else {
+        format!("{} of {} (row {row})", quoted(header), quoted(label))
+    };
+
+    let mut findings = Vec::new();
+    for finding in contrasted(&format!("{name} is"), cells.old, cells.new) {
+        findings.push(
             finding
                 .within(column)
-                .with_facets([header, label].map(without_numbers))
-        })
-        .collect()
+                .with_facet(without_numbers(header))
+                .with_facet(without_numbers(label)),
+        );
+    }
+    findings
 }

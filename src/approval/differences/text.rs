@@ -1,64 +1,84 @@
-//! Text, by line and word.
+//! Compares texts, by line and word.
 
+use super::json;
 use crate::approval::{
     Finding,
     align::{self, Pair},
-    quote::{contrasted, quoted},
+    contrast::contrasted,
+    quote::quoted,
 };
 
+/// How many lines or rows are quoted of those that came or went together.
+const MOST_QUOTED: usize = 3;
+
+/// Compares by path if both texts are JSON and a value differs, and otherwise by line.
 pub fn findings(old: &str, new: &str) -> Vec<Finding> {
-    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    if old.trim_start().starts_with(['{', '['])
+        && let Some(by_path) = json::findings(old, new)
+        && !by_path.is_empty()
+    {
+        return by_path;
+    }
+    by_line(old, new)
+}
+
+fn by_line(old: &str, new: &str) -> Vec<Finding> {
+    let old_lines: Vec<&str> = old.lines().collect();
+    let new_lines: Vec<&str> = new.lines().collect();
     let mut findings = Vec::new();
-    for run in runs(&align::texts(&old, &new)) {
+    for run in runs(&align::texts(&old_lines, &new_lines)) {
         match run[0] {
-            [Some(was), Some(now)] if old[was] == new[now] => {}
-            [Some(was), Some(now)] => {
-                findings.extend(contrasted(old[was], new[now], |now_text, was_text| {
-                    format!("line {} reads {now_text}; was {was_text}.", now + 1)
-                }))
+            Pair::Both { old, new } if old_lines[old] == new_lines[new] => {}
+            Pair::Both { old, new } => {
+                let opening = format!("line {} reads", new + 1);
+                findings.extend(contrasted(&opening, old_lines[old], new_lines[new]));
             }
-            [Some(first), None] => findings.push(came_or_went(
-                "line",
-                "gone",
-                first + 1,
-                &old[first..][..run.len()],
-            )),
-            [None, Some(first)] => findings.push(came_or_went(
-                "line",
-                "new",
-                first + 1,
-                &new[first..][..run.len()],
-            )),
-            [None, None] => {}
+            Pair::Removed(first) => {
+                let lines = &old_lines[first..first + run.len()];
+                findings.push(came_or_went("line", "gone", first + 1, lines));
+            }
+            Pair::Added(first) => {
+                let lines = &new_lines[first..first + run.len()];
+                findings.push(came_or_went("line", "new", first + 1, lines));
+            }
         }
     }
     findings
 }
 
-/// Each pair by itself, but neighbours that were all added, or all removed, together.
+/// Gives each pair by itself, but neighbours that were all added, or all removed, together.
 pub fn runs(pairs: &[Pair]) -> impl Iterator<Item = &[Pair]> {
-    pairs.chunk_by(|a, b| (a[0].is_none() && b[0].is_none()) || (a[1].is_none() && b[1].is_none()))
+    pairs.chunk_by(|one, next| {
+        matches!(
+            (one, next),
+            (Pair::Added(_), Pair::Added(_)) | (Pair::Removed(_), Pair::Removed(_))
+        )
+    })
 }
 
-/// `number` is that of the first item.
-pub fn came_or_went(noun: &str, state: &str, number: usize, items: &[impl AsRef<str>]) -> Finding {
-    const MOST_QUOTED: usize = 3;
+/// A finding such as "lines 3 to 4 are gone: “a”, “b”."
+pub fn came_or_went(
+    noun: &str,
+    state: &str,
+    first_number: usize,
+    items: &[impl AsRef<str>],
+) -> Finding {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    let mut quotes = items
+    let quotes: Vec<String> = items
         .iter()
+        .copied()
         .take(MOST_QUOTED)
-        .map(|item| quoted(item))
-        .collect::<Vec<_>>()
-        .join(", ");
+        .map(quoted)
+        .collect();
+    let mut list = quotes.join(", ");
     if items.len() > MOST_QUOTED {
-        quotes += &format!(" and {} more", items.len() - MOST_QUOTED);
+        list += &format!(" and {} more", items.len() - MOST_QUOTED);
     }
+
+    let last_number = first_number + items.len() - 1;
     let words = match items.len() {
-        1 => format!("{noun} {number} is {state}: {quotes}."),
-        count => format!(
-            "{noun}s {number} to {} are {state}: {quotes}.",
-            number + count - 1
-        ),
+        1 => format!("{noun} {first_number} is {state}: {list}."),
+        _ => format!("{noun}s {first_number} to {last_number} are {state}: {list}."),
     };
     Finding::behaviour(words)
         .about((noun, state), &items)

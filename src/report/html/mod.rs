@@ -33,7 +33,7 @@ use std::{
 
 use askama::Template;
 pub use assets::{EDITOR_SCRIPT, EDITOR_STYLE, RELOAD_SCRIPT, SCRIPT};
-pub use history::{History, ReleaseView, StoryEvent};
+pub use history::{History, ReleaseView, StoryReview};
 pub use links::{Page, address_of};
 pub use notice::{not_found, notice};
 pub use played::trial;

@@ -1,75 +1,116 @@
-//! Two images as one that flips, with each changed region ringed and enlarged.
+//! Draws two images as one that flips, with each changed region ringed and enlarged.
 
 use std::fmt::Write;
 
 use crate::{
     approval::differences::image::{Changed, Region},
-    report::html::figure::FrameWriter,
+    model::OldAndNew,
 };
 
 const MOST_RINGED: usize = 30;
 const MOST_ENLARGED: usize = 3;
+/// How many pixels around a changed region are shown with it.
 const MARGIN: u32 = 12;
+const GREATEST_ZOOM: u32 = 6;
 
-/// `id` tells this drawing from others of the same images.
-pub fn draw(
-    out: &mut String,
-    writer: &FrameWriter,
-    names: [&str; 2],
-    changed: &Changed,
-    id: usize,
-) {
-    let id = format!("image-{id}");
-    let [(old_width, old_height), (new_width, new_height)] = changed.sizes;
-    let (width, height) = (old_width.max(new_width), old_height.max(new_height));
-    let with_margin = |region: &Region| Region {
-        left: region.left.saturating_sub(MARGIN),
-        top: region.top.saturating_sub(MARGIN),
-        right: width.min(region.right + MARGIN),
-        bottom: height.min(region.bottom + MARGIN),
-    };
-    for region in changed.regions.iter().take(MOST_ENLARGED).map(with_margin) {
-        let view = format!(
-            "{} {} {} {}",
-            region.left,
-            region.top,
-            region.width(),
-            region.height()
-        );
+/// `number` tells this drawing from others of the same images.
+pub fn draw(out: &mut String, addresses: OldAndNew<String>, changed: &Changed, number: usize) {
+    let [old_size, new_size] = changed.sizes;
+    let old = Layer::new(number, "was", addresses.old, old_size);
+    let new = Layer::new(number, "now", addresses.new, new_size);
+    let width = old.width.max(new.width);
+    let height = old.height.max(new.height);
+
+    let mut regions = Vec::new();
+    for region in changed.regions.iter().take(MOST_RINGED) {
+        regions.push(Region {
+            left: region.left.saturating_sub(MARGIN),
+            top: region.top.saturating_sub(MARGIN),
+            right: width.min(region.right + MARGIN),
+            bottom: height.min(region.bottom + MARGIN),
+        });
+    }
+
+    for region in regions.iter().take(MOST_ENLARGED) {
         out.push_str(r#"<div class="pair">"#);
-        for (side, heading) in [("was", "Was"), ("now", "Now")] {
-            _ = write!(
-                out,
-                r##"<div><h4>{heading}, enlarged</h4><svg class="zoom" role="img" aria-label="{heading}: the changed region" viewBox="{view}" style="max-width:{}px"><use href="#{id}-{side}"/></svg></div>"##,
-                6 * region.width()
-            );
-        }
+        old.draw_enlarged(out, "Was", region);
+        new.draw_enlarged(out, "Now", region);
         out.push_str("</div>");
     }
+
+    out.push_str(r#"<div class="flip">"#);
+    out.push_str(r#"<label><input type="checkbox"> Flip to the old image</label>"#);
+    out.push_str(r#"<svg role="img" aria-label="The image, with what changed ringed" "#);
     _ = write!(
         out,
-        r#"<div class="flip"><label><input type="checkbox"> Flip to the old image</label><svg role="img" aria-label="The image, with what changed ringed" viewBox="0 0 {width} {height}" style="max-width:{width}px">"#
+        r#"viewBox="0 0 {width} {height}" style="max-width:{width}px">"#
     );
-    for ((name, (width, height)), side) in names.into_iter().zip(changed.sizes).zip(["was", "now"])
-    {
-        let address = (writer.address)(name);
+    old.draw(out);
+    new.draw(out);
+    for region in &regions {
+        draw_ring(out, region);
+    }
+    out.push_str("</svg></div>");
+}
+
+/// One of the two images. It is in the page once, and each enlargement refers to it by its id.
+struct Layer {
+    id: String,
+    class: &'static str,
+    address: String,
+    width: u32,
+    height: u32,
+}
+
+impl Layer {
+    fn new(number: usize, class: &'static str, address: String, size: (u32, u32)) -> Self {
+        let (width, height) = size;
+        Self {
+            id: format!("image-{number}-{class}"),
+            class,
+            address,
+            width,
+            height,
+        }
+    }
+
+    fn draw(&self, out: &mut String) {
         _ = write!(
             out,
-            r#"<g class="{side}"><image id="{id}-{side}" width="{width}" height="{height}" href="{address}"/></g>"#
+            r#"<g class="{}"><image id="{}" width="{}" height="{}" href="{}"/></g>"#,
+            self.class, self.id, self.width, self.height, self.address
         );
     }
-    for region in changed.regions.iter().take(MOST_RINGED).map(with_margin) {
-        let place = format!(
-            r#"x="{}" y="{}" width="{}" height="{}" rx="8""#,
+
+    fn draw_enlarged(&self, out: &mut String, heading: &str, region: &Region) {
+        _ = write!(out, "<div><h4>{heading}, enlarged</h4>");
+        _ = write!(
+            out,
+            r#"<svg class="zoom" role="img" aria-label="{heading}: the changed region" "#
+        );
+        _ = write!(
+            out,
+            r#"viewBox="{} {} {} {}" style="max-width:{}px">"#,
+            region.left,
+            region.top,
+            region.width(),
+            region.height(),
+            GREATEST_ZOOM * region.width()
+        );
+        _ = write!(out, r##"<use href="#{}"/></svg></div>"##, self.id);
+    }
+}
+
+/// The pale halo keeps the ring visible on any colour.
+fn draw_ring(out: &mut String, region: &Region) {
+    for class in ["halo", "ring"] {
+        _ = write!(
+            out,
+            r#"<rect class="{class}" x="{}" y="{}" width="{}" height="{}" rx="8"/>"#,
             region.left,
             region.top,
             region.width(),
             region.height()
         );
-        _ = write!(
-            out,
-            r#"<rect class="halo" {place}/><rect class="ring" {place}/>"#
-        );
     }
-    out.push_str("</svg></div>");
 }

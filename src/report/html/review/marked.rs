@@ -1,208 +1,197 @@
-//! Text and tables, drawn once with their differences marked in place, and long unchanged runs folded.
+//! Draws two texts as one, with their differences marked in place and long unchanged runs folded.
 
-use std::fmt::Write;
+use std::{fmt::Write, ops::Range};
 
 use crate::{
     approval::{
         align::{self, Pair},
-        differences::table::{self, Aligned, cell},
         quote::stretches,
     },
+    model::{OldAndNew, json},
     report::html::text::Text,
     text::counted,
 };
 
-/// How many unchanged lines or rows stay in view on either side of a change.
-const CONTEXT: usize = 2;
+/// How many unchanged lines or rows stay in view before a change, and after it.
+const CONTEXT_BEFORE: usize = 2;
+const CONTEXT_AFTER: usize = 3;
+/// To fold fewer lines or rows than this would save no room.
+const LEAST_FOLDED: usize = 3;
 /// How many lines or rows of one figure are drawn, and how many unchanged ones can be unfolded.
 const MOST_ROWS: usize = 500;
 
-/// One side of two texts, with what the other lacks marked.
-pub fn words(was: &str, now: &str, side: usize) -> String {
-    let (mut html, tag) = (String::new(), ["del", "ins"][side]);
-    for stretch in stretches(was, now)
-        .iter()
-        .filter(|stretch| !stretch.sides[side].is_empty())
-    {
-        let text = Text(&stretch.sides[side]);
-        _ = if stretch.differs {
-            write!(html, "<{tag}>{text}</{tag}>")
+/// The HTML of each text, with what the other lacks marked.
+pub fn apart(texts: OldAndNew<&str>) -> OldAndNew<String> {
+    let mut html = OldAndNew::<String>::default();
+    for stretch in stretches(texts.old, texts.new) {
+        if stretch.differs {
+            html.old += &element("del", &stretch.text.old);
+            html.new += &element("ins", &stretch.text.new);
         } else {
-            write!(html, "{text}")
-        };
+            let same = Text(&stretch.text.new).to_string();
+            html.old += &same;
+            html.new += &same;
+        }
     }
     html
 }
 
-/// Both texts as one.
-pub fn merged(was: &str, now: &str) -> String {
-    if was == now {
-        return Text(now).to_string();
+/// The HTML of both texts as one.
+pub fn merged(texts: OldAndNew<&str>) -> String {
+    if texts.old == texts.new {
+        return Text(texts.new).to_string();
     }
     let mut html = String::new();
-    for stretch in stretches(was, now) {
-        let tags = if stretch.differs {
-            &["del", "ins"][..]
+    for stretch in stretches(texts.old, texts.new) {
+        if stretch.differs {
+            html += &element("del", &stretch.text.old);
+            html += &element("ins", &stretch.text.new);
         } else {
-            &["span"]
-        };
-        for (text, tag) in stretch
-            .sides
-            .iter()
-            .zip(tags)
-            .filter(|(text, _)| !text.is_empty())
-        {
-            _ = write!(html, "<{tag}>{}</{tag}>", Text(text));
+            html += &element("span", &stretch.text.new);
         }
     }
     html
 }
 
-/// Runs of pairs, each with whether it is in view. Also how many changes there was no room for.
-fn runs(
-    pairs: &[Pair],
-    differs: impl Fn(Pair) -> bool,
-    always: usize,
-) -> (Vec<(bool, &[Pair])>, usize) {
-    let differing: Vec<bool> = pairs.iter().map(|pair| differs(*pair)).collect();
-    let near =
-        |index: usize| index.saturating_sub(CONTEXT + 1)..pairs.len().min(index + CONTEXT + 1);
-    let in_view: Vec<bool> = (0..pairs.len())
-        .map(|index| index < always || differing[near(index)].contains(&true))
-        .collect();
-    let end = (0..pairs.len())
-        .filter(|&index| in_view[index])
-        .nth(MOST_ROWS)
-        .unwrap_or(pairs.len());
-    let mut start = 0;
-    let runs = in_view[..end].chunk_by(|a, b| a == b).map(|run| {
-        start += run.len();
-        (
-            run[0] || run.len() <= CONTEXT,
-            &pairs[start - run.len()..start],
-        )
-    });
-    (
-        runs.collect(),
-        differing[end..].iter().filter(|differs| **differs).count(),
-    )
+fn element(tag: &str, text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    format!("<{tag}>{}</{tag}>", Text(text))
 }
 
-fn note_cut(out: &mut String, count: usize, noun: &str) {
-    if count > 0 {
-        _ = write!(
-            out,
-            r#"<p class="note">There is no room to draw {}.</p>"#,
-            counted(count, &format!("more changed {noun}"))
-        );
+/// The class by which the style sheet marks a line, a row or a step that only one side has.
+pub fn class_of<T>(pair: Pair<T>) -> &'static str {
+    match pair {
+        Pair::Both { .. } => "",
+        Pair::Removed(_) => "gone",
+        Pair::Added(_) => "new",
     }
 }
 
-pub fn lines(out: &mut String, old: &str, new: &str) {
-    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    let texts = |[was, now]: Pair| [was.map(|was| old[was]), now.map(|now| new[now])];
-    let row = |out: &mut String, class: &str, numbers: Pair, html: &str| {
-        let [was, now] =
-            numbers.map(|number| number.map_or(String::new(), |number| (number + 1).to_string()));
-        _ = write!(
-            out,
-            r#"<div class="{class}"><small>{was}</small><small>{now}</small><span>{html}</span></div>"#
-        );
-    };
-    let pairs = align::texts(&old, &new);
-    let (runs, cut) = runs(&pairs, |pair| texts(pair)[0] != texts(pair)[1], 0);
-    let mut folded = 0;
-    out.push_str(r#"<div class="lines">"#);
-    for (in_view, run) in runs {
-        if !in_view {
-            folded += run.len();
-            if folded > MOST_ROWS {
-                _ = write!(out, "<p>{}</p>", counted(run.len(), "unchanged line"));
-                continue;
+/// Which lines or rows of a figure are in view, which are folded, and which have no room.
+pub struct Folding {
+    pub runs: Vec<Run>,
+    changes_left_out: usize,
+}
+
+pub struct Run {
+    pub rows: Range<usize>,
+    pub is_folded: bool,
+}
+
+impl Folding {
+    /// `differs` has an item for each row. The first `always_in_view` rows are never folded.
+    pub fn of(differs: &[bool], always_in_view: usize) -> Self {
+        let mut in_view = Vec::new();
+        let mut count_in_view = 0;
+        for row in 0..differs.len() {
+            let first_near = row.saturating_sub(CONTEXT_AFTER);
+            let last_near = (row + CONTEXT_BEFORE).min(differs.len() - 1);
+            let is_in_view =
+                row < always_in_view || differs[first_near..=last_near].contains(&true);
+            count_in_view += usize::from(is_in_view);
+            if count_in_view > MOST_ROWS {
+                break;
             }
+            in_view.push(is_in_view);
+        }
+
+        let mut runs = Vec::new();
+        let mut start = 0;
+        for run in in_view.chunk_by(|one, next| one == next) {
+            runs.push(Run {
+                rows: start..start + run.len(),
+                is_folded: !run[0] && run.len() >= LEAST_FOLDED,
+            });
+            start += run.len();
+        }
+        let left_out = differs[in_view.len()..].iter();
+        Self {
+            runs,
+            changes_left_out: left_out.filter(|differs| **differs).count(),
+        }
+    }
+
+    pub fn note_what_is_left_out(&self, out: &mut String, noun: &str) {
+        if self.changes_left_out > 0 {
+            let more = counted(self.changes_left_out, &format!("more changed {noun}"));
             _ = write!(
                 out,
-                "<details><summary>{}</summary>",
-                counted(run.len(), "unchanged line")
+                r#"<p class="note">There is no room to draw {more}.</p>"#
             );
         }
-        for &[was, now] in run {
-            match texts([was, now]) {
-                [Some(old), Some(new)] if old == new => {
-                    row(out, "", [was, now], &Text(new).to_string())
-                }
-                [old, new] => {
-                    let html = |side| words(old.unwrap_or_default(), new.unwrap_or_default(), side);
-                    if old.is_some() {
-                        row(out, "gone", [was, None], &html(0));
-                    }
-                    if new.is_some() {
-                        row(out, "new", [None, now], &html(1));
-                    }
-                }
-            }
+    }
+}
+
+/// Draws numbered lines. JSON is laid out first, unless only its layout differs.
+pub fn text(out: &mut String, texts: OldAndNew<&str>) {
+    let laid_out = texts.map(json::laid_out);
+    match (&laid_out.old, &laid_out.new) {
+        (Some(old), Some(new)) if old != new => lines(out, OldAndNew { old, new }),
+        _ => lines(out, texts),
+    }
+}
+
+fn lines(out: &mut String, texts: OldAndNew<&str>) {
+    let lines: OldAndNew<Vec<&str>> = texts.map(|text| text.lines().collect());
+    let pairs = align::texts(&lines.old, &lines.new);
+    let mut differs = Vec::new();
+    for pair in &pairs {
+        let sides = pair.items(&lines.old, &lines.new).sides();
+        differs.push(sides.old != sides.new);
+    }
+    let folding = Folding::of(&differs, 0);
+
+    out.push_str(r#"<div class="lines">"#);
+    let mut folded_count = 0;
+    for run in &folding.runs {
+        let pairs = &pairs[run.rows.clone()];
+        if !run.is_folded {
+            out.push_str(&paired_lines(pairs, &lines));
+            continue;
         }
-        if !in_view {
-            out.push_str("</details>");
+        folded_count += pairs.len();
+        let title = counted(pairs.len(), "unchanged line");
+        if folded_count > MOST_ROWS {
+            _ = write!(out, "<p>{title}</p>");
+        } else {
+            let html = paired_lines(pairs, &lines);
+            _ = write!(out, "<details><summary>{title}</summary>{html}</details>");
         }
     }
     out.push_str("</div>");
-    note_cut(out, cut, "line");
+    folding.note_what_is_left_out(out, "line");
 }
 
-pub fn table(out: &mut String, old: &[Vec<String>], new: &[Vec<String>]) {
-    let aligned = table::aligned(old, new);
-    let (Aligned { columns, rows, .. }, columns_of) =
-        (&aligned, |row| aligned.columns_of([old, new], row));
-    let texts = |row: Pair, column: Pair| {
-        [(old, 0), (new, 1)].map(|(rows, side)| {
-            row[side]
-                .zip(column[side])
-                .map_or("", |(row, column)| cell(rows, row, column))
-        })
-    };
-    let differs = |row: Pair| {
-        row.contains(&None)
-            || columns_of(row)
-                .iter()
-                .map(|column| texts(row, *column))
-                .any(|[was, now]| was != now)
-    };
-    let is_narrow = columns.len() <= 100;
-    // A table that has not changed is there to be read.
-    let (runs, cut) = runs(rows, differs, if old == new { 20 } else { 1 });
-    out.push_str(r#"<div class="wide" tabindex="0"><table>"#);
-    for (in_view, run) in runs {
-        if !in_view {
-            _ = write!(
-                out,
-                r#"<tr><td class="fold" colspan="{}">{}</td></tr>"#,
-                columns.len(),
-                counted(run.len(), "unchanged row")
-            );
+fn paired_lines(pairs: &[Pair], lines: &OldAndNew<Vec<&str>>) -> String {
+    let mut out = String::new();
+    for &pair in pairs {
+        let sides = pair.items(&lines.old, &lines.new).sides();
+        let texts = sides.map(|line| line.copied().unwrap_or_default());
+        if sides.old == sides.new {
+            line(&mut out, pair, &Text(texts.new).to_string());
             continue;
         }
-        for &row in run {
-            let class = if row[1].is_none() {
-                "gone"
-            } else if row[0].is_none() {
-                "new"
-            } else {
-                ""
-            };
-            _ = write!(out, r#"<tr class="{class}">"#);
-            let shown = if is_narrow { columns } else { columns_of(row) };
-            for [was, now] in shown.iter().map(|column| texts(row, *column)) {
-                let tag = if row[1] == Some(0) && !now.is_empty() {
-                    "th"
-                } else {
-                    "td"
-                };
-                _ = write!(out, "<{tag}>{}</{tag}>", merged(was, now));
-            }
-            out.push_str("</tr>");
+        let html = apart(texts);
+        if let Some(old) = pair.sides().old {
+            line(&mut out, Pair::Removed(old), &html.old);
+        }
+        if let Some(new) = pair.sides().new {
+            line(&mut out, Pair::Added(new), &html.new);
         }
     }
-    out.push_str("</table></div>");
-    note_cut(out, cut, "row");
+    out
+}
+
+fn line(out: &mut String, position: Pair, html: &str) {
+    let class = class_of(position);
+    let OldAndNew { old, new } = position.sides().map(|index| match index {
+        Some(index) => (index + 1).to_string(),
+        None => String::new(),
+    });
+    _ = write!(
+        out,
+        r#"<div class="{class}"><small>{old}</small><small>{new}</small><span>{html}</span></div>"#
+    );
 }

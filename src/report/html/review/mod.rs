@@ -1,8 +1,12 @@
-//! `review.html`: a list of every group of changes, and then each change with its differences marked in place.
+//! Writes `review.html`: a list of the groups, and then each change with its differences marked.
 
 mod image;
 mod marked;
+mod pictures;
 mod scenario;
+mod table;
+
+use std::fmt::Write;
 
 use askama::Template;
 
@@ -14,14 +18,16 @@ use super::{
     text::{Html, Plain, Text},
 };
 use crate::{
-    approval::{Change, Images, Kind, Review},
+    approval::{Change, Chapter, Group, Images, Kind, Review},
     report::summary::Summary,
 };
 
-/// Past these, changes are listed without pictures, so that the page opens at once.
+/// Further changes are listed without pictures, so that the page opens at once.
 const MOST_DRAWN: usize = 200;
-/// How many findings are told of a change: in the list at the top, of a group's first change, and of its others.
+const MOST_FAILURES: usize = 200;
+/// How many findings are told of a group in the list at the top.
 const MOST_LISTED: usize = 3;
+/// How many findings are told of a group's first change, and of each of its others.
 const MOST_TOLD: usize = 200;
 const MOST_TOLD_OF_OTHERS: usize = 20;
 /// A longer group is folded after its first change.
@@ -40,14 +46,21 @@ struct ReviewPage<'a> {
 #[derive(Template)]
 #[template(path = "changes.html", whitespace = "suppress")]
 pub struct Changes<'a> {
-    /// Keeps its ids apart from others on the page. It is empty if it has the page to itself.
+    /// This keeps its ids apart from others on the page. It is empty if it has the page to itself.
     prefix: &'a str,
+    /// The layouts of the boards, which every drawing of a board refers to.
     definitions: Html,
-    kinds: Vec<(Kind, usize, Vec<GroupView<'a>>)>,
+    chapters: Vec<ChapterView<'a>>,
+}
+
+struct ChapterView<'a> {
+    chapter: Chapter<'a>,
+    groups: Vec<GroupView<'a>>,
 }
 
 struct GroupView<'a> {
     number: usize,
+    /// Its line in the list at the top.
     in_brief: Html,
     heading: Html,
     changes: Vec<ChangeView<'a>>,
@@ -55,23 +68,33 @@ struct GroupView<'a> {
 
 struct ChangeView<'a> {
     change: &'a Change<'a>,
-    /// Empty if its group's heading says it all.
+    /// This is empty if the group's heading says it all.
     sentences: Html,
     drawing: Option<scenario::Drawing>,
     draft: Option<scenario::DraftView>,
 }
 
+impl GroupView<'_> {
+    fn is_folded(&self) -> bool {
+        self.changes.len() > MOST_UNFOLDED
+    }
+
+    /// The drawing of a scenario that came or went shows no difference, and so stays closed.
+    fn opens_its_first_drawing(&self) -> bool {
+        !matches!(self.changes[0].change.kind, Kind::Added | Kind::Removed)
+    }
+}
+
 pub fn page(summary: &Summary, images: &Images) -> String {
-    let nothing = Review { groups: Vec::new() };
-    let review = summary.review.unwrap_or(&nothing);
-    let changes = changes(review, images, "", MOST_DRAWN);
-    ReviewPage {
+    let no_changes = Review::default();
+    let review = summary.review.unwrap_or(&no_changes);
+    let page = ReviewPage {
         summary,
         style: &REVIEW_STYLE,
-        changes,
+        changes: changes(review, images, "", MOST_DRAWN),
         group_count: review.groups.len(),
-    }
-    .to_string()
+    };
+    page.to_string()
 }
 
 pub fn changes<'a>(
@@ -80,78 +103,107 @@ pub fn changes<'a>(
     prefix: &'a str,
     most_drawn: usize,
 ) -> Changes<'a> {
-    let mut writer = FrameWriter {
-        boards: Boards::new(prefix.into()),
-        address: &|name| data_url(name, &images.bytes(name).unwrap_or_default()),
+    let mut renderer = Renderer {
+        writer: FrameWriter {
+            boards: Boards::new(prefix.into()),
+            address: &|name| data_url(name, &images.bytes(name).unwrap_or_default()),
+        },
+        images,
+        drawings_per_group: drawings_per_group(review, most_drawn),
+        drawings_left: most_drawn,
+        group_count: 0,
     };
-    let groups = &review.groups;
-    // Every group gets its first pictures before any gets many.
-    let fits = |share: &usize| {
-        groups
-            .iter()
-            .map(|group| group.len().min(*share))
-            .sum::<usize>()
-            <= most_drawn
-    };
-    let share = (1..=most_drawn).take_while(fits).last().unwrap_or(1);
-    let (mut budget, mut number) = (0..most_drawn, 0);
-    let mut group_view = |group: &'a Vec<Change<'a>>| {
-        let view = |(rank, change): (usize, &'a Change)| ChangeView {
-            change,
-            sentences: if change.repeats(&group[0]) {
-                Html::default()
-            } else {
-                sentences(change, MOST_TOLD_OF_OTHERS)
-            },
-            draft: change
-                .draft
-                .as_deref()
-                .map(|draft| scenario::draft(&mut writer, draft)),
-            drawing: (rank < share && budget.next().is_some())
-                .then(|| scenario::drawing(&mut writer, change, images))
-                .flatten(),
-        };
-        number += 1;
-        let in_brief = if group[0].needs_no_sentence() {
-            Html(Text(&group[0].subject()).to_string())
-        } else {
-            sentences(&group[0], MOST_LISTED)
-        };
-        GroupView {
-            number,
-            in_brief,
-            heading: sentences(&group[0], MOST_TOLD),
-            changes: group.iter().enumerate().map(view).collect(),
-        }
-    };
-    let kinds = review.kinds();
-    let kinds = kinds
-        .map(|(kind, count, groups)| (kind, count, groups.iter().map(&mut group_view).collect()))
-        .collect();
+    let mut chapters = Vec::new();
+    for chapter in review.chapters() {
+        let groups = chapter.groups.iter().map(|group| renderer.group(group));
+        chapters.push(ChapterView {
+            chapter,
+            groups: groups.collect(),
+        });
+    }
     Changes {
         prefix,
-        definitions: Html(writer.boards.definitions()),
-        kinds,
+        definitions: Html(renderer.writer.boards.definitions()),
+        chapters,
     }
 }
 
-fn sentences(change: &Change, most: usize) -> Html {
-    let (told, rest) = change.told(most);
-    let lines = told.into_iter().map(|finding| {
-        let path = if finding.path.is_empty() {
-            String::new()
+/// Every group gets its first drawing before any gets many.
+fn drawings_per_group(review: &Review, most_drawn: usize) -> usize {
+    for share in 2..=most_drawn {
+        let groups = review.groups.iter();
+        let total: usize = groups.map(|group| group.changes.len().min(share)).sum();
+        if total > most_drawn {
+            return share - 1;
+        }
+    }
+    most_drawn
+}
+
+struct Renderer<'r> {
+    writer: FrameWriter<'r>,
+    images: &'r Images<'r>,
+    drawings_per_group: usize,
+    drawings_left: usize,
+    group_count: usize,
+}
+
+impl Renderer<'_> {
+    fn group<'a>(&mut self, group: &'a Group<'a>) -> GroupView<'a> {
+        let first = group.first();
+        let mut changes = Vec::new();
+        for (position, change) in group.changes.iter().enumerate() {
+            let own_sentences = if change.repeats(first) {
+                Html::default()
+            } else {
+                sentences(change, MOST_TOLD_OF_OTHERS)
+            };
+            let draft = change.draft.as_deref();
+            changes.push(ChangeView {
+                change,
+                sentences: own_sentences,
+                draft: draft.map(|draft| scenario::draft(&mut self.writer, draft)),
+                drawing: self.drawing(change, position),
+            });
+        }
+
+        let in_brief = if first.needs_no_sentence() {
+            Html(Text(&first.subject()).to_string())
         } else {
-            format!("<code>{}</code> ", Plain(&finding.path))
+            sentences(first, MOST_LISTED)
         };
-        format!(
-            "<span>{}{path}{}</span> ",
-            Text(&finding.opening()),
-            Text(&finding.words)
-        )
-    });
-    Html(
-        lines
-            .chain(rest.map(|rest| format!("<span><small>{rest}</small></span>")))
-            .collect(),
-    )
+        self.group_count += 1;
+        GroupView {
+            number: self.group_count,
+            in_brief,
+            heading: sentences(first, MOST_TOLD),
+            changes,
+        }
+    }
+
+    /// `position` is that of the change in its group.
+    fn drawing(&mut self, change: &Change, position: usize) -> Option<scenario::Drawing> {
+        if position >= self.drawings_per_group || self.drawings_left == 0 {
+            return None;
+        }
+        self.drawings_left -= 1;
+        scenario::drawing(&mut self.writer, change, self.images)
+    }
+}
+
+/// A `<span>` for each of a change's sentences, which the style sheet puts on lines of their own.
+fn sentences(change: &Change, most_findings: usize) -> Html {
+    let excerpt = change.excerpt(most_findings);
+    let mut html = String::new();
+    for finding in &excerpt.findings {
+        _ = write!(html, "<span>{}", Text(&finding.opening()));
+        if !finding.path.is_empty() {
+            _ = write!(html, "<code>{}</code> ", Plain(&finding.path));
+        }
+        _ = write!(html, "{}</span> ", Text(&finding.words));
+    }
+    if let Some(footnote) = &excerpt.footnote {
+        _ = write!(html, "<span><small>{}</small></span>", Text(footnote));
+    }
+    Html(html)
 }

@@ -1,0 +1,180 @@
+//! One entry of a review: a scenario or a page, with all that was found to differ in it.
+
+use std::sync::Arc;
+
+use super::{Finding, Kind};
+use crate::{
+    explore::Draft,
+    model::Status,
+    page::{Section, escape::unescaped},
+    text::{counted, shortened},
+};
+
+/// A longer place is not spelt out again for the next finding.
+const LONGEST_REPEATED_PLACE: usize = 20;
+const LONGEST_NAME: usize = 200;
+
+#[derive(Clone)]
+pub struct Change<'a> {
+    pub kind: Kind,
+    pub page: &'a str,
+    pub book: String,
+    /// The feature's title, which is empty for a change to a book's index.
+    pub feature: String,
+    /// The findings in the order in which they are told, a failure first. There is at least one.
+    pub findings: Vec<Finding>,
+    /// How many more pictures differ, only as a consequence of the findings.
+    pub consequences: usize,
+    /// Sentences about its extent, which go with it wherever it is told.
+    pub remarks: Vec<String>,
+    /// Whether it is known by its page's path, as there may be no title to read.
+    pub names_its_page: bool,
+    /// The scenario before and after. Both are `None` for a change to a page's own text.
+    pub old: Option<Section<'a>>,
+    pub new: Option<Section<'a>>,
+    /// Whether an exploration found it. The pictures of an exploration are not drawn.
+    pub is_explored: bool,
+    /// The shortest scenario that shows it.
+    pub draft: Option<Arc<Draft>>,
+}
+
+/// As much of a change as there is room to tell.
+pub struct Excerpt {
+    pub findings: Vec<Finding>,
+    /// A line that counts whatever else there is, and gives the change's remarks.
+    pub footnote: Option<String>,
+}
+
+impl Excerpt {
+    /// Each finding, and then the footnote, as plain text.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines: Vec<String> = self.findings.iter().map(Finding::to_string).collect();
+        lines.extend(self.footnote.clone());
+        lines
+    }
+}
+
+impl<'a> Change<'a> {
+    /// The weightiest of the findings gives the change its kind.
+    pub(super) fn new(page: &'a str, feature: String, findings: Vec<Finding>) -> Self {
+        let weightiest = findings.iter().map(|finding| finding.kind).min();
+        Self {
+            kind: weightiest.unwrap_or(Kind::Wording),
+            page,
+            book: String::new(),
+            feature,
+            findings,
+            consequences: 0,
+            remarks: Vec::new(),
+            names_its_page: false,
+            old: None,
+            new: None,
+            is_explored: false,
+            draft: None,
+        }
+    }
+
+    /// The scenario as it is now, or as it was if it is gone.
+    fn section(&self) -> Option<Section<'a>> {
+        self.new.or(self.old)
+    }
+
+    /// The scenario's title.
+    pub fn scenario(&self) -> Option<String> {
+        self.section().map(|section| unescaped(section.title))
+    }
+
+    pub fn now_fails(&self) -> bool {
+        self.new_status().is_some_and(Status::fails)
+    }
+
+    fn new_status(&self) -> Option<Status> {
+        self.new?.status
+    }
+
+    /// Whether its kind says all that there is to say.
+    pub fn needs_no_sentence(&self) -> bool {
+        match self.kind {
+            Kind::Removed => true,
+            Kind::Added => self.new_status() == Some(Status::Passed),
+            _ => false,
+        }
+    }
+
+    /// Chooses the `most` findings of the best rank, and keeps them in their order.
+    pub fn excerpt(&self, most: usize) -> Excerpt {
+        let mut chosen: Vec<usize> = (0..self.findings.len()).collect();
+        chosen.sort_by_key(|&index| self.findings[index].rank);
+        chosen.truncate(most);
+        chosen.sort_unstable();
+
+        let mut findings = Vec::new();
+        let mut previous_place = "";
+        for index in chosen {
+            let mut finding = self.findings[index].clone();
+            if finding.place == previous_place && finding.place.len() > LONGEST_REPEATED_PLACE {
+                finding.place = "Also there".into();
+            }
+            previous_place = &self.findings[index].place;
+            findings.push(finding);
+        }
+
+        let footnote = self.footnote(self.findings.len() - findings.len());
+        Excerpt { findings, footnote }
+    }
+
+    fn footnote(&self, left_out: usize) -> Option<String> {
+        let mut sentences = Vec::new();
+        if left_out > 0 {
+            let differences = counted(left_out, "more difference");
+            sentences.push(format!("{differences} left out here."));
+        }
+        if self.consequences > 0 {
+            let pictures = counted(self.consequences, "more picture");
+            sentences.push(format!("This carries on into {pictures}."));
+        }
+        sentences.extend_from_slice(&self.remarks);
+
+        if sentences.is_empty() {
+            return None;
+        }
+        Some(sentences.join(" "))
+    }
+
+    /// Whether the sentences of `other` say all that there is to say of this change too.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let mut pairs = self.findings.iter().zip(&other.findings);
+        self.consequences == other.consequences
+            && self.remarks == other.remarks
+            && self.findings.len() == other.findings.len()
+            && pairs.all(|(own, theirs)| own.reads_like(theirs))
+    }
+
+    /// What changed, as in "Book › Feature › Scenario (story 20)".
+    pub fn subject(&self) -> String {
+        if self.names_its_page {
+            return self.page.into();
+        }
+
+        let scenario = self.scenario().unwrap_or_default();
+        let mut names = Vec::new();
+        for name in [&self.book, &self.feature, &scenario] {
+            if !name.is_empty() {
+                names.push(shortened(name, LONGEST_NAME));
+            }
+        }
+        let path = names.join(" › ");
+
+        let Some(section) = self.section() else {
+            return path;
+        };
+        let stories = section.stories();
+        let noun = match stories.len() {
+            0 => return path,
+            1 => "story",
+            _ => "stories",
+        };
+        let ids = stories.join(", ");
+        format!("{path} ({noun} {})", shortened(&ids, LONGEST_NAME))
+    }
+}
