@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-/// Writes to the log of the step or hook that is running, which the site shows, and the terminal with a failure.
+/// Writes to the log of the step or hook that is running. The site shows that log, and so does the
+/// terminal when the scenario fails.
 ///
-/// A log is never approved. Outside a step, as in a task that one spawned, the text goes to standard error.
-/// For `tracing`, give `Log::default` to a subscriber's `with_writer`.
+/// A log is never approved. Outside a step, as in a task that one spawned, the text goes to
+/// standard error. For `tracing`, give `Log::default` to a subscriber's `with_writer`.
 ///
 /// ```
 /// use std::io::Write;
@@ -18,7 +19,8 @@ pub struct Log {}
 
 impl Write for Log {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if crate::run::world::log(bytes) {
+        let was_logged = crate::run::world::log(bytes);
+ if was_logged {
             Ok(bytes.len())
         } else {
             io::stderr().write(bytes)

@@ -14,14 +14,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 static SPECS: Dir = include_dir!("$CARGO_MANIFEST_DIR/features");
 
 fn main() -> ExitCode {
-    // What reading the specs or the results frees would otherwise stay with us for seconds, a quarter of the peak.
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 1);
-    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_mult, 1);
+    return_freed_memory_at_once();
+
     Rulebook::<games::GameWorld>::new()
         .explore(games::exploring::moves, games::exploring::facts)
         .takes_argument(games::takes_argument)
         .note("these turns are played", games::TURN_TABLE_NOTE)
-        .embedded(files(&SPECS))
+        .embedded(files_under(&SPECS))
         .command("init", init::ABOUT, init::run)
         .command(
             "play",
@@ -31,12 +30,22 @@ fn main() -> ExitCode {
         .main()
 }
 
-fn files(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
-    let own = folder.files().map(|file| {
-        (
-            file.path().to_string_lossy().replace('\\', "/"),
-            file.contents(),
-        )
-    });
-    own.chain(folder.dirs().flat_map(files)).collect()
+/// The allocator would otherwise hold for seconds what is freed once the specs or the results are
+/// read, which is a quarter of the peak.
+fn return_freed_memory_at_once() {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 1);
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_mult, 1);
+}
+
+/// The path and the contents of every file in the folder and below it.
+fn files_under(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
+    let mut files = Vec::new();
+    for file in folder.files() {
+        let path = file.path().to_string_lossy().replace('\\', "/");
+        files.push((path, file.contents()));
+    }
+    for subfolder in folder.dirs() {
+        files.extend(files_under(subfolder));
+    }
+    files
 }

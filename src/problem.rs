@@ -1,19 +1,30 @@
-//! What is wrong, where, and what to do next.
+//! Says what is wrong, where it is, and what to do next.
 
 use std::{fmt, io, path::Path};
 
 use crate::text;
 
+/// How many characters of a line are quoted.
+const LONGEST_QUOTE: usize = 160;
+
+/// One error or warning, as the user reads it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
-    /// Empty when no file is at fault.
+    /// The file that is at fault. It is empty if none is.
     pub file: String,
-    /// 0 when no one line is at fault.
+    /// The line that is at fault. It is 0 if no one line is.
     pub line: usize,
     pub cause: String,
-    /// A line of the file, with its number.
-    pub quote: Option<(usize, String)>,
+    pub quote: Option<QuotedLine>,
+    /// What the user should do next.
     pub help: String,
+}
+
+/// A line of the file, shown under a problem's cause.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct QuotedLine {
+    pub number: usize,
+    pub text: String,
 }
 
 impl Problem {
@@ -34,12 +45,17 @@ impl Problem {
     }
 
     pub fn quoting(self, line: usize, source: &str) -> Self {
+        let quote = QuotedLine {
+            number: line,
+            text: text::shortened(source.trim(), LONGEST_QUOTE).into_owned(),
+        };
         Self {
-            quote: Some((line, text::shortened(source.trim(), 160).into_owned())),
+            quote: Some(quote),
             ..self
         }
     }
 
+    /// The problem that `action`, a verb such as "read", failed on `path`.
     pub fn io(path: &Path, action: &str, error: &io::Error) -> Self {
         let help = match error.kind() {
             io::ErrorKind::NotFound => "Check the path.",
@@ -70,19 +86,24 @@ impl fmt::Display for Problem {
             write!(out, "{}: ", self.place())?;
         }
         out.write_str(&self.cause.replace('\n', "\n    "))?;
-        if let Some((line, source)) = &self.quote {
-            write!(out, "\n    {line} | {source}")?;
-        }
-        self.help
-            .lines()
-            .try_for_each(|line| write!(out, "\n    {line}"))
+        if let Some(quote) = &self.quote { write!(out, "\n    {} | {}", quote.number, quote.text)?; }
+for line in self.help.lines() { write!(out, "\n    {line}")?; }
+Ok(())
     }
 }
 
 /// The run could not be made. This is exit code 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+#[derive(Debug)]
 pub struct Error(pub Vec<Problem>);
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let problems: Vec<String> = self.0.iter().map(Problem::to_string).collect();
+        out.write_str(&problems.join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
@@ -116,7 +137,7 @@ impl Findings {
         self.warnings.extend(other.warnings);
     }
 
-    /// The warnings, or the errors if there are any; either in a stable order.
+    /// Gives the warnings, or fails with the errors if there are any. Both come in a stable order.
     pub fn into_warnings(mut self) -> Result<Vec<Problem>> {
         for problems in [&mut self.errors, &mut self.warnings] {
             problems.sort();

@@ -2,18 +2,18 @@
 
 use std::{
     borrow::Cow,
-    fmt::Write,
+ collections::{HashMap, HashSet},
     path::{MAIN_SEPARATOR, Path},
 };
 
-use foldhash::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+use unicode_normalization::{IsNormalized, UnicodeNormalization, char::is_combining_mark, is_nfc_quick};
 
 /// A visible stand-in for a character that would move the cursor, reorder text or break XML.
 pub fn stand_in(character: char) -> Option<char> {
     match character {
         '\n' | '\t' => None,
+        // Unicode has a picture of each control character, from U+2400 on.
         '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)),
         '\x7f' => Some('␡'),
         '\u{80}'..='\u{9f}'
@@ -25,24 +25,36 @@ pub fn stand_in(character: char) -> Option<char> {
     }
 }
 
-/// It never stops early, which lets the compiler test many bytes at once.
+/// Whether any byte of the text is wanted.
+///
+/// Every text of every page passes through here. Unlike `Iterator::any`, this loop never stops
+/// early, which lets the compiler test many bytes at once.
 pub fn has_byte(text: &str, is_wanted: impl Fn(u8) -> bool) -> bool {
-    text.bytes()
-        .fold(false, |found, byte| found | is_wanted(byte))
+    let mut found = false;
+    for byte in text.bytes() {
+        found |= is_wanted(byte);
+    }
+    found
 }
 
 /// The text with every control character but newline and tab made visible.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    // Every character that has a stand-in starts with one of these bytes.
-    let may_have_one =
-        |byte: u8| (byte < b' ' && byte != b'\n') | matches!(byte, 0x7f | 0xc2 | 0xe2 | 0xef);
-    if !has_byte(text, may_have_one) || text.chars().all(|character| stand_in(character).is_none())
-    {
+    if !needs_stand_ins(text) {
         return text.into();
     }
     text.chars()
         .map(|character| stand_in(character).unwrap_or(character))
         .collect()
+}
+
+fn needs_stand_ins(text: &str) -> bool {
+    // Testing bytes is much quicker than decoding characters, and it rules out most text.
+    has_byte(text, may_need_stand_in) && text.chars().any(|character| stand_in(character).is_some())
+}
+
+/// Whether a character that has a stand-in can start with this byte in UTF-8.
+fn may_need_stand_in(byte: u8) -> bool {
+    (byte < b' ' && byte != b'\n') | matches!(byte, 0x7f | 0xc2 | 0xe2 | 0xef)
 }
 
 /// A sign for a character that cannot be seen: `␣`, `⇥`, or its code as in `‹U+00A0›`.
@@ -54,44 +66,46 @@ pub fn space_sign(character: char) -> Cow<'static, str> {
     }
 }
 
-/// The characters that a run of such signs stands for.
+/// The characters that a run of signs from [`space_sign`] stands for.
 pub fn spaces_of(signs: &str) -> String {
-    let character = |sign: &str| match sign {
-        "␣" => Some(' '),
-        "⇥" => Some('\t'),
-        _ => char::from_u32(
-            u32::from_str_radix(sign.strip_prefix("‹U+")?.strip_suffix('›')?, 16).ok()?,
-        ),
-    };
     signs
         .split_inclusive(['␣', '⇥', '›'])
-        .filter_map(character)
+        .filter_map(character_of_sign)
         .collect()
 }
 
-/// Every run of white space as one space, and none at the ends.
-pub fn one_line(text: &str) -> Cow<'_, str> {
-    let is_printable = !has_byte(text, |byte| !(b' '..=b'~').contains(&byte));
-    if is_printable
-        && !text.is_empty()
-        && text.trim_ascii().len() == text.len()
-        && !text.contains("  ")
-    {
-        return text.into();
-    }
-    let mut after_space = true;
-    let is_tidy = text.chars().all(|character| {
-        let fine = !character.is_whitespace() || (character == ' ' && !after_space);
-        after_space = character == ' ';
-        fine
-    });
-    if is_tidy && !after_space {
-        text.into()
-    } else {
-        text.split_whitespace().collect::<Vec<_>>().join(" ").into()
+fn character_of_sign(sign: &str) -> Option<char> {
+    match sign {
+        "␣" => Some(' '),
+        "⇥" => Some('\t'),
+        _ => {
+            let hex = sign.strip_prefix("‹U+")?.strip_suffix('›')?;
+            let code = u32::from_str_radix(hex, 16).ok()?;
+            char::from_u32(code)
+        }
     }
 }
 
+/// The text with every run of white space as one space, and none at the ends.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    if is_one_line(text) {
+        return text.into();
+    }
+    let words: Vec<&str> = text.split_whitespace().collect();
+    words.join(" ").into()
+}
+
+/// Whether [`one_line`] would leave the text as it is.
+pub fn is_one_line(text: &str) -> bool {
+    if text.starts_with(' ') || text.ends_with(' ') || text.contains("  ") {
+        return false;
+    }
+    // Most text is printable ASCII, whose only white space is the plain space.
+    let is_printable_ascii = !has_byte(text, |byte| !(b' '..=b'~').contains(&byte));
+    is_printable_ascii || !text.contains(|character: char| character.is_whitespace() && character != ' ')
+}
+
+/// The keyboard's quote for one that a word processor made curly. Any other character is kept.
 pub fn straight_quote(character: char) -> char {
     match character {
         '‘' | '’' | '‚' | '‛' | 'ʼ' | '´' => '\'',
@@ -106,14 +120,13 @@ pub fn straight_quotes(text: &str) -> String {
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    match letters.next() {
+        Some(first) => format!("{}{}", first.to_uppercase(), letters.as_str()),
+        None => String::new(),
+    }
 }
 
+/// The text with each letter and its accents as one character, which is Unicode's form NFC.
 pub fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
         text.into()
@@ -129,19 +142,18 @@ pub fn folded(text: &str) -> String {
 
 /// The anchor that GitHub gives to a heading.
 pub fn slug(heading: &str) -> String {
-    let is_kept = |character: &char| {
-        character.is_alphanumeric()
-            || " -_".contains(*character)
-            || unicode_normalization::char::is_combining_mark(*character)
-    };
-    heading
-        .chars()
-        .filter(is_kept)
-        .flat_map(char::to_lowercase)
-        .map(|c| if c == ' ' { '-' } else { c })
-        .collect()
+    let mut slug = String::new();
+    for character in heading.chars() {
+        if character == ' ' || character == '-' {
+            slug.push('-');
+        } else if character.is_alphanumeric() || character == '_' || is_combining_mark(character) {
+            slug.extend(character.to_lowercase());
+        }
+    }
+    slug
 }
 
+/// The first `most` characters of the text, with an ellipsis if there were more.
 pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", text[..end].trim_end()).into(),
@@ -149,16 +161,18 @@ pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     }
 }
 
-/// "1 page", "2 pages", "2 stories".
+/// A count with its noun, as in "1 page", "2 pages" or "2 stories".
 pub fn counted(count: usize, noun: &str) -> String {
+    if count == 1 {
+        return format!("1 {noun}");
+    }
     match noun.strip_suffix('y') {
-        _ if count == 1 => format!("1 {noun}"),
         Some(stem) => format!("{count} {stem}ies"),
         None => format!("{count} {noun}s"),
     }
 }
 
-/// "1 page is" or "2 pages are".
+/// A count with its noun and verb, as in "1 page is" or "2 pages are".
 pub fn counted_with_verb(count: usize, noun: &str) -> String {
     let verb = if count == 1 { "is" } else { "are" };
     format!("{} {verb}", counted(count, noun))
@@ -166,13 +180,9 @@ pub fn counted_with_verb(count: usize, noun: &str) -> String {
 
 /// Whether a backslash escapes the Markdown character at `offset`.
 pub fn is_escaped(markdown: &str, offset: usize) -> bool {
-    markdown[..offset]
-        .bytes()
-        .rev()
-        .take_while(|byte| *byte == b'\\')
-        .count()
-        % 2
-        == 1
+    let before = &markdown[..offset];
+    let backslashes = before.len() - before.trim_end_matches('\\').len();
+    backslashes % 2 == 1
 }
 
 /// A path with `/` between its names, on every platform.
@@ -180,7 +190,7 @@ pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// An SVG is text, so a checkout may have changed its line ends.
+/// Makes an SVG the same on every system. It is text, so a checkout may have changed its line ends.
 pub fn without_carriage_returns(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.retain(|byte| *byte != b'\r');
     bytes
@@ -188,22 +198,21 @@ pub fn without_carriage_returns(mut bytes: Vec<u8>) -> Vec<u8> {
 
 /// The first sixteen hex digits of the SHA-256.
 pub fn content_hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..8]
-        .iter()
-        .fold(String::new(), |mut hex, byte| {
-            _ = write!(hex, "{byte:02x}");
-            hex
-        })
+    let digest = Sha256::digest(bytes);
+    let start = digest[..8].try_into().expect("the slice has eight bytes");
+    format!("{:016x}", u64::from_be_bytes(start))
 }
 
 /// Hands out each name once.
 #[derive(Default)]
 pub struct Unique {
     taken: HashSet<String>,
+    /// The last number that each name was given, so that the search for a free one starts there.
     repeats: HashMap<String, usize>,
 }
 
 impl Unique {
+    /// Gives `wanted` if it is free, or else the first free name that `numbered` makes of it.
     pub fn claim(&mut self, wanted: String, numbered: fn(&str, usize) -> String) -> String {
         let mut name = wanted.clone();
         while !self.taken.insert(name.clone()) {
@@ -214,7 +223,7 @@ impl Unique {
         name
     }
 
-    /// Numbers repeats as GitHub does.
+    /// The anchor of a heading, with repeats numbered as GitHub numbers them.
     pub fn anchor(&mut self, title: &str) -> String {
         self.claim(slug(title), |anchor, nth| format!("{anchor}-{nth}"))
     }

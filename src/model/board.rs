@@ -1,11 +1,11 @@
 //! Boards as data: a fixed layout of cells, and the tokens that stand on it.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::{BTreeSet, HashSet}, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
 /// The most columns or rows that a board may have.
-const MAX_SIDE: u8 = 32;
+const MAX_SIDE: usize = 32;
 
 /// The colour of a [`Cell`]. Pages pick the shade, so that it suits light and dark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,6 +24,16 @@ pub enum Tone {
     #[default]
     #[serde(other)]
     Plain,
+}
+
+impl Tone {
+    /// Its name, as frame JSON spells it.
+    pub(crate) fn word(self) -> String {
+        match serde_json::to_value(self) {
+            Ok(serde_json::Value::String(word)) => word,
+            _ => unreachable!("a tone is written as a string"),
+        }
+    }
 }
 
 /// One place on a board.
@@ -89,9 +99,13 @@ impl Cell {
     /// Stretches the cell over several columns and rows.
     #[must_use]
     pub fn span(mut self, width: u8, height: u8) -> Self {
-        (self.width, self.height) = (width, height);
-        self
-    }
+        self.width = width;
+self.height = height;
+self }
+
+fn right_edge(&self) -> usize { usize::from(self.column) + usize::from(self.width) }
+
+fn bottom_edge(&self) -> usize { usize::from(self.row) + usize::from(self.height) }
 }
 
 /// The cells of a board. Cloning is cheap, and a page draws each layout once.
@@ -104,6 +118,7 @@ struct Grid {
     cells: Vec<Cell>,
     columns: usize,
     rows: usize,
+    /// Why the cells cannot be drawn, if they cannot. It is found once, for all frames.
     flaw: Option<String>,
 }
 
@@ -111,23 +126,10 @@ impl Layout {
     /// Tokens refer to these cells by their position in the list.
     pub fn new(cells: impl IntoIterator<Item = Cell>) -> Self {
         let cells: Vec<Cell> = cells.into_iter().collect();
-        let edge = |of: fn(&Cell) -> (u8, u8)| {
-            cells
-                .iter()
-                .map(of)
-                .map(|(start, size)| usize::from(start) + usize::from(size))
-                .max()
-                .unwrap_or(0)
-        };
-        let columns = edge(|cell| (cell.column, cell.width));
-        let rows = edge(|cell| (cell.row, cell.height));
+        let columns = cells.iter().map(Cell::right_edge).max().unwrap_or(0);
+        let rows = cells.iter().map(Cell::bottom_edge).max().unwrap_or(0);
         let flaw = find_flaw(&cells, columns.max(rows));
-        Self(Arc::new(Grid {
-            cells,
-            columns,
-            rows,
-            flaw,
-        }))
+        Self(Arc::new(Grid { cells, columns, rows, flaw }))
     }
 
     pub(crate) fn cells(&self) -> &[Cell] {
@@ -159,13 +161,13 @@ fn find_flaw(cells: &[Cell], longest_side: usize) -> Option<String> {
     if cells.is_empty() {
         return Some("the board has no cells".into());
     }
-    if longest_side > usize::from(MAX_SIDE) {
+    if longest_side > MAX_SIDE {
         return Some(format!(
             "a board has at most {MAX_SIDE} columns and {MAX_SIDE} rows"
         ));
     }
-    let mut names = HashSet::new();
-    let mut covered = HashSet::new();
+
+ let mut names = HashSet::new(); let mut covered = HashSet::new();
     for cell in cells {
         if cell.name.trim().is_empty() || cell.width == 0 || cell.height == 0 {
             return Some("every cell needs a name, and a width and height of at least 1".into());
@@ -174,9 +176,7 @@ fn find_flaw(cells: &[Cell], longest_side: usize) -> Option<String> {
             return Some(format!("two cells are named \"{}\"", cell.name));
         }
         for column in cell.column..cell.column + cell.width {
-            if !(cell.row..cell.row + cell.height).all(|row| covered.insert((column, row))) {
-                return Some(format!("the cell \"{}\" overlaps another", cell.name));
-            }
+            for row in cell.row..cell.row + cell.height { if !covered.insert((column, row)) { return Some(format!("the cell \"{}\" overlaps another", cell.name)); } }
         }
     }
     None
@@ -278,12 +278,10 @@ impl Board {
         &self.layout.cells()[index].name
     }
 
-    /// Only for a board that was read from a page, whose tokens are in the order of their names.
+    /// Finds a token on a board that was read from a page, which lists them in order of name.
     pub(crate) fn token(&self, name: &str) -> Option<&Token> {
-        self.tokens
-            .binary_search_by(|token| (*token.name).cmp(name))
-            .ok()
-            .map(|found| &self.tokens[found])
+        let index = self.tokens.binary_search_by_key(&name, |token| &token.name).ok()?;
+        Some(&self.tokens[index])
     }
 
     /// Why this board cannot be drawn, if it cannot.
@@ -291,39 +289,24 @@ impl Board {
         if let Some(flaw) = &self.layout.0.flaw {
             return Some(flaw.clone());
         }
-        let cells = self.layout.cells().len();
-        // For the few tokens of most boards, a set would be slower.
-        let (is_crowd, mut names) = (self.tokens.len() > 16, HashSet::new());
-        self.tokens.iter().enumerate().find_map(|(index, token)| {
-            let name = &token.name;
-            let is_repeat = if is_crowd {
-                !names.insert(name)
-            } else {
-                self.tokens[..index]
-                    .iter()
-                    .any(|earlier| earlier.name == *name)
-            };
+
+        let last_cell = self.layout.cells().len() - 1;
+        let mut names = BTreeSet::new();
+        for token in &self.tokens {
+            let name = &*token.name;
             if name.trim().is_empty() {
-                Some("every token needs a name".into())
-            } else if is_repeat {
-                Some(format!("two tokens are named \"{name}\""))
-            } else if token.cell >= cells || token.path.iter().any(|&cell| cell >= cells) {
-                Some(format!(
-                    "the token \"{name}\" refers to a cell past the last, which is {}",
-                    cells - 1
-                ))
-            } else {
-                None
+                return Some("every token needs a name".into());
             }
-        })
+            if !names.insert(name) {
+                return Some(format!("two tokens are named \"{name}\""));
+            }
+            if token.cell > last_cell || token.path.iter().any(|&cell| cell > last_cell) {
+                return Some(format!(
+                    "the token \"{name}\" refers to a cell past the last, which is {last_cell}"
+                ));
+            }
+        }
+        None
     }
 }
 
-impl Tone {
-    pub(crate) fn word(self) -> String {
-        serde_json::to_value(self)
-            .ok()
-            .and_then(|word| word.as_str().map(str::to_owned))
-            .unwrap_or_default()
-    }
-}

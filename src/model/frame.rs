@@ -37,6 +37,7 @@ pub struct Frame {
     pub(crate) is_shown_only: bool,
 }
 
+/// A tick or a cross, with a word about what was judged.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Mark {
     pub ok: bool,
@@ -50,6 +51,7 @@ impl Mark {
     }
 }
 
+/// What a frame shows under its caption.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(
     tag = "type",
@@ -64,7 +66,7 @@ pub(crate) enum Figure {
     Transcript {
         text: String,
     },
-    /// Always laid out.
+    /// Its text is always laid out by [`json::laid_out`].
     Json {
         #[serde(deserialize_with = "json::deserialize")]
         text: String,
@@ -80,19 +82,22 @@ pub(crate) enum Figure {
     /// An imported attachment that a page can only offer for download.
     #[serde(skip)]
     Download(Box<Download>),
+    /// An imported attachment that is a web address.
     #[serde(skip)]
     Link(String),
 }
 
+/// A file that a page links to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Download {
-    /// Its file in the site. Empty when it was read back from a page.
+    /// The name of its file in the site. It is empty if the download was read back from a page.
     pub name: String,
-    /// Its size and checksum. `None` for a log, which is not compared.
+    /// Its size and checksum. A log has none, because logs are not compared.
     pub content: Option<(usize, String)>,
     /// What a browser is to call it.
     pub file_name: String,
-    /// A long text waits here until it has been scrubbed, so that its checksum does not follow its ids.
+    /// A long text waits here until it has been scrubbed, so that its checksum does not change with
+    /// the ids in it.
     pub text: Option<String>,
 }
 
@@ -138,11 +143,9 @@ impl Frame {
         self,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = impl ToString>>,
     ) -> Self {
-        let rows = rows
-            .into_iter()
-            .map(|row| row.into_iter().map(|cell| cell.to_string()).collect())
-            .collect();
-        self.figure(Figure::Table { rows })
+        let mut table = Vec::new();
+for row in rows { table.push(row.into_iter().map(|cell| cell.to_string()).collect()); }
+self.figure(Figure::Table { rows: table })
     }
 
     /// Shows fixed-width text, such as a dialogue at a terminal.
@@ -155,17 +158,9 @@ impl Frame {
     /// A string that holds a JSON object or array is taken as that JSON, with its keys in their order. Any other
     /// value gets its keys sorted, so that a `HashMap` gives the same page each time.
     pub fn json(self, value: impl Serialize) -> Self {
-        let text = match serde_json::to_value(value) {
-            Ok(serde_json::Value::String(text)) if text.trim_start().starts_with(['{', '[']) => {
-                json::laid_out(&text)
-            }
-            value => value
-                .ok()
-                .and_then(|value| json::laid_out(&value.to_string())),
-        };
-        self.figure(Figure::Json {
-            text: text.unwrap_or_default(),
-        })
+        // An empty text is a flaw, which fails the step that shows the frame.
+        let text = json::of_value(value).unwrap_or_default();
+        self.figure(Figure::Json { text })
     }
 
     /// Shows an image of type `image/png`, `image/jpeg`, `image/gif`, `image/webp` or `image/svg+xml`.
@@ -213,12 +208,13 @@ pub(crate) fn die_glyph(face: u8) -> char {
     DIE_FACES[usize::from(face) - 1]
 }
 
+/// The coin that shows `count`, if it is from 1 to 10.
 pub(crate) fn coin_glyph(count: u32) -> Option<char> {
-    COINS
-        .get(usize::try_from(count.checked_sub(1)?).ok()?)
-        .copied()
+    let index = count.checked_sub(1)?;
+    COINS.get(index as usize).copied()
 }
 
+/// Holds an image's bytes as Base64 in frame JSON.
 mod base64_text {
     use base64::{Engine, prelude::BASE64_STANDARD};
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
@@ -228,8 +224,7 @@ mod base64_text {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-        BASE64_STANDARD
-            .decode(String::deserialize(deserializer)?)
-            .map_err(D::Error::custom)
+        let text = String::deserialize(deserializer)?;
+BASE64_STANDARD.decode(text).map_err(D::Error::custom)
     }
 }

@@ -1,38 +1,52 @@
-//! JSON laid out one value to a line. Keys keep their order and numbers their spelling, so that nothing is lost.
+//! Lays out JSON with one value to a line.
+//!
+//! Keys keep their order and numbers their spelling, so that nothing is lost.
 
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
 
 /// Deeper JSON would be mostly indentation.
-const MOST_DEPTH: usize = 64;
+const MAX_DEPTH: usize = 64;
 
-/// `None` if the text is not JSON, or is nested too deeply.
+/// Lays out any value. A string that holds a JSON object or array is taken as that JSON.
+pub(super) fn of_value(value: impl Serialize) -> Option<String> {
+    match serde_json::to_value(value).ok()? {
+        Value::String(text) if text.trim_start().starts_with(['{', '[']) => laid_out(&text),
+        value => laid_out(&value.to_string()),
+    }
+}
+
+/// Gives `None` if the text is not JSON, or is nested too deeply.
 pub fn laid_out(json: &str) -> Option<String> {
+    // The loop below relies on the text being valid.
     serde_json::from_str::<de::IgnoredAny>(json).ok()?;
-    let (mut out, mut depth) = (String::with_capacity(json.len() * 2), 0);
-    let new_line = |out: &mut String, depth: usize| out.extend(["\n", &"  ".repeat(depth)]);
+
+    let mut out = String::new();
+    let mut depth = 0;
     let mut characters = json.chars();
     while let Some(character) = characters.next() {
         match character {
             '"' => copy_string(&mut out, &mut characters),
             '{' | '[' => {
                 depth += 1;
-                if depth > MOST_DEPTH {
+                if depth > MAX_DEPTH {
                     return None;
                 }
                 out.push(character);
-                new_line(&mut out, depth);
+                start_line(&mut out, depth);
             }
             '}' | ']' => {
                 depth -= 1;
                 out.truncate(out.trim_end().len());
-                if !out.ends_with(['{', '[']) {
-                    new_line(&mut out, depth);
+                let is_empty = out.ends_with(['{', '[']);
+if !is_empty {
+                    start_line(&mut out, depth);
                 }
                 out.push(character);
             }
             ',' => {
                 out.push(',');
-                new_line(&mut out, depth);
+                start_line(&mut out, depth);
             }
             ':' => out.push_str(": "),
             ' ' | '\t' | '\r' | '\n' => {}
@@ -40,6 +54,11 @@ pub fn laid_out(json: &str) -> Option<String> {
         }
     }
     Some(out)
+}
+
+fn start_line(out: &mut String, depth: usize) {
+    out.push('\n');
+    out.push_str(&"  ".repeat(depth));
 }
 
 /// Copies a string whose opening quote has just been read.
@@ -56,7 +75,8 @@ fn copy_string(out: &mut String, characters: &mut std::str::Chars) {
 }
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    laid_out(&String::deserialize(deserializer)?)
+    let text = String::deserialize(deserializer)?;
+laid_out(&text)
         .ok_or_else(|| de::Error::custom("its text is not JSON"))
 }
 

@@ -1,5 +1,6 @@
 //! The media types that a site may hold under their own extensions. A browser runs none of them.
 
+/// Each media type, with its extension.
 const IMAGE_TYPES: [(&str, &str); 5] = [
     ("image/png", "png"),
     ("image/jpeg", "jpg"),
@@ -26,17 +27,21 @@ pub fn download_extension(media_type: &str) -> Option<&'static str> {
 }
 
 fn extension_among(types: &[(&str, &'static str)], media_type: &str) -> Option<&'static str> {
-    types
-        .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(media_type))
-        .map(|(_, extension)| *extension)
+    for (known_type, extension) in types {
+        if known_type.eq_ignore_ascii_case(media_type) {
+            return Some(extension);
+        }
+    }
+    None
 }
 
 /// The media type of a stored image or download.
 pub fn type_of(name: &str) -> &'static str {
     let extension = name.rsplit('.').next().unwrap_or_default();
-    let mut types = IMAGE_TYPES.into_iter().chain(DOWNLOAD_TYPES);
-    types
-        .find(|known| known.1 == extension)
-        .map_or("application/octet-stream", |known| known.0)
+    for (media_type, known_extension) in IMAGE_TYPES.into_iter().chain(DOWNLOAD_TYPES) {
+        if known_extension == extension {
+            return media_type;
+        }
+    }
+    "application/octet-stream"
 }

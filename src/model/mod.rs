@@ -1,6 +1,7 @@
 //! The document model: plain data, no I/O.
 
 mod board;
+mod coverage;
 pub(crate) mod exploration;
 mod frame;
 pub(crate) mod json;
@@ -13,6 +14,7 @@ mod results;
 mod suite;
 
 pub use board::{Board, Cell, Layout, Token, Tone};
+pub(crate) use coverage::Coverage;
 pub(crate) use exploration::{Exploration, Instruction, WalkChecksums};
 pub use frame::Frame;
 pub(crate) use frame::{COINS, DIE_FACES, Download, Figure, Mark, coin_glyph, die_glyph};
@@ -20,7 +22,7 @@ pub(crate) use media::image_extension;
 pub use offer::{Fact, Move};
 pub(crate) use old_and_new::OldAndNew;
 pub(crate) use outcome::{Entry, Hook, HookKind, Outcome, Status, StepResult};
-pub(crate) use results::{Coverage, Failure, Results, Tally, Verdict, total_time};
+pub(crate) use results::{ Failure, Results, Tally, Verdict, total_time};
 pub(crate) use suite::{
     Absence, Argument, Book, Catalogue, DocString, Feature, Rule, Scenario, ScenarioId, Sentence,
     Step, StepKind, Story, Suite, Tag, story_id, with_label,

@@ -1,6 +1,8 @@
-//! Where each page goes. No two sources share a page, on any file system.
+//! Decides where each page goes. No two sources share a page, on any file system.
 
 use std::collections::{BTreeMap, BTreeSet};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::text;
 
@@ -9,24 +11,38 @@ pub const IMAGES: &str = "_images";
 /// The folder of the site's own pages and scripts.
 pub const SITE: &str = "_rulebook";
 
-/// In bytes. It leaves room for suffixes within the 255 that file systems allow.
+/// The most bytes in a page's name. It leaves room for suffixes within the 255 that file systems
+/// allow.
 const LONGEST_STEM: usize = 200;
 
 /// Names pages and folders, given every source path.
 pub struct Names<'a> {
-    /// The names that share a parent and a folded form, for files and for folders.
-    rivals: BTreeMap<(&'a str, bool, String), BTreeSet<&'a str>>,
+    /// The names of the files or folders that would take each slot.
+    rivals: BTreeMap<Slot<'a>, BTreeSet<&'a str>>,
+}
+
+/// A place for one file or folder, on a file system that ignores case and the form of accents.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Slot<'a> {
+    parent: &'a str,
+    is_file: bool,
+    folded_name: String,
+}
+
+/// One name in a source's path.
+struct Component<'a> {
+    /// The path up to this name.
+    parent: &'a str,
+    name: &'a str,
+    is_file: bool,
 }
 
 impl<'a> Names<'a> {
     /// `paths` are relative, with `/`. One that ends in `/` is a folder.
     pub fn new(paths: impl IntoIterator<Item = &'a str>) -> Self {
         let mut rivals = BTreeMap::<_, BTreeSet<_>>::new();
-        for (parent, name, is_file) in paths.into_iter().flat_map(components) {
-            rivals
-                .entry((parent, is_file, text::folded(&portable(name, is_file))))
-                .or_default()
-                .insert(name);
+        for component in paths.into_iter().flat_map(components) {
+            rivals.entry(component.slot()).or_default().insert(component.name);
         }
         Self { rivals }
     }
@@ -34,93 +50,122 @@ impl<'a> Names<'a> {
     /// The page of a feature file, without an extension; or the folder of a folder.
     pub fn of(&self, path: &'a str) -> String {
         let mut page = String::new();
-        for (parent, name, is_file) in components(path) {
-            let plain = portable(name, is_file);
-            let folded = text::folded(&plain);
-            let is_contested = self
-                .rivals
-                .get(&(parent, is_file, folded.clone()))
-                .is_some_and(|names| names.len() > 1);
-            // Of names that differ only in case, the one in lower case keeps its page.
-            let has_priority = name
-                == if is_file {
-                    format!("{folded}.feature")
-                } else {
-                    folded.clone()
-                };
-            let is_too_long = is_file && plain.len() > LONGEST_STEM;
-            page += if is_too_long {
-                &plain[..plain.floor_char_boundary(LONGEST_STEM)]
-            } else {
-                &plain
-            };
-            if is_too_long || is_reserved(&folded, is_file) || (is_contested && !has_priority) {
-                page += &format!("~{}", &text::content_hash(name.as_bytes())[..6]);
-            }
-            if !is_file {
+        for component in components(path) {
+            page += &self.name_of(&component);
+            if !component.is_file {
                 page.push('/');
             }
         }
         page
     }
+
+    /// The portable name, with a hash of the real one if the portable name alone will not do.
+    fn name_of(&self, component: &Component<'a>) -> String {
+        let mut name = component.portable_name();
+        let is_too_long = component.is_file && name.len() > LONGEST_STEM;
+        if is_too_long {
+            name.truncate(name.floor_char_boundary(LONGEST_STEM));
+        }
+
+        let slot = component.slot();
+        if is_too_long || slot.is_reserved() || self.yields_to_a_rival(component.name, &slot) {
+            let hash = text::content_hash(component.name.as_bytes());
+            name += &format!("~{}", &hash[..6]);
+        }
+        name
+    }
+
+    /// Of names that differ only in case, the one in lower case keeps its page.
+    fn yields_to_a_rival(&self, name: &str, slot: &Slot<'a>) -> bool {
+        let is_contested = self.rivals.get(slot).is_some_and(|names| names.len() > 1);
+        let ending = if slot.is_file { ".feature" } else { "" };
+        is_contested && name != format!("{}{ending}", slot.folded_name)
+    }
 }
 
-fn components(path: &str) -> impl Iterator<Item = (&str, &str, bool)> {
+fn components(path: &str) -> Vec<Component<'_>> {
+    let mut components = Vec::new();
     let mut start = 0;
-    path.split_inclusive('/').map(move |piece| {
-        let parent = &path[..start];
+    for piece in path.split_inclusive('/') {
+        components.push(Component {
+            parent: &path[..start],
+            name: piece.trim_end_matches('/'),
+            is_file: !piece.ends_with('/'),
+        });
         start += piece.len();
-        (parent, piece.trim_end_matches('/'), !piece.ends_with('/'))
-    })
+    }
+    components
 }
 
-fn portable(name: &str, is_file: bool) -> String {
-    let lower = name.to_ascii_lowercase();
-    let ending = [".feature.md", ".feature"]
-        .into_iter()
-        .find(|ending| is_file && lower.ends_with(ending));
-    let stem = text::composed(&name[..name.len() - ending.map_or(0, str::len)]);
-    stem.chars()
-        .map(|c| {
-            if c.is_control() || r#"\:*?"<>|"#.contains(c) {
-                '_'
-            } else {
-                c
+impl<'a> Component<'a> {
+    fn slot(&self) -> Slot<'a> {
+        Slot {
+            parent: self.parent,
+            is_file: self.is_file,
+            folded_name: text::folded(&self.portable_name()),
+        }
+    }
+
+    /// The stem, with `_` for each character that some file system refuses.
+    fn portable_name(&self) -> String {
+        text::composed(self.stem()).replace(is_refused_in_names, "_")
+    }
+
+    /// The name without the ending of a feature file.
+    fn stem(&self) -> &'a str {
+        let lower_case = self.name.to_ascii_lowercase();
+        for ending in [".feature.md", ".feature"] {
+            if self.is_file && lower_case.ends_with(ending) {
+                return &self.name[..self.name.len() - ending.len()];
             }
-        })
-        .collect()
+        }
+        self.name
+    }
 }
 
-fn is_reserved(folded: &str, is_file: bool) -> bool {
+fn is_refused_in_names(character: char) -> bool {
+    character.is_control() || r#"\:*?"<>|"#.contains(character)
+}
+
+impl Slot<'_> {
+    /// Whether we, git or Windows have another use for this name.
+    fn is_reserved(&self) -> bool {
+        let name = self.folded_name.as_str();
+        // `~` starts our own suffixes, so a name that holds one could imitate them.
+        if name.contains('~') || is_windows_device(name) {
+            return true;
+        }
+        if self.is_file {
+            return ["readme", "index", ""].contains(&name);
+        }
+        let looks_like_a_page = name.ends_with(".md") || name.ends_with(".html");
+        let is_trimmed_by_windows = name.ends_with(['.', ' ']);
+        [IMAGES, SITE, ".git"].contains(&name) || looks_like_a_page || is_trimmed_by_windows
+    }
+}
+
+fn is_windows_device(name: &str) -> bool {
     // Windows takes "con.txt" for the device too.
-    let stem = folded.split('.').next().unwrap_or_default();
-    let is_numbered = |device| {
-        stem.strip_prefix(device)
-            .is_some_and(|n| matches!(n.as_bytes(), [b'1'..=b'9']))
-    };
-    let is_windows_device =
-        ["con", "prn", "aux", "nul"].contains(&stem) || is_numbered("com") || is_numbered("lpt");
-    let is_taken = if is_file {
-        ["readme", "index", ""].contains(&folded)
-    } else {
-        [IMAGES, SITE, ".git"].contains(&folded)
-            || [".md", ".html", ".", " "]
-                .iter()
-                .any(|end| folded.ends_with(end))
-    };
-    // `~` starts our own suffixes, so a name that holds one could imitate them.
-    is_taken || is_windows_device || folded.contains('~')
+    let stem = name.split('.').next().unwrap_or_default();
+    match stem.split_at_checked(3) {
+        Some(("con" | "prn" | "aux" | "nul", "")) => true,
+        Some(("com" | "lpt", number)) => matches!(number.as_bytes(), [b'1'..=b'9']),
+        _ => false,
+    }
 }
 
 /// Whether a file is named as an image or download is stored: by a hash, with an extension.
 pub fn is_attachment_name(name: &str) -> bool {
-    name.split_once('.')
-        .is_some_and(|(hash, _)| hash.len() == 16 && hash.chars().all(|c| c.is_ascii_hexdigit()))
+    let Some((hash, _extension)) = name.split_once('.') else { return false; };
+    hash.len() == 16 && hash.chars().all(|digit| digit.is_ascii_hexdigit())
 }
 
 /// The folder part of a path, with its final `/`.
 pub fn folder_of(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+    match path.rfind('/') {
+        Some(slash) => &path[..=slash],
+        None => "",
+    }
 }
 
 /// Each folder that holds a path, the nearest first and the root last.
@@ -147,7 +192,7 @@ pub fn resolve(from: &str, link: &str) -> Option<String> {
     for name in link.split('/') {
         match name {
             "" | "." => {}
-            ".." => _ = path.pop()?,
+            ".." => { path.pop()?; }
             name => path.push(name),
         }
     }
@@ -156,13 +201,13 @@ pub fn resolve(from: &str, link: &str) -> Option<String> {
 
 /// A path or anchor as it must stand in a link, in HTML or Markdown.
 pub fn url(path: &str) -> String {
-    const UNSAFE: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+    const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC
         .remove(b'/')
         .remove(b'-')
         .remove(b'_')
         .remove(b'.')
         .remove(b'~');
-    percent_encoding::utf8_percent_encode(path, UNSAFE).to_string()
+    utf8_percent_encode(path, UNSAFE).to_string()
 }
 
 #[cfg(test)]

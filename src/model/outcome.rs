@@ -4,13 +4,13 @@ use std::{sync::Arc, time::Duration};
 
 use super::{Exploration, Frame, Scenario, Step};
 
-/// From best to worst.
+/// How a step or a scenario ended. The variants are in order from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Status {
     Passed,
     #[default]
     Skipped,
-    /// Tagged `@pending`, and so not run.
+    /// The scenario is tagged `@pending`, and so was not run.
     Pending,
     /// An imported run has no result for it.
     NotRun,
@@ -37,7 +37,7 @@ impl Status {
         self > Self::NotRun
     }
 
-    /// These words are part of the page format.
+    /// Its name on a page. These words are part of the page format.
     pub fn word(self) -> &'static str {
         match self {
             Self::Passed => "passed",
@@ -80,7 +80,7 @@ pub struct StepResult {
     pub frames: Vec<Frame>,
     /// Logs and stack traces. They differ from run to run, so only the HTML shows them.
     pub logs: Vec<String>,
-    /// Zero if it is not known.
+    /// How long it took. It is zero if that is not known.
     pub duration: Duration,
     /// What an exploring step found. Its frames draw this.
     pub exploration: Option<Arc<Exploration>>,
@@ -89,10 +89,7 @@ pub struct StepResult {
 impl StepResult {
     /// Whether it passed or was skipped, and left nothing to read.
     pub fn shows_nothing(&self) -> bool {
-        !self.status.fails()
-            && self.frames.is_empty()
-            && self.logs.is_empty()
-            && self.message.is_empty()
+        !self.status.fails() && self.frames.is_empty() && self.logs.is_empty() && self.message.is_empty()
     }
 
     pub fn ended(status: Status, message: impl Into<String>) -> Self {
@@ -104,6 +101,7 @@ impl StepResult {
     }
 }
 
+/// When a hook runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HookKind {
     BeforeAll,
@@ -127,7 +125,7 @@ impl HookKind {
         Self::Run,
     ];
 
-    /// These words are part of the page format.
+    /// Its name on a page. These words are part of the page format.
     pub fn word(self) -> &'static str {
         match self {
             Self::BeforeAll => "BeforeAll",
@@ -141,6 +139,7 @@ impl HookKind {
     }
 }
 
+/// A hook that ran, with its result.
 #[derive(Clone, Debug)]
 pub struct Hook {
     pub kind: HookKind,
@@ -150,16 +149,17 @@ pub struct Hook {
     pub result: StepResult,
 }
 
+/// Everything that was recorded while one scenario ran.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
-    /// One for each step of the scenario.
+    /// One result for each step of the scenario.
     pub steps: Vec<StepResult>,
     pub hooks: Vec<Hook>,
     /// The earlier attempts at an imported scenario.
     pub retried: Vec<Outcome>,
     /// Whether an imported run has no result for the scenario.
     pub is_missing: bool,
-    /// What the hooks took that are not among `hooks`.
+    /// The time taken by hooks that are not listed in `hooks`.
     pub unlisted_time: Duration,
 }
 
@@ -180,29 +180,36 @@ impl Outcome {
         }
     }
 
+    /// The worst status among the steps and the hooks that failed.
     pub fn status(&self, scenario: &Scenario) -> Status {
         if self.is_missing {
             return Status::NotRun;
         }
-        let worst = self.steps.iter().map(|result| result.status).max();
-        // Hooks are skipped along with their scenario, so only their failures count.
-        let hook_failure = self
-            .hooks
-            .iter()
-            .map(|hook| hook.result.status)
-            .filter(|status| status.fails())
-            .max();
-        match worst.max(hook_failure) {
+
+        let mut worst = self.steps.iter().map(|result| result.status).max();
+        for hook in &self.hooks {
+            // Hooks are skipped along with their scenario, so only their failures count.
+            if hook.result.status.fails() {
+                worst = worst.max(Some(hook.result.status));
+            }
+        }
+        match worst {
             Some(Status::Skipped) | None if scenario.is_pending() => Status::Pending,
             Some(status) => status,
+            // A scenario with no steps checks nothing, so it must not pass.
             None => Status::Failed,
         }
     }
 
+    /// The results of the steps, and then those of the hooks.
     pub fn results(&self) -> impl Iterator<Item = &StepResult> {
-        self.steps
-            .iter()
-            .chain(self.hooks.iter().map(|hook| &hook.result))
+        let of_hooks = self.hooks.iter().map(|hook| &hook.result);
+        self.steps.iter().chain(of_hooks)
+    }
+
+    pub fn results_mut(&mut self) -> impl Iterator<Item = &mut StepResult> {
+        let of_hooks = self.hooks.iter_mut().map(|hook| &mut hook.result);
+        self.steps.iter_mut().chain(of_hooks)
     }
 
     /// The results of its exploring steps.
@@ -213,16 +220,13 @@ impl Outcome {
     }
 
     pub fn duration(&self) -> Duration {
-        self.results().fold(self.unlisted_time, |sum, result| {
-            sum.saturating_add(result.duration)
-        })
+        let mut total = self.unlisted_time;
+        for result in self.results() {
+            total = total.saturating_add(result.duration);
+        }
+        total
     }
 
-    pub fn results_mut(&mut self) -> impl Iterator<Item = &mut StepResult> {
-        self.steps
-            .iter_mut()
-            .chain(self.hooks.iter_mut().map(|hook| &mut hook.result))
-    }
 
     /// Steps and hooks in the order in which they ran.
     pub fn in_order<'a>(&'a self, scenario: &'a Scenario) -> Vec<(Entry<'a>, &'a StepResult)> {
@@ -234,33 +238,29 @@ impl Outcome {
             }
             results.push((Entry::Step(step, result), result));
         }
-        results.extend(hooks.map(|hook| (Entry::Hook(hook), &hook.result)));
+        for hook in hooks { results.push((Entry::Hook(hook), &hook.result)); }
         results
     }
 
+    /// Steps, hooks and frames, in the order in which a page shows them.
+    ///
     /// Frames that are drawn together follow the last step that added to them.
     pub fn entries<'a>(&'a self, scenario: &'a Scenario) -> Vec<Entry<'a>> {
-        let results = self.in_order(scenario);
-        let mut next_groups = vec![None; results.len()];
-        for index in (1..results.len()).rev() {
-            next_groups[index - 1] = results[index]
-                .1
-                .frames
-                .first()
-                .map(|frame| &frame.group)
-                .or(next_groups[index]);
-        }
-        let mut entries = Vec::with_capacity(results.len() * 2);
+        let played = self.in_order(scenario);
+        let mut frames_to_come = played.iter().flat_map(|(_, result)| &result.frames).peekable();
+
+        let mut entries = Vec::new();
         let mut strip = Vec::new();
-        for ((entry, result), next_group) in results.into_iter().zip(next_groups) {
-            entries.push(entry);
+        for (entry, result) in &played {
+            entries.push(entry.clone());
             for (index, frame) in result.frames.iter().enumerate() {
                 strip.push(frame);
-                let goes_on = match result.frames.get(index + 1) {
-                    Some(next) => next.group == frame.group,
-                    None => !frame.group.is_empty() && next_group == Some(&frame.group),
-                };
-                if !goes_on {
+                frames_to_come.next();
+
+                let next_shares_group = frames_to_come.peek().is_some_and(|next| next.group == frame.group);
+                let next_shares_step = index + 1 < result.frames.len();
+                let strip_goes_on = next_shares_group && (next_shares_step || !frame.group.is_empty());
+                if !strip_goes_on {
                     entries.push(Entry::Frames(std::mem::take(&mut strip)));
                 }
             }
@@ -281,11 +281,11 @@ impl Entry<'_> {
 
 impl Hook {
     pub fn title(&self) -> String {
-        format!(
-            "{} hook{}{}",
-            self.kind.word(),
-            if self.name.is_empty() { "" } else { ": " },
-            self.name
-        )
+        let kind = self.kind.word();
+        if self.name.is_empty() {
+            format!("{kind} hook")
+        } else {
+            format!("{kind} hook: {}", self.name)
+        }
     }
 }

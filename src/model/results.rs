@@ -1,20 +1,25 @@
 //! What is remembered of a run once its pages are written.
 
-use std::{collections::HashMap, fmt, time::Duration};
+use std::{fmt, time::Duration};
 
 use super::{
-    Book, Entry, Frame, Hook, Outcome, Scenario, ScenarioId, Status, StepResult, Suite, story_id,
+    Book, Entry, Frame, Hook, Outcome, Scenario, ScenarioId, Status, StepResult, 
 };
-use crate::{problem::Problem, text};
+use crate::text;
 
+/// How many characters of each log a failure keeps.
+const LONGEST_LOG: usize = 4000;
+
+/// The verdicts of a whole run.
 #[derive(Debug, Default)]
 pub struct Results {
-    /// By feature, then by scenario.
+    /// One list for each feature, with one verdict for each of its scenarios.
     pub verdicts: Vec<Vec<Verdict>>,
     /// The hooks that ran around an imported run as a whole.
     pub run_hooks: Vec<Hook>,
 }
 
+/// What the indexes and the reports need of one scenario's outcome.
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {
     pub status: Status,
@@ -27,10 +32,11 @@ pub struct Verdict {
     pub duration: Duration,
 }
 
+/// Where and why a scenario failed.
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub line: usize,
-    /// The step or hook that failed, or empty.
+    /// The step or hook that failed. It is empty if the scenario has no steps.
     pub step: String,
     pub message: String,
     /// What the scenario logged up to there, and where it panicked.
@@ -39,9 +45,11 @@ pub struct Failure {
 
 /// How long the scenarios took, one after another.
 pub fn total_time<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Duration {
-    verdicts.into_iter().fold(Duration::ZERO, |sum, verdict| {
-        sum.saturating_add(verdict.duration)
-    })
+    let mut total = Duration::ZERO;
+    for verdict in verdicts {
+        total = total.saturating_add(verdict.duration);
+    }
+    total
 }
 
 impl Verdict {
@@ -50,22 +58,23 @@ impl Verdict {
     }
 
     pub fn of(scenario: &Scenario, outcome: &Outcome) -> Self {
-        let status = outcome.status(scenario);
-        let frames = outcome.steps.iter().flat_map(|result| &result.frames);
-        Self {
-            status,
-            failure: status
-                .fails()
-                .then(|| Box::new(Failure::of(scenario, outcome))),
-            legend: if scenario.has_tag("@legend") {
-                frames.cloned().collect()
-            } else {
-                Vec::new()
-            },
+        let mut verdict = Self {
+            status: outcome.status(scenario),
+            failure: None,
+            legend: Vec::new(),
             explored: outcome.explorations().cloned().collect(),
             retries: outcome.retried.len(),
             duration: outcome.duration(),
+        };
+        if verdict.status.fails() {
+            verdict.failure = Some(Box::new(Failure::of(scenario, outcome)));
         }
+        if scenario.has_tag("@legend") {
+            for result in &outcome.steps {
+                verdict.legend.extend_from_slice(&result.frames);
+            }
+        }
+        verdict
     }
 }
 
@@ -74,40 +83,36 @@ impl Failure {
         "This scenario has no steps, so it checks nothing. Add some, or tag it @pending.";
 
     fn of(scenario: &Scenario, outcome: &Outcome) -> Self {
-        let ran = outcome.in_order(scenario);
-        let Some(failed) = ran.iter().position(|(_, result)| result.status.fails()) else {
-            return Self {
-                line: scenario.line,
-                step: String::new(),
-                message: Self::NO_STEPS.into(),
-                logs: Vec::new(),
-            };
-        };
-        let (entry, result) = &ran[failed];
-        let line = if let Entry::Step(step, _) = entry {
-            step.line
-        } else {
-            scenario.line
-        };
-        let message = match result.status {
-            _ if !result.message.is_empty() => &result.message,
-            Status::Unfinished => "This step is pending: its definition is not finished.",
-            Status::Undefined => "This step is undefined: no definition matches it.",
-            Status::Ambiguous => "This step is ambiguous: more than one definition matches it.",
-            _ => "It failed, and gave no reason.",
+        let mut logs = Vec::new();
+        for (entry, result) in outcome.in_order(scenario) {
+            for log in &result.logs {
+                logs.push(text::shortened(log, LONGEST_LOG).into_owned());
+            }
+            if result.status.fails() {
+                let line = match entry {
+                    Entry::Step(step, _) => step.line,
+                    _ => scenario.line,
+                };
+                return Self { line, step: entry.title(), message: reason_for_failure(result).into(), logs };
+            }
         }
-        .into();
-        let logs = ran[..=failed].iter().flat_map(|(_, result)| &result.logs);
-        let logs = logs.map(|log| text::shortened(log, 4000).into()).collect();
-        Self {
-            line,
-            step: entry.title(),
-            message,
-            logs,
-        }
+        Self { line: scenario.line, step: String::new(), message: Self::NO_STEPS.into(), logs: Vec::new() }
     }
 }
 
+fn reason_for_failure(result: &StepResult) -> &str {
+    if !result.message.is_empty() {
+        return &result.message;
+    }
+    match result.status {
+        Status::Unfinished => "This step is pending: its definition is not finished.",
+        Status::Undefined => "This step is undefined: no definition matches it.",
+        Status::Ambiguous => "This step is ambiguous: more than one definition matches it.",
+        _ => "It failed, and gave no reason.",
+    }
+}
+
+/// How many scenarios ended in each way.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub passed: usize,
@@ -122,12 +127,12 @@ impl Tally {
         self.passed + self.failed + self.pending + self.skipped + self.not_run
     }
 
-    /// One failure fails the whole; otherwise one pass passes it. `None` for no scenarios.
+    /// One failure fails the whole; otherwise one pass passes it. No scenarios have no status.
     pub fn status(&self) -> Option<Status> {
         self.parts().next().map(|(status, _)| status)
     }
 
-    /// The counts that are not zero, most telling first.
+    /// The counts that are not zero, the most important first.
     pub fn parts(&self) -> impl Iterator<Item = (Status, usize)> + use<> {
         let parts = [
             (Status::Failed, self.failed),
@@ -175,16 +180,11 @@ impl FromIterator<Status> for Tally {
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&text::counted(self.total(), "scenario"))?;
-        self.parts()
-            .enumerate()
-            .try_for_each(|(index, (status, count))| {
-                write!(
-                    out,
-                    "{} {count} {}",
-                    if index == 0 { ":" } else { "," },
-                    status.word()
-                )
-            })
+        for (index, (status, count)) in self.parts().enumerate() {
+            let separator = if index == 0 { ":" } else { "," };
+            write!(out, "{separator} {count} {}", status.word())?;
+        }
+        Ok(())
     }
 }
 
@@ -208,98 +208,20 @@ impl Results {
     }
 
     pub fn passes_on_retry(&self) -> impl Iterator<Item = ScenarioId> {
-        self.all()
-            .filter(|(_, verdict)| verdict.passed_on_retry())
-            .map(|(id, _)| id)
+        self.ids().filter(|&id| self.verdict(id).passed_on_retry())
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (ScenarioId, &Failure)> {
-        self.all()
-            .filter_map(|(id, verdict)| Some((id, verdict.failure.as_deref()?)))
+        self.ids().filter_map(|id| {
+            let failure = self.verdict(id).failure.as_deref()?;
+            Some((id, failure))
+        })
     }
 
-    fn all(&self) -> impl Iterator<Item = (ScenarioId, &Verdict)> {
-        self.verdicts
-            .iter()
-            .enumerate()
-            .flat_map(|(feature, verdicts)| {
-                verdicts
-                    .iter()
-                    .enumerate()
-                    .map(move |(scenario, verdict)| (ScenarioId { feature, scenario }, verdict))
-            })
+    fn ids(&self) -> impl Iterator<Item = ScenarioId> {
+        let features = self.verdicts.iter().enumerate();
+        features.flat_map(|(feature, verdicts)| ScenarioId::all_of(feature, verdicts.len()))
     }
 }
 
-/// Which scenarios claim each story of a book.
-pub struct Coverage {
-    /// For each story of the catalogue, its scenarios.
-    pub claims: Vec<Vec<ScenarioId>>,
-    /// Stories with no scenario, and tags with no story.
-    pub faults: Vec<Problem>,
-}
 
-impl Coverage {
-    pub fn of(suite: &Suite, book: &Book) -> Self {
-        let stories = book.stories();
-        let mut coverage = Self {
-            claims: vec![Vec::new(); stories.len()],
-            faults: Vec::new(),
-        };
-        if book.catalogue.is_none() {
-            return coverage;
-        }
-        let positions: HashMap<String, usize> = stories
-            .iter()
-            .map(|story| text::folded(&story.id))
-            .zip(0..)
-            .collect();
-        for &index in &book.features {
-            let feature = &suite.features[index];
-            let outer_tags = feature
-                .tags
-                .iter()
-                .chain(feature.rules.iter().flat_map(|rule| &rule.tags));
-            let claimants = feature.scenarios.iter().enumerate();
-            let claims = claimants.flat_map(|(position, scenario)| {
-                scenario.tags.iter().map(move |tag| (Some(position), tag))
-            });
-            for (scenario, tag) in outer_tags.map(|tag| (None, tag)).chain(claims) {
-                let Some(id) = story_id(&tag.name) else {
-                    continue;
-                };
-                match positions.get(&text::folded(id)) {
-                    Some(&story) => {
-                        coverage.claims[story].extend(scenario.map(|scenario| ScenarioId {
-                            feature: index,
-                            scenario,
-                        }))
-                    }
-                    None => {
-                        let help = format!(
-                            "Correct the tag, or add story {id} to the table in {}.",
-                            book.file
-                        );
-                        let problem =
-                            Problem::new(format!("{} names an unknown story", tag.name), help);
-                        coverage.faults.push(problem.at(&feature.file, tag.line));
-                    }
-                }
-            }
-        }
-        for (story, claims) in stories.iter().zip(&mut coverage.claims) {
-            claims.dedup();
-            if claims.is_empty() {
-                let help = format!(
-                    "Tag a scenario @story-{}. Add @pending if it cannot run yet.",
-                    story.id
-                );
-                let problem = Problem::new(format!("story {} has no scenario", story.id), help);
-                coverage.faults.push(problem.at(&book.file, story.line));
-            }
-        }
-        coverage.faults.sort();
-        coverage.faults.dedup();
-        coverage
-    }
-}

@@ -5,14 +5,16 @@ use std::{borrow::Cow, ops::Range, sync::Arc};
 use super::Instruction;
 use crate::problem::Problem;
 
-/// How many scenarios one HTML page holds. Pages are also written, and let go, in parts of this size.
-const PART: usize = 100;
+/// How many scenarios one HTML page holds. A feature is also written, and its outcomes freed, in
+/// parts of this size.
+const PART_SIZE: usize = 100;
 
+/// All the specs of one run.
 #[derive(Debug, Default)]
 pub struct Suite {
     pub books: Vec<Book>,
     pub features: Vec<Feature>,
-    /// Images used in prose, by file name.
+    /// The file name and the bytes of each image that the prose uses.
     pub images: Vec<(String, Vec<u8>)>,
     /// Why only some scenarios were run, if so.
     pub partial: Option<String>,
@@ -25,22 +27,25 @@ pub struct Suite {
     pub warnings: Vec<Problem>,
 }
 
+/// A folder of features, with the title, the prose and the stories of its `README.md`.
 #[derive(Clone, Debug, Default)]
 pub struct Book {
     /// The folder of its pages, with a final `/` unless it is the root.
     pub folder: String,
-    /// As its features have it.
+    /// The [label](Feature::label) that its features share.
     pub label: String,
-    /// Its `README.md` as errors name it, or empty.
+    /// Its `README.md` as errors name it. This is empty if it has none.
     pub file: String,
     pub title: String,
     /// Prose before and after the catalogue, as safe Markdown.
     pub opening: String,
     pub closing: String,
     pub catalogue: Option<Catalogue>,
+    /// The positions of its features in the suite.
     pub features: Vec<usize>,
 }
 
+/// The table of stories in a book's `README.md`.
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
     pub heading: String,
@@ -49,16 +54,18 @@ pub struct Catalogue {
     pub stories: Vec<Story>,
 }
 
+/// One row of a catalogue.
 #[derive(Clone, Debug)]
 pub struct Story {
     pub id: String,
-    /// As GitHub makes it from the heading "Story ID".
+    /// The anchor that GitHub makes from the heading "Story ID".
     pub anchor: String,
-    /// Safe inline Markdown, one for each column.
+    /// One cell of safe inline Markdown for each of the catalogue's columns.
     pub cells: Vec<String>,
     pub line: usize,
 }
 
+/// One feature file, which becomes one Markdown page.
 #[derive(Debug, Default)]
 pub struct Feature {
     /// The source under the features root, after any label.
@@ -71,6 +78,7 @@ pub struct Feature {
     pub file: String,
     /// The page under the output folder, without an extension.
     pub page: String,
+    /// The position of its book in the suite.
     pub book: usize,
     pub line: usize,
     pub keyword: String,
@@ -82,14 +90,16 @@ pub struct Feature {
     pub scenarios: Vec<Scenario>,
     /// The line and title of each scenario that a partial run left out.
     pub left_out: Vec<(usize, String)>,
-    /// Set if it is on disk, and an imported run has nothing of it.
+    /// This is set if the file is on disk, and an imported run has nothing of it.
     pub absence: Option<Absence>,
 }
 
+/// How a feature file is missing from an imported run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Absence {
+    /// The file can be read, and none of its scenarios ran.
     Whole,
-    /// Nor can it be read in full, so its approved page stays as it is.
+    /// The file cannot be read in full either, so its approved page stays as it is.
     Unreadable,
 }
 
@@ -103,6 +113,7 @@ pub struct Rule {
     pub line: usize,
 }
 
+/// A scenario as it is played: a written one, or one row of an Outline.
 #[derive(Debug, Default)]
 pub struct Scenario {
     pub keyword: Cow<'static, str>,
@@ -114,6 +125,7 @@ pub struct Scenario {
     pub prose: String,
     /// Its own tags and those that it inherits.
     pub tags: Arc<[Tag]>,
+    /// The position of its Rule in the feature.
     pub rule: Option<usize>,
     /// The line of its heading, or of its row in an Outline.
     pub line: usize,
@@ -123,7 +135,7 @@ pub struct Scenario {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tag {
-    /// With its `@`.
+    /// The name includes its `@`.
     pub name: String,
     pub line: usize,
 }
@@ -139,17 +151,18 @@ pub enum StepKind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
-    /// With the space after it, in the languages that have one.
+    /// The keyword includes the space after it, in the languages that have one.
     pub keyword: Cow<'static, str>,
     pub kind: StepKind,
     pub text: String,
     pub argument: Option<Box<Argument>>,
     pub line: usize,
     pub from_background: bool,
-    /// Set if Rulebook plays this step itself, as an exploration.
+    /// This is set if Rulebook plays this step itself, as an exploration.
     pub instruction: Option<Instruction>,
 }
 
+/// A step's table, its doc string, or both.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Argument {
     pub table: Vec<Vec<String>>,
@@ -182,6 +195,13 @@ pub struct ScenarioId {
     pub scenario: usize,
 }
 
+impl ScenarioId {
+    /// The ids of a feature that has `count` scenarios.
+    pub fn all_of(feature: usize, count: usize) -> impl Iterator<Item = Self> {
+        (0..count).map(move |scenario| Self { feature, scenario })
+    }
+}
+
 impl Suite {
     pub fn scenario(&self, id: ScenarioId) -> &Scenario {
         &self.features[id.feature].scenarios[id.scenario]
@@ -191,10 +211,8 @@ impl Suite {
         self.features
             .iter()
             .enumerate()
-            .flat_map(|(feature, of_feature)| {
-                let scenarios = of_feature.scenarios.iter().enumerate();
-                scenarios.map(move |(scenario, found)| (ScenarioId { feature, scenario }, found))
-            })
+            .flat_map(|(index, feature)| ScenarioId::all_of(index, feature.scenarios.len()))
+            .map(|id| (id, self.scenario(id)))
     }
 
     pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
@@ -209,21 +227,19 @@ impl Suite {
         with_label(&self.scenario(id).title, &self.features[id.feature].label)
     }
 
+    /// Records that a scenario did not run, unless it is pending and so was never going to.
     pub fn note_without_result(&mut self, id: ScenarioId) {
         let scenario = self.scenario(id);
-        if !scenario.is_pending() {
-            let help =
-                "The run must be whole: leave out the filter, or add the results that are missing.";
-            let problem = Problem::new(
-                format!("\"{}\" did not run", self.title_with_label(id)),
-                help,
-            );
-            self.without_result
-                .push(problem.at(&self.features[id.feature].file, scenario.line));
+        if scenario.is_pending() {
+            return;
         }
+        let cause = format!("\"{}\" did not run", self.title_with_label(id));
+        let help = "The run must be whole: leave out the filter, or add the results that are missing.";
+        let problem = Problem::new(cause, help).at(&self.features[id.feature].file, scenario.line);
+        self.without_result.push(problem);
     }
 
-    /// What a reader may rely on.
+    /// The sentence that tells a reader how far the examples can be relied on.
     pub fn assurance(&self) -> &'static str {
         if self.is_unplayed {
             "The examples in this book are as they were written. None has been run."
@@ -246,9 +262,10 @@ impl Book {
     }
 
     pub fn stories(&self) -> &[Story] {
-        self.catalogue
-            .as_ref()
-            .map_or(&[], |catalogue| &catalogue.stories)
+        match &self.catalogue {
+            Some(catalogue) => &catalogue.stories,
+            None => &[],
+        }
     }
 }
 
@@ -259,28 +276,32 @@ impl Feature {
 
     /// A feature with no scenarios still has one part.
     pub fn part_count(&self) -> usize {
-        self.scenarios.len().div_ceil(PART).max(1)
+        self.scenarios.len().div_ceil(PART_SIZE).max(1)
     }
 
+    /// The positions of the scenarios in a part.
     pub fn part(&self, part: usize) -> Range<usize> {
-        part * PART..self.scenarios.len().min((part + 1) * PART)
+        let start = part * PART_SIZE;
+        let end = self.scenarios.len().min(start + PART_SIZE);
+        start..end
     }
 
     pub fn part_of(scenario: usize) -> usize {
-        scenario / PART
+        scenario / PART_SIZE
     }
 
-    /// The rules whose headings stand just before this scenario, or at the end for one past the last.
+    /// The Rules whose headings stand just before the scenario at this position. One past the last
+    /// scenario gives those at the end of the file.
     pub fn rules_before(&self, scenario: usize) -> &[Rule] {
-        let opened_by = |scenario: &Scenario| scenario.rule.map_or(0, |rule| rule + 1);
-        let start = scenario
-            .checked_sub(1)
-            .map_or(0, |previous| opened_by(&self.scenarios[previous]));
-        &self.rules[start
-            ..self
-                .scenarios
-                .get(scenario)
-                .map_or(self.rules.len(), opened_by)]
+        let start = match scenario.checked_sub(1) {
+            Some(previous) => self.scenarios[previous].rules_above(),
+            None => 0,
+        };
+        let end = match self.scenarios.get(scenario) {
+            Some(scenario) => scenario.rules_above(),
+            None => self.rules.len(),
+        };
+        &self.rules[start..end]
     }
 
     /// The rules that no scenario follows, which only the last part has.
@@ -311,18 +332,24 @@ impl Scenario {
         self.steps.iter().any(|step| step.instruction.is_some())
     }
 
-    /// Each tag once, though it may be both inherited and the scenario's own.
+    /// The name of each tag once, though it may be both inherited and the scenario's own.
     pub fn tag_names(&self) -> impl Iterator<Item = &str> + Clone {
-        let is_first = |(index, tag): &(usize, &Tag)| {
-            self.tags[..*index]
-                .iter()
-                .all(|other| other.name != tag.name)
-        };
-        self.tags
-            .iter()
-            .enumerate()
-            .filter(is_first)
-            .map(|(_, tag)| tag.name.as_str())
+        (0..self.tags.len())
+            .filter(|&index| !self.repeats_a_tag(index))
+            .map(|index| self.tags[index].name.as_str())
+    }
+
+    fn repeats_a_tag(&self, index: usize) -> bool {
+        let name = &self.tags[index].name;
+        self.tags[..index].iter().any(|earlier| earlier.name == *name)
+    }
+
+    /// How many Rules have their heading above this scenario.
+    fn rules_above(&self) -> usize {
+        match self.rule {
+            Some(rule) => rule + 1,
+            None => 0,
+        }
     }
 }
 
@@ -345,9 +372,10 @@ impl Step {
     }
 
     pub fn table(&self) -> &[Vec<String>] {
-        self.argument
-            .as_ref()
-            .map_or(&[], |argument| &argument.table)
+        match &self.argument {
+            Some(argument) => &argument.table,
+            None => &[],
+        }
     }
 
     pub fn doc_string(&self) -> Option<&DocString> {
@@ -360,7 +388,7 @@ impl StepKind {
         self.keyword().trim_end()
     }
 
-    /// In English, with the space after it.
+    /// The English keyword, with the space after it.
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Given => "Given ",
@@ -371,6 +399,7 @@ impl StepKind {
     }
 }
 
+/// The title, followed by the label in brackets if there is one.
 pub fn with_label(title: &str, label: &str) -> String {
     if label.is_empty() {
         title.into()
