@@ -89,7 +89,9 @@ fn is_tidy(line: &str) -> bool {
     if line.is_ascii() {
         return true;
     }
-    let is_as_typed = line.chars().all(|character| as_typed(character) == Some(character));
+    let is_as_typed = line
+        .chars()
+        .all(|character| as_typed(character) == Some(character));
     is_as_typed && is_nfc_quick(line.chars()) == IsNormalized::Yes
 }
 

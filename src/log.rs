@@ -20,7 +20,7 @@ pub struct Log {}
 impl Write for Log {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let was_logged = crate::run::world::log(bytes);
- if was_logged {
+        if was_logged {
             Ok(bytes.len())
         } else {
             io::stderr().write(bytes)

@@ -86,9 +86,13 @@ impl fmt::Display for Problem {
             write!(out, "{}: ", self.place())?;
         }
         out.write_str(&self.cause.replace('\n', "\n    "))?;
-        if let Some(quote) = &self.quote { write!(out, "\n    {} | {}", quote.number, quote.text)?; }
-for line in self.help.lines() { write!(out, "\n    {line}")?; }
-Ok(())
+        if let Some(quote) = &self.quote {
+            write!(out, "\n    {} | {}", quote.number, quote.text)?;
+        }
+        for line in self.help.lines() {
+            write!(out, "\n    {line}")?;
+        }
+        Ok(())
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::{
     borrow::Cow,
- collections::{HashMap, HashSet},
+    collections::{HashMap, HashSet},
     path::{MAIN_SEPARATOR, Path},
 };
 
 use sha2::{Digest, Sha256};
-use unicode_normalization::{IsNormalized, UnicodeNormalization, char::is_combining_mark, is_nfc_quick};
+use unicode_normalization::{
+    IsNormalized, UnicodeNormalization, char::is_combining_mark, is_nfc_quick,
+};
 
 /// A visible stand-in for a character that would move the cursor, reorder text or break XML.
 pub fn stand_in(character: char) -> Option<char> {
@@ -102,7 +104,8 @@ pub fn is_one_line(text: &str) -> bool {
     }
     // Most text is printable ASCII, whose only white space is the plain space.
     let is_printable_ascii = !has_byte(text, |byte| !(b' '..=b'~').contains(&byte));
-    is_printable_ascii || !text.contains(|character: char| character.is_whitespace() && character != ' ')
+    is_printable_ascii
+        || !text.contains(|character: char| character.is_whitespace() && character != ' ')
 }
 
 /// The keyboard's quote for one that a word processor made curly. Any other character is kept.

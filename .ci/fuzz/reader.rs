@@ -66,7 +66,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn check_prose(markdown: &str) {
-    let safe = prose::redirected(&prose::harmless(markdown), |_, _| Some("page.md".into()));
+    let safe = prose::redirected(&prose::harmless(markdown), |_| Some("page.md".into()));
     for event in Parser::new_ext(&safe, prose::OPTIONS) {
         match event {
             Event::Html(html) | Event::InlineHtml(html) => panic!("{html:?} is live in {safe:?}"),

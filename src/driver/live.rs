@@ -16,7 +16,7 @@ use crate::{
     report::messages::Emitter,
     run::{self, Advice, Plan, Player, Record, Vocabulary, world::panics},
     spec::{
-        self, Reading, SpecFile,
+        self, Keep, Reading, SpecFile,
         select::{self, Filter},
         tree::Tree,
     },
@@ -34,9 +34,11 @@ pub fn prepare(
     // Compiling the patterns and reading the embedded specs each take a moment.
     let (vocabulary, embedded) = rayon::join(|| driver.start_world(), || driver.embedded_suite());
     let reading = Reading::Strict(&|text| vocabulary.is_known(text));
-    let keeps_files = config.emit_messages.is_some();
-    let (mut suite, files) =
-        spec::read_keeping(keeps_files, tree, &config.selection, reading, findings)?;
+    let keep = match config.emit_messages {
+        Some(_) => Keep::Everything,
+        None => Keep::OutlinesWithoutRows,
+    };
+    let (mut suite, files) = spec::read_keeping(keep, tree, &config.selection, reading, findings)?;
     for file in &files {
         suite.faults.extend(file.outlines_without_rows(filter));
     }

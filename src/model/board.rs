@@ -1,6 +1,9 @@
 //! Boards as data: a fixed layout of cells, and the tokens that stand on it.
 
-use std::{collections::{BTreeSet, HashSet}, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashSet},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -100,12 +103,17 @@ impl Cell {
     #[must_use]
     pub fn span(mut self, width: u8, height: u8) -> Self {
         self.width = width;
-self.height = height;
-self }
+        self.height = height;
+        self
+    }
 
-fn right_edge(&self) -> usize { usize::from(self.column) + usize::from(self.width) }
+    fn right_edge(&self) -> usize {
+        usize::from(self.column) + usize::from(self.width)
+    }
 
-fn bottom_edge(&self) -> usize { usize::from(self.row) + usize::from(self.height) }
+    fn bottom_edge(&self) -> usize {
+        usize::from(self.row) + usize::from(self.height)
+    }
 }
 
 /// The cells of a board. Cloning is cheap, and a page draws each layout once.
@@ -129,7 +137,12 @@ impl Layout {
         let columns = cells.iter().map(Cell::right_edge).max().unwrap_or(0);
         let rows = cells.iter().map(Cell::bottom_edge).max().unwrap_or(0);
         let flaw = find_flaw(&cells, columns.max(rows));
-        Self(Arc::new(Grid { cells, columns, rows, flaw }))
+        Self(Arc::new(Grid {
+            cells,
+            columns,
+            rows,
+            flaw,
+        }))
     }
 
     pub(crate) fn cells(&self) -> &[Cell] {
@@ -167,7 +180,8 @@ fn find_flaw(cells: &[Cell], longest_side: usize) -> Option<String> {
         ));
     }
 
- let mut names = HashSet::new(); let mut covered = HashSet::new();
+    let mut names = HashSet::new();
+    let mut covered = HashSet::new();
     for cell in cells {
         if cell.name.trim().is_empty() || cell.width == 0 || cell.height == 0 {
             return Some("every cell needs a name, and a width and height of at least 1".into());
@@ -176,7 +190,11 @@ fn find_flaw(cells: &[Cell], longest_side: usize) -> Option<String> {
             return Some(format!("two cells are named \"{}\"", cell.name));
         }
         for column in cell.column..cell.column + cell.width {
-            for row in cell.row..cell.row + cell.height { if !covered.insert((column, row)) { return Some(format!("the cell \"{}\" overlaps another", cell.name)); } }
+            for row in cell.row..cell.row + cell.height {
+                if !covered.insert((column, row)) {
+                    return Some(format!("the cell \"{}\" overlaps another", cell.name));
+                }
+            }
         }
     }
     None
@@ -280,7 +298,10 @@ impl Board {
 
     /// Finds a token on a board that was read from a page, which lists them in order of name.
     pub(crate) fn token(&self, name: &str) -> Option<&Token> {
-        let index = self.tokens.binary_search_by_key(&name, |token| &token.name).ok()?;
+        let index = self
+            .tokens
+            .binary_search_by_key(&name, |token| &token.name)
+            .ok()?;
         Some(&self.tokens[index])
     }
 
@@ -309,4 +330,3 @@ impl Board {
         None
     }
 }
-

@@ -36,7 +36,9 @@ impl Coverage {
                 };
                 match positions.get(&text::folded(id)) {
                     Some(&story) => coverage.claims[story].extend(scenario),
-                    None => coverage.faults.push(unknown_story(book, tag, id).at(&feature.file, tag.line)),
+                    None => coverage
+                        .faults
+                        .push(unknown_story(book, tag, id).at(&feature.file, tag.line)),
                 }
             }
         }
@@ -65,11 +67,17 @@ fn tag_uses(feature: &Feature, index: usize) -> Vec<TagUse<'_>> {
     let mut uses = Vec::new();
     let rule_tags = feature.rules.iter().flat_map(|rule| &rule.tags);
     for tag in feature.tags.iter().chain(rule_tags) {
-        uses.push(TagUse { tag, scenario: None });
+        uses.push(TagUse {
+            tag,
+            scenario: None,
+        });
     }
     for id in ScenarioId::all_of(index, feature.scenarios.len()) {
         for tag in feature.scenarios[id.scenario].tags.iter() {
-            uses.push(TagUse { tag, scenario: Some(id) });
+            uses.push(TagUse {
+                tag,
+                scenario: Some(id),
+            });
         }
     }
     uses
@@ -77,7 +85,10 @@ fn tag_uses(feature: &Feature, index: usize) -> Vec<TagUse<'_>> {
 
 fn unknown_story(book: &Book, tag: &Tag, id: &str) -> Problem {
     let cause = format!("{} names an unknown story", tag.name);
-    let help = format!("Correct the tag, or add story {id} to the table in {}.", book.file);
+    let help = format!(
+        "Correct the tag, or add story {id} to the table in {}.",
+        book.file
+    );
     Problem::new(cause, help)
 }
 

@@ -144,8 +144,10 @@ impl Frame {
         rows: impl IntoIterator<Item = impl IntoIterator<Item = impl ToString>>,
     ) -> Self {
         let mut table = Vec::new();
-for row in rows { table.push(row.into_iter().map(|cell| cell.to_string()).collect()); }
-self.figure(Figure::Table { rows: table })
+        for row in rows {
+            table.push(row.into_iter().map(|cell| cell.to_string()).collect());
+        }
+        self.figure(Figure::Table { rows: table })
     }
 
     /// Shows fixed-width text, such as a dialogue at a terminal.
@@ -225,6 +227,6 @@ mod base64_text {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
         let text = String::deserialize(deserializer)?;
-BASE64_STANDARD.decode(text).map_err(D::Error::custom)
+        BASE64_STANDARD.decode(text).map_err(D::Error::custom)
     }
 }

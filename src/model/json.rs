@@ -39,7 +39,7 @@ pub fn laid_out(json: &str) -> Option<String> {
                 depth -= 1;
                 out.truncate(out.trim_end().len());
                 let is_empty = out.ends_with(['{', '[']);
-if !is_empty {
+                if !is_empty {
                     start_line(&mut out, depth);
                 }
                 out.push(character);
@@ -76,8 +76,7 @@ fn copy_string(out: &mut String, characters: &mut std::str::Chars) {
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let text = String::deserialize(deserializer)?;
-laid_out(&text)
-        .ok_or_else(|| de::Error::custom("its text is not JSON"))
+    laid_out(&text).ok_or_else(|| de::Error::custom("its text is not JSON"))
 }
 
 #[cfg(test)]

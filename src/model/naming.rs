@@ -42,7 +42,10 @@ impl<'a> Names<'a> {
     pub fn new(paths: impl IntoIterator<Item = &'a str>) -> Self {
         let mut rivals = BTreeMap::<_, BTreeSet<_>>::new();
         for component in paths.into_iter().flat_map(components) {
-            rivals.entry(component.slot()).or_default().insert(component.name);
+            rivals
+                .entry(component.slot())
+                .or_default()
+                .insert(component.name);
         }
         Self { rivals }
     }
@@ -156,7 +159,9 @@ fn is_windows_device(name: &str) -> bool {
 
 /// Whether a file is named as an image or download is stored: by a hash, with an extension.
 pub fn is_attachment_name(name: &str) -> bool {
-    let Some((hash, _extension)) = name.split_once('.') else { return false; };
+    let Some((hash, _extension)) = name.split_once('.') else {
+        return false;
+    };
     hash.len() == 16 && hash.chars().all(|digit| digit.is_ascii_hexdigit())
 }
 
@@ -192,7 +197,9 @@ pub fn resolve(from: &str, link: &str) -> Option<String> {
     for name in link.split('/') {
         match name {
             "" | "." => {}
-            ".." => { path.pop()?; }
+            ".." => {
+                path.pop()?;
+            }
             name => path.push(name),
         }
     }

@@ -89,7 +89,10 @@ pub struct StepResult {
 impl StepResult {
     /// Whether it passed or was skipped, and left nothing to read.
     pub fn shows_nothing(&self) -> bool {
-        !self.status.fails() && self.frames.is_empty() && self.logs.is_empty() && self.message.is_empty()
+        !self.status.fails()
+            && self.frames.is_empty()
+            && self.logs.is_empty()
+            && self.message.is_empty()
     }
 
     pub fn ended(status: Status, message: impl Into<String>) -> Self {
@@ -227,7 +230,6 @@ impl Outcome {
         total
     }
 
-
     /// Steps and hooks in the order in which they ran.
     pub fn in_order<'a>(&'a self, scenario: &'a Scenario) -> Vec<(Entry<'a>, &'a StepResult)> {
         let mut results = Vec::with_capacity(self.steps.len() + self.hooks.len());
@@ -238,7 +240,9 @@ impl Outcome {
             }
             results.push((Entry::Step(step, result), result));
         }
-        for hook in hooks { results.push((Entry::Hook(hook), &hook.result)); }
+        for hook in hooks {
+            results.push((Entry::Hook(hook), &hook.result));
+        }
         results
     }
 
@@ -247,7 +251,10 @@ impl Outcome {
     /// Frames that are drawn together follow the last step that added to them.
     pub fn entries<'a>(&'a self, scenario: &'a Scenario) -> Vec<Entry<'a>> {
         let played = self.in_order(scenario);
-        let mut frames_to_come = played.iter().flat_map(|(_, result)| &result.frames).peekable();
+        let mut frames_to_come = played
+            .iter()
+            .flat_map(|(_, result)| &result.frames)
+            .peekable();
 
         let mut entries = Vec::new();
         let mut strip = Vec::new();
@@ -257,9 +264,12 @@ impl Outcome {
                 strip.push(frame);
                 frames_to_come.next();
 
-                let next_shares_group = frames_to_come.peek().is_some_and(|next| next.group == frame.group);
+                let next_shares_group = frames_to_come
+                    .peek()
+                    .is_some_and(|next| next.group == frame.group);
                 let next_shares_step = index + 1 < result.frames.len();
-                let strip_goes_on = next_shares_group && (next_shares_step || !frame.group.is_empty());
+                let strip_goes_on =
+                    next_shares_group && (next_shares_step || !frame.group.is_empty());
                 if !strip_goes_on {
                     entries.push(Entry::Frames(std::mem::take(&mut strip)));
                 }

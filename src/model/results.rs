@@ -2,9 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use super::{
-    Book, Entry, Frame, Hook, Outcome, Scenario, ScenarioId, Status, StepResult, 
-};
+use super::{Book, Entry, Frame, Hook, Outcome, Scenario, ScenarioId, Status, StepResult};
 use crate::text;
 
 /// How many characters of each log a failure keeps.
@@ -93,10 +91,20 @@ impl Failure {
                     Entry::Step(step, _) => step.line,
                     _ => scenario.line,
                 };
-                return Self { line, step: entry.title(), message: reason_for_failure(result).into(), logs };
+                return Self {
+                    line,
+                    step: entry.title(),
+                    message: reason_for_failure(result).into(),
+                    logs,
+                };
             }
         }
-        Self { line: scenario.line, step: String::new(), message: Self::NO_STEPS.into(), logs: Vec::new() }
+        Self {
+            line: scenario.line,
+            step: String::new(),
+            message: Self::NO_STEPS.into(),
+            logs: Vec::new(),
+        }
     }
 }
 
@@ -223,5 +231,3 @@ impl Results {
         features.flat_map(|(feature, verdicts)| ScenarioId::all_of(feature, verdicts.len()))
     }
 }
-
-

@@ -234,7 +234,8 @@ impl Suite {
             return;
         }
         let cause = format!("\"{}\" did not run", self.title_with_label(id));
-        let help = "The run must be whole: leave out the filter, or add the results that are missing.";
+        let help =
+            "The run must be whole: leave out the filter, or add the results that are missing.";
         let problem = Problem::new(cause, help).at(&self.features[id.feature].file, scenario.line);
         self.without_result.push(problem);
     }
@@ -341,7 +342,9 @@ impl Scenario {
 
     fn repeats_a_tag(&self, index: usize) -> bool {
         let name = &self.tags[index].name;
-        self.tags[..index].iter().any(|earlier| earlier.name == *name)
+        self.tags[..index]
+            .iter()
+            .any(|earlier| earlier.name == *name)
     }
 
     /// How many Rules have their heading above this scenario.

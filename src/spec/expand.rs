@@ -1,9 +1,9 @@
 //! Expands a document into the scenarios that run.
 
-use std::{borrow::Borrow, sync::Arc};
+use std::{mem, sync::Arc};
 
 use super::{
-    ast::{self, Block, Document, Head, Role, Row},
+    ast::{self, Block, Document, ExamplesTable, Group, Head, Role, Row},
     dialect::{Dialect, Section},
     line,
     placeholder::{Columns, placeholders},
@@ -13,265 +13,319 @@ use crate::{
     text::{self, Unique},
 };
 
-/// `None` for a file that holds only comments. Prose is still as its author wrote it.
+/// How many characters of a row's values go into its title.
+const LONGEST_ROW_SUMMARY: usize = 100;
+
+/// Gives `None` for a file that holds only comments. Prose is still as its author wrote it.
 pub fn expand(path: &str, file: &str, document: &Document) -> Option<Feature> {
-    expand_blocks(
-        path,
-        file,
-        document,
-        document.groups.iter().map(|group| &group.scenarios),
-    )
+    let mut expander = Expander::new(path, file, document)?;
+    for group in &document.groups {
+        expander.enter(group);
+        for block in &group.scenarios {
+            expander.add(block);
+        }
+    }
+    Some(expander.feature)
 }
 
-/// Frees each scenario as it is expanded, so that a file is not in memory twice. Only Outlines without rows remain.
+/// Like [`expand`], but frees each scenario as it goes, so that a file is not in memory twice. Of
+/// the document's scenarios, only the Outlines without rows remain.
 pub fn expand_and_free(path: &str, file: &str, document: &mut Document) -> Option<Feature> {
-    let mut blocks = Vec::new();
-    for group in &mut document.groups {
-        let rowless = group
-            .scenarios
-            .iter()
-            .filter(|block| block.is_outline_without_rows())
-            .cloned()
-            .collect();
-        blocks.push(std::mem::replace(&mut group.scenarios, rowless));
-    }
-    expand_blocks(path, file, document, blocks)
-}
+    let blocks_by_group: Vec<Vec<Block>> = document.groups.iter_mut().map(take_scenarios).collect();
 
-/// `blocks` has the scenarios of each of the document's groups.
-fn expand_blocks(
-    path: &str,
-    file: &str,
-    document: &Document,
-    blocks: impl IntoIterator<Item: IntoIterator<Item: Borrow<Block>>>,
-) -> Option<Feature> {
-    let root = document.groups.first()?;
-    let mut feature = Feature {
-        path: path.into(),
-        file: file.into(),
-        line: root.head.line,
-        keyword: root.head.keyword.to_string(),
-        language: document.language.clone(),
-        title: title_of(&root.head.name, &root.head),
-        prose: group_prose(root),
-        tags: root.head.tags.clone(),
-        ..Feature::default()
-    };
-    let scenario_keyword = Dialect::find(&document.language)
-        .unwrap_or(Dialect::english())
-        .keyword(Section::Scenario);
-    let (mut titles, mut anchors) = (Unique::default(), Unique::default());
-    anchors.anchor(&feature.title);
-    for (index, (group, blocks)) in document.groups.iter().zip(blocks).enumerate() {
-        let rule = index.checked_sub(1);
-        let ancestors = if rule.is_some() {
-            vec![root, group]
-        } else {
-            vec![root]
-        };
-        if rule.is_some() {
-            let Head {
-                keyword,
-                tags,
-                line,
-                name,
-                ..
-            } = &group.head;
-            let title = title_of(name, &group.head);
-            let anchor = anchors.anchor(&title);
-            feature.rules.push(Rule {
-                keyword: keyword.to_string(),
-                title,
-                anchor,
-                prose: group_prose(group),
-                tags: tags.clone(),
-                line: *line,
-            });
-        }
+    let mut expander = Expander::new(path, file, document)?;
+    for (group, blocks) in document.groups.iter().zip(blocks_by_group) {
+        expander.enter(group);
         for block in blocks {
-            for mut scenario in scenarios_of(block.borrow(), &ancestors, scenario_keyword) {
-                scenario.rule = rule;
-                scenario.title = titles.claim(scenario.title, |title, nth| {
-                    format!("{title} ({})", nth + 1)
-                });
-                scenario.anchor = anchors.anchor(&scenario.title);
-                feature.scenarios.push(scenario);
-            }
+            expander.add(&block);
         }
     }
-    Some(feature)
+    Some(expander.feature)
 }
 
-fn scenarios_of(
-    block: &Block,
-    ancestors: &[&ast::Group],
+/// Takes a group's scenarios, and leaves it a copy of each Outline without rows.
+fn take_scenarios(group: &mut Group) -> Vec<Block> {
+    let blocks = mem::take(&mut group.scenarios);
+    for block in &blocks {
+        if block.is_outline_without_rows() {
+            group.scenarios.push(block.clone());
+        }
+    }
+    blocks
+}
+
+/// Builds one feature from its groups and blocks, in the order of the file.
+struct Expander<'a> {
+    feature: Feature,
+    /// The Feature, and the Rule if one has been entered. Scenarios inherit from these.
+    ancestors: Vec<&'a Group>,
+    /// The keyword that the rows of an Outline get.
     scenario_keyword: &'static str,
-) -> Vec<Scenario> {
-    let tags = |own: &[Tag]| -> Arc<[Tag]> {
-        ancestors
-            .iter()
-            .flat_map(|group| &group.head.tags)
-            .chain(&block.head.tags)
-            .chain(own)
-            .cloned()
-            .collect()
-    };
-    let scenario = |fill: &dyn Fn(&str) -> String, tags, line| {
-        let name = fill(&block.head.name);
+    titles: Unique,
+    anchors: Unique,
+}
+
+/// What stands in for the placeholders of a block.
+#[derive(Clone, Copy)]
+enum Values<'a> {
+    /// The block is no Outline, so its text stays as it is.
+    None,
+    Row(&'a Columns<'a>, &'a Row),
+}
+
+impl Values<'_> {
+    fn fill(self, template: &str) -> String {
+        match self {
+            Self::None => template.to_owned(),
+            Self::Row(columns, row) => columns.fill(template, row),
+        }
+    }
+}
+
+impl<'a> Expander<'a> {
+    fn new(path: &str, file: &str, document: &Document) -> Option<Self> {
+        let root = document.groups.first()?;
+        let feature = Feature {
+            path: path.into(),
+            file: file.into(),
+            line: root.head.line,
+            keyword: root.head.keyword.to_string(),
+            language: document.language.clone(),
+            title: title_of(&root.head.name, &root.head),
+            prose: group_prose(root),
+            tags: root.head.tags.clone(),
+            ..Feature::default()
+        };
+
+        // The feature's own heading takes the first anchor of the page.
+        let mut anchors = Unique::default();
+        anchors.anchor(&feature.title);
+        Some(Self {
+            feature,
+            ancestors: Vec::new(),
+            scenario_keyword: Dialect::find_or_english(&document.language)
+                .keyword(Section::Scenario),
+            titles: Unique::default(),
+            anchors,
+        })
+    }
+
+    /// The first group to be entered is the Feature, and each later one is a Rule.
+    fn enter(&mut self, group: &'a Group) {
+        if !self.ancestors.is_empty() {
+            self.add_rule(group);
+        }
+        self.ancestors.truncate(1);
+        self.ancestors.push(group);
+    }
+
+    fn add_rule(&mut self, group: &Group) {
+        let head = &group.head;
+        let title = title_of(&head.name, head);
+        self.feature.rules.push(Rule {
+            keyword: head.keyword.to_string(),
+            anchor: self.anchors.anchor(&title),
+            title,
+            prose: group_prose(group),
+            tags: head.tags.clone(),
+            line: head.line,
+        });
+    }
+
+    fn add(&mut self, block: &Block) {
+        for mut scenario in self.scenarios_of(block) {
+            scenario.title = self.titles.claim(scenario.title, numbered_title);
+            scenario.anchor = self.anchors.anchor(&scenario.title);
+            self.feature.scenarios.push(scenario);
+        }
+    }
+
+    /// The block itself, or one scenario for each row of its Examples.
+    fn scenarios_of(&self, block: &Block) -> Vec<Scenario> {
+        let mut scenarios = Vec::new();
+        if block.examples.is_empty() {
+            scenarios.push(self.scenario(block, Values::None, self.tags(block, &[])));
+        }
+        for table in block.tables() {
+            scenarios.extend(self.scenarios_of_table(block, &table));
+        }
+        if let Some(first) = scenarios.first_mut() {
+            first.prose = paragraphs(unindented(&block.head.description), &first.prose);
+        }
+        scenarios
+    }
+
+    fn scenarios_of_table(&self, block: &Block, table: &ExamplesTable) -> Vec<Scenario> {
+        let columns = Columns::new(table.header);
+        let tags = self.tags(block, &table.head.tags);
+        let is_named_by_row =
+            placeholders(&block.head.name).any(|placeholder| columns.has(placeholder.name));
+
+        let mut scenarios = Vec::new();
+        for row in table.rows {
+            let mut scenario = self.scenario(block, Values::Row(&columns, row), Arc::clone(&tags));
+            scenario.line = row.line;
+            if !is_named_by_row {
+                scenario.title += &row_summary(table.header, row);
+            }
+            scenarios.push(scenario);
+        }
+        scenarios[0].prose = named_prose(table.head);
+        scenarios
+    }
+
+    /// The scenario has no anchor or prose yet, and its title may not be unique.
+    fn scenario(&self, block: &Block, values: Values, tags: Arc<[Tag]>) -> Scenario {
+        let keyword = if block.has_outline_keyword {
+            self.scenario_keyword.into()
+        } else {
+            block.head.keyword.clone()
+        };
+        let name = values.fill(&block.head.name);
         Scenario {
-            keyword: if block.has_outline_keyword {
-                scenario_keyword.into()
-            } else {
-                block.head.keyword.clone()
-            },
+            keyword,
             title: title_of(&name, &block.head),
             name,
             anchor: String::new(),
             prose: String::new(),
             tags,
-            rule: None,
-            line,
+            rule: self.feature.rules.len().checked_sub(1),
+            line: block.head.line,
             heading_line: block.head.line,
-            steps: steps_of(block, ancestors, fill),
+            steps: self.steps(block, values),
         }
-    };
-    let mut scenarios = Vec::new();
-    if block.examples.is_empty() {
-        scenarios.push(scenario(&str::to_owned, tags(&[]), block.head.line));
     }
-    for (examples, header, rows) in block.tables() {
-        let (columns, tags, first) = (
-            Columns::new(header),
-            tags(&examples.head.tags),
-            scenarios.len(),
-        );
-        let is_named_by_row =
-            placeholders(&block.head.name).any(|(_, name)| columns.position(name).is_some());
-        for row in rows {
-            let mut scenario = scenario(
-                &|template| columns.fill(template, row),
-                Arc::clone(&tags),
-                row.line,
-            );
-            if !is_named_by_row {
-                scenario.title += &row_summary(header, row);
-            }
-            scenarios.push(scenario);
+
+    fn tags(&self, block: &Block, of_examples: &[Tag]) -> Arc<[Tag]> {
+        let mut tags = Vec::new();
+        for group in &self.ancestors {
+            tags.extend_from_slice(&group.head.tags);
         }
-        scenarios[first].prose = named_prose(&examples.head);
+        tags.extend_from_slice(&block.head.tags);
+        tags.extend_from_slice(of_examples);
+        tags.into()
     }
-    if let Some(first) = scenarios.first_mut() {
-        first.prose = paragraphs(unindented(&block.head.description), &first.prose);
+
+    /// The steps of the Backgrounds, and then the block's own.
+    fn steps(&self, block: &Block, values: Values) -> Vec<Step> {
+        // As in Gherkin, a scenario with no steps gets no Background either.
+        if block.steps.is_empty() {
+            return Vec::new();
+        }
+
+        let backgrounds = self.ancestors.iter().flat_map(|group| &group.background);
+        let shared: Vec<&ast::Step> = backgrounds
+            .flat_map(|background| &background.steps)
+            .collect();
+
+        // Every scenario's steps stay in memory for the whole run, so no room is left to spare.
+        let mut steps = Vec::with_capacity(shared.len() + block.steps.len());
+        for written in shared {
+            let mut step = expand_step(written, Values::None, steps.last());
+            step.from_background = true;
+            steps.push(step);
+        }
+        for written in &block.steps {
+            steps.push(expand_step(written, values, steps.last()));
+        }
+        steps
     }
-    scenarios
 }
 
-fn steps_of(block: &Block, ancestors: &[&ast::Group], fill: &dyn Fn(&str) -> String) -> Vec<Step> {
-    if block.steps.is_empty() {
-        return Vec::new();
+fn expand_step(written: &ast::Step, values: Values, previous: Option<&Step>) -> Step {
+    let kind = match (written.role, previous) {
+        (Role::Given, _) => StepKind::Given,
+        (Role::When, _) => StepKind::When,
+        (Role::Then, _) => StepKind::Then,
+        (Role::Conjunction, Some(previous)) => previous.kind,
+        (Role::Conjunction, None) | (Role::Any, _) => StepKind::Any,
+    };
+    Step {
+        keyword: written.keyword.clone(),
+        kind,
+        text: values.fill(&written.text),
+        argument: expand_argument(written, values),
+        line: written.line,
+        from_background: false,
+        instruction: None,
     }
-    let background = ancestors
-        .iter()
-        .flat_map(|group| &group.background)
-        .flat_map(|background| &background.steps);
-    let mut kind = StepKind::Any;
-    let mut convert = |step: &ast::Step, from_background| {
-        let fill = if from_background {
-            &str::to_owned
-        } else {
-            fill
-        };
-        kind = match step.role {
-            Role::Given => StepKind::Given,
-            Role::When => StepKind::When,
-            Role::Then => StepKind::Then,
-            Role::Any => StepKind::Any,
-            Role::Conjunction => kind,
-        };
-        let argument = (!step.table.is_empty() || step.doc_string.is_some()).then(|| Argument {
-            table: step
-                .table
-                .iter()
-                .map(|row| row.cells.iter().map(|cell| fill(cell)).collect())
-                .collect(),
-            doc_string: step.doc_string.as_deref().map(|(_, doc)| DocString {
-                media_type: fill(&doc.media_type),
-                content: fill(&doc.content),
-            }),
-            doc_string_first: step
-                .doc_string
-                .as_ref()
-                .zip(step.table.first())
-                .is_some_and(|(doc, row)| doc.0 < row.line),
+}
+
+fn expand_argument(written: &ast::Step, values: Values) -> Option<Box<Argument>> {
+    if written.table.is_empty() && written.doc_string.is_none() {
+        return None;
+    }
+    let table = written.table.iter().map(|row| expand_row(row, values));
+    let doc_string = written
+        .doc_string
+        .as_deref()
+        .map(|(_, doc_string)| DocString {
+            media_type: values.fill(&doc_string.media_type),
+            content: values.fill(&doc_string.content),
         });
-        Step {
-            keyword: step.keyword.clone(),
-            kind,
-            text: fill(&step.text),
-            argument: argument.map(Box::new),
-            line: step.line,
-            from_background,
-            instruction: None,
-        }
-    };
-    background
-        .map(|step| (step, true))
-        .chain(block.steps.iter().map(|step| (step, false)))
-        .map(|(step, shared)| convert(step, shared))
-        .collect()
+    Some(Box::new(Argument {
+        table: table.collect(),
+        doc_string,
+        doc_string_first: written.has_doc_string_first(),
+    }))
 }
 
+fn expand_row(row: &Row, values: Values) -> Vec<String> {
+    row.cells.iter().map(|cell| values.fill(cell)).collect()
+}
+
+/// A heading with no name is called by its keyword.
 fn title_of(name: &str, head: &Head) -> String {
-    let title = text::one_line(name);
-    text::visible(if title.is_empty() {
+    let name = text::one_line(name);
+    let title = if name.is_empty() {
         &head.keyword
     } else {
-        &title
-    })
-    .into_owned()
+        &name
+    };
+    text::visible(title).into_owned()
+}
+
+/// The first repeat of "Sale" is "Sale (2)".
+fn numbered_title(title: &str, repeat: usize) -> String {
+    format!("{title} ({})", repeat + 1)
 }
 
 /// Tells an Outline's rows apart by their values, so that adding a row renames no other.
 fn row_summary(header: &Row, row: &Row) -> String {
-    const MOST: usize = 100;
-    // Cut early: a long header, copied whole for each row, would make this quadratic.
-    let pieces = header
-        .cells
-        .iter()
-        .zip(&row.cells)
-        .flat_map(|(name, value)| [", ", name, ": ", value]);
-    let values: String = pieces
-        .skip(1)
-        .flat_map(str::chars)
-        .take(10 * MOST)
-        .collect();
-    format!(
-        " ({})",
-        text::visible(&text::shortened(&text::one_line(&values), MOST))
-    )
+    let mut pieces = Vec::new();
+    for (name, value) in header.cells.iter().zip(&row.cells) {
+        if !pieces.is_empty() {
+            pieces.push(", ");
+        }
+        pieces.extend([name, ": ", value]);
+    }
+
+    // A long header, copied whole for each row, would make this quadratic, so it is cut early.
+    let characters = pieces.into_iter().flat_map(str::chars);
+    let summary: String = characters.take(10 * LONGEST_ROW_SUMMARY).collect();
+    let summary = text::one_line(&summary);
+    let summary = text::shortened(&summary, LONGEST_ROW_SUMMARY);
+    format!(" ({})", text::visible(&summary))
 }
 
-fn group_prose(group: &ast::Group) -> String {
-    let background = group
-        .background
-        .as_ref()
-        .map(|background| named_prose(&background.head));
-    paragraphs(
-        unindented(&group.head.description),
-        &background.unwrap_or_default(),
-    )
+fn group_prose(group: &Group) -> String {
+    let description = unindented(&group.head.description);
+    match &group.background {
+        Some(background) => paragraphs(description, &named_prose(&background.head)),
+        None => description,
+    }
 }
 
 /// A Background or Examples has no heading in the books, so its name joins its description.
 fn named_prose(head: &Head) -> String {
-    let name = if head.name.is_empty() {
-        String::new()
-    } else {
-        format!("{}: {}", head.keyword, head.name)
-    };
-    paragraphs(name, &unindented(&head.description))
+    let description = unindented(&head.description);
+    if head.name.is_empty() {
+        return description;
+    }
+    paragraphs(format!("{}: {}", head.keyword, head.name), &description)
 }
 
+/// Joins two paragraphs, either of which may be empty.
 fn paragraphs(first: String, second: &str) -> String {
     if first.is_empty() || second.is_empty() {
         first + second
@@ -283,15 +337,18 @@ fn paragraphs(first: String, second: &str) -> String {
 /// Removes the indentation that all lines share, and keeps the rest for Markdown.
 fn unindented(description: &str) -> String {
     let description = description.replace('\t', "    ");
-    let lines = description.lines().map(str::trim_end);
-    let shared = lines
-        .clone()
+    let lines: Vec<&str> = description.lines().map(str::trim_end).collect();
+    let shared_indentation = lines
+        .iter()
         .filter(|line| !line.is_empty())
-        .map(line::indentation)
+        .map(|line| line::indentation(line))
         .min()
         .unwrap_or(0);
-    let lines: Vec<String> = lines
-        .map(|line| line.chars().skip(shared).collect())
-        .collect();
-    lines.join("\n").trim_matches('\n').into()
+
+    let mut unindented = String::new();
+    for line in lines {
+        unindented.extend(line.chars().skip(shared_indentation));
+        unindented.push('\n');
+    }
+    unindented.trim_matches('\n').into()
 }

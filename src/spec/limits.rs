@@ -10,5 +10,5 @@ pub const SCENARIOS: usize = 500_000;
 pub const EXPANDED_BYTES: usize = 1 << 30;
 pub const TAGS_ON_A_SCENARIO: usize = 500;
 pub const ERRORS_IN_A_FILE: usize = 100;
-/// Short rows are padded, so a vast header would multiply them.
+/// Short rows are padded to the header, so a vast header would multiply their size.
 pub const CATALOGUE_COLUMNS: usize = 50;

@@ -4,13 +4,15 @@ use std::{borrow::Cow, ops::Range};
 
 use crate::{decode, text};
 
-/// Without indentation, trailing space, or the direction marks that right-to-left editors add.
+/// The line without indentation, trailing space, or the direction marks that right-to-left editors
+/// add.
 pub fn trimmed(line: &str) -> &str {
     line.trim_matches(|character: char| {
         character.is_whitespace() || matches!(character, '\u{200e}' | '\u{200f}')
     })
 }
 
+/// How many characters of white space the line starts with.
 pub fn indentation(line: &str) -> usize {
     line.chars()
         .take_while(|character| character.is_whitespace())
@@ -19,72 +21,92 @@ pub fn indentation(line: &str) -> usize {
 
 /// Makes each run of white space one plain space, except inside quotes, where it is data.
 pub fn evenly_spaced(line: &str) -> Cow<'_, str> {
-    if matches!(text::one_line(line), Cow::Borrowed(_)) {
+    if text::is_one_line(line) {
         return line.into();
     }
-    let mut even = String::with_capacity(line.len());
+
+    let mut even = String::new();
     let mut open_quote = None;
     for character in line.chars() {
         let straight = text::straight_quote(character);
-        match open_quote {
-            Some(quote) if straight == quote => open_quote = None,
-            Some(_) => {}
-            None if character.is_whitespace() => {
-                even.extend((!even.ends_with(' ')).then_some(' '));
-                continue;
+        if open_quote.is_some() {
+            if open_quote == Some(straight) {
+                open_quote = None;
             }
-            None if straight == '"' || (straight == '\'' && even.ends_with(' ')) => {
-                open_quote = Some(straight)
-            }
-            None => {}
+        } else if character.is_whitespace() {
+            push_one_space(&mut even);
+            continue;
+        } else if straight == '"' || (straight == '\'' && even.ends_with(' ')) {
+            open_quote = Some(straight);
         }
         even.push(character);
     }
     even.into()
 }
 
+fn push_one_space(text: &mut String) {
+    if !text.ends_with(' ') {
+        text.push(' ');
+    }
+}
+
+/// Whether a character can open or close a step's data. Curly quotes count.
+pub fn is_quote(character: char) -> bool {
+    matches!(text::straight_quote(character), '"' | '\'' | '`')
+}
+
 /// Where a step's data is: between each pair of quotes or backticks.
 pub fn data_ranges(line: &str) -> Vec<Range<usize>> {
-    let (mut ranges, mut from) = (Vec::new(), 0);
-    if !text::has_byte(line, |byte| matches!(byte, b'"' | b'\'' | b'`' | 0x80..)) {
-        return ranges;
-    }
-    // A sign that nothing closes is looked for once, which keeps this linear.
+    let mut ranges = Vec::new();
+    let mut read_up_to = 0;
+    // A quote that nothing closes is looked for once, which keeps this linear.
     let mut unclosed = Vec::new();
     for (offset, character) in line.char_indices() {
-        let (sign, start) = (
-            text::straight_quote(character),
-            offset + character.len_utf8(),
-        );
-        let is_apostrophe = sign == '\'' && line[..offset].ends_with(char::is_alphanumeric);
-        if offset < from || !"\"'`".contains(sign) || is_apostrophe || unclosed.contains(&sign) {
+        if offset < read_up_to || !is_quote(character) {
             continue;
         }
-        let rest = &line[start..];
-        let closes = |(end, found): &(usize, char)| {
-            let is_in_word =
-                sign == '\'' && rest[end + found.len_utf8()..].starts_with(char::is_alphanumeric);
-            text::straight_quote(*found) == sign && !is_in_word
-        };
-        let mut candidates = rest.char_indices().filter(closes);
-        match candidates
-            .clone()
-            .find(|(end, _)| !text::is_escaped(rest, *end))
-            .or_else(|| candidates.next())
-        {
-            Some((end, closing)) => {
-                ranges.push(start..start + end);
-                from = start + end + closing.len_utf8();
+        let quote = text::straight_quote(character);
+        let is_apostrophe = quote == '\'' && line[..offset].ends_with(char::is_alphanumeric);
+        if is_apostrophe || unclosed.contains(&quote) {
+            continue;
+        }
+
+        let start = offset + character.len_utf8();
+        match closing_quote(&line[start..], quote) {
+            Some(closing) => {
+                ranges.push(start..start + closing.start);
+                read_up_to = start + closing.end;
             }
-            None => unclosed.push(sign),
+            None => unclosed.push(quote),
         }
     }
     ranges
 }
 
+/// Finds the quote that closes some data. An escaped one counts only if there is no other.
+fn closing_quote(data: &str, quote: char) -> Option<Range<usize>> {
+    let mut first_escaped = None;
+    for (start, character) in data.char_indices() {
+        if text::straight_quote(character) != quote {
+            continue;
+        }
+        let end = start + character.len_utf8();
+        let is_apostrophe = quote == '\'' && data[end..].starts_with(char::is_alphanumeric);
+        if is_apostrophe {
+            continue;
+        }
+        if !text::is_escaped(data, start) {
+            return Some(start..end);
+        }
+        first_escaped.get_or_insert(start..end);
+    }
+    first_escaped
+}
+
 /// A step's line with `edit` applied to all but its data.
 pub fn around_data(line: &str, edit: impl Fn(&str) -> String) -> String {
-    let (mut edited, mut copied) = (String::new(), 0);
+    let mut edited = String::new();
+    let mut copied = 0;
     for range in data_ranges(line) {
         edited += &edit(&line[copied..range.start]);
         edited += &line[range.clone()];
@@ -95,80 +117,122 @@ pub fn around_data(line: &str, edit: impl Fn(&str) -> String) -> String {
 
 /// A step's line with its sentence tidied, and its data as written.
 pub fn tidied_around_data(line: &str) -> String {
-    if line.is_ascii() && matches!(text::one_line(trimmed(line)), Cow::Borrowed(_)) {
+    if line.is_ascii() && text::is_one_line(trimmed(line)) {
         return trimmed(line).into();
     }
-    let tidied = around_data(line, |words| {
-        let words = decode::tidied(words);
-        // The spaces next to a quote count, so they are kept from being trimmed.
-        text::one_line(&format!("|{words}|"))
-            .strip_prefix('|')
-            .and_then(|words| words.strip_suffix('|'))
-            .unwrap_or_default()
-            .into()
-    });
-    trimmed(&tidied).into()
+    trimmed(&around_data(line, tidied_words)).into()
+}
+
+/// Unlike [`text::one_line`], this keeps a space at either end, because it may be next to a quote.
+fn tidied_words(words: &str) -> String {
+    let mut tidied = String::new();
+    for character in decode::tidied(words).chars() {
+        if character.is_whitespace() {
+            push_one_space(&mut tidied);
+        } else {
+            tidied.push(character);
+        }
+    }
+    tidied
 }
 
 /// The code in a `# language: fr` line.
 pub fn language(line: &str) -> Option<&str> {
     let (word, code) = line.strip_prefix('#')?.split_once(':')?;
     let code = code.trim();
-    let is_code = !code.is_empty()
+    if word.trim().eq_ignore_ascii_case("language") && is_language_code(code) {
+        Some(code)
+    } else {
+        None
+    }
+}
+
+fn is_language_code(code: &str) -> bool {
+    !code.is_empty()
         && code
             .chars()
-            .all(|c| c.is_ascii_alphabetic() || "-_".contains(c));
-    (word.trim().eq_ignore_ascii_case("language") && is_code).then_some(code)
+            .all(|character| matches!(character, 'a'..='z' | 'A'..='Z' | '-' | '_'))
 }
 
 /// The tags of a line that starts with `@`, or `None` if it holds other words too.
 pub fn tags(line: &str) -> Option<Vec<String>> {
-    let words = line
-        .split_whitespace()
-        .take_while(|word| !word.starts_with('#'));
     let mut tags = Vec::new();
-    for word in words {
-        let names = word
-            .strip_prefix('@')?
-            .split('@')
-            .filter(|name| !name.is_empty());
-        tags.extend(names.map(|name| format!("@{name}")));
+    for word in line.split_whitespace() {
+        if word.starts_with('#') {
+            break;
+        }
+        // Tags need no space between them, as in `@fast@new`.
+        for name in word.strip_prefix('@')?.split('@') {
+            if !name.is_empty() {
+                tags.push(format!("@{name}"));
+            }
+        }
     }
     Some(tags)
 }
 
-/// The cells of a line that starts with `|`, and any text after its last `|`.
-pub fn cells(line: &str) -> (Vec<String>, String) {
-    let (mut cells, mut cell) = (Vec::new(), String::new());
+/// A line of a table, taken apart.
+pub struct RowLine {
+    pub cells: Vec<String>,
+    /// Any text after the last `|`.
+    pub left_over: String,
+}
+
+/// Reads a line that starts with `|`.
+pub fn row(line: &str) -> RowLine {
+    let mut cells = Vec::new();
+    let mut cell = String::new();
     let mut characters = line.chars().skip(1);
     while let Some(character) = characters.next() {
         match character {
             '|' => {
-                // An escaped newline is content, even at the edge of a cell.
-                cells.push(
-                    cell.trim_matches(|c: char| c != '\n' && c.is_whitespace())
-                        .into(),
-                );
+                cells.push(cell.trim_matches(is_cell_padding).into());
                 cell.clear();
             }
             '\\' => match characters.next() {
                 Some('n') => cell.push('\n'),
                 Some(escaped @ ('|' | '\\')) => cell.push(escaped),
-                other => cell.extend(['\\'].into_iter().chain(other)),
+                Some(other) => cell.extend(['\\', other]),
+                None => cell.push('\\'),
             },
             other => cell.push(other),
         }
     }
-    (cells, cell.trim().into())
+    RowLine {
+        cells,
+        left_over: cell.trim().into(),
+    }
 }
 
-/// The delimiter that a line starts with, and what follows it. Curly quotes count.
-pub fn doc_string_fence(line: &str) -> Option<(&'static str, &str)> {
+/// An escaped newline is content, even at the edge of a cell.
+fn is_cell_padding(character: char) -> bool {
+    character != '\n' && character.is_whitespace()
+}
+
+/// A line that opens or closes a doc string.
+pub struct Fence<'a> {
+    /// Three backticks or three straight quotes.
+    pub delimiter: &'static str,
+    pub media_type: &'a str,
+}
+
+/// Reads a line as a fence, if it is one. Curly quotes count.
+pub fn doc_string_fence(line: &str) -> Option<Fence<'_>> {
     if let Some(rest) = line.strip_prefix("```") {
-        return Some(("```", rest));
+        return Some(Fence {
+            delimiter: "```",
+            media_type: rest.trim(),
+        });
     }
+
     let mut rest = line.chars();
-    (0..3)
-        .all(|_| rest.next().map(text::straight_quote) == Some('"'))
-        .then_some(("\"\"\"", rest.as_str()))
+    for _ in 0..3 {
+        if text::straight_quote(rest.next()?) != '"' {
+            return None;
+        }
+    }
+    Some(Fence {
+        delimiter: "\"\"\"",
+        media_type: rest.as_str().trim(),
+    })
 }

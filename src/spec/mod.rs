@@ -1,4 +1,4 @@
-//! Reading feature files and story catalogues.
+//! Reads feature files and story catalogues into a suite.
 
 pub mod addition;
 pub mod ast;
@@ -12,6 +12,7 @@ mod labels;
 mod languages;
 pub mod limits;
 pub mod line;
+mod linker;
 mod lint;
 mod near_miss;
 mod parser;
@@ -26,31 +27,62 @@ mod tags;
 mod tests;
 pub mod tree;
 
+use std::iter;
+
 use rayon::prelude::*;
 
 use self::{
-    ast::Document,
+    ast::{Document, Group, Head},
+    books::Origin,
     select::{Filter, Selection},
     tree::{Entry, Tree},
 };
-pub use self::{dialect::thens, parser::Reading, size::check_size};
+pub use self::{
+    dialect::{is_outline_keyword, thens},
+    parser::Reading,
+    size::check_size,
+};
 use crate::{
     decode,
-    model::Suite,
+    model::{Feature, Suite, Tag},
     problem::{Findings, Problem, Result},
 };
 
-/// One feature file, read.
+/// One feature file that has been read.
 pub struct SpecFile {
-    /// Under the features root.
+    /// Its path under the features root.
     pub path: String,
-    /// As errors name it.
+    /// The file as errors name it.
     pub file: String,
     pub text: String,
-    /// Without what the standing selection leaves out.
+    /// The document without what the standing selection leaves out.
     pub document: Document,
-    /// With it, if there is a selection.
+    /// The document before the selection was applied, if there is one.
     pub whole_document: Option<Document>,
+}
+
+impl SpecFile {
+    pub fn outlines_without_rows(&self, filter: &Filter) -> Vec<Problem> {
+        outlines_without_rows(&self.path, &self.file, &self.document, filter)
+    }
+
+    fn expand(&mut self, keep: Keep) -> Option<Feature> {
+        match keep {
+            Keep::Everything => expand::expand(&self.path, &self.file, &self.document),
+            Keep::OutlinesWithoutRows => {
+                expand::expand_and_free(&self.path, &self.file, &mut self.document)
+            }
+        }
+    }
+}
+
+/// How much of each [`SpecFile`] stays in memory once the suite is made.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    /// The text and the whole documents stay, as Cucumber Messages need them.
+    Everything,
+    /// The text and all other scenarios are freed.
+    OutlinesWithoutRows,
 }
 
 /// Reads every feature file and README of `tree`, or reports all that is wrong with them.
@@ -60,79 +92,86 @@ pub fn read(
     reading: Reading,
     findings: Findings,
 ) -> Result<(Suite, Vec<SpecFile>)> {
-    read_keeping(false, tree, selection, reading, findings)
+    read_keeping(
+        Keep::OutlinesWithoutRows,
+        tree,
+        selection,
+        reading,
+        findings,
+    )
 }
 
-/// Unless the sources are kept `in_full`, they have no text, and of their scenarios only the Outlines without rows.
+/// Like [`read`], with a choice of what stays of the files.
 pub fn read_keeping(
-    in_full: bool,
+    keep: Keep,
     tree: &Tree,
     selection: &Selection,
     reading: Reading,
     mut findings: Findings,
 ) -> Result<(Suite, Vec<SpecFile>)> {
-    let read: Vec<_> = tree
-        .features
-        .par_iter()
-        .map(|entry| {
-            let mut findings = Findings::default();
-            let mut source = read_entry(tree, entry, reading, &mut findings);
-            if !in_full && let Some(source) = &mut source {
-                source.text = String::new();
+    // Sound files go on even if others are not, so that their missing images are reported in the
+    // same run.
+    let mut files = read_sound_files(keep, tree, reading, &mut findings);
+    let documents = files
+        .iter()
+        .map(|file| (file.file.as_str(), &file.document));
+    if let Err(excess) = check_size(documents) {
+        findings.errors.push(excess);
+        files.clear();
+    }
+
+    if selection.is_set() {
+        files.par_iter_mut().for_each(|file| {
+            if keep == Keep::Everything {
+                file.whole_document = Some(file.document.clone());
             }
-            (source, findings)
-        })
+            selection.prune(&file.file, &mut file.document);
+        });
+    }
+    let features = files
+        .par_iter_mut()
+        .filter_map(|file| file.expand(keep))
         .collect();
-    let mut sources = Vec::new();
-    for (source, found) in read {
-        if let Some(mut source) = source
-            && found.errors.is_empty()
-        {
-            source.whole_document =
-                (in_full && selection.is_set()).then(|| source.document.clone());
-            sources.push(source);
-        }
-        findings.absorb(found);
-    }
-    let excess = check_size(
-        sources
-            .iter()
-            .map(|source| (source.file.as_str(), &source.document)),
-    )
-    .err();
-    if excess.is_none() {
-        sources
-            .par_iter_mut()
-            .for_each(|source| _ = selection.prune(&source.file, &mut source.document));
-    }
-    // Sound files go on even if others are not, so that their missing images are reported in the same run.
-    let sound = if excess.is_none() {
-        &mut sources[..]
-    } else {
-        &mut []
-    };
-    findings.errors.extend(excess);
-    let expand = |SpecFile {
-                      path,
-                      file,
-                      document,
-                      ..
-                  }: &mut SpecFile| {
-        if in_full {
-            expand::expand(path, file, document)
-        } else {
-            expand::expand_and_free(path, file, document)
-        }
-    };
-    let features = sound.par_iter_mut().filter_map(expand).collect();
-    let origin = if matches!(reading, Reading::Official) {
-        books::Origin::Unplayed
-    } else {
-        books::Origin::Live
+
+    let origin = match reading {
+        Reading::Strict(_) => Origin::Live,
+        Reading::Official => Origin::Unplayed,
     };
     let mut suite = books::gather(tree, features, origin, &mut findings);
     suite.warnings = findings.into_warnings()?;
-    Ok((suite, sources))
+    Ok((suite, files))
+}
+
+/// Reads the feature files on all cores, and gives those that have no error.
+fn read_sound_files(
+    keep: Keep,
+    tree: &Tree,
+    reading: Reading,
+    findings: &mut Findings,
+) -> Vec<SpecFile> {
+    let results: Vec<_> = tree
+        .features
+        .par_iter()
+        .map(|entry| {
+            let mut found = Findings::default();
+            let mut file = read_entry(tree, entry, reading, &mut found);
+            if let Some(file) = &mut file
+                && keep != Keep::Everything
+            {
+                file.text = String::new();
+            }
+            (file, found)
+        })
+        .collect();
+
+    let mut files = Vec::new();
+    for (file, found) in results {
+        if found.errors.is_empty() {
+            files.extend(file);
+        }
+        findings.absorb(found);
+    }
+    files
 }
 
 fn read_entry(
@@ -141,11 +180,13 @@ fn read_entry(
     reading: Reading,
     findings: &mut Findings,
 ) -> Option<SpecFile> {
-    let bytes = tree
-        .read(&entry.location)
-        .map_err(|error| findings.errors.extend(error.0))
-        .ok()?;
-    read_source(&entry.path, entry.file(), &bytes, reading, findings)
+    match tree.read(&entry.location) {
+        Ok(bytes) => read_source(&entry.path, entry.file(), &bytes, reading, findings),
+        Err(error) => {
+            findings.errors.extend(error.0);
+            None
+        }
+    }
 }
 
 fn read_source(
@@ -157,13 +198,17 @@ fn read_source(
 ) -> Option<SpecFile> {
     let text = file_text::read(&file, bytes, findings)?;
     let document = parser::parse(&file, &text, reading, findings);
+
     let mut lints = Findings::default();
     lint::lint(&file, &decode::tidied(&text), &document, &mut lints);
-    // Another runner's specs get no advice on their style, and what would stop our run is only a warning.
-    if matches!(reading, Reading::Official) {
-        lints.warnings = std::mem::take(&mut lints.errors);
+    if reading.is_official() {
+        // Another runner's specs get no advice on their style, and what would stop our own run is
+        // only a warning.
+        findings.warnings.extend(lints.errors);
+    } else {
+        findings.absorb(lints);
     }
-    findings.absorb(lints);
+
     Some(SpecFile {
         path: path.into(),
         file,
@@ -173,27 +218,27 @@ fn read_source(
     })
 }
 
-/// Reads what it can of a file that another runner plays. Any error in the findings says that this is not all of it.
+/// Reads what it can of a file that another runner plays. An error in the findings means that the
+/// document is not all of it.
 pub fn read_one(tree: &Tree, entry: &Entry, reading: Reading) -> (Document, Findings) {
     let mut findings = Findings::default();
     if let Some(SpecFile { file, document, .. }) = read_entry(tree, entry, reading, &mut findings) {
-        match check_size([(&*file, &document)].into_iter()) {
+        match check_size(iter::once((file.as_str(), &document))) {
             Ok(()) => return (document, findings),
             Err(excess) => findings.errors.push(excess),
         }
     }
-    let head = ast::Head {
-        name: entry.path.clone(),
-        ..ast::Head::default()
-    };
-    let only_its_name = Document {
-        groups: vec![ast::Group {
-            head,
-            ..ast::Group::default()
-        }],
-        ..Document::default()
-    };
-    (only_its_name, findings)
+    (empty_feature(&entry.path), findings)
+}
+
+/// What stands for a file that cannot be read.
+fn empty_feature(name: &str) -> Document {
+    let mut feature = Group::default();
+    feature.head.name = name.into();
+    Document {
+        language: String::new(),
+        groups: vec![feature],
+    }
 }
 
 /// An Outline with no rows leaves no scenario to fail, so it fails the run itself.
@@ -203,39 +248,25 @@ pub fn outlines_without_rows(
     document: &Document,
     filter: &Filter,
 ) -> Vec<Problem> {
-    let groups = &document.groups;
-    let blocks = groups
-        .iter()
-        .flat_map(|group| group.scenarios.iter().map(move |block| (group, block)));
-    blocks
-        .filter(|(_, block)| block.is_outline_without_rows())
-        .filter(|(group, block)| {
-            let tags = [&groups[0].head, &group.head, &block.head]
-                .into_iter()
-                .flat_map(|head| &head.tags);
-            !tags.clone().any(|tag| tag.name == "@pending")
-                && filter.admits(path, &block.head.name, tags)
-        })
-        .map(|(_, block)| {
-            let help = "Give it Examples with a header and at least one row, or tag it @pending.";
-            Problem::new("this Outline has no rows of examples", help).at(file, block.head.line)
-        })
-        .collect()
+    let mut problems = Vec::new();
+    for group in &document.groups {
+        for block in &group.scenarios {
+            if !block.is_outline_without_rows() {
+                continue;
+            }
+            let tags = tags_of(&[&document.groups[0].head, &group.head, &block.head]);
+            let is_pending = tags.iter().any(|tag| tag.name == "@pending");
+            if !is_pending && filter.admits(path, &block.head.name, tags.into_iter()) {
+                let help =
+                    "Give it Examples with a header and at least one row, or tag it @pending.";
+                let problem = Problem::new("this Outline has no rows of examples", help);
+                problems.push(problem.at(file, block.head.line));
+            }
+        }
+    }
+    problems
 }
 
-/// With no language, it is enough that some language has this keyword for an Outline.
-pub fn is_outline_keyword(language: Option<&str>, keyword: &str) -> bool {
-    let is_outline = |dialect: &dialect::Dialect| {
-        dialect.headings[dialect::Section::Outline as usize].contains(&keyword)
-    };
-    match language {
-        Some(language) => dialect::Dialect::find(language).is_some_and(is_outline),
-        None => languages::DIALECTS.iter().any(is_outline),
-    }
-}
-
-impl SpecFile {
-    pub fn outlines_without_rows(&self, filter: &Filter) -> Vec<Problem> {
-        outlines_without_rows(&self.path, &self.file, &self.document, filter)
-    }
+fn tags_of<'a>(heads: &[&'a Head]) -> Vec<&'a Tag> {
+    heads.iter().flat_map(|head| &head.tags).collect()
 }

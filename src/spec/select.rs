@@ -1,17 +1,19 @@
 //! Narrows a suite to the scenarios that were asked for.
 
-use std::{collections::BTreeSet, fmt, str::FromStr};
+use std::{collections::BTreeSet, fmt, mem, str::FromStr};
 
 pub use super::{selection::Selection, tags::Tags};
 use crate::{
-    model::{Scenario, Suite, Tag},
+    model::{Scenario, ScenarioId, Suite, Tag},
     problem::Problem,
     text,
 };
 
+/// What one command narrows the suite to. A run that it narrows is partial.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     pub tags: Tags,
+    /// A text that the title must hold, in any case.
     pub name: Option<String>,
     /// Files and folders under the features root.
     pub only: Vec<String>,
@@ -24,37 +26,33 @@ impl Filter {
         self.tags.is_set() || self.name.is_some() || !self.only.is_empty() || self.picked.is_some()
     }
 
-    pub fn admits<'a>(
-        &self,
-        path: &str,
-        title: &str,
-        tags: impl Iterator<Item = &'a Tag> + Clone,
-    ) -> bool {
-        let comparable = |text: &str| text::folded(&text::straight_quotes(text));
-        (self.only.is_empty() || self.only.iter().any(|only| is_under(path, only)))
-            && self
-                .name
-                .as_ref()
-                .is_none_or(|name| comparable(title).contains(&comparable(name)))
-            && self
-                .picked
-                .as_ref()
-                .is_none_or(|picked| picked.contains(&(path.into(), title.into())))
-            && self.tags.admits(tags.map(|tag| tag.name.as_str()))
+    pub fn admits<'a>(&self, path: &str, title: &str, tags: impl Iterator<Item = &'a Tag>) -> bool {
+        if !self.only.is_empty() && !self.only.iter().any(|only| is_under(path, only)) {
+            return false;
+        }
+        if let Some(name) = &self.name
+            && !comparable(title).contains(&comparable(name))
+        {
+            return false;
+        }
+        if let Some(picked) = &self.picked
+            && !picked.contains(&(path.into(), title.into()))
+        {
+            return false;
+        }
+        self.tags.admits(tags.map(|tag| tag.name.as_str()))
     }
 
     /// The same filter for specs that stand under these labels too.
     pub fn under<'a>(&self, labels: impl Iterator<Item = &'a String>) -> Self {
-        let labelled =
-            labels.flat_map(|label| self.only.iter().map(move |only| format!("{label}{only}")));
-        let only = labelled
-            .map(|only| only.trim_end_matches('/').into())
-            .chain(self.only.iter().cloned())
-            .collect();
-        Self {
-            only,
-            ..self.clone()
+        let mut filter = self.clone();
+        for label in labels {
+            for only in &self.only {
+                let labelled = format!("{label}{only}");
+                filter.only.push(labelled.trim_end_matches('/').into());
+            }
         }
+        filter
     }
 
     pub fn apply(&self, suite: &mut Suite) {
@@ -66,11 +64,17 @@ impl Filter {
     }
 }
 
-pub fn is_under(path: &str, only: &str) -> bool {
-    only.is_empty()
-        || path
-            .strip_prefix(only)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+/// A title without the differences of case and quotes that a typed name may have.
+fn comparable(title: &str) -> String {
+    text::folded(&text::straight_quotes(title))
+}
+
+/// Whether `path` is the file or folder `outer`, or is inside it. An empty `outer` is the root.
+pub fn is_under(path: &str, outer: &str) -> bool {
+    match path.strip_prefix(outer) {
+        Some(rest) => outer.is_empty() || rest.is_empty() || rest.starts_with('/'),
+        None => false,
+    }
 }
 
 /// One of `count` even shares, counted from 1.
@@ -94,15 +98,14 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let shard = text.split_once('/').and_then(|(index, count)| {
-            Some(Self {
-                index: index.parse().ok()?,
-                count: count.parse().ok()?,
-            })
-        });
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or("write I/N with I from 1 to N, as in 2/4")
+        if let Some((index, count)) = text.split_once('/')
+            && let Ok(index) = index.parse()
+            && let Ok(count) = count.parse()
+            && (1..=count).contains(&index)
+        {
+            return Ok(Self { index, count });
+        }
+        Err("write I/N with I from 1 to N, as in 2/4")
     }
 }
 
@@ -112,30 +115,43 @@ impl fmt::Display for Shard {
     }
 }
 
-/// Keeps the wanted scenarios and the features and books that hold them, and marks the run as partial.
+/// Keeps the wanted scenarios and the features and books that hold them, and marks the run as
+/// partial. `is_wanted` is asked once about each scenario, in order, with the path of its file.
 pub fn keep(suite: &mut Suite, reason: &str, mut is_wanted: impl FnMut(&str, &Scenario) -> bool) {
-    suite.partial = Some(
-        suite
-            .partial
-            .take()
-            .map_or(reason.into(), |earlier| format!("{earlier}, {reason}")),
-    );
-    let wanted: Vec<_> = suite
-        .scenarios()
-        .map(|(id, scenario)| (id, is_wanted(&suite.features[id.feature].path, scenario)))
-        .collect();
-    for (id, _) in wanted.iter().filter(|(_, is_wanted)| !is_wanted) {
-        suite.note_without_result(*id);
+    suite.partial = match &suite.partial {
+        Some(earlier) => Some(format!("{earlier}, {reason}")),
+        None => Some(reason.into()),
+    };
+
+    let mut unwanted = BTreeSet::new();
+    for (id, scenario) in suite.scenarios() {
+        if !is_wanted(&suite.features[id.feature].path, scenario) {
+            unwanted.insert(id);
+        }
     }
-    let mut wanted = wanted.into_iter().map(|(_, is_wanted)| is_wanted);
-    for feature in &mut suite.features {
-        let unwanted = feature
-            .scenarios
-            .extract_if(.., |_| wanted.next() == Some(false));
-        feature
-            .left_out
-            .extend(unwanted.map(|scenario| (scenario.line, scenario.title)));
+    for &id in &unwanted {
+        suite.note_without_result(id);
     }
+
+    remove_scenarios(suite, &unwanted);
+    remove_empty_features_and_books(suite);
+}
+
+fn remove_scenarios(suite: &mut Suite, unwanted: &BTreeSet<ScenarioId>) {
+    for (index, feature) in suite.features.iter_mut().enumerate() {
+        let scenarios = mem::take(&mut feature.scenarios);
+        for (id, scenario) in ScenarioId::all_of(index, scenarios.len()).zip(scenarios) {
+            if unwanted.contains(&id) {
+                feature.left_out.push((scenario.line, scenario.title));
+            } else {
+                feature.scenarios.push(scenario);
+            }
+        }
+    }
+}
+
+/// Features and books refer to each other by position, so each removal renumbers the other side.
+fn remove_empty_features_and_books(suite: &mut Suite) {
     suite
         .features
         .retain(|feature| !feature.scenarios.is_empty());
@@ -145,6 +161,7 @@ pub fn keep(suite: &mut Suite, reason: &str, mut is_wanted: impl FnMut(&str, &Sc
     for (index, feature) in suite.features.iter().enumerate() {
         suite.books[feature.book].features.push(index);
     }
+
     suite.books.retain(|book| !book.features.is_empty());
     for (index, book) in suite.books.iter().enumerate() {
         for &feature in &book.features {
@@ -153,15 +170,18 @@ pub fn keep(suite: &mut Suite, reason: &str, mut is_wanted: impl FnMut(&str, &Sc
     }
 }
 
-/// A run of nothing is no pass.
+/// Fails a suite that has no scenarios, because a run of nothing must not pass.
 pub fn require_scenarios(suite: &mut Suite) {
-    if suite.scenario_count() == 0 {
-        suite.faults.push(match suite.partial {
-            Some(_) => Problem::new("no scenario was selected", "Check the filters: --tags, --name and --only."),
-            None => Problem::new(
-                "no scenario was found",
-                "Check --features, that the files' names end in .feature, and any tags in the settings.",
-            ),
-        });
+    if suite.scenario_count() > 0 {
+        return;
     }
+    let problem = if suite.partial.is_some() {
+        let help = "Check the filters: --tags, --name and --only.";
+        Problem::new("no scenario was selected", help)
+    } else {
+        let help = "Check --features, that the files' names end in .feature, \
+            and any tags in the settings.";
+        Problem::new("no scenario was found", help)
+    };
+    suite.faults.push(problem);
 }

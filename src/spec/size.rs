@@ -9,27 +9,19 @@ use crate::{model::Tag, problem::Problem};
 /// Roughly what a string costs in memory besides its text.
 const OVERHEAD: usize = 64;
 
-/// Each document comes with its file's name.
+/// Checks the documents together. Each comes with the name of its file.
 pub fn check_size<'a>(
     documents: impl Iterator<Item = (&'a str, &'a Document)>,
 ) -> Result<(), Problem> {
     let mut total = Total::default();
     for (file, document) in documents {
-        let Some(root) = document.groups.first() else {
+        let Some((root, rules)) = document.groups.split_first() else {
             continue;
         };
-        let from_feature = Inherited::default().and(root);
-        for (index, group) in document.groups.iter().enumerate() {
-            let inherited = if index == 0 {
-                from_feature
-            } else {
-                from_feature.and(group)
-            };
-            for block in &group.scenarios {
-                total
-                    .add(block, inherited)
-                    .map_err(|problem| problem.at(file, block.head.line))?;
-            }
+        let from_feature = Inherited::default().with(root);
+        total.add_group(file, root, from_feature)?;
+        for rule in rules {
+            total.add_group(file, rule, from_feature.with(rule))?;
         }
     }
     Ok(())
@@ -43,15 +35,17 @@ struct Inherited {
 }
 
 impl Inherited {
-    fn and(self, group: &Group) -> Self {
-        let background: usize = group.background.iter().flat_map(texts).map(weight).sum();
-        Self {
-            tags: self.tags + group.head.tags.len(),
-            bytes: self.bytes + background + tag_bytes(&group.head.tags),
+    fn with(mut self, group: &Group) -> Self {
+        self.tags += group.head.tags.len();
+        self.bytes += tag_bytes(&group.head.tags);
+        if let Some(background) = &group.background {
+            self.bytes += BlockSize::of(background).bytes;
         }
+        self
     }
 }
 
+/// What the specs so far would expand to.
 #[derive(Default)]
 struct Total {
     scenarios: usize,
@@ -59,69 +53,102 @@ struct Total {
 }
 
 impl Total {
-    fn add(&mut self, block: &Block, inherited: Inherited) -> Result<(), Problem> {
-        let examples_tags = block
-            .examples
-            .iter()
-            .map(|examples| examples.head.tags.len())
-            .max()
-            .unwrap_or(0);
-        if inherited.tags + block.head.tags.len() + examples_tags > limits::TAGS_ON_A_SCENARIO {
-            let cause = format!(
-                "this scenario passes the limit of {} tags",
-                limits::TAGS_ON_A_SCENARIO
-            );
-            return Err(Problem::new(cause, "Remove some."));
-        }
-        let each =
-            inherited.bytes + tag_bytes(&block.head.tags) + texts(block).map(weight).sum::<usize>();
-        let placeholders: usize = texts(block).map(|text| text.matches('<').count()).sum();
-        if block.examples.is_empty() {
-            self.count(each);
-        }
-        for (examples, _, rows) in block.tables() {
-            let each = each + tag_bytes(&examples.head.tags);
-            for row in rows {
-                let longest_value = row.cells.iter().map(String::len).max().unwrap_or(0);
-                self.count(each.saturating_add(longest_value.saturating_mul(placeholders)));
+    fn add_group(
+        &mut self,
+        file: &str,
+        group: &Group,
+        inherited: Inherited,
+    ) -> Result<(), Problem> {
+        for block in &group.scenarios {
+            self.add_block(block, inherited);
+            if let Some(problem) = too_many_tags(block, inherited).or_else(|| self.excess()) {
+                return Err(problem.at(file, block.head.line));
             }
         }
+        Ok(())
+    }
+
+    fn add_block(&mut self, block: &Block, inherited: Inherited) {
+        let size = BlockSize::of(block);
+        let block_bytes = inherited.bytes + tag_bytes(&block.head.tags) + size.bytes;
+        if block.examples.is_empty() {
+            self.add_scenario(block_bytes);
+        }
+        for table in block.tables() {
+            let unfilled_bytes = block_bytes + tag_bytes(&table.head.tags);
+            for row in table.rows {
+                // At worst, every placeholder takes the row's longest value.
+                let longest_value = row.cells.iter().map(String::len).max().unwrap_or(0);
+                let value_bytes = longest_value.saturating_mul(size.placeholders);
+                self.add_scenario(unfilled_bytes.saturating_add(value_bytes));
+            }
+        }
+    }
+
+    fn add_scenario(&mut self, bytes: usize) {
+        self.scenarios += 1;
+        self.bytes = self.bytes.saturating_add(bytes);
+    }
+
+    fn excess(&self) -> Option<Problem> {
         let limit = if self.scenarios > limits::SCENARIOS {
             format!("{} scenarios", limits::SCENARIOS)
         } else if self.bytes > limits::EXPANDED_BYTES {
             format!("{} MiB of steps", limits::EXPANDED_BYTES >> 20)
         } else {
-            return Ok(());
+            return None;
         };
+        let cause = format!("the specs expand past the limit of {limit}");
         let help = "Use fewer rows, or split the specs into separate runs.";
-        Err(Problem::new(
-            format!("the specs expand past the limit of {limit}"),
-            help,
-        ))
-    }
-
-    fn count(&mut self, bytes: usize) {
-        (self.scenarios, self.bytes) = (self.scenarios + 1, self.bytes.saturating_add(bytes));
+        Some(Problem::new(cause, help))
     }
 }
 
-/// Every text of a block that a placeholder may stand in.
-fn texts(block: &Block) -> impl Iterator<Item = &String> {
-    let of_steps = block.steps.iter().flat_map(|step| {
-        let cells = step.table.iter().flat_map(|row| &row.cells);
-        let doc_string = step
-            .doc_string
-            .iter()
-            .flat_map(|doc| [&doc.1.media_type, &doc.1.content]);
-        cells.chain(doc_string).chain([&step.text])
-    });
-    of_steps.chain([&block.head.name])
+fn too_many_tags(block: &Block, inherited: Inherited) -> Option<Problem> {
+    let of_examples = block
+        .examples
+        .iter()
+        .map(|examples| examples.head.tags.len());
+    let tags = inherited.tags + block.head.tags.len() + of_examples.max().unwrap_or(0);
+    let limit = limits::TAGS_ON_A_SCENARIO;
+    if tags <= limit {
+        return None;
+    }
+    let cause = format!("this scenario passes the limit of {limit} tags");
+    Some(Problem::new(cause, "Remove some."))
 }
 
-fn weight(text: impl AsRef<str>) -> usize {
-    text.as_ref().len() + OVERHEAD
+/// The size of every text of a block that a placeholder may stand in.
+#[derive(Default)]
+struct BlockSize {
+    bytes: usize,
+    /// An upper bound: every `<` is counted.
+    placeholders: usize,
+}
+
+impl BlockSize {
+    fn of(block: &Block) -> Self {
+        let mut size = Self::default();
+        size.add(&block.head.name);
+        for step in &block.steps {
+            size.add(&step.text);
+            for cell in step.table.iter().flat_map(|row| &row.cells) {
+                size.add(cell);
+            }
+            if let Some((_, doc_string)) = step.doc_string.as_deref() {
+                size.add(&doc_string.media_type);
+                size.add(&doc_string.content);
+            }
+        }
+        size
+    }
+
+    fn add(&mut self, text: &str) {
+        self.bytes += text.len() + OVERHEAD;
+        self.placeholders += text.matches('<').count();
+    }
 }
 
 fn tag_bytes(tags: &[Tag]) -> usize {
-    tags.iter().map(|tag| weight(&tag.name)).sum()
+    tags.iter().map(|tag| tag.name.len() + OVERHEAD).sum()
 }

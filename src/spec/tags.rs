@@ -1,15 +1,23 @@
-//! Cucumber's tag expressions, such as `@story-20 and not (@slow or @bug\(7\))`.
+//! Parses and evaluates Cucumber's tag expressions, such as `@story-20 and not (@slow or @bug\(7\))`.
 
-use std::{iter::Peekable, str::FromStr, vec::IntoIter};
+use std::{iter::Peekable, mem, str::FromStr, vec::IntoIter};
 
 use crate::text;
 
-const HELP: &str = "write tags with their @, joined by and, or, not and brackets, as in \"@story-20 and not @slow\"";
+const HELP: &str = "write tags with their @, joined by and, or, not and brackets, \
+    as in \"@story-20 and not @slow\"";
 
-/// An expression, as written and as parsed. The default, like an empty one, admits everything.
+const MAX_BYTES: usize = 4000;
+/// The most brackets and `not`s in an expression. Parsing and evaluating it both recurse on them.
+const MAX_NESTING_WORDS: usize = 100;
+
+/// A tag expression. The default, like an empty one, admits everything.
 #[derive(Clone, Debug, Default, serde::Deserialize)]
 #[serde(try_from = "String")]
-pub struct Tags(Option<(String, Expression)>);
+pub struct Tags {
+    written: String,
+    expression: Option<Expression>,
+}
 
 #[derive(Clone, Debug)]
 enum Expression {
@@ -21,27 +29,29 @@ enum Expression {
 
 impl Tags {
     pub fn is_set(&self) -> bool {
-        self.0.is_some()
+        self.expression.is_some()
     }
 
     pub fn as_written(&self) -> &str {
-        self.0.as_ref().map_or("", |(text, _)| text)
+        &self.written
     }
 
-    pub fn admits<'a>(&self, tags: impl Iterator<Item = &'a str> + Clone) -> bool {
-        self.0
-            .as_ref()
-            .is_none_or(|(_, wanted)| wanted.holds(&|name| tags.clone().any(|tag| tag == name)))
+    pub fn admits<'a>(&self, tags: impl Iterator<Item = &'a str>) -> bool {
+        let Some(expression) = &self.expression else {
+            return true;
+        };
+        let tags: Vec<&str> = tags.collect();
+        expression.holds_for(&tags)
     }
 }
 
 impl Expression {
-    fn holds(&self, has_tag: &dyn Fn(&str) -> bool) -> bool {
+    fn holds_for(&self, tags: &[&str]) -> bool {
         match self {
-            Self::Tag(name) => has_tag(name),
-            Self::Not(inner) => !inner.holds(has_tag),
-            Self::All(parts) => parts.iter().all(|part| part.holds(has_tag)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(has_tag)),
+            Self::Tag(name) => tags.contains(&name.as_str()),
+            Self::Not(inner) => !inner.holds_for(tags),
+            Self::All(parts) => parts.iter().all(|part| part.holds_for(tags)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds_for(tags)),
         }
     }
 }
@@ -49,51 +59,56 @@ impl Expression {
 impl FromStr for Tags {
     type Err = &'static str;
 
-    fn from_str(expression: &str) -> Result<Self, Self::Err> {
-        let words = words(&text::composed(expression))?;
-        // The parser and the evaluation both recurse.
-        if expression.len() > 4000
-            || words
-                .iter()
-                .filter(|word| ["(", ")", "not"].contains(&word.as_str()))
-                .count()
-                > 100
-        {
+    fn from_str(written: &str) -> Result<Self, Self::Err> {
+        let words = split_into_words(&text::composed(written))?;
+        let nesting_words = words
+            .iter()
+            .filter(|word| matches!(word.as_str(), "(" | ")" | "not"));
+        if written.len() > MAX_BYTES || nesting_words.count() > MAX_NESTING_WORDS {
             return Err("the expression is too long");
         }
         if words.is_empty() {
-            return Ok(Self(None));
+            return Ok(Self::default());
         }
+
         let mut words = words.into_iter().peekable();
-        let parsed = any(&mut words)
-            .filter(|_| words.next().is_none())
-            .ok_or(HELP)?;
-        Ok(Self(Some((expression.into(), parsed))))
+        let expression = parse_or(&mut words).ok_or(HELP)?;
+        if words.next().is_some() {
+            return Err(HELP);
+        }
+        Ok(Self {
+            written: written.into(),
+            expression: Some(expression),
+        })
     }
 }
 
 impl TryFrom<String> for Tags {
     type Error = &'static str;
 
-    fn try_from(expression: String) -> Result<Self, Self::Error> {
-        expression.parse()
+    fn try_from(written: String) -> Result<Self, Self::Error> {
+        written.parse()
     }
 }
 
-fn words(expression: &str) -> Result<Vec<String>, &'static str> {
-    let (mut words, mut word, mut characters) = (Vec::new(), String::new(), expression.chars());
+/// Each bracket is a word of its own, unless it is escaped.
+fn split_into_words(expression: &str) -> Result<Vec<String>, &'static str> {
+    let mut words = Vec::new();
+    let mut word = String::new();
+    let mut characters = expression.chars();
     while let Some(character) = characters.next() {
         match character {
-            '\\' => {
-                let escaped = characters
-                    .next()
-                    .filter(|next| "()\\".contains(*next) || next.is_whitespace());
-                word.push(
-                    escaped.ok_or("a \\ may stand only before a bracket, a space or another \\")?,
-                );
+            '\\' => match characters.next() {
+                Some(escaped) if "()\\".contains(escaped) || escaped.is_whitespace() => {
+                    word.push(escaped)
+                }
+                _ => return Err("a \\ may stand only before a bracket, a space or another \\"),
+            },
+            '(' | ')' => {
+                words.push(mem::take(&mut word));
+                words.push(character.into());
             }
-            '(' | ')' => words.extend([std::mem::take(&mut word), character.into()]),
-            _ if character.is_whitespace() => words.push(std::mem::take(&mut word)),
+            _ if character.is_whitespace() => words.push(mem::take(&mut word)),
             _ => word.push(character),
         }
     }
@@ -104,31 +119,36 @@ fn words(expression: &str) -> Result<Vec<String>, &'static str> {
 
 type Words = Peekable<IntoIter<String>>;
 
-fn any(words: &mut Words) -> Option<Expression> {
-    joined(words, "or", |words| {
-        joined(words, "and", single).map(Expression::All)
-    })
-    .map(Expression::Any)
-}
-
-fn joined(
-    words: &mut Words,
-    joint: &str,
-    part: fn(&mut Words) -> Option<Expression>,
-) -> Option<Vec<Expression>> {
-    let mut parts = vec![part(words)?];
-    while words.next_if_eq(joint).is_some() {
-        parts.push(part(words)?);
+fn parse_or(words: &mut Words) -> Option<Expression> {
+    let mut parts = vec![parse_and(words)?];
+    while words.next_if_eq("or").is_some() {
+        parts.push(parse_and(words)?);
     }
-    Some(parts)
+    Some(Expression::Any(parts))
 }
 
-/// A word with no @ is refused: it could match nothing, and after `not` it would select everything.
-fn single(words: &mut Words) -> Option<Expression> {
+fn parse_and(words: &mut Words) -> Option<Expression> {
+    let mut parts = vec![parse_operand(words)?];
+    while words.next_if_eq("and").is_some() {
+        parts.push(parse_operand(words)?);
+    }
+    Some(Expression::All(parts))
+}
+
+fn parse_operand(words: &mut Words) -> Option<Expression> {
     match words.next()?.as_str() {
-        "not" => Some(Expression::Not(Box::new(single(words)?))),
-        "(" => any(words).filter(|_| words.next_if_eq(")").is_some()),
-        tag => (tag.starts_with('@') && tag.len() > 1).then(|| Expression::Tag(tag.into())),
+        "not" => {
+            let inner = parse_operand(words)?;
+            Some(Expression::Not(Box::new(inner)))
+        }
+        "(" => {
+            let inner = parse_or(words)?;
+            words.next_if_eq(")")?;
+            Some(inner)
+        }
+        tag if tag.starts_with('@') && tag.len() > 1 => Some(Expression::Tag(tag.into())),
+        // A word with no @ could match nothing, and after `not` it would select everything.
+        _ => None,
     }
 }
 

@@ -1,4 +1,4 @@
-//! What holds for every language and for every file.
+//! Tests what holds for every language and for every file.
 
 use proptest::{
     prelude::*,
@@ -21,11 +21,12 @@ use crate::{
 
 fn feature(bytes: &[u8]) -> Result<Option<Feature>, Vec<Problem>> {
     let mut findings = Findings::default();
+    let reading = Reading::Strict(&|text| text.contains("rolls"));
     let source = read_source(
         "a.feature",
         "a.feature".into(),
         bytes,
-        Reading::Strict(&|text| text.contains("rolls")),
+        reading,
         &mut findings,
     );
     findings.into_warnings().map_err(|error| error.0)?;
@@ -41,60 +42,64 @@ fn page(bytes: &[u8]) -> String {
 }
 
 /// A file that uses each section's `nth` keyword, or its last.
-fn sample(dialect: &Dialect, nth: usize, step_keyword: &str) -> String {
+fn sample(dialect: &Dialect, nth: usize, step: &str) -> String {
+    let code = dialect.code;
     let [feature, rule, background, scenario, outline, examples] = dialect
         .headings
         .map(|words| words[nth.min(words.len() - 1)]);
     format!(
-        "# language: {}\n{feature}: F\n{rule}: R\n{background}:\n{step_keyword}1\n{scenario}: S\n{step_keyword}2
-{outline}: O\n{step_keyword}<n>\n{examples}:\n|n|\n|3|\n",
-        dialect.code
+        "# language: {code}
+        {feature}: F
+        {rule}: R
+        {background}:
+        {step}1
+        {scenario}: S
+        {step}2
+        {outline}: O
+        {step}<n>
+        {examples}:
+        |n|
+        |3|"
     )
 }
 
+fn assert_sample_is_read(text: &str) {
+    let feature = feature(text.as_bytes()).expect(text).unwrap();
+    let steps = feature
+        .scenarios
+        .iter()
+        .flat_map(|scenario| &scenario.steps);
+    let texts: Vec<_> = steps.map(|step| &step.text).collect();
+    assert_eq!(texts, ["1", "2", "1", "3"], "{text}");
+    assert_eq!(feature.rules.len(), 1, "{text}");
+}
+
 #[test]
-fn every_keyword_of_every_language_works() {
+fn every_heading_keyword_of_every_language_works() {
     assert_eq!(DIALECTS.len(), 80);
     for dialect in DIALECTS {
-        let most_synonyms = dialect
-            .headings
-            .iter()
-            .map(|words| words.len())
-            .max()
-            .unwrap();
-        let of_headings = (0..most_synonyms).map(|nth| sample(dialect, nth, "* "));
-        for text in of_headings.chain(
-            dialect
-                .step_keywords()
-                .map(|(_, keyword)| sample(dialect, 0, keyword)),
-        ) {
-            let feature = feature(text.as_bytes()).expect(&text).unwrap();
-            let steps: Vec<_> = feature
-                .scenarios
-                .iter()
-                .flat_map(|each| &each.steps)
-                .map(|step| &step.text)
-                .collect();
-            assert_eq!(steps, ["1", "2", "1", "3"], "{text}");
-            assert_eq!(feature.rules.len(), 1, "{text}");
+        let synonyms = dialect.headings.iter().map(|words| words.len());
+        for nth in 0..synonyms.max().unwrap() {
+            assert_sample_is_read(&sample(dialect, nth, "* "));
         }
+        let outline = dialect.keyword(Section::Outline);
+        assert!(is_outline_keyword(Some(dialect.code), outline), "{outline}");
+    }
+}
+
+#[test]
+fn every_step_keyword_of_every_language_works() {
+    for dialect in DIALECTS {
         for (role, keyword) in dialect.step_keywords() {
+            assert_sample_is_read(&sample(dialect, 0, keyword));
+
             let is_shared = dialect
                 .step_keywords()
-                .any(|other| other.1 == keyword && other.0 != role);
-            let found = dialect.step(&format!("{keyword}1")).map(|step| step.0);
-            assert_eq!(
-                found,
-                Some(if is_shared { Role::Any } else { role }),
-                "{} {keyword}",
-                dialect.code
-            );
+                .any(|(other_role, other)| other == keyword && other_role != role);
+            let expected = if is_shared { Role::Any } else { role };
+            let found = dialect.step(&format!("{keyword}1")).unwrap().role;
+            assert_eq!(found, expected, "{} {keyword}", dialect.code);
         }
-        assert!(
-            is_outline_keyword(Some(dialect.code), dialect.keyword(Section::Outline)),
-            "{}",
-            dialect.code
-        );
     }
 }
 
@@ -111,85 +116,92 @@ fn jumble() -> impl Strategy<Value = String> {
     prop::collection::vec(select(&PIECES[..]), 0..30).prop_map(|pieces| pieces.concat())
 }
 
-/// A sound file, with `\n` line ends and two spaces to a level.
-fn clean_file() -> impl Strategy<Value = String> {
-    let words = || {
-        prop::collection::vec(
-            select(&["Zoë", "café", "4", "名前", "\"a b\"", "it's", "*x*"][..]),
-            1..4,
-        )
-        .prop_map(|words| words.join(" "))
-    };
-    let step = (
-        select(&["Given", "When", "Then", "And", "*"][..]),
-        words(),
-        0..4,
-    )
-        .prop_map(|(keyword, text, argument)| {
-            let argument = match argument {
-                0 => format!("      | a | b |\n      | {text} | |\n"),
-                1 => format!("      \"\"\"\n      {text}\n\n      end\n      \"\"\"\n"),
-                _ => String::new(),
-            };
-            format!("    {keyword} {text}\n{argument}")
-        });
-    let scenario =
-        (words(), prop::collection::vec(step, 1..4), 0..3).prop_map(|(text, steps, kind)| {
-            let rule = if kind == 0 {
-                format!("  Rule: {text}\n")
-            } else {
-                String::new()
-            };
-            let examples = if kind == 1 {
-                format!("    Examples:\n      | n |\n      | {text} |\n")
-            } else {
-                String::new()
-            };
-            format!(
-                "{rule}  @tagé\n  Scenario: {text}\n    On {text}\n\n    More.\n{}{examples}",
-                steps.concat()
-            )
-        });
-    (words(), prop::collection::vec(scenario, 1..4)).prop_map(|(text, scenarios)| {
-        format!("Feature: Zoë {text}\n  On {text}\n\n{}", scenarios.concat())
-    })
+fn words() -> impl Strategy<Value = String> {
+    let word = select(&["Zoë", "café", "4", "名前", "\"a b\"", "it's", "*x*"][..]);
+    prop::collection::vec(word, 1..4).prop_map(|words| words.join(" "))
 }
 
-/// Edits what is no data in a line of a clean file, where tables and doc strings are indented furthest.
-fn around_data(line: &str, edit: fn(&str) -> String) -> String {
-    if line.starts_with("      ") || line.starts_with("\t\t\t") || line == "\n" {
-        return line.into();
+prop_compose! {
+    fn clean_step()(
+        keyword in select(&["Given", "When", "Then", "And", "*"][..]),
+        text in words(),
+        kind_of_argument in 0..4,
+    ) -> String {
+        let argument = match kind_of_argument {
+            0 => format!("      | a | b |\n      | {text} | |\n"),
+            1 => format!("      \"\"\"\n      {text}\n\n      end\n      \"\"\"\n"),
+            _ => String::new(),
+        };
+        format!("    {keyword} {text}\n{argument}")
     }
-    line.split("\"a b\"")
-        .map(edit)
-        .collect::<Vec<_>>()
-        .join("\"a b\"")
 }
 
-/// In an order in which they can be combined.
+prop_compose! {
+    fn clean_scenario()(
+        text in words(),
+        steps in prop::collection::vec(clean_step(), 1..4),
+        kind in 0..3,
+    ) -> String {
+        let steps = steps.concat();
+        let scenario = format!("  @tagé\n  Scenario: {text}\n    On {text}\n\n    More.\n{steps}");
+        match kind {
+            0 => format!("  Rule: {text}\n{scenario}"),
+            1 => format!("{scenario}    Examples:\n      | n |\n      | {text} |\n"),
+            _ => scenario,
+        }
+    }
+}
+
+prop_compose! {
+    /// A sound file, with `\n` line ends and two spaces to a level.
+    fn clean_file()(
+        text in words(),
+        scenarios in prop::collection::vec(clean_scenario(), 1..4),
+    ) -> String {
+        format!("Feature: Zoë {text}\n  On {text}\n\n{}", scenarios.concat())
+    }
+}
+
+/// Replaces a character wherever it is no data. In a clean file, data is either quoted or indented
+/// furthest.
+fn replace_outside_data(file: &str, from: char, to: &str) -> String {
+    const QUOTED: &str = "\"a b\"";
+    let mut edited = String::new();
+    for line in file.split_inclusive('\n') {
+        if line.starts_with("      ") || line.starts_with("\t\t\t") || line == "\n" {
+            edited += line;
+            continue;
+        }
+        let pieces: Vec<_> = line
+            .split(QUOTED)
+            .map(|piece| piece.replace(from, to))
+            .collect();
+        edited += &pieces.join(QUOTED);
+    }
+    edited
+}
+
+/// Ways in which people save the same file, in an order in which they can be combined.
 const FORMS: [fn(&str) -> String; 7] = [
     |text| {
         text.replace("\n  @", "\n# a comment\n  @")
             .replace("|\n", "|\n  # another\n")
     },
     |text| text.replace("  ", "\t"),
-    |text| {
-        text.split_inclusive('\n')
-            .map(|line| around_data(line, |text| text.replace('\n', "  \n")))
-            .collect()
-    },
-    |text| {
-        text.split_inclusive('\n')
-            .map(|line| around_data(line, |text| text.replace(' ', "\u{a0}")))
-            .collect()
-    },
+    |text| replace_outside_data(text, '\n', "  \n"),
+    |text| replace_outside_data(text, ' ', "\u{a0}"),
     |text| text.nfd().collect(),
     |text| text.trim_end().into(),
     |text| format!("\u{feff}{text}"),
 ];
 
 proptest! {
-    #![proptest_config(Config { cases: 256, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 256,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn any_file_is_read_or_refused_at_one_of_its_lines(
@@ -198,11 +210,17 @@ proptest! {
         noise in prop::collection::vec(any::<u8>(), 0..2),
     ) {
         let bytes = [start.as_bytes(), text.as_bytes(), &noise].concat();
-        let lines = bytes.split(|byte| b"\r\n".contains(byte)).count();
         let mut findings = Findings::default();
-        readme::read("README.md", &decode::tidied(&decode::with_line_feeds(text.as_str().into())), &mut findings);
-        for problem in feature(&bytes).err().into_iter().flatten().chain(findings.errors) {
-            prop_assert!((1..=lines + 1).contains(&problem.line) && !problem.help.is_empty(), "{problem}");
+        let text = decode::with_line_feeds(text.into());
+        readme::read("README.md", &decode::tidied(&text), &mut findings);
+        if let Err(errors) = feature(&bytes) {
+            findings.errors.extend(errors);
+        }
+
+        let lines = bytes.split(|byte| b"\r\n".contains(byte)).count();
+        for problem in findings.errors {
+            prop_assert!((1..=lines + 1).contains(&problem.line), "{problem}");
+            prop_assert!(!problem.help.is_empty(), "{problem}");
         }
     }
 
@@ -213,7 +231,11 @@ proptest! {
         line_end in select(&["\n", "\r\n", "\r"][..]),
         encoding in 0..3,
     ) {
-        let text = forms.into_iter().fold(clean.clone(), |text, form| FORMS[form](&text)).replace('\n', line_end);
+        let mut text = clean.clone();
+        for form in forms {
+            text = FORMS[form](&text);
+        }
+        let text = text.replace('\n', line_end);
         let bytes: Vec<u8> = match encoding {
             0 => text.into(),
             1 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -224,7 +246,7 @@ proptest! {
 
     #[test]
     fn prose_never_holds_html_or_a_script_link(text in jumble()) {
-        let safe = prose::redirected(&prose::harmless(&text), |_, _| Some("page.md".into()));
+        let safe = prose::redirected(&prose::harmless(&text), |_| Some("page.md".into()));
         for event in Parser::new_ext(&safe, prose::OPTIONS) {
             match event {
                 Event::Html(_) | Event::InlineHtml(_) => prop_assert!(false, "{safe:?}"),
