@@ -13,7 +13,7 @@ use super::{
 use crate::{
     model::naming::IMAGES,
     page::images_in,
-    problem::{AtPath, Error, Problem, Result},
+    problem::{AtPath, Error, Result},
     store::{
         ApprovedLock, Output, Staged, markdown_image, other_spelling,
         ours::{self, Kind},
@@ -21,7 +21,7 @@ use crate::{
     text,
 };
 
-/// Writes and deletes pages under `approved`, taking images from `out`.
+/// Writes and deletes pages under `approved`, and takes their images from `out`.
 ///
 /// Everything is written aside first, so a failed write leaves every approved page as it was.
 pub fn accept(
@@ -34,47 +34,99 @@ pub fn accept(
         return Ok(());
     }
     let _lock = ApprovedLock::take(approved, on_wait)?;
-    let refusals = changes.iter().filter_map(|change| {
-        ours::require_replaceable(&approved.join(&change.page), Kind::Page).err()
-    });
-    let refusals: Vec<Problem> = refusals.flat_map(|error| error.0).collect();
-    if !refusals.is_empty() {
-        return Err(Error(refusals));
+    require_all_replaceable(changes, approved)?;
+    let reused = give_new_spellings(changes, approved)?;
+
+    let mut staged = stage_images(changes, approved, out)?;
+    staged.extend(stage_pages(changes, approved)?);
+    for file in staged {
+        file.commit()?;
     }
-    let respelt = respell(approved, changes)?;
-    let mut staged = Vec::new();
-    for name in images_of(changes.iter().filter_map(|change| change.new.as_deref())) {
-        // A partial run keeps scenarios whose images it did not draw.
-        if let Ok(bytes) = out.read(&markdown_image(name)) {
-            staged.push(Staged::new(
-                &approved.join(IMAGES).join(name),
-                Kind::Attachment,
-                &bytes,
-            )?);
-        }
-    }
+
     for change in changes {
-        if let Some(text) = &change.new {
-            staged.push(Staged::new(
-                &approved.join(&change.page),
-                Kind::Page,
-                text.as_bytes(),
-            )?);
-        }
-    }
-    staged.into_iter().try_for_each(Staged::commit)?;
-    for orphan in changes
-        .iter()
-        .filter(|change| change.state() == State::Orphaned)
-    {
-        if !respelt.contains(&text::folded(&orphan.page)) {
-            ours::remove(approved, &approved.join(&orphan.page), Kind::Page)?;
+        if change.state() == State::Orphaned && !reused.contains(&text::folded(&change.page)) {
+            ours::remove(approved, &approved.join(&change.page), Kind::Page)?;
         }
     }
     Ok(())
 }
 
-/// Deletes what a killed run left, and the images that only the old text of these pages used. Returns those images.
+/// Names every file that is in the way, and not only the first.
+fn require_all_replaceable(changes: &[&PageChange], approved: &Path) -> Result {
+    let mut refusals = Vec::new();
+    for change in changes {
+        if let Err(error) = ours::require_replaceable(&approved.join(&change.page), Kind::Page) {
+            refusals.extend(error.0);
+        }
+    }
+    if refusals.is_empty() {
+        Ok(())
+    } else {
+        Err(Error(refusals))
+    }
+}
+
+/// Where case is ignored, a page that is renamed only in case is the same file as its orphan, and
+/// would keep the old spelling. This gives such files and folders the new one.
+///
+/// It returns the folded path of each file and folder that a new page finds already there.
+fn give_new_spellings(changes: &[&PageChange], approved: &Path) -> Result<HashSet<String>> {
+    let mut new_paths = BTreeSet::new();
+    for change in changes {
+        if change.state() == State::New {
+            new_paths.extend(Path::new(&change.page).ancestors());
+        }
+    }
+
+    let mut reused = HashSet::new();
+    for relative in new_paths {
+        let path = approved.join(relative);
+        if relative.file_name().is_none() || !path.exists() {
+            continue;
+        }
+        reused.insert(text::folded(&text::with_slashes(relative)));
+        if let Some(old_spelling) = other_spelling(&path) {
+            change_case(&old_spelling, &path)?;
+        }
+    }
+    Ok(reused)
+}
+
+/// Renames in two steps, since some disks take a direct rename for no change.
+fn change_case(from: &Path, to: &Path) -> Result {
+    let halfway = from.with_added_extension("renamed");
+    ours::require_replaceable(&halfway, Kind::Page)?;
+    fs::rename(from, &halfway).at_path(from, "rename")?;
+    fs::rename(&halfway, to).at_path(from, "rename")
+}
+
+fn stage_images(changes: &[&PageChange], approved: &Path, out: &Output) -> Result<Vec<Staged>> {
+    let new_texts = changes.iter().filter_map(|change| change.new.as_deref());
+    let names: BTreeSet<&str> = new_texts.flat_map(images_in).collect();
+    let mut staged = Vec::new();
+    for name in names {
+        // A partial run keeps scenarios whose images it did not draw.
+        if let Ok(bytes) = out.read(&markdown_image(name)) {
+            let path = approved.join(IMAGES).join(name);
+            staged.push(Staged::new(&path, Kind::Attachment, &bytes)?);
+        }
+    }
+    Ok(staged)
+}
+
+fn stage_pages(changes: &[&PageChange], approved: &Path) -> Result<Vec<Staged>> {
+    let mut staged = Vec::new();
+    for change in changes {
+        if let Some(text) = &change.new {
+            let path = approved.join(&change.page);
+            staged.push(Staged::new(&path, Kind::Page, text.as_bytes())?);
+        }
+    }
+    Ok(staged)
+}
+
+/// Deletes what a killed run left, and the images that only the old text of these pages showed.
+/// Returns the paths of those images.
 ///
 /// It reads the whole folder, so it is done once, however many times pages were accepted.
 pub fn tidy(changes: &[&PageChange], approved: &Path, on_wait: &dyn Fn()) -> Result<Vec<PathBuf>> {
@@ -83,65 +135,29 @@ pub fn tidy(changes: &[&PageChange], approved: &Path, on_wait: &dyn Fn()) -> Res
     }
     let lock = ApprovedLock::take(approved, on_wait)?;
     Staged::clear_leftovers(approved, &lock);
-    remove_unused_images(
-        images_of(changes.iter().filter_map(|change| change.old.as_deref())),
-        approved,
-    )
-}
 
-/// Where case is ignored, a page renamed only in case is the same file as its orphan, and keeps the old spelling.
-/// This gives such files and folders the new one, and returns them folded.
-fn respell(approved: &Path, changes: &[&PageChange]) -> Result<HashSet<String>> {
-    let new_pages = changes.iter().filter(|change| change.state() == State::New);
-    let with_folders: BTreeSet<&Path> = new_pages
-        .flat_map(|change| Path::new(&change.page).ancestors())
-        .collect();
-    let mut respelt = HashSet::new();
-    for relative in with_folders
-        .into_iter()
-        .filter(|path| path.file_name().is_some())
-    {
-        let path = approved.join(relative);
-        if !path.exists() {
-            continue;
-        }
-        respelt.insert(text::folded(&text::with_slashes(relative)));
-        if let Some(old) = other_spelling(&path) {
-            // Some disks take a direct rename for no change.
-            let between = old.with_added_extension("renamed");
-            ours::require_replaceable(&between, Kind::Page)?;
-            fs::rename(&old, &between)
-                .and_then(|()| fs::rename(&between, &path))
-                .at_path(&old, "rename")?;
-        }
-    }
-    Ok(respelt)
-}
-
-fn images_of<'a>(pages: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
-    pages.flat_map(images_in).collect()
-}
-
-fn remove_unused_images(mut candidates: BTreeSet<&str>, approved: &Path) -> Result<Vec<PathBuf>> {
-    let pages = if candidates.is_empty() {
-        Vec::new()
-    } else {
-        Listing::of(approved)?.pages
-    };
-    for page in pages {
-        let text = baseline::read(&approved.join(page))?.unwrap_or_default();
-        for name in images_in(&text) {
-            candidates.remove(name);
-        }
-    }
     let mut deleted = Vec::new();
-    for path in candidates
-        .into_iter()
-        .map(|name| approved.join(IMAGES).join(name))
-    {
+    for name in unused_images(changes, approved)? {
+        let path = approved.join(IMAGES).join(name);
         if ours::remove(approved, &path, Kind::Attachment)? {
             deleted.push(path);
         }
     }
     Ok(deleted)
+}
+
+/// The images that these pages used to show, and that no page in the folder shows now.
+fn unused_images<'a>(changes: &[&'a PageChange], approved: &Path) -> Result<BTreeSet<&'a str>> {
+    let old_texts = changes.iter().filter_map(|change| change.old.as_deref());
+    let mut unused: BTreeSet<&str> = old_texts.flat_map(images_in).collect();
+    if unused.is_empty() {
+        return Ok(unused);
+    }
+    for page in Listing::of(approved)?.pages {
+        let text = baseline::read(&approved.join(page))?.unwrap_or_default();
+        for name in images_in(&text) {
+            unused.remove(name);
+        }
+    }
+    Ok(unused)
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     page,
@@ -15,12 +15,13 @@ use crate::{
     text::with_slashes,
 };
 
-/// `None` if there is no such file.
+/// The text of a page, or `None` if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>> {
-    match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        bytes => page::text_of(path, &bytes.at_path(path, "read")?).map(Some),
-    }
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        outcome => outcome.at_path(path, "read")?,
+    };
+    page::text_of(path, &bytes).map(Some)
 }
 
 /// What the approved folder holds. An absent folder is an empty one.
@@ -28,73 +29,106 @@ pub fn read(path: &Path) -> Result<Option<String>> {
 pub struct Listing {
     /// Every Markdown file, ours or not, by its path there and as the disk spells it.
     pub pages: Vec<String>,
-    /// Each symlink, by its path there, and where it leads.
-    pub links: Vec<(String, PathBuf)>,
+    pub links: Vec<Link>,
+}
+
+/// A symlink in the approved folder.
+pub struct Link {
+    /// Its path there, with `/`.
+    pub path: String,
+    /// Where it leads in the end.
+    pub target: PathBuf,
 }
 
 impl Listing {
     pub fn of(folder: &Path) -> Result<Self> {
-        let mut listing = Self::default();
-        if folder.try_exists().at_path(folder, "read")? {
-            fs::read_dir(folder).at_path(folder, "read the folder")?;
-            listing.add(folder, folder, &mut vec![resolved(folder)])?;
+        if !folder.try_exists().at_path(folder, "read")? {
+            return Ok(Self::default());
         }
-        Ok(listing)
-    }
+        // Walking a file would find nothing in it, and give no error.
+        fs::read_dir(folder).at_path(folder, "read the folder")?;
 
-    /// `seen` are the folders walked so far. No page may have two names, or one would be an orphan.
-    fn add(&mut self, root: &Path, folder: &Path, seen: &mut Vec<PathBuf>) -> Result {
-        let walk = WalkDir::new(folder)
-            .min_depth(1)
-            .sort_by_file_name()
-            .into_iter();
-        for entry in walk.filter_entry(|entry| entry.file_name() != ".git") {
-            let entry = match entry {
-                // Another `approve` has just deleted it.
-                Err(error)
-                    if error
-                        .io_error()
-                        .is_some_and(|error| error.kind() == io::ErrorKind::NotFound) =>
-                {
-                    continue;
-                }
-                entry => entry.map_err(|error| {
-                    Problem::io(
-                        error.path().unwrap_or(folder),
-                        "read",
-                        &io::Error::other(error.to_string()),
-                    )
-                })?,
-            };
-            let (path, relative) = (
-                entry.path(),
-                with_slashes(entry.path().strip_prefix(root).unwrap_or(entry.path())),
-            );
-            if entry.path_is_symlink() {
-                let target = resolved(path);
-                if path.is_dir() && !seen.iter().any(|folder| target.starts_with(folder)) {
-                    if seen.iter().any(|folder| folder.starts_with(&target)) {
-                        let cause = "this link leads to a folder that holds approved pages under another name";
-                        return Err(Problem::new(cause, "Remove it, or point it elsewhere.")
-                            .at(path.display(), 0)
-                            .into());
-                    }
-                    seen.push(target.clone());
-                    self.add(root, path, seen)?;
-                }
-                self.links.push((relative.clone(), target));
-            }
-            if relative.ends_with(".md") && path.is_file() {
-                self.pages.push(relative);
-            }
-        }
-        Ok(())
+        let mut walk = Walk {
+            root: folder,
+            visited: vec![resolved(folder)],
+            listing: Self::default(),
+        };
+        walk.add_folder(folder)?;
+        Ok(walk.listing)
     }
 
     /// Whether a page is reached through a symlink, and so is not in git as a page.
     pub fn is_linked(&self, page: &str) -> bool {
         self.links
             .iter()
-            .any(|(link, _)| select::is_under(page, link))
+            .any(|link| select::is_under(page, &link.path))
     }
+}
+
+/// A listing that is being made.
+struct Walk<'a> {
+    root: &'a Path,
+    /// The folders walked so far. No page may have two names, or one would be an orphan.
+    visited: Vec<PathBuf>,
+    listing: Listing,
+}
+
+impl Walk<'_> {
+    fn add_folder(&mut self, folder: &Path) -> Result {
+        let entries = WalkDir::new(folder)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git");
+        for entry in entries {
+            match entry {
+                Ok(entry) => self.add_entry(&entry)?,
+                // Another `approve` has just deleted it.
+                Err(error) if is_not_found(&error) => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder);
+                    return Err(io::Error::other(error.to_string())).at_path(path, "read");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_entry(&mut self, entry: &DirEntry) -> Result {
+        let path = entry.path();
+        let relative = with_slashes(path.strip_prefix(self.root).unwrap_or(path));
+        if entry.path_is_symlink() {
+            let target = resolved(path);
+            if path.is_dir() {
+                self.add_linked_folder(path, &target)?;
+            }
+            self.listing.links.push(Link {
+                path: relative.clone(),
+                target,
+            });
+        }
+        if relative.ends_with(".md") && path.is_file() {
+            self.listing.pages.push(relative);
+        }
+        Ok(())
+    }
+
+    fn add_linked_folder(&mut self, link: &Path, target: &Path) -> Result {
+        if self.visited.iter().any(|folder| target.starts_with(folder)) {
+            return Ok(());
+        }
+        if self.visited.iter().any(|folder| folder.starts_with(target)) {
+            let problem = Problem::new(
+                "this link leads to a folder that holds approved pages under another name",
+                "Remove it, or point it elsewhere.",
+            );
+            return Err(problem.at(link.display(), 0).into());
+        }
+        self.visited.push(target.into());
+        self.add_folder(link)
+    }
+}
+
+fn is_not_found(error: &walkdir::Error) -> bool {
+    error.io_error().map(io::Error::kind) == Some(io::ErrorKind::NotFound)
 }

@@ -184,7 +184,8 @@ impl Comparator<'_> {
     fn run_text(&self, page: &str, approved: Option<&str>) -> Result<String> {
         let path = format!("{MARKDOWN}/{page}");
         let text = page::text_of(&self.out.path(&path), &self.out.read(&path)?)?;
-        let is_alike = |was: &str, now: &str| {
+        let is_alike = |names: crate::model::OldAndNew<&str>| {
+            let (was, now) = (names.old, names.new);
             let files = (
                 fs::read(self.approved.join(IMAGES).join(was)),
                 self.out.read(&markdown_image(now)),
@@ -193,7 +194,11 @@ impl Comparator<'_> {
                 return false;
             };
             // An approved file that was swapped for another is not what anybody approved.
-            was.starts_with(&text::content_hash(&old)) && self.tolerance.admits(&old, &new)
+            was.starts_with(&text::content_hash(&old))
+                && self.tolerance.admits(crate::model::OldAndNew {
+                    old: &old,
+                    new: &new,
+                })
         };
         Ok(kept_images::with_approved(
             text,

@@ -1,10 +1,12 @@
-//! The approved pages as git has them.
+//! Reads the approved pages as git has them.
 
 use std::{
     collections::BTreeMap,
-    io::{self, Write},
-    path::{Path, PathBuf},
+    env,
+    io::{self, BufRead, Write},
+    path::{self, Path, PathBuf},
     process::{Command, Output, Stdio},
+    thread,
 };
 
 use crate::{
@@ -12,7 +14,7 @@ use crate::{
     text::with_slashes,
 };
 
-/// A git hook inherits these. They describe the hook's own folder and command, and would mislead ours.
+/// A git hook inherits these. They describe its own folder and command, and would mislead ours.
 const INHERITED: [&str; 8] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -27,142 +29,120 @@ const SYMLINK_MODE: &str = "120000";
 pub const UNSHALLOW: &str =
     "Run \"git fetch --unshallow\", or set fetch-depth: 0 on actions/checkout.";
 
-fn inherited(variable: &'static str) -> Option<(&'static str, PathBuf)> {
-    Some((
-        variable,
-        std::path::absolute(std::env::var_os(variable)?).ok()?,
-    ))
-}
-
 /// The repository that holds the approved folder.
 pub struct Repository {
     /// A folder in it, from which git is run.
     folder: PathBuf,
-    /// The approved folder as seen from there: empty, or with a final `/`.
+    /// The approved folder as seen from there. It is empty, or has a final `/`.
     pub prefix: String,
-    location: Vec<(&'static str, PathBuf)>,
+    /// The variables that say where the repository is, if it is kept apart from its files.
+    location: BTreeMap<&'static str, PathBuf>,
     pub is_shallow: bool,
 }
 
+/// The approved folder as one commit has it.
 pub struct Revision {
     repository: Repository,
-    /// The object id of each file under the approved folder.
+    /// The object id of each file, by its path there.
     pub files: BTreeMap<String, String>,
 }
 
 impl Repository {
     pub fn open(approved: &Path) -> Result<Self> {
-        let absolute = std::path::absolute(approved).at_path(approved, "find")?;
-        let folder = absolute
-            .ancestors()
-            .find(|folder| folder.is_dir())
-            .unwrap_or(&absolute);
-        let below = with_slashes(absolute.strip_prefix(folder).unwrap_or(&absolute));
-        let prefix = if below.is_empty() { below } else { below + "/" };
-        let mut this = Self {
+        // The approved folder itself may not be there yet.
+        let absolute = path::absolute(approved).at_path(approved, "find")?;
+        let nearest = absolute.ancestors().find(|folder| folder.is_dir());
+        let folder = nearest.unwrap_or(&absolute);
+        let mut repository = Self {
             folder: folder.into(),
-            prefix,
-            location: Vec::new(),
+            prefix: as_prefix(absolute.strip_prefix(folder).unwrap_or(&absolute)),
+            location: BTreeMap::new(),
             is_shallow: false,
         };
 
-        let mut is_shallow = this.git(&["rev-parse", "--is-shallow-repository"], b"")?;
-        // Only these two say where the repository is when it is kept apart from its files.
-        if let (false, Some(repository), Some(files)) = (
-            is_shallow.status.success(),
-            inherited("GIT_DIR"),
-            inherited("GIT_WORK_TREE"),
-        ) {
-            this.location = vec![repository, files];
-            is_shallow = this.git(&["rev-parse", "--is-shallow-repository"], b"")?;
+        let question = ["rev-parse", "--is-shallow-repository"];
+        let mut answer = repository.git(&question, b"")?;
+        if !answer.status.success()
+            && let Some(location) = inherited_location()
+        {
+            repository.location = location;
+            answer = repository.git(&question, b"")?;
         }
-        if !is_shallow.status.success() {
-            let cause = format!(
-                "git cannot read a repository here: {}",
-                String::from_utf8_lossy(&is_shallow.stderr).trim()
-            );
-            return Err(Problem::new(
-                cause,
+        if !answer.status.success() {
+            let problem = Problem::new(
+                format!(
+                    "git cannot read a repository here: {}",
+                    trimmed(&answer.stderr)
+                ),
                 "Run it in a git checkout that holds the approved pages.",
-            )
-            .at(approved.display(), 0)
-            .into());
+            );
+            return Err(problem.at(approved.display(), 0).into());
         }
-        Ok(Self {
-            is_shallow: is_shallow.stdout.starts_with(b"true"),
-            ..this
-        })
+        repository.is_shallow = answer.stdout.starts_with(b"true");
+        Ok(repository)
     }
 
     /// The content of each object, in the order asked.
     pub fn read(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {
-        let request: String = ids.iter().flat_map(|id| [id, "\n"]).collect();
+        let request: String = ids.iter().map(|id| format!("{id}\n")).collect();
         let answer = self.succeed(&["cat-file", "--batch"], request.as_bytes())?;
-        let mut rest = &answer[..];
-        let mut next = || {
-            let (header, after) = rest.split_at(memchr::memchr(b'\n', rest)? + 1);
-            let size: usize = String::from_utf8_lossy(header)
-                .trim()
-                .rsplit(' ')
-                .next()?
-                .parse()
-                .ok()?;
-            rest = after.get(size + 1..)?;
-            Some(after[..size].to_vec())
-        };
-        let missing = |id| {
-            Problem::new(
-                format!("git cannot produce an earlier page, object {id}"),
-                "Fetch the full history, and run again.",
-            )
-        };
-        ids.iter()
-            .map(|id| next().ok_or_else(|| missing(id).into()))
-            .collect()
+
+        let mut unread = &answer[..];
+        let mut contents = Vec::new();
+        for id in ids {
+            let Some(content) = take_object(&mut unread) else {
+                let cause = format!("git cannot produce an earlier page, object {id}");
+                return Err(Problem::new(cause, "Fetch the full history, and run again.").into());
+            };
+            contents.push(content.to_vec());
+        }
+        Ok(contents)
     }
 
+    /// The id of the commit that `revision` names.
+    fn commit_named(&self, revision: &str) -> Result<String> {
+        let wanted = format!("{revision}^{{commit}}");
+        let question = [
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &wanted,
+        ];
+        let answer = self.git(&question, b"")?;
+        if answer.status.success() {
+            return Ok(trimmed(&answer.stdout));
+        }
+        let help = if self.is_shallow {
+            format!("This is a shallow clone, which may lack it. {UNSHALLOW}")
+        } else {
+            "Check its spelling, or fetch it with \"git fetch\". \
+             In CI a branch is usually origin/NAME."
+                .into()
+        };
+        Err(Problem::new(format!("git has no revision \"{revision}\""), help).into())
+    }
+
+    /// Runs git, and gives what it prints. It is an error if git fails.
     pub fn succeed(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
         let output = self.git(arguments, input)?;
         if output.status.success() {
             return Ok(output.stdout);
         }
-        Err(Problem::new(
-            format!(
-                "git failed: {}",
-                String::from_utf8_lossy(&output.stderr).trim()
-            ),
-            "Check the repository with \"git status\".",
-        )
-        .into())
+        let cause = format!("git failed: {}", trimmed(&output.stderr));
+        Err(Problem::new(cause, "Check the repository with \"git status\".").into())
     }
 
     fn git(&self, arguments: &[&str], input: &[u8]) -> Result<Output> {
-        let run = || -> io::Result<Output> {
-            let mut command = Command::new("git");
-            for variable in INHERITED {
-                command.env_remove(variable);
-            }
-            command
-                .envs(self.location.clone())
-                .current_dir(&self.folder)
-                .args(arguments)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped());
-            let mut child = command.spawn()?;
-            let stdin = child.stdin.take();
-            // Written from another thread, because git answers while it is still being asked.
-            std::thread::scope(|scope| {
-                scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
-                child.wait_with_output()
-            })
-        };
-        run().map_err(|error| {
-            Problem::new(
-                format!("cannot run git: {error}"),
-                "Install git, and put it on the PATH.",
-            )
-            .into()
+        let mut command = Command::new("git");
+        for variable in INHERITED {
+            command.env_remove(variable);
+        }
+        command.envs(&self.location);
+        command.current_dir(&self.folder).args(arguments);
+        output_of(command, input).map_err(|error| {
+            let cause = format!("cannot run git: {error}");
+            Problem::new(cause, "Install git, and put it on the PATH.").into()
         })
     }
 }
@@ -170,46 +150,24 @@ impl Repository {
 impl Revision {
     pub fn open(approved: &Path, revision: &str) -> Result<Self> {
         let repository = Repository::open(approved)?;
-        let wanted = format!("{revision}^{{commit}}");
-        let commit = repository.git(
-            &[
-                "rev-parse",
-                "--verify",
-                "--quiet",
-                "--end-of-options",
-                &wanted,
-            ],
-            b"",
-        )?;
-        if !commit.status.success() {
-            let help = if repository.is_shallow {
-                format!("This is a shallow clone, which may lack it. {UNSHALLOW}")
-            } else {
-                "Check its spelling, or fetch it with \"git fetch\". In CI a branch is usually origin/NAME.".into()
-            };
-            return Err(Problem::new(format!("git has no revision \"{revision}\""), help).into());
-        }
-        let (commit, prefix) = (
-            String::from_utf8_lossy(&commit.stdout).trim().to_owned(),
-            &repository.prefix,
-        );
-        let listing = repository.succeed(
-            &[
-                "--literal-pathspecs",
-                "ls-tree",
-                "-r",
-                "-z",
-                &commit,
-                "--",
-                &format!("./{prefix}"),
-            ],
-            b"",
-        )?;
+        let commit = repository.commit_named(revision)?;
+        let folder = format!("./{}", repository.prefix);
+        let question = [
+            "--literal-pathspecs",
+            "ls-tree",
+            "-r",
+            "-z",
+            &commit,
+            "--",
+            &folder,
+        ];
+        let listing = repository.succeed(&question, b"")?;
+
         let mut files = BTreeMap::new();
-        for entry in String::from_utf8_lossy(&listing).split('\0') {
-            if let Some((object, path)) = entry.split_once('\t')
-                && let (Some((mode, id)), Some(path)) =
-                    (object.split_once(" blob "), path.strip_prefix(prefix))
+        for line in String::from_utf8_lossy(&listing).split('\0') {
+            if let Some((object, path)) = line.split_once('\t')
+                && let Some((mode, id)) = object.split_once(" blob ")
+                && let Some(path) = path.strip_prefix(&repository.prefix)
                 && mode != SYMLINK_MODE
             {
                 files.insert(path.into(), id.into());
@@ -220,11 +178,57 @@ impl Revision {
 
     /// The contents of files that this revision has, in the order asked.
     pub fn read(&self, paths: &[&str]) -> Result<Vec<Vec<u8>>> {
-        self.repository.read(
-            &paths
-                .iter()
-                .filter_map(|path| Some(self.files.get(*path)?.as_str()))
-                .collect::<Vec<_>>(),
-        )
+        let ids = paths.iter().filter_map(|path| self.files.get(*path));
+        let ids: Vec<&str> = ids.map(String::as_str).collect();
+        self.repository.read(&ids)
     }
+}
+
+fn as_prefix(folder: &Path) -> String {
+    let mut prefix = with_slashes(folder);
+    if !prefix.is_empty() {
+        prefix.push('/');
+    }
+    prefix
+}
+
+/// Only these two variables say where a repository is when it is kept apart from its files.
+fn inherited_location() -> Option<BTreeMap<&'static str, PathBuf>> {
+    let mut location = BTreeMap::new();
+    for variable in ["GIT_DIR", "GIT_WORK_TREE"] {
+        let value = env::var_os(variable)?;
+        location.insert(variable, path::absolute(value).ok()?);
+    }
+    Some(location)
+}
+
+/// Takes the next object from what `git cat-file --batch` printed.
+///
+/// Each is a line that ends with its size, then its content, and then a line end.
+fn take_object<'a>(unread: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let mut header = String::new();
+    unread.read_line(&mut header).ok()?;
+    let (_, size) = header.trim_end().rsplit_once(' ')?;
+    let content = unread.split_off(..size.parse().ok()?)?;
+    unread.split_off_first()?;
+    Some(content)
+}
+
+fn output_of(mut command: Command, input: &[u8]) -> io::Result<Output> {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
+    // Another thread writes the input, because git answers while it is still being asked.
+    thread::scope(|scope| {
+        if let Some(mut stdin) = child.stdin.take() {
+            scope.spawn(move || stdin.write_all(input));
+        }
+        child.wait_with_output()
+    })
+}
+
+fn trimmed(printed: &[u8]) -> String {
+    String::from_utf8_lossy(printed).trim().into()
 }

@@ -20,6 +20,7 @@ mod not_run;
 mod pairing;
 mod pixels;
 pub mod quote;
+mod regions;
 mod review;
 mod similarity;
 mod spans;

@@ -1,13 +1,15 @@
-//! When two images count as the same: `[images]`.
+//! Decides when two images count as the same, by the `[images]` settings.
 
 use std::io::Cursor;
 
 use image::{
     AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
-    ImageResult, Limits, Rgba, RgbaImage,
+    ImageResult, Limits, Pixel, Rgba, RgbaImage,
     codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
 };
 use serde::Deserialize;
+
+use crate::model::OldAndNew;
 
 /// A larger image is not decoded, since a small file can claim any size.
 const MOST_PIXELS: u64 = 25_000_000;
@@ -39,72 +41,88 @@ impl TryFrom<f64> for Drift {
 }
 
 impl Tolerance {
-    pub fn is_passed_by(self, was: &Rgba<u8>, now: &Rgba<u8>) -> bool {
-        // The colour of a pixel that cannot be seen is of no account.
-        was != now
-            && (was[3], now[3]) != (0, 0)
-            && was
-                .0
-                .iter()
-                .zip(now.0)
-                .any(|(was, now)| was.abs_diff(now) > self.tolerance.0)
+    /// Whether a pixel has moved further than `tolerance` allows.
+    pub fn is_exceeded(self, old: &Rgba<u8>, new: &Rgba<u8>) -> bool {
+        distance(old, new) > self.tolerance.0
     }
 
     /// Files that cannot be decoded are equal only byte for byte.
-    pub fn admits(self, old: &[u8], new: &[u8]) -> bool {
-        let (Ok(old), Ok(new)) = (decode(old), decode(new)) else {
+    pub fn admits(self, files: OldAndNew<&[u8]>) -> bool {
+        let (Ok(old), Ok(new)) = (decode(files.old), decode(files.new)) else {
             return false;
         };
-        let drifted = old
-            .pixels()
-            .zip(new.pixels())
-            .filter(|(was, now)| self.is_passed_by(was, now));
-        old.dimensions() == new.dimensions() && drifted.count() as u64 <= self.max_pixels
+        if old.dimensions() != new.dimensions() {
+            return false;
+        }
+        let pairs = old.pixels().zip(new.pixels());
+        let changed = pairs.filter(|(old, new)| self.is_exceeded(old, new));
+        changed.count() as u64 <= self.max_pixels
     }
 }
 
-/// The pixels as a browser shows them. The error ends a sentence that starts with "The image".
-pub fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let too_large = || {
-        format!(
-            "has over {} million pixels, so they are not compared",
-            MOST_PIXELS / 1_000_000
-        )
-    };
-    let reason = |error| match error {
-        ImageError::Limits(_) => too_large(),
-        _ => "cannot be read as an image".into(),
-    };
+/// How far the channel that moved most has moved.
+fn distance(old: &Rgba<u8>, new: &Rgba<u8>) -> u8 {
+    // The colour of a pixel that cannot be seen is of no account.
+    if old == new || (old.alpha() == 0 && new.alpha() == 0) {
+        return 0;
+    }
+    let moves = (0..4).map(|channel| old[channel].abs_diff(new[channel]));
+    moves.max().unwrap_or(0)
+}
+
+/// Why an image has no pixels to compare. Its text ends a sentence that starts with "The image".
+#[derive(Debug, thiserror::Error)]
+pub enum Undecodable {
+    #[error("has over {} million pixels, so they are not compared", MOST_PIXELS / 1_000_000)]
+    TooLarge,
+    #[error("is animated, so its pixels are not compared")]
+    Animated,
+    #[error("cannot be read as an image")]
+    Damaged,
+}
+
+impl From<ImageError> for Undecodable {
+    fn from(error: ImageError) -> Self {
+        match error {
+            ImageError::Limits(_) => Self::TooLarge,
+            _ => Self::Damaged,
+        }
+    }
+}
+
+/// The pixels as a browser shows them.
+pub fn decode(bytes: &[u8]) -> Result<RgbaImage, Undecodable> {
+    let format = image::guess_format(bytes)?;
     let mut limits = Limits::default();
     limits.max_alloc = Some(8 * MOST_PIXELS);
-    let mut reader = ImageReader::new(Cursor::new(bytes))
-        .with_guessed_format()
-        .map_err(|error| reason(error.into()))?;
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits);
-    let format = reader.format();
-    let mut decoder = reader.into_decoder().map_err(reason)?;
+
+    let mut decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MOST_PIXELS {
-        return Err(too_large());
+        return Err(Undecodable::TooLarge);
     }
     // Only its first picture would be decoded, and a change in the others would pass.
-    if is_animated(format, bytes).map_err(reason)? {
-        return Err("is animated, so its pixels are not compared".into());
+    if is_animated(format, bytes)? {
+        return Err(Undecodable::Animated);
     }
-    let orientation = decoder.orientation().map_err(reason)?;
-    let mut image = DynamicImage::from_decoder(decoder).map_err(reason)?;
+
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
 }
 
-fn is_animated(format: Option<ImageFormat>, bytes: &[u8]) -> ImageResult<bool> {
-    Ok(match format {
-        Some(ImageFormat::Png) => PngDecoder::new(Cursor::new(bytes))?.is_apng()?,
-        Some(ImageFormat::WebP) => WebPDecoder::new(Cursor::new(bytes))?.has_animation(),
-        Some(ImageFormat::Gif) => GifDecoder::new(Cursor::new(bytes))?
-            .into_frames()
-            .nth(1)
-            .is_some(),
-        _ => false,
-    })
+fn is_animated(format: ImageFormat, bytes: &[u8]) -> ImageResult<bool> {
+    let file = Cursor::new(bytes);
+    match format {
+        ImageFormat::Png => PngDecoder::new(file)?.is_apng(),
+        ImageFormat::WebP => Ok(WebPDecoder::new(file)?.has_animation()),
+        ImageFormat::Gif => {
+            let mut frames = GifDecoder::new(file)?.into_frames();
+            Ok(frames.nth(1).is_some())
+        }
+        _ => Ok(false),
+    }
 }

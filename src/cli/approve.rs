@@ -1,4 +1,4 @@
-//! `rulebook approve`
+//! `rulebook approve` makes the pages of a passing run the approved ones.
 
 use super::{Answer, print, terminal, with_run};
 use crate::{

@@ -1,4 +1,4 @@
-//! `rulebook check`
+//! `rulebook check` runs the gate, and prints its decision.
 
 use std::path::{Path, PathBuf};
 

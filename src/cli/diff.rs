@@ -1,4 +1,4 @@
-//! `rulebook diff --base REV`
+//! `rulebook diff --base REV` tells how the approved pages changed since a git revision.
 
 use super::{
     Answer,

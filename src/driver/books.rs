@@ -12,7 +12,7 @@ use crate::{
     page,
     problem::Result,
     report::html::{self, Content, Report, Site},
-    store::{Attachments, HOME, HTML, MARKDOWN, Output},
+    store::{Attachments, HOME, HTML, MARKDOWN, Output, Piece},
 };
 
 pub struct Books {
@@ -112,12 +112,12 @@ impl Books {
         page.early.insert(part, text);
         while let Some(text) = page.early.remove(&page.parts_written) {
             page.parts_written += 1;
-            self.out.write_at(
-                &path,
-                page.length,
-                text.as_bytes(),
-                page.parts_written == feature.part_count(),
-            )?;
+            let piece = Piece {
+                start: page.length,
+                bytes: text.as_bytes(),
+                is_last: page.parts_written == feature.part_count(),
+            };
+            self.out.write_piece(&path, piece)?;
             page.length += text.len();
         }
         Ok(())

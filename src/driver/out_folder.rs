@@ -51,14 +51,15 @@ fn require_apart(approved: &Path, out: &Path) -> Result {
         return Err(Problem::new(cause, KEEP_APART).into());
     }
     // A folder that cannot be listed fails later, in the commands that need it.
-    for (link, target) in &Listing::of(approved).unwrap_or_default().links {
-        if is_written_by_a_run(target, out) {
+    let listing = Listing::of(approved).unwrap_or_default();
+    for link in &listing.links {
+        if is_written_by_a_run(&link.target, out) {
             let cause = format!(
                 "this link makes the approved pages overlap the output folder {}",
                 out.display()
             );
             let problem = Problem::new(cause, KEEP_APART);
-            return Err(problem.at(approved.join(link).display(), 0).into());
+            return Err(problem.at(approved.join(&link.path).display(), 0).into());
         }
     }
     Ok(())

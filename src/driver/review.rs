@@ -1,8 +1,6 @@
 //! Describes changed pages to a reviewer, in `summary.md` and `review.html`.
 
-use std::{fs, path::Path};
-
-use foldhash::HashMap;
+use std::{collections::HashMap, fs, path::Path};
 
 use crate::{
     approval::{Drafter, Images, PageChange, Review, baseline, git::Revision},
@@ -19,6 +17,7 @@ pub struct Sides<'a> {
     pub other: Other<'a>,
 }
 
+/// What the approved folder is compared with.
 pub enum Other<'a> {
     Run(&'a Output),
     Revision(&'a Revision),
@@ -33,43 +32,55 @@ impl Sides<'_> {
         drafter: Option<&Drafter>,
         images: &Images,
     ) -> Review<'c> {
-        // Drafting plays steps.
-        let _folder = WorkingFolder::keep();
-        let mut titles = HashMap::default();
-        let mut book_of = |page: &'c str| {
-            let mut folders = naming::folders_above(page);
-            let title = folders.find_map(|folder| {
-                titles
-                    .entry(folder)
-                    .or_insert_with(|| self.book_title(folder))
-                    .clone()
-            });
-            title.unwrap_or_else(|| naming::folder_of(page).trim_end_matches('/').into())
-        };
-        Review::of(
-            changes,
-            &changes
-                .iter()
-                .map(|change| (&*change.page, book_of(&change.page)))
-                .collect(),
-            drafter,
-            images,
-        )
+        // Drafting plays steps, which may change the working folder.
+        let _restored_afterwards = WorkingFolder::keep();
+        let mut known_titles = HashMap::new();
+        let books = changes
+            .iter()
+            .map(|change| (&*change.page, self.book_of(&change.page, &mut known_titles)))
+            .collect();
+        Review::of(changes, &books, drafter, images)
     }
 
+    /// The title of the nearest index above a page, or else the page's folder.
+    fn book_of<'c>(
+        &self,
+        page: &'c str,
+        known_titles: &mut HashMap<&'c str, Option<String>>,
+    ) -> String {
+        for folder in naming::folders_above(page) {
+            let title = known_titles
+                .entry(folder)
+                .or_insert_with(|| self.book_title(folder));
+            if let Some(title) = title {
+                return title.clone();
+            }
+        }
+        naming::folder_of(page).trim_end_matches('/').into()
+    }
+
+    /// The newer side's title comes first.
     fn book_title(&self, folder: &str) -> Option<String> {
         let index = format!("{folder}README.md");
-        let title = |text: String| {
-            page::title(&text)
-                .filter(|_| page::damage(&text).is_none())
-                .map(unescaped)
-        };
-        let approved = || title(baseline::read(&self.approved.join(&index)).ok()??);
-        let other = || title(page::text_of(Path::new(&index), &self.other_file(&index)?).ok()?);
         match self.other {
-            Other::Run(_) => other().or_else(approved),
-            Other::Revision(_) | Other::Past => approved().or_else(other),
+            Other::Run(_) => self
+                .other_title(&index)
+                .or_else(|| self.approved_title(&index)),
+            Other::Revision(_) | Other::Past => self
+                .approved_title(&index)
+                .or_else(|| self.other_title(&index)),
         }
+    }
+
+    fn approved_title(&self, page: &str) -> Option<String> {
+        let text = baseline::read(&self.approved.join(page)).ok()??;
+        title_if_sound(&text)
+    }
+
+    fn other_title(&self, page: &str) -> Option<String> {
+        let bytes = self.other_file(page)?;
+        let text = page::text_of(Path::new(page), &bytes).ok()?;
+        title_if_sound(&text)
     }
 
     fn other_file(&self, path: &str) -> Option<Vec<u8>> {
@@ -85,10 +96,10 @@ impl Sides<'_> {
     /// Each side's copy of a stored image.
     pub fn copies(&self, name: &str) -> Vec<Vec<u8>> {
         let path = format!("{IMAGES}/{name}");
-        self.other_file(&path)
-            .into_iter()
-            .chain(fs::read(self.approved.join(path)).ok())
-            .collect()
+        let mut copies = Vec::new();
+        copies.extend(self.other_file(&path));
+        copies.extend(fs::read(self.approved.join(path)).ok());
+        copies
     }
 
     /// Writes both files, and returns the summary's Markdown.
@@ -98,4 +109,11 @@ impl Sides<'_> {
         out.write(SUMMARY, markdown.as_bytes())?;
         Ok(markdown)
     }
+}
+
+fn title_if_sound(text: &str) -> Option<String> {
+    if page::damage(text).is_some() {
+        return None;
+    }
+    page::title(text).map(unescaped)
 }

@@ -38,50 +38,44 @@ impl Attachments {
 
     /// Writes out the frame's image, if it has one, and keeps only its name.
     pub fn take_image(&self, frame: &mut Frame) -> Result {
-        if let Some(Figure::Image { media_type, data }) = &frame.figure {
-            let name = format!(
-                "{}.{}",
-                text::content_hash(data),
-                image_extension(media_type).unwrap_or("bin")
-            );
-            self.add_image(&name, data)?;
-            frame.is_shown_only |= self.show_only.covers(media_type, &frame.caption);
-            frame.figure = Some(Figure::StoredImage(name));
-        }
+        let Some(Figure::Image { media_type, data }) = &frame.figure else {
+            return Ok(());
+        };
+        let name = name_by_content(data, image_extension(media_type));
+        self.add_image(&name, data)?;
+        frame.is_shown_only |= self.show_only.covers(media_type, &frame.caption);
+        frame.figure = Some(Figure::StoredImage(name));
         Ok(())
     }
 
     pub fn add_image(&self, name: &str, bytes: &[u8]) -> Result {
-        if locked(&self.stored)
-            .insert(name.into(), Stored::Image)
-            .is_some()
-        {
-            return Ok(());
+        if self.remember(name, Stored::Image) {
+            self.out.write(&markdown_image(name), bytes)?;
+            self.add_to_site(name, bytes)?;
         }
-        self.out.write(&markdown_image(name), bytes)?;
-        self.add_to_site(name, bytes)
+        Ok(())
     }
 
-    /// Returns the file's name. Few types keep their extension: a browser must never run what was attached.
+    /// Stores a download, and returns its file's name.
+    ///
+    /// Few types keep their extension, because a browser must never run what was attached.
     pub fn add_download(&self, media_type: &str, bytes: &[u8]) -> Result<String> {
-        let extension = media::download_extension(if bytes.starts_with(b"%PDF-") {
+        let media_type = if bytes.starts_with(b"%PDF-") {
             "application/pdf"
         } else {
             media_type
-        });
-        let name = format!(
-            "{}.{}",
-            text::content_hash(bytes),
-            extension.unwrap_or("bin")
-        );
-        let download = Stored::Download(self.is_single_file.then(|| bytes.to_vec()));
-        if locked(&self.stored)
-            .insert(name.clone(), download)
-            .is_none()
-        {
+        };
+        let name = name_by_content(bytes, media::download_extension(media_type));
+        let kept_bytes = self.is_single_file.then(|| bytes.to_vec());
+        if self.remember(&name, Stored::Download(kept_bytes)) {
             self.add_to_site(&name, bytes)?;
         }
         Ok(name)
+    }
+
+    /// Returns whether the name is new.
+    fn remember(&self, name: &str, stored: Stored) -> bool {
+        locked(&self.stored).insert(name.into(), stored).is_none()
     }
 
     fn add_to_site(&self, name: &str, bytes: &[u8]) -> Result {
@@ -107,4 +101,9 @@ impl Attachments {
             Stored::Download(bytes) => bytes.clone(),
         }
     }
+}
+
+fn name_by_content(bytes: &[u8], extension: Option<&str>) -> String {
+    let hash = text::content_hash(bytes);
+    format!("{hash}.{}", extension.unwrap_or("bin"))
 }

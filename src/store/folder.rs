@@ -2,16 +2,17 @@
 
 use std::{
     collections::HashMap,
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
     sync::Mutex,
 };
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::{
-    HTML, JUNIT, MARKDOWN, REVIEW, SUMMARY, Staged,
+    HTML, JUNIT, MARKDOWN, Piece, REVIEW, SUMMARY, Staged,
+    lock::lock_file,
     ours::{self, Kind},
 };
 use crate::{
@@ -20,16 +21,20 @@ use crate::{
     text,
 };
 
-pub const LOCK: &str = ".rulebook-lock";
+const LOCK: &str = ".rulebook-lock";
+const REPORTS: [&str; 3] = [JUNIT, SUMMARY, REVIEW];
+/// The pages that count results, and so could pass for a verdict.
+const INDEXES: [&str; 3] = ["index.html", "README.md", "coverage.html"];
 
 pub struct OutFolder {
-    /// Absolute, since pages are written while steps run, which may change the working folder.
+    /// This is absolute, since a step may change the working folder while pages are written.
     root: PathBuf,
-    /// As the user gave it.
+    /// The path as the user gave it.
     name: PathBuf,
     _lock: File,
-    /// What the two trees held when the run began.
+    /// The files that the Markdown and the HTML folders held when the run began.
     earlier_files: Vec<PathBuf>,
+    /// The symlinks that they held.
     links: Vec<PathBuf>,
     written: Mutex<HashMap<PathBuf, Written>>,
 }
@@ -41,57 +46,33 @@ enum Written {
     Made,
 }
 
-/// Locks a file, calling `on_wait` first if another run has it.
-pub fn lock(path: &Path, on_wait: &dyn Fn()) -> Result<File> {
-    let file = File::options()
-        .create(true)
-        .truncate(false)
-        .write(true)
-        .open(path)
-        .at_path(path, "write")?;
-    // A file system that has no locks still gets its books.
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        on_wait();
-        file.lock().at_path(path, "lock")?;
-    }
-    Ok(file)
-}
-
 impl OutFolder {
     /// Waits for any other run on this folder.
     pub fn open(name: &Path, on_wait: &dyn Fn()) -> Result<Self> {
         fs::create_dir_all(name).at_path(name, "create the folder")?;
-        let root = &std::path::absolute(Path::new(".").join(name)).at_path(name, "find")?;
-        let _lock = lock(&root.join(LOCK), on_wait)?;
-        let trees = [MARKDOWN, HTML]
-            .map(|name| root.join(name))
-            .into_iter()
-            .filter(|tree| tree.is_dir());
-        let entries: Result<Vec<_>, _> = trees
-            .flat_map(|tree| WalkDir::new(tree).min_depth(1))
-            .collect();
-        let entries = entries.map_err(io::Error::from).at_path(root, "read")?;
-        let paths = |is_wanted: fn(&DirEntry) -> bool| {
-            entries
-                .iter()
-                .filter(|entry| is_wanted(entry))
-                .map(|entry| entry.path().to_owned())
-                .collect()
-        };
-        let (earlier_files, links) = (
-            paths(|entry| entry.file_type().is_file()),
-            paths(DirEntry::path_is_symlink),
-        );
+        let root = path::absolute(Path::new(".").join(name)).at_path(name, "find")?;
+        let lock = lock_file(&root.join(LOCK), on_wait)?;
+
+        let mut earlier_files = Vec::new();
+        let mut links = Vec::new();
+        for entry in entries_of_books(&root).at_path(&root, "read")? {
+            if entry.path_is_symlink() {
+                links.push(entry.into_path());
+            } else if entry.file_type().is_file() {
+                earlier_files.push(entry.into_path());
+            }
+        }
         Ok(Self {
-            root: root.into(),
+            root,
             name: name.into(),
-            _lock,
+            _lock: lock,
             earlier_files,
             links,
             written: Mutex::default(),
         })
     }
 
+    /// What messages call a file.
     pub fn name_of(&self, relative: &str) -> PathBuf {
         self.name.join(relative)
     }
@@ -102,16 +83,13 @@ impl OutFolder {
 
     /// Takes away all that could pass for this run's verdict before there is one.
     pub fn withdraw_verdict(&self) -> Result {
-        self.withdraw_reports(&[JUNIT, SUMMARY, REVIEW])?;
-        let is_index = |path: &&PathBuf| {
-            ["index.html", "README.md", "coverage.html"]
-                .iter()
-                .any(|name| path.ends_with(name))
-        };
-        self.earlier_files
-            .iter()
-            .filter(is_index)
-            .try_for_each(|path| self.remove(path))
+        self.withdraw_reports(&REPORTS)?;
+        for path in &self.earlier_files {
+            if INDEXES.iter().any(|name| path.ends_with(name)) {
+                self.remove(path)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn withdraw_reports(&self, reports: &[&str]) -> Result {
@@ -123,9 +101,10 @@ impl OutFolder {
 
     /// Lets a command fail before its run, if it could not report on it.
     pub fn require_room_for(&self, reports: &[&str]) -> Result {
-        reports.iter().try_for_each(|report| {
-            ours::require_replaceable(&self.path(report), self.kind_of(report))
-        })
+        for report in reports {
+            ours::require_replaceable(&self.path(report), self.kind_of(report))?;
+        }
+        Ok(())
     }
 
     fn kind_of(&self, relative: &str) -> Kind {
@@ -137,52 +116,53 @@ impl OutFolder {
         }
     }
 
-    /// Puts `bytes` at offset `start` of a file that is written from its start to its end.
-    ///
-    /// A file that already has them is left alone. Any other is made anew, never written in place,
-    /// because a hard link may share it with an approved page.
-    pub fn write_at(&self, relative: &str, start: u64, bytes: &[u8], is_last: bool) -> Result {
-        let (path, kind) = (self.path(relative), self.kind_of(relative));
-        if [JUNIT, SUMMARY, REVIEW].contains(&relative) {
+    /// A file that already holds the piece is left alone. Any other is made anew, and never
+    /// written in place, because a hard link may share it with an approved page.
+    pub fn write_piece(&self, relative: &str, piece: Piece) -> Result {
+        let path = self.path(relative);
+        let kind = self.kind_of(relative);
+        if REPORTS.contains(&relative) {
             // A report appears whole or not at all.
-            return Staged::new(&path, kind, bytes)?.commit();
+            return Staged::new(&path, kind, piece.bytes)?.commit();
         }
         if let Some(link) = self.links.iter().find(|link| path.starts_with(link)) {
             return Err(ours::in_the_way(link, kind));
         }
-        let is_made = start > 0 && locked(&self.written).get(&path) == Some(&Written::Made);
-        let file = if is_made {
-            File::options().append(true).open(&path)
-        } else if holds(&path, start, bytes, is_last).unwrap_or(false) {
-            locked(&self.written).insert(path, Written::Kept);
-            return Ok(());
+
+        let is_begun = piece.start > 0 && locked(&self.written).get(&path) == Some(&Written::Made);
+        let written = if is_begun {
+            append(&path, piece).at_path(&path, "write")?;
+            Written::Made
+        } else if holds(&path, piece).unwrap_or(false) {
+            Written::Kept
         } else {
             ours::require_replaceable(&path, kind)?;
-            recreate(&path, start)
+            remake(&path, piece).at_path(&path, "write")?;
+            Written::Made
         };
-        file.and_then(|mut file| file.write_all(bytes))
-            .at_path(&path, "write")?;
-        locked(&self.written).insert(path, Written::Made);
+        locked(&self.written).insert(path, written);
         Ok(())
     }
 
     /// Deletes the pages that an earlier run left.
     pub fn sweep(&self) -> Result {
         let written = locked(&self.written);
-        // Where case is ignored, a page that we wrote may be listed under its old spelling.
-        let folded = |path: &PathBuf| text::folded(&path.to_string_lossy());
-        let respelt: HashMap<String, &PathBuf> =
+        let by_folded_path: HashMap<String, &PathBuf> =
             written.keys().map(|path| (folded(path), path)).collect();
-        let is_written = |path: &PathBuf| {
-            written.contains_key(path)
-                || respelt
-                    .get(&folded(path))
-                    .is_some_and(|ours| same_file::is_same_file(ours, path).unwrap_or(false))
-        };
-        self.earlier_files
-            .iter()
-            .filter(|path| !is_written(path))
-            .try_for_each(|path| self.remove(path))
+
+        for path in &self.earlier_files {
+            if written.contains_key(path) {
+                continue;
+            }
+            // Where case is ignored, a page that we wrote may be listed under its old spelling.
+            if let Some(namesake) = by_folded_path.get(&folded(path))
+                && same_file::is_same_file(namesake, path).unwrap_or(false)
+            {
+                continue;
+            }
+            self.remove(path)?;
+        }
+        Ok(())
     }
 
     fn remove(&self, path: &Path) -> Result {
@@ -193,37 +173,66 @@ impl OutFolder {
     }
 }
 
-/// A new file in the place of any old one, with the first `length` bytes of that.
-fn recreate(path: &Path, length: u64) -> io::Result<File> {
-    let old = if length > 0 {
-        Some(File::open(path)?)
-    } else {
-        None
-    };
-    let create = || File::create_new(path);
-    let mut new = create().or_else(|error| match (error.kind(), path.parent()) {
-        (io::ErrorKind::AlreadyExists, _) => fs::remove_file(path).and_then(|()| create()),
-        (io::ErrorKind::NotFound, Some(folder)) => {
-            fs::create_dir_all(folder).and_then(|()| create())
+fn entries_of_books(root: &Path) -> io::Result<Vec<DirEntry>> {
+    let mut entries = Vec::new();
+    for folder in [root.join(MARKDOWN), root.join(HTML)] {
+        if !folder.is_dir() {
+            continue;
         }
-        _ => Err(error),
-    })?;
-    if let Some(old) = old {
-        io::copy(&mut old.take(length), &mut new)?;
+        for entry in WalkDir::new(folder).min_depth(1) {
+            entries.push(entry?);
+        }
     }
-    Ok(new)
+    Ok(entries)
 }
 
-fn holds(path: &Path, start: u64, bytes: &[u8], is_last: bool) -> io::Result<bool> {
+fn folded(path: &Path) -> String {
+    text::folded(&path.to_string_lossy())
+}
+
+/// Whether the file already has the piece in its place, and ends there if the piece is the last.
+fn holds(path: &Path, piece: Piece) -> io::Result<bool> {
     let mut file = File::open(path)?;
-    file.seek(SeekFrom::Start(start))?;
+    file.seek(SeekFrom::Start(piece.start as u64))?;
+
+    // A single-file site is one huge piece, which should not be in memory twice.
     let mut buffer = [0; 32 << 10];
-    for expected in bytes.chunks(buffer.len()) {
+    for expected in piece.bytes.chunks(buffer.len()) {
         let found = &mut buffer[..expected.len()];
         file.read_exact(found)?;
         if found != expected {
             return Ok(false);
         }
     }
-    Ok(!is_last || file.read(&mut buffer)? == 0)
+    Ok(!piece.is_last || file.read(&mut buffer)? == 0)
+}
+
+fn append(path: &Path, piece: Piece) -> io::Result<()> {
+    let mut file = File::options().append(true).open(path)?;
+    file.write_all(piece.bytes)
+}
+
+/// Makes a new file of the old one's earlier pieces and this piece.
+fn remake(path: &Path, piece: Piece) -> io::Result<()> {
+    if piece.start == 0 {
+        return create_anew(path)?.write_all(piece.bytes);
+    }
+    let mut earlier_pieces = File::open(path)?.take(piece.start as u64);
+    let mut file = create_anew(path)?;
+    io::copy(&mut earlier_pieces, &mut file)?;
+    file.write_all(piece.bytes)
+}
+
+/// Creates an empty file in the place of any old one, and its folder if that is missing.
+fn create_anew(path: &Path) -> io::Result<File> {
+    let error = match File::create_new(path) {
+        Ok(file) => return Ok(file),
+        Err(error) => error,
+    };
+    match (error.kind(), path.parent()) {
+        (io::ErrorKind::AlreadyExists, _) => fs::remove_file(path)?,
+        (io::ErrorKind::NotFound, Some(folder)) => fs::create_dir_all(folder)?,
+        _ => return Err(error),
+    }
+    File::create_new(path)
 }

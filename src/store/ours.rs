@@ -23,6 +23,9 @@ pub const SUMMARY_MARK: &str = "## Rulebook: ";
 
 const DRAFT_MARK: &str = "# Drafted by Rulebook";
 
+/// Every mark is within this many bytes of the start of its file.
+const MARKED_BYTES: u64 = 1024;
+
 /// How the style sheet and the scripts began before they had a mark.
 const UNMARKED_ASSETS: [&str; 3] = [
     ":root{color-scheme:light dark;--paper:",
@@ -30,7 +33,7 @@ const UNMARKED_ASSETS: [&str; 3] = [
     "self.rulebookIndex=",
 ];
 
-/// A file is replaced only by one of its own kind, so that a stream cannot take the place of a page.
+/// A file is replaced only by one of its own kind, so a stream cannot take the place of a page.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Page,
@@ -46,89 +49,96 @@ pub enum Kind {
 impl Kind {
     /// What Rulebook would write at this path, among the pages or the site.
     pub fn at(path: &Path) -> Option<Self> {
-        if path.parent()?.ends_with(IMAGES) {
-            return naming::is_attachment_name(path.file_name()?.to_str()?)
-                .then_some(Self::Attachment);
+        let folder = path.parent()?;
+        if folder.ends_with(IMAGES) {
+            let name = path.file_name()?.to_str()?;
+            return naming::is_attachment_name(name).then_some(Self::Attachment);
         }
         match path.extension()?.to_str()? {
             "md" => Some(Self::Page),
-            "feature" if path.parent()?.ends_with(super::DRAFTS) => Some(Self::Draft),
+            "feature" if folder.ends_with(super::DRAFTS) => Some(Self::Draft),
             "html" => Some(Self::Html),
-            "css" | "js" if path.parent()?.ends_with(naming::SITE) => Some(Self::Asset),
+            "css" | "js" if folder.ends_with(naming::SITE) => Some(Self::Asset),
             _ => None,
         }
     }
 
-    fn is_in(self, path: &Path) -> io::Result<bool> {
-        let mut start = Vec::new();
-        File::open(path)?.take(1024).read_to_end(&mut start)?;
-        let start = decode::utf8(&start).text;
-        let first_line = start.lines().next().unwrap_or_default();
+    /// Whether the file has the mark of this kind.
+    fn marks(self, path: &Path) -> io::Result<bool> {
+        let mut bytes = Vec::new();
+        File::open(path)?
+            .take(MARKED_BYTES)
+            .read_to_end(&mut bytes)?;
+        let start = decode::utf8(&bytes).text;
         Ok(match self {
             Self::Page => page_format(&start).is_some(),
             Self::Html => start.contains(HTML_MARK),
-            Self::Asset => {
-                start.starts_with(ASSET_MARK)
-                    || UNMARKED_ASSETS.iter().any(|old| start.starts_with(old))
-            }
+            Self::Asset => starts_an_asset(&start),
             // Its name is the hash of what belongs there.
             Self::Attachment => true,
             Self::Junit => start.contains(r#"<testsuites name="rulebook" "#),
-            // A person could write that heading, but not what follows it.
-            Self::Summary => {
-                let is_ours = |note: &str| {
-                    let tally = note.trim_start_matches(|c: char| c.is_ascii_digit());
-                    ["The approved pages in ", "### Failures ("]
-                        .iter()
-                        .any(|start| note.starts_with(start))
-                        || [" scenario: ", " scenarios: ", " scenarios."]
-                            .iter()
-                            .any(|start| tally.starts_with(start))
-                };
-                start.starts_with(SUMMARY_MARK) && start.lines().nth(2).is_some_and(is_ours)
-            }
-            // Its mark holds a checksum, so a draft that somebody has edited is theirs.
-            Self::Draft if start.starts_with(DRAFT_MARK) => {
-                let bytes = fs::read(path)?;
-                let text = decode::utf8(&bytes).text;
-                text.split_once('\n')
-                    .is_some_and(|(_, feature)| with_draft_mark(feature) == text)
-            }
-            Self::Draft => false,
-            Self::Messages => {
-                first_line.starts_with(r#"{"meta":"#)
-                    && first_line.contains(r#"{"name":"rulebook","#)
-            }
+            Self::Summary => starts_a_summary(&start),
+            Self::Draft => start.starts_with(DRAFT_MARK) && is_untouched_draft(path)?,
+            Self::Messages => starts_our_messages(&start),
         })
     }
 }
 
-pub fn with_draft_mark(feature: &str) -> String {
-    format!(
-        "{DRAFT_MARK} ({}). To keep it, edit it or move it.\n{feature}",
-        &text::content_hash(feature.as_bytes())[..8]
-    )
+fn starts_an_asset(start: &str) -> bool {
+    start.starts_with(ASSET_MARK) || UNMARKED_ASSETS.iter().any(|old| start.starts_with(old))
 }
 
-/// The format version of a page, if it carries our marker. A merge conflict may have pushed it down a line.
+/// A person could write the heading, but not the note that follows it.
+fn starts_a_summary(start: &str) -> bool {
+    if !start.starts_with(SUMMARY_MARK) {
+        return false;
+    }
+    let note = start.lines().nth(2).unwrap_or_default();
+    if note.starts_with("The approved pages in ") || note.starts_with("### Failures (") {
+        return true;
+    }
+    let after_count = note.trim_start_matches(|c: char| c.is_ascii_digit());
+    [" scenario: ", " scenarios: ", " scenarios."]
+        .iter()
+        .any(|words| after_count.starts_with(words))
+}
+
+fn starts_our_messages(start: &str) -> bool {
+    let first_line = start.lines().next().unwrap_or_default();
+    first_line.starts_with(r#"{"meta":"#) && first_line.contains(r#"{"name":"rulebook","#)
+}
+
+/// A draft's mark holds a checksum, so a draft that somebody has edited is theirs.
+fn is_untouched_draft(path: &Path) -> io::Result<bool> {
+    let bytes = fs::read(path)?;
+    let text = decode::utf8(&bytes).text;
+    let Some((_, feature)) = text.split_once('\n') else {
+        return Ok(false);
+    };
+    Ok(with_draft_mark(feature) == text)
+}
+
+pub fn with_draft_mark(feature: &str) -> String {
+    let checksum = &text::content_hash(feature.as_bytes())[..8];
+    format!("{DRAFT_MARK} ({checksum}). To keep it, edit it or move it.\n{feature}")
+}
+
+/// The format version of a page, if it carries our marker.
 pub fn page_format(page: &str) -> Option<u32> {
-    let marker = page
-        .trim_start()
-        .lines()
-        .find(|line| !line.is_empty() && !line.starts_with("<<<<<<<"))?;
-    marker
+    // A merge conflict may have pushed the marker down a line.
+    let mut lines = page.trim_start().lines();
+    let marker = lines.find(|line| !line.is_empty() && !line.starts_with("<<<<<<<"))?;
+    let words = marker
         .trim_end()
         .strip_prefix(PAGE_MARK)?
-        .strip_suffix(" -->")?
-        .rsplit(' ')
-        .next()?
-        .parse()
-        .ok()
+        .strip_suffix(" -->")?;
+    let version = words.rsplit(' ').next()?;
+    version.parse().ok()
 }
 
 /// Whether the file, or what it links to, is one of ours of this kind. An absent one is not.
 pub fn is_ours(path: &Path, kind: Kind) -> Result<bool> {
-    match kind.is_in(path) {
+    match kind.marks(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
         found => found.at_path(path, "read"),
     }
@@ -136,61 +146,69 @@ pub fn is_ours(path: &Path, kind: Kind) -> Result<bool> {
 
 /// Fails, naming the file, unless a file of this kind can be written here with nothing lost.
 pub fn require_replaceable(path: &Path, kind: Kind) -> Result {
-    match fs::symlink_metadata(path) {
-        Err(_) => Ok(()),
-        // A full disk leaves empty files, and they hold nothing to lose.
-        Ok(found) if found.is_file() && (found.len() == 0 || is_ours(path, kind)?) => Ok(()),
-        Ok(_) => Err(in_the_way(path, kind)),
+    let Ok(found) = fs::symlink_metadata(path) else {
+        return Ok(());
+    };
+    // A full disk leaves empty files, and they hold nothing to lose.
+    if found.is_file() && (found.len() == 0 || is_ours(path, kind)?) {
+        Ok(())
+    } else {
+        Err(in_the_way(path, kind))
     }
 }
 
 pub fn in_the_way(path: &Path, kind: Kind) -> Error {
-    // Only a file has a line to point at.
-    let (thing, line) = if path.is_symlink() {
-        ("link", 0)
+    let thing = if path.is_symlink() {
+        "link"
     } else if path.is_dir() {
-        ("folder", 0)
+        "folder"
     } else {
-        ("file", 1)
+        "file"
     };
-    let (how, help) = match kind {
-        Kind::Messages => (
-            " as a stream of messages",
+    let cause = format!("this {thing} is in the way, and Rulebook did not write it");
+    let problem = match kind {
+        Kind::Messages => Problem::new(
+            format!("{cause} as a stream of messages"),
             "Give --emit-messages a file of its own.",
         ),
-        _ => (
-            "",
+        _ => Problem::new(
+            cause,
             "Move or delete it, or give Rulebook a folder of its own. Then run again.",
         ),
     };
-    let cause = format!("this {thing} is in the way, and Rulebook did not write it{how}");
-    Problem::new(cause, help).at(path.display(), line).into()
+    // Only a file has a line to point at.
+    let line = if thing == "file" { 1 } else { 0 };
+    problem.at(path.display(), line).into()
 }
 
-/// Deletes a file if it is ours, with the folders under `root` that this leaves empty. Says whether it did.
+/// Deletes a file if it is ours, and says whether it did.
+///
+/// The folders under `root` that this leaves empty go too.
 pub fn remove(root: &Path, path: &Path, kind: Kind) -> Result<bool> {
     let is_file = fs::symlink_metadata(path).is_ok_and(|found| found.is_file());
-    if !is_file
-        || !is_ours(path, kind)?
-        || (kind == Kind::Attachment && !is_named_by_content(path)?)
-    {
+    if !is_file || !is_ours(path, kind)? {
+        return Ok(false);
+    }
+    if kind == Kind::Attachment && !is_named_by_content(path)? {
         return Ok(false);
     }
     fs::remove_file(path).at_path(path, "delete")?;
-    // This stops at the first that is not empty, or is a link.
-    _ = path
-        .ancestors()
-        .skip(1)
-        .take_while(|folder| *folder != root)
-        .try_for_each(fs::remove_dir);
+
+    for folder in path.ancestors().skip(1) {
+        // Removing a folder fails if it is not empty, or is a link.
+        if folder == root || fs::remove_dir(folder).is_err() {
+            break;
+        }
+    }
     Ok(true)
 }
 
 fn is_named_by_content(path: &Path) -> Result<bool> {
+    let stem = path.file_stem().unwrap_or_default();
     let bytes = fs::read(path).at_path(path, "read")?;
-    let is_named_by = |bytes: &[u8]| {
-        path.file_stem()
-            .is_some_and(|stem| *stem == *text::content_hash(bytes))
-    };
-    Ok(is_named_by(&bytes) || is_named_by(&text::without_carriage_returns(bytes)))
+    if *stem == *text::content_hash(&bytes) {
+        return Ok(true);
+    }
+    // A checkout may have changed the line ends of an SVG.
+    Ok(*stem == *text::content_hash(&text::without_carriage_returns(bytes)))
 }

@@ -16,7 +16,16 @@ use crate::{
     problem::{AtPath, Result},
 };
 
-/// Paths are relative, with `/`.
+/// A part of a file that is written from its start to its end.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    /// The length of the pieces before it.
+    pub start: usize,
+    pub bytes: &'a [u8],
+    pub is_last: bool,
+}
+
+/// Where a run puts its files. Their paths are relative, with `/`.
 pub enum Output {
     Folder(OutFolder),
     Memory(Mutex<BTreeMap<String, Vec<u8>>>),
@@ -36,40 +45,43 @@ impl Output {
     }
 
     pub fn write(&self, relative: &str, bytes: &[u8]) -> Result {
-        self.write_at(relative, 0, bytes, true)
+        let whole = Piece {
+            start: 0,
+            bytes,
+            is_last: true,
+        };
+        self.write_piece(relative, whole)
     }
 
-    /// Writes a file piece by piece, in order. `start` is the length of the pieces so far.
-    pub fn write_at(&self, relative: &str, start: usize, bytes: &[u8], is_last: bool) -> Result {
+    /// The pieces of a file must come in their order.
+    pub fn write_piece(&self, relative: &str, piece: Piece) -> Result {
         match self {
-            Self::Folder(folder) => folder.write_at(relative, start as u64, bytes, is_last)?,
+            Self::Folder(folder) => folder.write_piece(relative, piece),
             Self::Memory(files) => {
                 let mut files = locked(files);
                 let file = files.entry(relative.into()).or_default();
-                file.truncate(start);
-                file.extend_from_slice(bytes);
+                file.truncate(piece.start);
+                file.extend_from_slice(piece.bytes);
+                Ok(())
             }
         }
-        Ok(())
     }
 
     pub fn open(&self, relative: &str) -> io::Result<Box<dyn Read>> {
-        Ok(match self {
-            Self::Folder(folder) => Box::new(File::open(folder.path(relative))?),
-            Self::Memory(files) => Box::new(Cursor::new(
-                locked(files)
-                    .get(relative)
-                    .ok_or(io::ErrorKind::NotFound)?
-                    .clone(),
-            )),
-        })
+        match self {
+            Self::Folder(folder) => Ok(Box::new(File::open(folder.path(relative))?)),
+            Self::Memory(files) => {
+                let bytes = locked(files).get(relative).cloned();
+                Ok(Box::new(Cursor::new(bytes.ok_or(io::ErrorKind::NotFound)?)))
+            }
+        }
     }
 
     pub fn read(&self, relative: &str) -> Result<Vec<u8>> {
+        let path = self.path(relative);
+        let mut file = self.open(relative).at_path(&path, "read")?;
         let mut bytes = Vec::new();
-        self.open(relative)
-            .and_then(|mut file| file.read_to_end(&mut bytes))
-            .at_path(&self.path(relative), "read")?;
+        file.read_to_end(&mut bytes).at_path(&path, "read")?;
         Ok(bytes)
     }
 
@@ -81,7 +93,7 @@ impl Output {
         }
     }
 
-    /// Writes out a run that was made in memory. The home page comes last, as the sign that all is there.
+    /// Writes out a run that was made in memory.
     pub fn copy_to(&self, other: &Self) -> Result {
         let Self::Memory(files) = self else {
             return Ok(());
@@ -91,8 +103,11 @@ impl Output {
             .par_iter()
             .filter(|(path, _)| *path != HOME)
             .try_for_each(|(path, bytes)| other.write(path, bytes))?;
-        files
-            .get(HOME)
-            .map_or(Ok(()), |home| other.write(HOME, home))
+
+        // The home page comes last, as the sign that all is there.
+        if let Some(home) = files.get(HOME) {
+            other.write(HOME, home)?;
+        }
+        Ok(())
     }
 }

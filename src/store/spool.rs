@@ -1,6 +1,7 @@
 //! Keeps bytes on disk until their turn comes.
 
 use std::{
+    env,
     fs::File,
     io::{self, BufWriter, Read, Seek, SeekFrom, Write},
     sync::Mutex,
@@ -8,93 +9,100 @@ use std::{
 
 use crate::{
     locked,
-    problem::{AtPath, Result},
+    problem::{AtPath, Error, Problem, Result},
 };
 
 const BLOCK_BYTES: usize = 16 << 10;
 
 /// A temporary file that is only ever appended to.
-pub struct Spool(Mutex<Appended>);
+pub struct Spool(Mutex<SpoolFile>);
 
-struct Appended {
-    /// Most attachments are small, and a write for each would keep the other cores waiting.
-    file: BufWriter<File>,
-    length: u64,
-    is_at_end: bool,
-    /// The block that was last read, and where it starts. They are mostly read in the order in which they came.
-    block: Vec<u8>,
-    block_start: u64,
-}
-
+/// Where a spool keeps some bytes.
 #[derive(Clone, Copy)]
 pub struct Extent {
     start: u64,
     length: usize,
 }
 
+/// Both writing and reading go by blocks. Most attachments are small, and a system call for each
+/// would keep the other cores waiting for the lock.
+struct SpoolFile {
+    file: BufWriter<File>,
+    length: u64,
+    is_at_end: bool,
+    /// The block that was read last. Extents are mostly read in the order in which they came.
+    block: Vec<u8>,
+    block_start: u64,
+}
+
 impl Spool {
     pub fn new() -> Result<Self> {
-        let file = tempfile::tempfile().at_path(&std::env::temp_dir(), "write a temporary file")?;
-        let file = BufWriter::with_capacity(BLOCK_BYTES, file);
-        Ok(Self(
-            Appended {
-                file,
-                length: 0,
-                is_at_end: true,
-                block: Vec::new(),
-                block_start: 0,
-            }
-            .into(),
-        ))
+        let file = tempfile::tempfile().at_path(&env::temp_dir(), "write a temporary file")?;
+        Ok(Self(Mutex::new(SpoolFile {
+            file: BufWriter::with_capacity(BLOCK_BYTES, file),
+            length: 0,
+            is_at_end: true,
+            block: Vec::new(),
+            block_start: 0,
+        })))
     }
 
     pub fn put(&self, bytes: &[u8]) -> Result<Extent> {
-        self.with(|spool| {
-            if !spool.is_at_end {
-                spool.length = spool.file.seek(SeekFrom::End(0))?;
-            }
-            // After a write that fails halfway, only the file knows its length.
-            spool.is_at_end = false;
-            spool.file.write_all(bytes)?;
-            let extent = Extent {
-                start: spool.length,
-                length: bytes.len(),
-            };
-            (spool.length, spool.is_at_end) = (spool.length + bytes.len() as u64, true);
-            Ok(extent)
-        })
+        locked(&self.0).append(bytes).map_err(unusable)
     }
 
     pub fn get(&self, extent: Extent) -> Result<Vec<u8>> {
-        self.with(|spool| {
-            if extent.length > BLOCK_BYTES {
-                return spool.read(extent);
-            }
-            if spool.in_block(extent).is_none() {
-                let length = (spool.length - extent.start).min(BLOCK_BYTES as u64) as usize;
-                (spool.block, spool.block_start) =
-                    (spool.read(Extent { length, ..extent })?, extent.start);
-            }
-            spool
-                .in_block(extent)
-                .map(<[u8]>::to_vec)
-                .ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
-        })
-    }
-
-    fn with<T>(&self, work: impl FnOnce(&mut Appended) -> io::Result<T>) -> Result<T> {
-        work(&mut locked(&self.0))
-            .or_else(|error| Err(error).at_path(&std::env::temp_dir(), "use a temporary file"))
+        locked(&self.0).read(extent).map_err(unusable)
     }
 }
 
-impl Appended {
-    fn in_block(&self, extent: Extent) -> Option<&[u8]> {
-        let start = usize::try_from(extent.start.checked_sub(self.block_start)?).ok()?;
-        self.block.get(start..)?.get(..extent.length)
+fn unusable(error: io::Error) -> Error {
+    Problem::io(&env::temp_dir(), "use a temporary file", &error).into()
+}
+
+impl SpoolFile {
+    fn append(&mut self, bytes: &[u8]) -> io::Result<Extent> {
+        if !self.is_at_end {
+            self.length = self.file.seek(SeekFrom::End(0))?;
+        }
+        let extent = Extent {
+            start: self.length,
+            length: bytes.len(),
+        };
+
+        // After a write that fails halfway, only the file knows its length.
+        self.is_at_end = false;
+        self.file.write_all(bytes)?;
+        self.is_at_end = true;
+        self.length += bytes.len() as u64;
+        Ok(extent)
     }
 
     fn read(&mut self, extent: Extent) -> io::Result<Vec<u8>> {
+        if extent.length > BLOCK_BYTES {
+            return self.read_from_disk(extent);
+        }
+        if let Some(bytes) = self.in_block(extent) {
+            return Ok(bytes.to_vec());
+        }
+
+        let bytes_left = self.length - extent.start;
+        self.block = self.read_from_disk(Extent {
+            start: extent.start,
+            length: bytes_left.min(BLOCK_BYTES as u64) as usize,
+        })?;
+        self.block_start = extent.start;
+        let bytes = self.in_block(extent).ok_or(io::ErrorKind::UnexpectedEof)?;
+        Ok(bytes.to_vec())
+    }
+
+    fn in_block(&self, extent: Extent) -> Option<&[u8]> {
+        let offset = extent.start.checked_sub(self.block_start)?;
+        let rest = self.block.get(usize::try_from(offset).ok()?..)?;
+        rest.get(..extent.length)
+    }
+
+    fn read_from_disk(&mut self, extent: Extent) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; extent.length];
         self.is_at_end = false;
         self.file.seek(SeekFrom::Start(extent.start))?;
@@ -109,11 +117,15 @@ mod tests {
 
     #[test]
     fn what_is_put_comes_back_however_reads_and_writes_alternate() {
-        let (spool, mut kept) = (Spool::new().unwrap(), Vec::new());
+        let spool = Spool::new().unwrap();
+        let mut kept = Vec::new();
         for (byte, length) in (0..).zip([3, 0, 100_000, 7, 70_000, 1]) {
             let bytes: Vec<u8> = vec![byte; length];
             kept.push((spool.put(&bytes).unwrap(), bytes));
-            for (extent, bytes) in kept.iter().rev().filter(|_| byte % 2 == 1) {
+            if byte % 2 == 0 {
+                continue;
+            }
+            for (extent, bytes) in kept.iter().rev() {
                 assert_eq!(&spool.get(*extent).unwrap(), bytes);
             }
         }

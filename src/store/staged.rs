@@ -7,6 +7,7 @@ use std::{
 };
 
 use tempfile::TempPath;
+use walkdir::WalkDir;
 
 use super::{
     ApprovedLock,
@@ -15,9 +16,10 @@ use super::{
 use crate::problem::{AtPath, Result};
 
 const PREFIX: &str = ".rulebook-";
+const RANDOM_LETTERS: usize = 6;
 const SUFFIX: &str = ".tmp";
 
-/// Dropped without `commit`, it leaves no trace.
+/// If it is dropped without `commit`, it leaves no trace.
 pub struct Staged {
     temporary: TempPath,
     path: PathBuf,
@@ -28,9 +30,11 @@ impl Staged {
         ours::require_replaceable(path, kind)?;
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder).at_path(folder, "create the folder")?;
-        // Opened by hand, so that it gets the usual permissions and not a temporary file's.
+
+        // We create the file, so that it gets the usual permissions and not a temporary file's.
         let mut file = tempfile::Builder::new()
             .prefix(PREFIX)
+            .rand_bytes(RANDOM_LETTERS)
             .suffix(SUFFIX)
             .make_in(folder, |path| fs::File::create_new(path))
             .at_path(path, "write")?;
@@ -41,25 +45,29 @@ impl Staged {
         })
     }
 
-    /// Deletes what a killed run left staged under `folder`. The lock shows that it is no living run's.
-    pub fn clear_leftovers(folder: &Path, _: &ApprovedLock) {
-        for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
-            let random = entry
-                .file_name()
-                .to_str()
-                .and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
-            if random.is_some_and(|random| {
-                random.len() == 6 && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
-            }) {
-                _ = fs::remove_file(entry.path());
-            }
-        }
-    }
-
     pub fn commit(self) -> Result {
         self.temporary
             .persist(&self.path)
             .map_err(|failure| failure.error)
             .at_path(&self.path, "replace")
     }
+
+    /// Deletes what a killed run left staged. The lock shows that it is no living run's.
+    pub fn clear_leftovers(folder: &Path, _: &ApprovedLock) {
+        for entry in WalkDir::new(folder).into_iter().flatten() {
+            if is_staged_name(&entry.file_name().to_string_lossy()) {
+                _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+fn is_staged_name(name: &str) -> bool {
+    let Some(rest) = name.strip_prefix(PREFIX) else {
+        return false;
+    };
+    let Some(random) = rest.strip_suffix(SUFFIX) else {
+        return false;
+    };
+    random.len() == RANDOM_LETTERS && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }

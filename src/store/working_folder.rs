@@ -13,7 +13,9 @@ impl WorkingFolder {
 
 impl Drop for WorkingFolder {
     fn drop(&mut self) {
-        // If the folder is gone, the next write says so.
-        _ = self.0.as_ref().map(env::set_current_dir);
+        if let Some(folder) = &self.0 {
+            // If the folder is gone, the next write says so.
+            _ = env::set_current_dir(folder);
+        }
     }
 }

@@ -1,21 +1,23 @@
-//! Images: how much changed, and where.
+//! Tells how much of an image changed, and where.
 
-use std::sync::{
-    Arc, Mutex,
-    atomic::{AtomicUsize, Ordering},
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
-use foldhash::HashMap;
 use image::RgbaImage;
 
+pub use crate::approval::regions::Region;
 use crate::{
-    approval::{Finding, Tolerance, pixels},
+    approval::{Finding, Tolerance, pixels, regions::Tiles},
     locked,
+    model::OldAndNew,
     text::counted,
 };
 
-/// Changed pixels in neighbouring squares of this size are one region.
-const TILE: u32 = 24;
 const MOST_REGIONS_NAMED: usize = 3;
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 pub const LFS_ADVICE: &str = "is a Git LFS pointer, and not the image itself. Run git lfs pull.";
@@ -30,43 +32,17 @@ pub type Compared = Result<Changed, String>;
 pub struct Images<'a> {
     load: Load<'a>,
     tolerance: Tolerance,
-    compared: Mutex<HashMap<[String; 2], Arc<Compared>>>,
+    compared: Mutex<HashMap<OldAndNew<String>, Arc<Compared>>>,
     drawn: AtomicUsize,
 }
 
+/// How two images differ.
 pub struct Changed {
     /// The width and height of the old image, and of the new.
     pub sizes: [(u32, u32); 2],
     pixels: u64,
-    /// The largest first.
+    /// The largest comes first.
     pub regions: Vec<Region>,
-}
-
-#[derive(Clone, Copy, Hash)]
-pub struct Region {
-    pub left: u32,
-    pub top: u32,
-    pub right: u32,
-    pub bottom: u32,
-}
-
-impl Region {
-    pub fn width(&self) -> u32 {
-        self.right - self.left
-    }
-
-    pub fn height(&self) -> u32 {
-        self.bottom - self.top
-    }
-
-    fn with(self, other: Self) -> Self {
-        Self {
-            left: self.left.min(other.left),
-            top: self.top.min(other.top),
-            right: self.right.max(other.right),
-            bottom: self.bottom.max(other.bottom),
-        }
-    }
 }
 
 impl<'a> Images<'a> {
@@ -96,141 +72,122 @@ impl<'a> Images<'a> {
             .any(|bytes| bytes.starts_with(LFS_POINTER))
     }
 
-    pub fn compare(&self, names: [&str; 2]) -> Arc<Compared> {
+    pub fn compare(&self, [old, new]: [&str; 2]) -> Arc<Compared> {
+        let names = OldAndNew { old, new };
         let key = names.map(str::to_owned);
         if let Some(known) = locked(&self.compared).get(&key) {
             return Arc::clone(known);
         }
-        let compare = || {
-            Ok(changed(
-                [self.decode(names[0], "old")?, self.decode(names[1], "new")?],
-                self.tolerance,
-            ))
-        };
-        let found = Arc::new(compare());
-        locked(&self.compared).insert(key, Arc::clone(&found));
-        found
+        // The lock is not held meanwhile, since decoding is slow.
+        let compared = Arc::new(self.compare_anew(names));
+        locked(&self.compared).insert(key, Arc::clone(&compared));
+        compared
+    }
+
+    fn compare_anew(&self, names: OldAndNew<&str>) -> Compared {
+        let old = self.decode(names.old, "old")?;
+        let new = self.decode(names.new, "new")?;
+        Ok(Changed::between(&old, &new, self.tolerance))
     }
 
     fn decode(&self, name: &str, side: &str) -> Result<RgbaImage, String> {
-        let Some(bytes) = self.bytes(name) else {
-            return Err(format!(
-                "The {side} one {}",
-                if self.has_pointer(name) {
-                    LFS_ADVICE
-                } else {
-                    "is missing."
-                }
-            ));
-        };
-        if name.ends_with(".svg") {
-            return Err("An SVG has no pixels to compare.".into());
+        match self.bytes(name) {
+            None if self.has_pointer(name) => Err(format!("The {side} one {LFS_ADVICE}")),
+            None => Err(format!("The {side} one is missing.")),
+            Some(_) if name.ends_with(".svg") => Err("An SVG has no pixels to compare.".into()),
+            Some(bytes) => {
+                pixels::decode(&bytes).map_err(|reason| format!("The {side} one {reason}."))
+            }
         }
-        pixels::decode(&bytes).map_err(|reason| format!("The {side} one {reason}."))
     }
 
     pub fn finding(&self, names: [&str; 2]) -> Finding {
-        let changed = self.compare(names);
-        let Changed {
-            sizes: [old, new],
-            pixels,
-            regions,
-        } = match &*changed {
-            Ok(changed) => changed,
+        match &*self.compare(names) {
+            Ok(changed) => changed.finding(),
             Err(reason) => {
-                return Finding::behaviour(format!("the image changed. {reason}"))
-                    .about(reason, names);
+                Finding::behaviour(format!("the image changed. {reason}")).about(reason, names)
             }
-        };
-        let mut places: Vec<String> = regions
-            .iter()
-            .take(MOST_REGIONS_NAMED)
-            .map(|it| {
-                format!(
-                    "{}×{} pixels at {}, {}",
-                    it.width(),
-                    it.height(),
-                    it.left,
-                    it.top
-                )
-            })
-            .collect();
-        places.extend(
-            (regions.len() > MOST_REGIONS_NAMED)
-                .then(|| counted(regions.len() - MOST_REGIONS_NAMED, "more place")),
-        );
-        let share =
-            100.0 * *pixels as f64 / (f64::from(old.0.min(new.0)) * f64::from(old.1.min(new.1)));
-        let share = if share < 0.1 {
-            "under 0.1%".into()
-        } else {
-            format!("{share:.1}%")
-        };
+        }
+    }
+}
+
+impl Changed {
+    /// Compares what both images cover, from their top left corners.
+    fn between(old: &RgbaImage, new: &RgbaImage, tolerance: Tolerance) -> Self {
+        let mut tiles = Tiles::default();
+        let mut pixels = 0;
+        for (y, (old_row, new_row)) in old.rows().zip(new.rows()).enumerate() {
+            let mut columns = Vec::new();
+            for (x, (old_pixel, new_pixel)) in old_row.zip(new_row).enumerate() {
+                if tolerance.is_exceeded(old_pixel, new_pixel) {
+                    columns.push(x as u32);
+                }
+            }
+            tiles.add_row(y as u32, &columns);
+            pixels += columns.len() as u64;
+        }
+        Self {
+            sizes: [old.dimensions(), new.dimensions()],
+            pixels,
+            regions: tiles.into_regions(),
+        }
+    }
+
+    fn is_resized(&self) -> bool {
+        self.sizes[0] != self.sizes[1]
+    }
+
+    fn finding(&self) -> Finding {
+        // A clock that ticks in every screenshot is one subject, and a button that changes in one
+        // of them is another.
+        let rough_places: Vec<Region> = self.regions.iter().map(Region::roughly).collect();
+        let subject = (self.is_resized(), rough_places);
+        let values = (self.pixels, &self.regions, self.sizes);
+        Finding::behaviour(self.sentence()).about(subject, values)
+    }
+
+    fn sentence(&self) -> String {
+        if !self.is_resized() {
+            if self.regions.is_empty() {
+                return "the image has the same pixels, within any tolerance, in another file."
+                    .into();
+            }
+            return format!("{} of the image changed: {}.", self.share(), self.places());
+        }
+        let [old, new] = self.sizes;
         let resized = format!(
             "the image is {}×{} pixels; was {}×{}.",
             new.0, new.1, old.0, old.1
         );
-        let words = match (old == new, regions.is_empty()) {
-            (true, true) => {
-                "the image has the same pixels, within any tolerance, in another file.".into()
-            }
-            (true, false) => format!("{share} of the image changed: {}.", places.join(", and ")),
-            (false, true) => format!("{resized} What both cover is the same."),
-            (false, false) => format!(
-                "{resized} Of what both cover, {share} changed: {}.",
-                places.join(", and ")
-            ),
-        };
-        // A clock that ticks in every screenshot is one subject, and a button that changes in one of them is another.
-        let tiles: Vec<_> = regions
-            .iter()
-            .map(|it| [it.left, it.top, it.right, it.bottom].map(|edge| edge / (4 * TILE)))
-            .collect();
-        Finding::behaviour(words).about((old == new, tiles), (pixels, regions, old, new))
+        if self.regions.is_empty() {
+            return format!("{resized} What both cover is the same.");
+        }
+        format!(
+            "{resized} Of what both cover, {} changed: {}.",
+            self.share(),
+            self.places()
+        )
     }
-}
 
-fn changed([old, new]: [RgbaImage; 2], tolerance: Tolerance) -> Changed {
-    let (mut tiles, mut pixels) = (std::collections::BTreeMap::<(u32, u32), Region>::new(), 0);
-    for ((was, now), top) in old.rows().zip(new.rows()).zip(0..) {
-        let differing = was
-            .zip(now)
-            .zip(0..)
-            .filter(|((was, now), _)| tolerance.is_passed_by(was, now));
-        let columns: Vec<u32> = differing.map(|(_, left)| left).collect();
-        pixels += columns.len() as u64;
-        for run in columns.chunk_by(|a, b| a / TILE == b / TILE) {
-            let region = Region {
-                left: run[0],
-                top,
-                right: run[run.len() - 1] + 1,
-                bottom: top + 1,
-            };
-            tiles
-                .entry((top / TILE, run[0] / TILE))
-                .and_modify(|known| *known = known.with(region))
-                .or_insert(region);
+    /// How much of what both images cover has changed.
+    fn share(&self) -> String {
+        let [old, new] = self.sizes;
+        let area = f64::from(old.0.min(new.0)) * f64::from(old.1.min(new.1));
+        let percent = 100.0 * self.pixels as f64 / area;
+        if percent < 0.1 {
+            "under 0.1%".into()
+        } else {
+            format!("{percent:.1}%")
         }
     }
-    let mut regions = Vec::new();
-    while let Some((first, mut region)) = tiles.pop_first() {
-        let mut unvisited = vec![first];
-        while let Some((row, column)) = unvisited.pop() {
-            for near in (row.saturating_sub(1)..=row + 1).flat_map(|row| {
-                (column.saturating_sub(1)..=column + 1).map(move |column| (row, column))
-            }) {
-                if let Some(other) = tiles.remove(&near) {
-                    region = region.with(other);
-                    unvisited.push(near);
-                }
-            }
+
+    fn places(&self) -> String {
+        let named = self.regions.iter().take(MOST_REGIONS_NAMED);
+        let mut places: Vec<String> = named.map(Region::to_string).collect();
+        let left_out = self.regions.len() - places.len();
+        if left_out > 0 {
+            places.push(counted(left_out, "more place"));
         }
-        regions.push(region);
-    }
-    regions.sort_by_key(|region| std::cmp::Reverse(region.width() * region.height()));
-    Changed {
-        sizes: [old.dimensions(), new.dimensions()],
-        pixels,
-        regions,
+        places.join(", and ")
     }
 }
