@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, mem, path::Path};
 
 use foldhash::HashMap;
 
-use super::{PageChange, comparator, git::Repository};
+use super::{Comparison, PageChange, git::Repository};
 use crate::{
     model::{
         OldAndNew,
@@ -132,9 +132,9 @@ impl Past {
                 // A file that is no text was no page of ours.
                 let sides = OldAndNew { old, new }
                     .map(|bytes| page::text_of(Path::new(page), &bytes?).ok());
-                texts.insert(page.clone(), [sides.old, sides.new]);
+                texts.insert(page.clone(), sides);
             }
-            changes.push(comparator::between(texts).0.changes);
+            changes.push(Comparison::between(texts).changes);
         }
         Ok(changes)
     }

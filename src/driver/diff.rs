@@ -40,7 +40,12 @@ impl Driver<'_> {
         folder.withdraw_reports(&[SUMMARY, REVIEW])?;
         let approved = &self.config.approved;
         let revision = Revision::open(approved, base)?;
-        let (pages, [old, new]) = approval::against_revision(approved, &revision)?;
+        let texts = approval::texts_since(&revision, approved)?;
+        let page_counts = OldAndNew {
+            old: texts.values().filter(|sides| sides.old.is_some()).count(),
+            new: texts.values().filter(|sides| sides.new.is_some()).count(),
+        };
+        let pages = Comparison::between(texts);
         let suite = if pages.changes.is_empty() {
             Suite::default()
         } else {
@@ -49,7 +54,7 @@ impl Driver<'_> {
         Ok(Diff {
             base: base.into(),
             revision,
-            page_counts: OldAndNew { old, new },
+            page_counts,
             pages,
             suite,
             out: Output::Folder(folder),

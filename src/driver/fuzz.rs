@@ -17,8 +17,9 @@ use super::{
     tests::Counter,
 };
 use crate::{
-    approval::{Images, Tolerance, between},
+    approval::{Comparison, Images, Tolerance},
     decode,
+    model::OldAndNew,
     page::Page,
     report::{html, summary::Summary},
     run::{
@@ -245,9 +246,12 @@ fn damaged_pages() {
         } else {
             "a.md"
         };
-        let changes = between([(page.into(), [Some(damaged.into()), Some(sound.into())])].into())
-            .0
-            .changes;
+        let texts = OldAndNew {
+            old: damaged,
+            new: sound,
+        }
+        .map(|text| Some(text.into()));
+        let changes = Comparison::between([(page.into(), texts)].into()).changes;
         let images = Images::new(&|_| Vec::new(), Tolerance::default());
         let review = Sides {
             approved: Path::new("nowhere"),

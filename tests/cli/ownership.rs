@@ -78,6 +78,10 @@ fn the_output_of_the_first_release_is_reused() {
         );
     }
     project.write(
+        "target/rulebook/html/_rulebook/style.css",
+        ":root{color-scheme:light dark;--paper:#fff}",
+    );
+    project.write(
         "target/rulebook/html/gone.html",
         project.read("target/rulebook/html/a.html"),
     );
