@@ -27,21 +27,27 @@ pub fn has_project_here() -> bool {
     signs.iter().any(|sign| Path::new(sign).exists())
 }
 
-/// Whether no scenario opens with one of these sentences, and that is no slip of the pen.
+/// Whether no scenario opens with one of these sentences, and that is no mere typing mistake.
 pub fn are_specs_of_others(suite: &Suite, vocabulary: &Vocabulary, sentences: &[Sentence]) -> bool {
     const ENOUGH_TO_TELL: usize = 20;
-    let openings = || {
-        suite
-            .scenarios()
-            .filter_map(|(_, scenario)| scenario.steps.first())
-            .map(|step| &step.text)
-    };
-    if openings().any(|text| vocabulary.is_known(text)) {
+    if first_steps(suite).any(|text| vocabulary.is_known(text)) {
         return false;
     }
+    if has_project_here() {
+        return true;
+    }
+
     let suggestions = Suggestions::new(sentences.into());
-    has_project_here()
-        || !openings()
-            .take(ENOUGH_TO_TELL)
-            .any(|text| suggestions.is_near_any(text))
+    let has_near_miss = first_steps(suite)
+        .take(ENOUGH_TO_TELL)
+        .any(|text| suggestions.is_near_any(text));
+    !has_near_miss
+}
+
+/// Gives the text of each scenario's first step.
+fn first_steps(suite: &Suite) -> impl Iterator<Item = &str> {
+    suite
+        .scenarios()
+        .filter_map(|(_, scenario)| scenario.steps.first())
+        .map(|step| step.text.as_str())
 }

@@ -1,6 +1,9 @@
-//! Damages real results and pages at random. Whatever comes of that, nothing may panic, and no change may go untold.
+//! Changes real results and pages at random. Damage may cause no panic, and no change of a page may go untold.
+//! A harmless change to results must make no difference at all.
 //!
 //! The rounds are seeded. `RULEBOOK_FUZZ_ROUNDS` asks for more, and `RULEBOOK_FUZZ_SAMPLES` names a folder of further samples.
+
+mod changes;
 
 use std::{
     env, fs,
@@ -9,7 +12,7 @@ use std::{
     sync::Arc,
 };
 
-use serde_json::{Value, json};
+use self::changes::{Dice, damage_json, damage_text, respell_json};
 
 use super::{
     Config, Driver, Flags, Purpose, Settings,
@@ -29,176 +32,82 @@ use crate::{
     store::{MARKDOWN, Output},
 };
 
-struct Dice(u64);
+const MOST_SAMPLE_BYTES: usize = 40_000;
+const MOST_FAILURES_KEPT: usize = 20;
 
-impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes());
-        self.0 as usize % limit.max(1)
+/// Gives the text of each file with this extension in these folders of the repository.
+fn samples(folders: &[&str], extension: &str) -> Vec<String> {
+    let mut samples = Vec::new();
+    for folder in folders {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        for file in walkdir::WalkDir::new(folder).sort_by_file_name() {
+            let path = file.unwrap().into_path();
+            if path.extension() != Some(extension.as_ref()) {
+                continue;
+            }
+            let bytes = fs::read(path).unwrap();
+            if bytes.len() < MOST_SAMPLE_BYTES {
+                samples.push(decode::utf8(&bytes).text.into());
+            }
+        }
     }
-
-    fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
-        &items[self.below(items.len())]
-    }
+    samples
 }
 
-/// Gives each sample with this extension, damaged, to `check`. An input that fails is kept, and named.
-fn fuzz(extension: &str, damage: fn(&str, &mut Dice) -> String, check: impl Fn(&str, &str)) {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = [root.join("tests/fixtures"), root.join("docs/rules")]
-        .into_iter()
-        .chain(env::var_os("RULEBOOK_FUZZ_SAMPLES").map(Into::into));
-    let files = folders
-        .flat_map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name())
-        .flatten();
-    let texts = files
-        .filter(|file| file.path().extension().is_some_and(|it| it == extension))
-        .map(|file| fs::read(file.path()).unwrap());
-    let samples: Vec<String> = texts
-        .filter(|bytes| bytes.len() < 40_000)
-        .map(|bytes| decode::utf8(&bytes).text.into())
-        .collect();
-    let rounds = env::var("RULEBOOK_FUZZ_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
+/// Gives `check` a sample and a changed copy of it, round after round. A copy that fails is kept, and named.
+fn fuzz(
+    folders: &[&str],
+    extension: &str,
+    change: fn(&str, &mut Dice) -> String,
+    check: impl Fn(&str, &str),
+) {
+    let mut all_samples = samples(folders, extension);
+    if let Ok(folder) = env::var("RULEBOOK_FUZZ_SAMPLES") {
+        all_samples.extend(samples(&[&folder], extension));
+    }
+    let rounds = match env::var("RULEBOOK_FUZZ_ROUNDS") {
+        Ok(rounds) => rounds.parse().unwrap(),
+        Err(_) => 150,
+    };
+
     let mut failures = Vec::new();
     for round in 0..rounds {
         let dice = &mut Dice(round);
-        let sample = dice.pick(&samples);
-        let damaged = (0..=dice.below(3)).fold(sample.clone(), |text, _| damage(&text, dice));
-        if panic::catch_unwind(AssertUnwindSafe(|| check(sample, &damaged))).is_err()
-            && failures.len() < 20
-        {
+        let sample = dice.pick(&all_samples);
+        let changed = change(sample, dice);
+        let has_failed = panic::catch_unwind(AssertUnwindSafe(|| check(sample, &changed))).is_err();
+        if has_failed && failures.len() < MOST_FAILURES_KEPT {
             let path = env::temp_dir().join(format!("rulebook-fuzz-{round}.{extension}"));
-            fs::write(&path, damaged).unwrap();
+            fs::write(&path, changed).unwrap();
             failures.push(path);
         }
     }
     assert!(failures.is_empty(), "{failures:#?}");
 }
 
-const ODD_TEXTS: [&str; 16] = [
-    "",
-    " ",
-    "\n",
-    "\n\n## ",
-    "|",
-    "\\",
-    "`",
-    "```",
-    "<!--",
-    "é\u{301}",
-    "\u{2028}",
-    "**",
-    "../",
-    "<br>",
-    "- ",
-    "99999999999",
-];
-
-/// Cuts, repeats or inserts a few characters or lines.
-fn damage_text(text: &str, dice: &mut Dice) -> String {
-    let mut pieces: Vec<&str> = if dice.below(2) == 0 {
-        text.split_inclusive('\n').collect()
-    } else {
-        text.split("").collect()
-    };
-    let [place, other] = [(); 2].map(|()| dice.below(pieces.len()));
-    let stretch =
-        |start: usize, dice: &mut Dice| start..pieces.len().min(start + 1 + dice.below(4));
-    let (cut, copy) = (stretch(place, dice), pieces[stretch(other, dice)].to_vec());
-    match dice.below(4) {
-        0 => _ = pieces.drain(cut),
-        1 => _ = pieces.splice(cut, copy),
-        2 => _ = pieces.splice(place..place, copy),
-        _ => pieces.insert(place, *dice.pick(&ODD_TEXTS)),
+/// Damages a text in one to three places.
+fn repeatedly(damage: fn(&str, &mut Dice) -> String, text: &str, dice: &mut Dice) -> String {
+    let mut damaged = text.to_owned();
+    for _ in 0..=dice.below(3) {
+        damaged = damage(&damaged, dice);
     }
-    pieces.concat()
+    damaged
 }
 
-/// Mostly keeps the text JSON, so that the damage gets past the parser.
-fn damage_json(text: &str, dice: &mut Dice) -> String {
-    let values: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text)
-        .into_iter()
-        .collect();
-    let Some(values) = values.ok().filter(|_| dice.below(10) > 0) else {
-        return damage_text(text, dice);
-    };
-    let mut all = Value::from(values);
-    let other = somewhere_in(&mut all, dice).clone();
-    let odd = [
-        json!(null),
-        json!(0),
-        json!(-1),
-        json!(u64::MAX),
-        json!(1e300),
-        json!([]),
-        json!({}),
-        json!(true),
-        other.clone(),
-    ];
-    match somewhere_in(&mut all, dice) {
-        Value::Array(items) if !items.is_empty() => {
-            let (item, place) = (
-                items.remove(dice.below(items.len())),
-                dice.below(items.len() + 1),
-            );
-            items.splice(place..place, vec![item; dice.below(3)]);
-        }
-        Value::Object(fields) if !fields.is_empty() => {
-            let key = fields
-                .keys()
-                .nth(dice.below(fields.len()))
-                .cloned()
-                .unwrap_or_default();
-            fields.remove(&key);
-        }
-        Value::String(text) if dice.below(2) == 0 => *text = damage_text(text, dice),
-        Value::String(text) => {
-            *text = other
-                .as_str()
-                .unwrap_or(*dice.pick(&["failed", "skipped", "FAILED", "background"]))
-                .into()
-        }
-        value => *value = dice.pick(&odd).clone(),
-    }
-    all.as_array()
-        .into_iter()
-        .flatten()
-        .map(|value| format!("{value}\n"))
-        .collect()
-}
-
-fn somewhere_in<'v>(value: &'v mut Value, dice: &mut Dice) -> &'v mut Value {
-    let count = value
-        .as_array()
-        .map(Vec::len)
-        .or(value.as_object().map(|fields| fields.len()))
-        .unwrap_or(0);
-    if count == 0 || dice.below(8) == 0 {
-        return value;
-    }
-    let inner = match value {
-        Value::Array(items) => items.get_mut(dice.below(count)),
-        other => other
-            .as_object_mut()
-            .and_then(|fields| fields.values_mut().nth(dice.below(count))),
-    };
-    somewhere_in(inner.unwrap(), dice)
-}
-
-/// The results are refused, or else every page that they give can be read back.
-fn import(_: &str, results: &str) {
+/// Gives the pages of the results, each of which must read back, or `None` if the results are refused.
+fn import(results: &str) -> Option<Vec<String>> {
     let folder = tempfile::tempdir().unwrap();
     let settings = folder.path().join("rulebook.toml");
-    fs::write(&settings, "results = [\"run\"]")
-        .and_then(|()| fs::write(folder.path().join("run"), results))
-        .unwrap();
+    fs::write(&settings, "results = ['run']").unwrap();
+    fs::write(folder.path().join("run"), results).unwrap();
     let flags = Flags {
         config_file: Some(settings),
         ..Flags::default()
     };
     let config = &Config::resolve(flags, Settings::default()).unwrap();
     let world = &world::starter(Hooks::<Counter>::default());
-    let (embedded, cancel) = (&Vec::new(), Cancel::default());
+    let embedded = &Vec::new();
+    let cancel = Cancel::default();
     let driver = Driver {
         world,
         embedded,
@@ -209,65 +118,82 @@ fn import(_: &str, results: &str) {
         explored: None,
         history: None,
     };
-    let Ok(run) = driver.run(&Arc::new(Output::in_memory()), Purpose::Build) else {
-        return;
-    };
+    let out = Arc::new(Output::in_memory());
+    let run = driver.run(&out, Purpose::Build).ok()?;
     run.write_junit(&[]).unwrap();
+
+    let mut pages = Vec::new();
     for feature in &run.suite.features {
-        let page = String::from_utf8(
-            run.out
-                .read(&format!("{MARKDOWN}/{}", feature.markdown_page()))
-                .unwrap(),
-        )
-        .unwrap();
-        assert_eq!(
-            Page::parse(&page).ok().map(|page| page.scenarios().count()),
-            Some(feature.scenarios.len()),
-            "{page}"
-        );
+        let path = format!("{MARKDOWN}/{}", feature.markdown_page());
+        let text = String::from_utf8(out.read(&path).unwrap()).unwrap();
+        let Ok(page) = Page::parse(&text) else {
+            panic!("this page does not read back:\n{text}");
+        };
+        assert_eq!(page.scenarios().count(), feature.scenarios.len(), "{text}");
+        pages.push(text);
     }
+    Some(pages)
+}
+
+fn fuzz_importer(folder: &str, extension: &str) {
+    let sound_samples = samples(&[folder], extension);
+    assert!(!sound_samples.is_empty());
+    for sample in sound_samples {
+        let pages = import(&sample).expect("an undamaged sample is read");
+        assert!(!pages.is_empty());
+    }
+
+    fuzz(&[folder], extension, respell_json, |sample, respelt| {
+        assert_eq!(import(respelt), import(sample));
+    });
+    let damage = |text: &str, dice: &mut Dice| repeatedly(damage_json, text, dice);
+    fuzz(&[folder], extension, damage, |_, damaged| {
+        import(damaged);
+    });
 }
 
 #[test]
-fn damaged_messages() {
-    fuzz("ndjson", damage_json, import);
+fn changed_messages() {
+    fuzz_importer("tests/fixtures", "ndjson");
 }
 
 #[test]
-fn damaged_cucumber_json() {
-    fuzz("json", damage_json, import);
+fn changed_cucumber_json() {
+    fuzz_importer("tests/fixtures/cucumber-json", "json");
 }
 
 #[test]
 fn damaged_pages() {
-    fuzz("md", damage_text, |sound, damaged| {
-        let page = if sound.contains("rulebook index") {
-            "README.md"
-        } else {
-            "a.md"
-        };
-        let texts = OldAndNew {
-            old: damaged,
-            new: sound,
-        }
-        .map(|text| Some(text.into()));
-        let changes = Comparison::between([(page.into(), texts)].into()).changes;
-        let images = Images::new(&|_| Vec::new(), Tolerance::default());
-        let review = Sides {
-            approved: Path::new("nowhere"),
-            other: Other::Past,
-        }
-        .review(&changes, None, &images);
-        assert_eq!(review.groups.is_empty(), changes.is_empty());
-        let summary = Summary {
-            headline: "",
-            notes: &[],
-            failures: &[],
-            review: Some(&review),
-        };
-        assert!(
-            !summary.markdown().is_empty()
-                && !html::review::page(&summary, &images).contains("<script")
-        );
-    });
+    let damage = |text: &str, dice: &mut Dice| repeatedly(damage_text, text, dice);
+    fuzz(&["tests/fixtures", "docs/rules"], "md", damage, review_page);
+}
+
+/// Reviews the change from a damaged page to its sound copy.
+fn review_page(sound: &str, damaged: &str) {
+    let page = if sound.contains("rulebook index") {
+        "README.md"
+    } else {
+        "a.md"
+    };
+    let texts = OldAndNew {
+        old: Some(damaged.into()),
+        new: Some(sound.into()),
+    };
+    let changes = Comparison::between([(page.into(), texts)].into()).changes;
+    let images = Images::new(&|_| Vec::new(), Tolerance::default());
+    let sides = Sides {
+        approved: Path::new("nowhere"),
+        other: Other::Past,
+    };
+    let review = sides.review(&changes, None, &images);
+    assert_eq!(review.groups.is_empty(), changes.is_empty());
+
+    let summary = Summary {
+        headline: "",
+        notes: &[],
+        failures: &[],
+        review: Some(&review),
+    };
+    assert!(!summary.markdown().is_empty());
+    assert!(!html::review::page(&summary, &images).contains("<script"));
 }

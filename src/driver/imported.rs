@@ -1,4 +1,4 @@
-//! A run that another program made.
+//! Prepares a run that another program made, from its files of results.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::{
     specs::listed_sentences,
 };
 use crate::{
-    import::{self, Delivered, Imported, Read, ResultFiles},
+    import::{self, Delivered, Imported, ImportedSuite, ResultFiles},
     model::Sentence,
     problem::{Findings, Problem, Result},
     spec::{select::Filter, tree::Tree},
@@ -28,33 +28,33 @@ pub fn prepare(
         let help = "Leave them out, or use a --config that has no results.";
         return Err(Problem::new(cause, help).into());
     }
-    let read = import::read(files, tree, &config.selection, filter, findings)?;
-    let sentences = match own_sentences(driver, &read) {
+    let imported = import::read(files, tree, &config.selection, filter, findings)?;
+    let sentences = match own_sentences(driver, &imported) {
         Some(sentences) => sentences,
-        None => read.definitions.into_values().collect(),
+        None => imported.definitions.into_values().collect(),
     };
     Ok(Prepared {
-        suite: read.suite,
+        suite: imported.suite,
         sentences,
-        doubts: read.doubts,
+        doubts: imported.doubts,
         emitter: None,
-        outcomes: Box::new(read.results),
+        outcomes: Box::new(imported.results),
     })
 }
 
-/// If this very program made the run, its own list of sentences, which has notes and topics.
-fn own_sentences(driver: &Driver, read: &Read) -> Option<Vec<Sentence>> {
-    if !read.results.has_run_of_ours() || read.definitions.is_empty() {
+/// If this very program made the run, gives its own list of sentences, which has notes and topics.
+fn own_sentences(driver: &Driver, imported: &ImportedSuite) -> Option<Vec<Sentence>> {
+    if !imported.results.has_run_of_ours() || imported.definitions.is_empty() {
         return None;
     }
     let vocabulary = driver.start_world();
     let mut ours = vocabulary.backend().definitions().iter();
-    if !ours.all(|definition| read.definitions.contains_key(&definition.pattern)) {
+    if !ours.all(|definition| imported.definitions.contains_key(&definition.pattern)) {
         return None;
     }
     Some(listed_sentences(
         &vocabulary,
-        &[&driver.embedded_suite(), &read.suite],
+        &[&driver.embedded_suite(), &imported.suite],
     ))
 }
 

@@ -1,118 +1,119 @@
-//! What a run's scenarios say of the run as a whole.
+//! Judges a run as a whole by what its scenarios did: whether it was a dry run, and whether it has faults of its own.
 
-use super::reading::{Recorded, Run};
+use super::reading::{Attempt, Run};
 use crate::{
     model::{Status, StepResult},
     problem::Problem,
 };
 
-/// What came of a run's last attempts. Only those at scenarios that the gate judges count, but for `others_failed`.
+/// A summary of the last attempt at each of a run's scenarios.
 #[derive(Clone, Default)]
 pub struct Activity {
-    steps_ran: bool,
-    failed: bool,
-    /// Attempts in which no code ran, as in a dry run or after a failure that stopped the run.
-    idle: usize,
-    /// Attempts in which some code chose to skip every step.
-    skipped: usize,
-    /// Whether a scenario failed that is pending, or outside the standing selection.
-    others_failed: bool,
+    has_passed_step: bool,
+    has_failure: bool,
+    /// No code ran in some attempt, as in a dry run or after a failure that stopped the run.
+    has_idle_attempt: bool,
+    /// In some attempt, code ran and chose to skip every step.
+    has_chosen_skip: bool,
+    /// A scenario failed that is pending, or outside the standing selection.
+    has_unjudged_failure: bool,
 }
 
 impl Activity {
-    pub fn add(&mut self, attempt: &Recorded, is_judged: bool) {
-        let has_run = |result: &StepResult| {
-            result.status == Status::Passed
-                || !result.message.is_empty()
-                || !result.duration.is_zero()
-        };
-        let fails = attempt.fails() || attempt.outcome.steps.is_empty();
-        if !is_judged {
-            self.others_failed |= fails;
-        } else if fails {
-            self.failed = true;
-        } else if attempt
-            .outcome
-            .steps
-            .iter()
-            .any(|result| result.status == Status::Passed)
-        {
-            self.steps_ran = true;
-        } else if attempt.outcome.results().any(has_run) {
-            self.skipped += 1;
+    /// Notes the last attempt at a scenario that the gate judges.
+    pub fn add_judged(&mut self, attempt: &Attempt) {
+        let steps = &attempt.outcome.steps;
+        if is_failure(attempt) {
+            self.has_failure = true;
+        } else if steps.iter().any(|step| step.status == Status::Passed) {
+            self.has_passed_step = true;
+        } else if attempt.outcome.results().any(shows_that_code_ran) {
+            self.has_chosen_skip = true;
         } else {
-            self.idle += 1;
+            self.has_idle_attempt = true;
         }
     }
 
-    fn has_outcome(&self) -> bool {
-        self.steps_ran || self.failed
+    /// Notes the last attempt at a scenario that is pending, or outside the standing selection.
+    pub fn add_unjudged(&mut self, attempt: &Attempt) {
+        self.has_unjudged_failure |= is_failure(attempt);
     }
 
-    /// Whether the run says nothing of the system. Beside a real run, one that chose to skip does.
-    fn is_dry(&self, beside_a_real_run: bool) -> bool {
-        !self.has_outcome()
-            && if beside_a_real_run {
-                self.idle > 0 && self.skipped == 0
-            } else {
-                self.idle + self.skipped > 0
-            }
+    fn absorb(&mut self, other: &Self) {
+        self.has_passed_step |= other.has_passed_step;
+        self.has_failure |= other.has_failure;
+        self.has_idle_attempt |= other.has_idle_attempt;
+        self.has_chosen_skip |= other.has_chosen_skip;
+        self.has_unjudged_failure |= other.has_unjudged_failure;
     }
 
-    fn and(&self, other: &Self) -> Self {
-        Self {
-            steps_ran: self.steps_ran || other.steps_ran,
-            failed: self.failed || other.failed,
-            idle: self.idle + other.idle,
-            skipped: self.skipped + other.skipped,
-            others_failed: self.others_failed || other.others_failed,
+    fn is_real_run(&self) -> bool {
+        self.has_passed_step || self.has_failure
+    }
+
+    /// Whether this file says nothing about the system. `all_files` includes it.
+    fn is_dry_run(&self, all_files: &Self) -> bool {
+        if self.is_real_run() {
+            false
+        } else if self.has_chosen_skip {
+            // One shard may well hold only scenarios that skip themselves.
+            !all_files.is_real_run()
+        } else {
+            self.has_idle_attempt
         }
+    }
+
+    /// Whether the scenarios account for a run that says it failed.
+    fn explains_failure_of(&self, run: &Run) -> bool {
+        let may_have_stopped_others = run.was_cut_short || self.has_idle_attempt;
+        self.has_failure || (self.has_unjudged_failure && !may_have_stopped_others)
     }
 }
 
-/// A problem for each file in which no step ran. One that holds a run for each spec is taken as a whole.
-pub fn dry_runs(runs: &[Run], activities: &[Activity]) -> Vec<Problem> {
-    let firsts: Vec<_> = runs
-        .iter()
-        .zip(activities)
-        .filter(|(run, _)| !run.is_rerun)
-        .collect();
-    let has_real_run = firsts.iter().any(|(_, activity)| activity.has_outcome());
+fn is_failure(attempt: &Attempt) -> bool {
+    attempt.fails() || attempt.outcome.steps.is_empty()
+}
+
+fn shows_that_code_ran(result: &StepResult) -> bool {
+    result.status == Status::Passed || !result.message.is_empty() || !result.duration.is_zero()
+}
+
+/// Gives a problem for each file in which no step ran. A file that holds several runs is judged as a whole.
+pub fn dry_runs(runs: &[Run]) -> Vec<Problem> {
+    let first_runs: Vec<&Run> = runs.iter().filter(|run| !run.is_rerun).collect();
+    let all_files = combined(&first_runs);
+
     let mut problems = Vec::new();
-    for of_file in firsts.chunk_by(|one, other| one.0.file_number == other.0.file_number) {
-        if of_file
-            .iter()
-            .fold(Activity::default(), |sum, (_, activity)| sum.and(activity))
-            .is_dry(has_real_run)
-        {
+    for runs_of_file in first_runs.chunk_by(|run, next| run.file_number == next.file_number) {
+        if combined(runs_of_file).is_dry_run(&all_files) {
             let cause = "no step ran in these results: all were skipped";
-            problems.push(
-                Problem::new(cause, "Run the suite for real, not as a dry run.")
-                    .at(&of_file[0].0.file, 0),
-            );
+            let help = "Run the suite for real, not as a dry run.";
+            problems.push(Problem::new(cause, help).at(&runs_of_file[0].file, 0));
         }
     }
     problems
 }
 
-/// What fails a run besides its scenarios.
-pub fn faults(run: &Run, activity: &Activity) -> Vec<Problem> {
-    let failed_hooks = run
-        .hooks
-        .iter()
-        .map(|(hook, _)| hook)
-        .filter(|hook| hook.result.status.fails());
-    let mut faults: Vec<_> = failed_hooks
-        .map(|hook| {
-            Problem::new(format!("the {} failed", hook.title()), &hook.result.message)
-                .at(&run.file, 0)
-        })
-        .chain(run.faults.iter().cloned())
-        .collect();
-    // A scenario that the gate does not judge accounts for a failed run, unless it may have kept others from running.
-    let is_explained =
-        activity.failed || (activity.others_failed && !run.was_cut_short && activity.idle == 0);
-    if faults.is_empty() && !is_explained {
+fn combined(runs: &[&Run]) -> Activity {
+    let mut activity = Activity::default();
+    for run in runs {
+        activity.absorb(&run.activity);
+    }
+    activity
+}
+
+/// Gives what fails a run besides its scenarios.
+pub fn faults(run: &Run) -> Vec<Problem> {
+    let mut faults = Vec::new();
+    for hook in run.hooks.iter().map(|ran| &ran.hook) {
+        if hook.result.status.fails() {
+            let cause = format!("the {} failed", hook.title());
+            faults.push(Problem::new(cause, &hook.result.message).at(&run.file, 0));
+        }
+    }
+    faults.extend_from_slice(&run.faults);
+
+    if faults.is_empty() && !run.activity.explains_failure_of(run) {
         faults.extend(run.failure.clone());
     }
     faults

@@ -1,14 +1,17 @@
-//! Turns the recorded attempts of an imported run into outcomes, with their attachments.
+//! Turns the attempts of an imported run into outcomes, with their attachments.
 
-use foldhash::{HashMap, HashSet};
+use std::mem;
+
 use rayon::prelude::*;
 
 use super::{
-    attachment::{Attached, Context},
-    reading::{Recorded, Run},
+    attachment::Context,
+    diagnostics,
+    merge::{Attempts, ScenarioKey},
+    reading::{Attempt, Run},
 };
 use crate::{
-    model::{Hook, HookKind, Outcome, Scenario, ScenarioId, Status, Suite},
+    model::{Hook, Outcome, Scenario, ScenarioId, Suite},
     page,
     problem::{Problem, Result},
     run::Cancel,
@@ -19,9 +22,8 @@ use crate::{
 pub struct Imported {
     pub(super) spool: Spool,
     pub(super) runs: Vec<Run>,
-    /// By feature file and scenario title.
-    pub(super) attempts: HashMap<(String, String), Vec<Recorded>>,
-    /// Whether the runner was told to leave scenarios out, which it may then have done with pending ones too.
+    pub(super) attempts: Attempts,
+    /// Whether the runner left scenarios out, which it may then have done with pending ones too.
     pub(super) is_filtered: bool,
 }
 
@@ -35,12 +37,8 @@ pub struct Delivered {
 }
 
 impl Imported {
-    pub(super) fn has_run(&self, path: &str, title: &str) -> bool {
-        self.attempts.contains_key(&(path.into(), title.into()))
-    }
-
     pub fn has_run_of_ours(&self) -> bool {
-        self.runs.iter().any(|run| run.id.is_some())
+        self.runs.iter().any(Run::is_ours)
     }
 
     /// Hands every outcome to `accept`.
@@ -51,62 +49,64 @@ impl Imported {
         cancel: &Cancel,
         accept: &(dyn Fn(ScenarioId, Outcome) + Sync),
     ) -> Result<Delivered> {
-        let mut jobs = Vec::new();
+        let mut waiting = Vec::new();
         for (id, scenario) in suite.scenarios() {
-            jobs.push((
-                id,
-                scenario,
-                self.attempts.remove(&(
-                    suite.features[id.feature].path.clone(),
-                    scenario.title.clone(),
-                )),
-            ));
+            let key = ScenarioKey::new(&suite.features[id.feature].path, scenario);
+            waiting.push((id, self.attempts.take(&key)));
         }
-        // Taken in order, so that only a few parts are in memory at a time.
-        let jobs = jobs
+
+        // `par_bridge` takes the scenarios in order, so that only a few pages are in memory at a time.
+        let of_scenarios: Vec<Delivered> = waiting
             .into_iter()
             .par_bridge()
-            .filter(|_| !cancel.is_requested());
-        let of_scenarios: Vec<Delivered> = jobs
-            .map(|(id, scenario, run)| {
-                let mut found = Delivered::default();
-                accept(id, self.outcome(scenario, run, store, &mut found)?);
-                Ok(found)
+            .filter(|_| !cancel.is_requested())
+            .map(|(id, attempts)| {
+                let mut delivered = Delivered::default();
+                let outcome = self.outcome(suite.scenario(id), attempts, store, &mut delivered)?;
+                accept(id, outcome);
+                Ok(delivered)
             })
             .collect::<Result<_>>()?;
-        let mut all = Delivered::default();
-        for found in of_scenarios {
-            all.unreadable.extend(found.unreadable);
-            all.warnings.extend(found.warnings);
+
+        let mut all = self.draw_run_hooks(store)?;
+        for delivered in of_scenarios {
+            all.unreadable.extend(delivered.unreadable);
+            all.warnings.extend(delivered.warnings);
         }
-        for run in &mut self.runs {
-            let context = Context {
-                file: &run.file,
-                spool: &self.spool,
-                store,
-            };
-            for (mut hook, attachments) in std::mem::take(&mut run.hooks) {
-                for attached in attachments {
-                    all.warnings
-                        .extend(attached.add_to(&mut hook.result, false, &context)?);
-                }
-                all.run_hooks.push(hook);
-            }
-        }
-        all.warnings.extend(all.unreadable.clone());
+        all.warnings.extend_from_slice(&all.unreadable);
         all.warnings.sort();
         all.unreadable.sort();
         Ok(all)
     }
 
+    fn draw_run_hooks(&mut self, store: &Attachments) -> Result<Delivered> {
+        let mut delivered = Delivered::default();
+        for run in &mut self.runs {
+            let hooks = mem::take(&mut run.hooks);
+            let context = Context {
+                run,
+                spool: &self.spool,
+                store,
+            };
+            for mut ran in hooks {
+                for attachment in ran.attachments {
+                    let problem = attachment.add_to(&mut ran.hook.result, &context)?;
+                    delivered.warnings.extend(problem);
+                }
+                delivered.run_hooks.push(ran.hook);
+            }
+        }
+        Ok(delivered)
+    }
+
     fn outcome(
         &self,
         scenario: &Scenario,
-        attempts: Option<Vec<Recorded>>,
+        mut attempts: Vec<Attempt>,
         store: &Attachments,
-        found: &mut Delivered,
+        delivered: &mut Delivered,
     ) -> Result<Outcome> {
-        let Some(attempts) = attempts else {
+        let Some(mut last) = attempts.pop() else {
             return Ok(Outcome {
                 is_missing: self.is_filtered || !scenario.is_pending(),
                 ..Outcome::skipped(scenario)
@@ -116,111 +116,43 @@ impl Imported {
         if scenario.is_pending() {
             return Ok(Outcome::skipped(scenario));
         }
-        let (mut outcomes, count, diagnostics) =
-            (Vec::new(), attempts.len(), diagnostics(&attempts));
-        for Recorded {
-            run,
-            mut outcome,
-            attachments,
-        } in attempts
-        {
-            let (is_last, context) = (
-                outcomes.len() + 1 == count,
-                Context {
-                    file: &self.runs[run].file,
-                    spool: &self.spool,
-                    store,
-                },
-            );
-            let problems = if is_last {
-                &mut found.unreadable
-            } else {
-                &mut found.warnings
-            };
-            let mut results: Vec<_> = outcome.results_mut().collect();
-            for (index, (position, attached)) in attachments.into_iter().enumerate() {
-                if let Some(result) = results.get_mut(position) {
-                    problems.extend(attached.add_to(
-                        result,
-                        is_last && diagnostics.contains(&index),
-                        &context,
-                    )?);
-                }
-            }
-            if self.runs[run].id.is_some() {
-                page::exploration::recognise(scenario, &mut outcome);
-            }
-            outcomes.push(outcome);
+        if let Some(first) = attempts.first() {
+            diagnostics::mark(&mut last, first);
         }
-        let last = outcomes.pop().unwrap_or_default();
-        Ok(Outcome {
-            retried: outcomes,
-            ..last
-        })
+
+        // Only the last attempt is gated, so what cannot be read of the others is a mere warning.
+        let mut retried = Vec::new();
+        for attempt in attempts {
+            retried.push(self.draw(scenario, attempt, store, &mut delivered.warnings)?);
+        }
+        let outcome = self.draw(scenario, last, store, &mut delivered.unreadable)?;
+        Ok(Outcome { retried, ..outcome })
     }
-}
 
-/// The attachments of the last attempt that only the retry brought, such as a trace: the first attempt got as far,
-/// and has none like them.
-fn diagnostics(attempts: &[Recorded]) -> HashSet<usize> {
-    let [first, .., last] = attempts else {
-        return HashSet::default();
-    };
-    let usual: HashSet<_> = first
-        .attachments
-        .iter()
-        .map(|(position, attached)| (Owner::at(first, *position), attached.sort()))
-        .collect();
-    let is_diagnostic = |(position, attached): &(usize, Attached)| {
-        let (owner, sort) = (Owner::at(last, *position), attached.sort());
-        let mut failed_hooks = first
-            .outcome
-            .hooks
-            .iter()
-            .filter(|hook| hook.result.status.fails());
-        let got_as_far = match owner {
-            Owner::Step(step) => first
-                .outcome
-                .steps
-                .get(step)
-                .is_some_and(|result| result.status == Status::Passed),
-            Owner::BeforeHooks => !failed_hooks.any(|hook| hook.position == 0),
-            Owner::AfterHooks => !failed_hooks.any(|hook| hook.position > 0),
+    /// Adds an attempt's attachments to its outcome.
+    fn draw(
+        &self,
+        scenario: &Scenario,
+        attempt: Attempt,
+        store: &Attachments,
+        unreadable: &mut Vec<Problem>,
+    ) -> Result<Outcome> {
+        let context = Context {
+            run: &self.runs[attempt.run],
+            spool: &self.spool,
+            store,
         };
-        sort.is_some() && got_as_far && !usual.contains(&(owner, sort))
-    };
-    (0..last.attachments.len())
-        .filter(|&index| is_diagnostic(&last.attachments[index]))
-        .collect()
-}
-
-/// What an attachment belongs to. A hook around one step counts as that step.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Owner {
-    BeforeHooks,
-    Step(usize),
-    AfterHooks,
-}
-
-impl Owner {
-    /// `position` counts the attempt's steps, and then its hooks.
-    fn at(attempt: &Recorded, position: usize) -> Self {
-        let Some(hook) = position.checked_sub(attempt.outcome.steps.len()) else {
-            return Self::Step(position);
-        };
-        match attempt.outcome.hooks.get(hook) {
-            Some(Hook {
-                kind: HookKind::BeforeStep,
-                position,
-                ..
-            }) => Self::Step(*position),
-            Some(Hook {
-                kind: HookKind::AfterStep,
-                position,
-                ..
-            }) => Self::Step(position.saturating_sub(1)),
-            Some(Hook { position: 0, .. }) => Self::BeforeHooks,
-            _ => Self::AfterHooks,
+        let mut outcome = attempt.outcome;
+        let mut results: Vec<_> = outcome.results_mut().collect();
+        for placed in attempt.attachments {
+            if let Some(result) = results.get_mut(placed.position) {
+                unreadable.extend(placed.attachment.add_to(result, &context)?);
+            }
         }
+
+        if context.run.is_ours() {
+            page::exploration::recognise(scenario, &mut outcome);
+        }
+        Ok(outcome)
     }
 }

@@ -1,14 +1,16 @@
 //! Finds the files that `--results` names.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
-use foldhash::HashSet;
 use glob::Pattern;
 
 use crate::problem::{Problem, Result};
 
 /// A file of results, or a pattern for some.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Named {
     /// Empty, or a folder with its final `/`.
     pub label: String,
@@ -18,76 +20,32 @@ pub struct Named {
 impl Named {
     /// Reads `[LABEL=]FILE`. `locate` gives a path as it is seen from the current folder.
     pub fn parse(argument: &Path, locate: impl Fn(&Path) -> PathBuf) -> Self {
-        let is_label = |label: &str| {
-            !label.is_empty() && !label.starts_with('.') && !label.contains(['/', '\\', '*'])
-        };
-        match argument.to_str().and_then(|text| text.split_once('=')) {
-            Some((label, path)) if is_label(label) && !locate(argument).exists() => Self {
+        if let Some(text) = argument.to_str()
+            && let Some((label, path)) = text.split_once('=')
+            && is_label(label)
+            && !locate(argument).exists()
+        {
+            return Self {
                 label: format!("{label}/"),
                 path: locate(Path::new(path)),
-            },
-            _ => Self {
-                label: String::new(),
-                path: locate(argument),
-            },
+            };
+        }
+        Self {
+            label: String::new(),
+            path: locate(argument),
         }
     }
 }
 
-/// Expands each `*`, since a settings file and some shells do not. A path that exists is that file.
-pub fn matching(patterns: &[Named], may_match_none: bool) -> Result<Vec<Named>> {
-    let (mut files, mut seen) = (Vec::new(), HashSet::default());
-    for Named { label, path } in patterns {
-        let Some(pattern) = pattern(path) else {
-            files.push(Named {
-                label: label.clone(),
-                path: path.clone(),
-            });
-            seen.insert((label, path.clone()));
-            continue;
-        };
-        let problem = |cause: String| {
-            Problem::new(cause, "Run the suite first, or correct the pattern.")
-                .at(path.display(), 0)
-        };
-        let mut has_match = may_match_none;
-        for found in glob::glob(&pattern)
-            .map_err(|error| problem(format!("this is no pattern: {}", error.msg)))?
-        {
-            let path = found.map_err(|error| Problem::io(error.path(), "read", error.error()))?;
-            has_match |= !path.is_dir();
-            if !path.is_dir() && seen.insert((label, path.clone())) {
-                files.push(Named {
-                    label: label.clone(),
-                    path,
-                });
-            }
-        }
-        if !has_match {
-            return Err(problem("no file matches this pattern".into()).into());
-        }
-    }
-    Ok(files)
-}
-
-/// Only `*` is special, so that a folder such as `[chromium]` needs no escape.
-fn pattern(path: &Path) -> Option<String> {
-    let text = path
-        .to_str()
-        .filter(|text| text.contains('*') && !path.exists())?;
-    Some(
-        text.split('*')
-            .map(Pattern::escape)
-            .collect::<Vec<_>>()
-            .join("*"),
-    )
+fn is_label(text: &str) -> bool {
+    !text.is_empty() && !text.starts_with('.') && !text.contains(['/', '\\', '*'])
 }
 
 /// The files that a run is taken from.
 #[derive(Clone)]
 pub struct ResultFiles {
     pub first_attempts: Vec<Named>,
-    /// Later attempts at the scenarios of those.
+    /// These hold later attempts at the same scenarios.
     pub reruns: Vec<Named>,
 }
 
@@ -95,4 +53,61 @@ impl ResultFiles {
     pub fn all(&self) -> impl Iterator<Item = &Named> {
         self.first_attempts.iter().chain(&self.reruns)
     }
+}
+
+/// Expands each `*`, since a settings file and some shells do not. A path that exists is that file.
+pub fn matching(patterns: &[Named], may_match_none: bool) -> Result<Vec<Named>> {
+    let mut files = Vec::new();
+    let mut seen = HashSet::new();
+    for named in patterns {
+        let Some(pattern) = as_glob(&named.path) else {
+            seen.insert(named.clone());
+            files.push(named.clone());
+            continue;
+        };
+
+        let paths = files_of_glob(&pattern, named)?;
+        if paths.is_empty() && !may_match_none {
+            return Err(pattern_problem(named, "no file matches this pattern").into());
+        }
+        for path in paths {
+            let file = Named {
+                label: named.label.clone(),
+                path,
+            };
+            if seen.insert(file.clone()) {
+                files.push(file);
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Only `*` is special, so that a folder such as `[chromium]` needs no escape.
+fn as_glob(path: &Path) -> Option<String> {
+    let text = path.to_str()?;
+    if !text.contains('*') || path.exists() {
+        return None;
+    }
+    let pieces: Vec<String> = text.split('*').map(Pattern::escape).collect();
+    Some(pieces.join("*"))
+}
+
+fn files_of_glob(pattern: &str, named: &Named) -> Result<Vec<PathBuf>> {
+    let matches = glob::glob(pattern)
+        .map_err(|error| pattern_problem(named, &format!("this is no pattern: {}", error.msg)))?;
+
+    let mut files = Vec::new();
+    for found in matches {
+        let path = found.map_err(|error| Problem::io(error.path(), "read", error.error()))?;
+        if !path.is_dir() {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+fn pattern_problem(named: &Named, cause: &str) -> Problem {
+    let help = "Run the suite first, or correct the pattern.";
+    Problem::new(cause, help).at(named.path.display(), 0)
 }

@@ -2,103 +2,83 @@
 
 use std::{
     fs::File,
-    io::{BufRead, Cursor, Read},
+    io::{BufRead, BufReader, Cursor, Read},
     path::Path,
 };
 
 use encoding_rs::{Encoding, UTF_8};
 use serde::de::DeserializeOwned;
 
+use super::runners;
 use crate::problem::{AtPath, Problem, Result};
 
 pub const DAMAGED: &str = "The file is cut short or damaged. Run the suite again.";
+
+/// This much of a file is enough to tell its format, and which runner wrote it.
+const SAMPLE_BYTES: u64 = 16 << 10;
+const BUFFER_BYTES: usize = 64 << 10;
 
 pub enum Format {
     Messages,
     Json,
 }
 
-/// How each runner is asked for a format that we read, with the words that show it wrote some other file.
-const RUNNERS: [(&[&str], &str); 8] = [
-    (
-        &[r#"name="pytest""#],
-        "With pytest-bdd, add --cucumberjson=FILE.",
-    ),
-    (
-        &["cucumber-js"],
-        "With cucumber-js, add --format message:FILE.",
-    ),
-    (
-        &["karate", "Karate"],
-        "With Karate, call outputCucumberJson(true), and name the .json files in karate-reports.",
-    ),
-    (
-        &["Reqnroll", "SpecFlow", "<TestRun "],
-        "With Reqnroll, turn on the message formatter in reqnroll.json.",
-    ),
-    (
-        &["surefire", "io.cucumber", r#"name="Cucumber""#],
-        "With Cucumber-JVM, add the plugin message:FILE.",
-    ),
-    (&["@scenario.begin"], "With behave, add -f json -o FILE."),
-    (&["godog"], "With godog, add --format cucumber:FILE."),
-    (
-        &[],
-        "With Ruby's Cucumber, add --format message --out FILE.",
-    ),
-];
+pub struct OpenFile {
+    pub format: Format,
+    /// Gives the file's bytes after any byte-order mark.
+    pub reader: Box<dyn BufRead + Send>,
+}
 
-/// The file's format, and its bytes after any byte-order mark.
-pub fn open(path: &Path) -> Result<(Format, impl BufRead + Send + use<>)> {
-    let (mut file, mut start) = (File::open(path).at_path(path, "read")?, Vec::new());
+pub fn open(path: &Path) -> Result<OpenFile> {
+    let mut file = File::open(path).at_path(path, "read")?;
+    let mut start = Vec::new();
     file.by_ref()
-        .take(16 << 10)
+        .take(SAMPLE_BYTES)
         .read_to_end(&mut start)
         .at_path(path, "read")?;
-    let refusal =
-        |cause: &str, help: &str| Err(Problem::new(cause, help).at(path.display(), 1).into());
-    match Encoding::for_bom(&start) {
-        Some((encoding, length)) if encoding == UTF_8 => _ = start.drain(..length),
-        Some(_) => {
-            let help = "Have the runner write the file itself, not through a shell's >.";
-            return refusal("this file is UTF-16, and results are UTF-8", help);
-        }
-        None => {}
+    if let Some(rest) = start.strip_prefix("\u{feff}".as_bytes()) {
+        start = rest.to_vec();
     }
-    let text = String::from_utf8_lossy(start.trim_ascii_start());
-    let other = match text.chars().next() {
-        None => {
-            let help = "The run was cut short. cucumber-js also leaves it so when a BeforeAll or AfterAll hook fails.\n\
-                See the runner's own output, and run the suite again.";
-            return refusal("this file is empty", help);
-        }
-        Some('<') if text.contains("<testsuite") => Some("JUnit XML, which holds no steps"),
-        Some('<') => Some("XML or HTML"),
-        Some('{') if text.contains(r#""scenarioResults""#) => Some("Karate's own JSON"),
-        Some(_) => None,
-    };
-    if let Some(other) = other {
-        let known = RUNNERS
-            .iter()
-            .find(|(signs, _)| signs.iter().any(|sign| text.contains(sign)));
-        let help = known.map_or_else(
-            || RUNNERS.map(|(_, advice)| advice).join("\n"),
-            |(_, advice)| (*advice).into(),
-        );
-        return refusal(
-            &format!("this is {other}. Rulebook reads Cucumber Messages and Cucumber JSON"),
-            &help,
-        );
-    }
-    let format = if text.starts_with('[') {
-        Format::Json
-    } else {
-        Format::Messages
-    };
-    Ok((
+
+    let format = recognise(&start).map_err(|problem| problem.at(path.display(), 1))?;
+    let whole = Cursor::new(start).chain(file);
+    Ok(OpenFile {
         format,
-        std::io::BufReader::with_capacity(1 << 16, Cursor::new(start).chain(file)),
-    ))
+        reader: Box::new(BufReader::with_capacity(BUFFER_BYTES, whole)),
+    })
+}
+
+fn recognise(start: &[u8]) -> Result<Format, Box<Problem>> {
+    if Encoding::for_bom(start).is_some_and(|(encoding, _)| encoding != UTF_8) {
+        let help = "Have the runner write the file itself, not through a shell's >.";
+        return Err(Problem::new("this file is UTF-16, and results are UTF-8", help).into());
+    }
+
+    let text = String::from_utf8_lossy(start.trim_ascii_start());
+    if text.is_empty() {
+        return Err(Problem::new("this file is empty", runners::EMPTY_FILE_HELP).into());
+    }
+    if let Some(name) = other_format(&text) {
+        let cause = format!("this is {name}. Rulebook reads Cucumber Messages and Cucumber JSON");
+        return Err(Problem::new(cause, runners::how_to_ask_for_results(&text)).into());
+    }
+
+    if text.starts_with('[') {
+        Ok(Format::Json)
+    } else {
+        Ok(Format::Messages)
+    }
+}
+
+/// Names the format of a report that we do not read.
+fn other_format(text: &str) -> Option<&'static str> {
+    if !text.starts_with('<') {
+        runners::own_format(text)
+    } else if text.contains("<testsuite") {
+        Some("JUnit XML, which holds no steps")
+    } else {
+        Some("XML or HTML")
+    }
 }
 
 /// Checking the whole as UTF-8 is much quicker than checking each string in it.

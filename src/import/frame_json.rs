@@ -1,4 +1,4 @@
-//! The attachments that are frames. `docs/messages.md` gives their JSON.
+//! Reads the attachments that are frames. `docs/messages.md` gives their JSON.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
@@ -15,63 +15,76 @@ pub struct VersionedFrame<F> {
     pub frame: F,
 }
 
-/// The error says why it cannot be shown.
+/// A frame of which only the figure is read.
+#[derive(Deserialize)]
+struct OnlyFigure<F> {
+    figure: F,
+}
+
+/// A table whose cells keep their spelling, so that no digit of a number is lost.
+#[derive(Deserialize)]
+struct RawTable {
+    rows: Vec<Vec<Box<RawValue>>>,
+}
+
+/// A JSON figure whose value keeps its spelling.
+#[derive(Deserialize)]
+struct RawJson {
+    value: Box<RawValue>,
+}
+
+/// The error says why the frame cannot be shown.
 pub fn read(json: &[u8]) -> Result<Frame, String> {
-    let read = serde_json::from_slice(json).or_else(|error| {
-        with_cells_as_text(json)
+    let VersionedFrame { version, frame } = match serde_json::from_slice(json) {
+        Ok(versioned) => versioned,
+        Err(error) => with_cells_as_text(json)
             .or_else(|| with_value_as_text(json))
-            .ok_or(error)
-    });
-    let VersionedFrame::<Frame> { version, frame } = read.map_err(|error| error.to_string())?;
+            .ok_or(error.to_string())?,
+    };
     if version != FRAME_VERSION {
         return Err(format!(
             "it is a frame of version {version}, and this Rulebook reads version {FRAME_VERSION}"
         ));
     }
-    frame.flaw().map_or(Ok(frame), Err)
+    match frame.flaw() {
+        Some(flaw) => Err(flaw),
+        None => Ok(frame),
+    }
 }
 
-/// Reads a table whose cells may be numbers and booleans. Each keeps its spelling, so that no digit is lost.
+/// Reads a table whose cells may be numbers and booleans.
 fn with_cells_as_text(json: &[u8]) -> Option<VersionedFrame<Frame>> {
-    #[derive(Deserialize)]
-    struct TableFrame {
-        figure: Table,
+    let table: OnlyFigure<RawTable> = serde_json::from_slice(json).ok()?;
+    let mut rows = Vec::new();
+    for row in table.figure.rows {
+        let mut cells = Vec::new();
+        for cell in row {
+            cells.push(cell_text(&cell)?);
+        }
+        rows.push(cells);
     }
-    #[derive(Deserialize)]
-    struct Table {
-        rows: Vec<Vec<Box<RawValue>>>,
-    }
-    let as_text = |cell: &RawValue| match serde_json::from_str(cell.get()).ok()? {
-        Value::String(text) => Some(Value::from(text)),
-        Value::Number(_) | Value::Bool(_) => Some(Value::from(cell.get())),
-        _ => None,
-    };
-    let rows = serde_json::from_slice::<TableFrame>(json).ok()?.figure.rows;
-    let rows = rows.iter().map(|row| {
-        row.iter()
-            .map(|cell| as_text(cell))
-            .collect::<Option<Value>>()
-    });
+
     let mut frame: Value = serde_json::from_slice(json).ok()?;
-    *frame.pointer_mut("/figure/rows")? = rows.collect::<Option<Value>>()?;
+    *frame.pointer_mut("/figure/rows")? = rows.into();
     serde_json::from_value(frame).ok()
 }
 
-/// Reads a JSON figure that holds its `value` itself. It keeps its spelling too.
+fn cell_text(cell: &RawValue) -> Option<String> {
+    match serde_json::from_str(cell.get()).ok()? {
+        Value::String(text) => Some(text),
+        Value::Number(_) | Value::Bool(_) => Some(cell.get().into()),
+        _ => None,
+    }
+}
+
+/// Reads a JSON figure that holds a `value` instead of a `text`.
 fn with_value_as_text(json: &[u8]) -> Option<VersionedFrame<Frame>> {
-    #[derive(Deserialize)]
-    struct JsonFrame {
-        figure: Json,
-    }
-    #[derive(Deserialize)]
-    struct Json {
-        value: Box<RawValue>,
-    }
-    let value = serde_json::from_slice::<JsonFrame>(json).ok()?.figure.value;
+    let raw: OnlyFigure<RawJson> = serde_json::from_slice(json).ok()?;
     let mut frame: Value = serde_json::from_slice(json).ok()?;
-    let figure = frame
-        .get_mut("figure")
-        .filter(|figure| figure["type"] == "json")?;
-    figure["text"] = value.get().into();
+    let figure = frame.get_mut("figure")?;
+    if figure["type"] != "json" {
+        return None;
+    }
+    figure["text"] = raw.figure.value.get().into();
     serde_json::from_value(frame).ok()
 }

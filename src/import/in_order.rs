@@ -1,6 +1,6 @@
 //! Works on all cores, and hands the results over in order.
 
-use std::{collections::BTreeMap, sync::Mutex};
+use std::{collections::BTreeMap, iter, sync::Mutex};
 
 use rayon::prelude::*;
 
@@ -15,41 +15,45 @@ pub fn map_in_order<T: Send, U: Send>(
     work: impl Fn(T) -> Result<U> + Sync,
     take: impl FnMut(U) -> Result + Send,
 ) -> Result {
-    let items = std::iter::successors(next().transpose(), |last| {
-        if last.is_ok() {
-            next().transpose()
-        } else {
-            None
+    let mut has_failed = false;
+    let items = iter::from_fn(|| {
+        if has_failed {
+            return None;
         }
+        let item = next();
+        has_failed = item.is_err();
+        item.transpose()
     });
+
     let queue = Mutex::new(Queue {
         take,
-        taken: 0,
-        early: BTreeMap::new(),
+        next_position: 0,
+        waiting: BTreeMap::new(),
     });
     items
+        .fuse()
         .enumerate()
         .par_bridge()
         .try_for_each(|(position, item)| {
-            let made = item.and_then(&work);
-            locked(&queue).add(position, made)
+            let result = item.and_then(&work);
+            locked(&queue).add(position, result)
         })
 }
 
 struct Queue<U, F> {
     take: F,
-    taken: usize,
-    /// What was finished before its turn.
-    early: BTreeMap<usize, Result<U>>,
+    next_position: usize,
+    /// The results that were finished before their turn, by position.
+    waiting: BTreeMap<usize, Result<U>>,
 }
 
 impl<U, F: FnMut(U) -> Result> Queue<U, F> {
-    fn add(&mut self, position: usize, made: Result<U>) -> Result {
-        self.early.insert(position, made);
-        while let Some(next) = self.early.remove(&self.taken) {
-            // After an error the count stands still, so nothing later is taken.
+    fn add(&mut self, position: usize, result: Result<U>) -> Result {
+        self.waiting.insert(position, result);
+        while let Some(next) = self.waiting.remove(&self.next_position) {
+            // After an error the position stands still, so nothing later is taken.
             (self.take)(next?)?;
-            self.taken += 1;
+            self.next_position += 1;
         }
         Ok(())
     }
@@ -58,20 +62,24 @@ impl<U, F: FnMut(U) -> Result> Queue<U, F> {
 #[cfg(test)]
 mod tests {
     use super::map_in_order;
-    use crate::problem::Problem;
+    use crate::problem::{Problem, Result};
+
+    /// Takes longer for some numbers than for others, and fails from 1500 on.
+    fn uneven_work(number: usize) -> Result<usize> {
+        for round in 0..number % 7 * 1000 {
+            std::hint::black_box(round);
+        }
+        if number >= 1500 {
+            return Err(Problem::new(number.to_string(), "").into());
+        }
+        Ok(number)
+    }
 
     #[test]
     fn results_come_in_order_and_end_at_the_first_error() {
-        let (mut numbers, mut taken) = (0..2000_usize, Vec::new());
-        let uneven_work = |number: usize| {
-            let same = (0..number % 7 * 1000).fold(number, |same, _| std::hint::black_box(same));
-            if same < 1500 {
-                Ok(same)
-            } else {
-                Err(Problem::new(same.to_string(), "").into())
-            }
-        };
-        let ended = map_in_order(
+        let mut numbers = 0..2000;
+        let mut taken = Vec::new();
+        let ending = map_in_order(
             || Ok(numbers.next()),
             uneven_work,
             |number| {
@@ -79,10 +87,7 @@ mod tests {
                 Ok(())
             },
         );
-        assert_eq!(taken, (0..1500).collect::<Vec<_>>());
-        assert_eq!(
-            ended.map_err(|error| error.0[0].cause.clone()),
-            Err("1500".into())
-        );
+        assert_eq!(taken, Vec::from_iter(0..1500));
+        assert_eq!(ending.unwrap_err().0[0].cause, "1500");
     }
 }

@@ -1,8 +1,12 @@
 //! Takes a run from the files that another program wrote: Cucumber Messages, or Cucumber JSON.
+//!
+//! `messages` and `json` each read their format into a [`reading::Reading`], and ask `runners` about
+//! whatever only one runner does. `merge` makes one suite of that, and `deliver` gives its outcomes.
 
 mod activity;
 mod attachment;
 mod deliver;
+mod diagnostics;
 mod files;
 mod format;
 mod frame_json;
@@ -15,14 +19,15 @@ mod place;
 mod reading;
 mod reason;
 mod run_id;
+mod runners;
 mod uri;
 
 pub use attachment::LOG_TYPE;
 pub use deliver::{Delivered, Imported};
 pub use files::{Named, ResultFiles, matching};
 pub use frame_json::{FRAME_TYPE, FRAME_VERSION, VersionedFrame};
-pub use merge::{Read, read};
+pub use merge::{ImportedSuite, read};
 pub use run_id::RunId;
 
-/// How our own streams start to say that their run failed for more than its scenarios.
+/// Our own streams start their last message with this if their run failed for more than its scenarios.
 pub const GATE_FAILED: &str = "Rulebook failed this run: ";

@@ -1,107 +1,130 @@
-//! Holds the sources of an imported run against the specs on disk.
+//! Compares the feature files that an imported run had with those on disk.
 
 use super::place::Place;
 use crate::{
     decode,
     problem::Problem,
-    spec::{self, Reading, ast::Document, tree::Tree},
+    spec::{
+        self, Reading,
+        ast::{Block, Document, Head, Row},
+        tree::{Entry, Tree},
+    },
     text,
 };
 
 /// A feature file as a run had it.
-pub struct Ran<'a> {
+pub struct RanSource<'a> {
     /// Not every runner gives the text.
     pub text_hash: Option<&'a str>,
     pub document: &'a Document,
-    /// Whether the first release of Rulebook may have written it, which tidied the text.
+    /// Whether the first release of Rulebook may have written the results. It tidied the text.
     pub may_be_tidied: bool,
 }
 
-pub enum Standing {
+/// How the file on disk compares with the one that ran.
+#[derive(Clone, Copy)]
+pub enum OnDisk {
     Same,
-    Different(Problem),
+    Changed,
     Absent,
 }
 
-/// Equal for texts that differ only in their line ends, or in how they end.
+/// The hash is equal for texts that differ only in the white space at their end.
 pub fn text_hash(text: &str) -> String {
     text::content_hash(text.trim_end().as_bytes())
 }
 
-pub fn standing(tree: &Tree, place: &Place, ran: &Ran, results: &str) -> Standing {
-    let Some(entry) = &place.on_disk else {
-        return Standing::Absent;
-    };
-    let is_same = match ran.text_hash {
-        Some(hash) => tree.read(&entry.location).is_ok_and(|bytes| {
-            let (saved, is_it) = (decode::saved_file(&bytes).text, |text: &str| {
-                text_hash(text) == hash
-            });
-            // Other runners read every file as UTF-8.
-            is_it(&saved)
-                || is_it(&decode::utf8(&bytes).text)
-                || (ran.may_be_tidied && is_it(&decode::tidied(&saved)))
-        }),
-        None => {
-            let (document, findings) = spec::read_one(tree, entry, Reading::Official);
-            !findings.errors.is_empty() || have_same_words(&document, ran.document)
-        }
-    };
-    if is_same {
-        Standing::Same
-    } else {
-        changed(place, results)
+pub fn compare(tree: &Tree, place: &Place, ran: &RanSource) -> OnDisk {
+    match &place.on_disk {
+        None => OnDisk::Absent,
+        Some(file) if is_same(tree, file, ran) => OnDisk::Same,
+        Some(_) => OnDisk::Changed,
     }
 }
 
-pub fn changed(place: &Place, results: &str) -> Standing {
-    Standing::Different(stale(
-        &place.file,
-        format!("this file has changed since {results} was made from it"),
-    ))
+fn is_same(tree: &Tree, file: &Entry, ran: &RanSource) -> bool {
+    let Some(hash) = ran.text_hash else {
+        let (document, findings) = spec::read_one(tree, file, Reading::Official);
+        let is_unreadable = !findings.errors.is_empty();
+        return is_unreadable || have_same_words(&document, ran.document);
+    };
+    let Ok(bytes) = tree.read(&file.location) else {
+        return false;
+    };
+
+    // Other runners read every file as UTF-8, whatever it was saved as.
+    let as_saved = decode::saved_file(&bytes).text;
+    text_hash(&as_saved) == hash
+        || text_hash(&decode::utf8(&bytes).text) == hash
+        || (ran.may_be_tidied && text_hash(&decode::tidied(&as_saved)) == hash)
+}
+
+pub fn changed_problem(place: &Place, results_file: &str) -> Problem {
+    let cause = format!("this file has changed since {results_file} was made from it");
+    stale_problem(place, cause)
+}
+
+pub fn absent_problem(place: &Place, results_file: &str) -> Problem {
+    let cause = format!("this file is gone, but {results_file} has results for it");
+    stale_problem(place, cause)
+}
+
+fn stale_problem(place: &Place, cause: String) -> Problem {
+    let help = "These results are of other specs. Run the suite again.";
+    Problem::new(cause, help).at(&place.file, 0)
 }
 
 pub fn have_same_words(one: &Document, other: &Document) -> bool {
-    one == other || outline(one) == outline(other)
+    one == other || Words::of(one) == Words::of(other)
 }
 
-pub fn stale(file: &str, cause: String) -> Problem {
-    Problem::new(
-        cause,
-        "These results are of other specs. Run the suite again.",
-    )
-    .at(file, 0)
-}
+/// The parts of a document that any two parsers agree on.
+#[derive(Default, PartialEq)]
+struct Words(Vec<String>);
 
-/// The words of a document that any two parsers agree on.
-fn outline(document: &Document) -> Vec<String> {
-    let mut texts = Vec::new();
-    for group in &document.groups {
-        let mut heads = vec![&group.head];
-        for block in group.background.iter().chain(&group.scenarios) {
-            heads.push(&block.head);
-            for step in &block.steps {
-                texts.push(&step.text);
-                texts.extend(step.table.iter().flat_map(|row| &row.cells));
-                texts.extend(step.doc_string.as_ref().map(|doc| &doc.1.content));
+impl Words {
+    fn of(document: &Document) -> Self {
+        let mut words = Self::default();
+        for group in &document.groups {
+            words.add_head(&group.head);
+            for block in group.background.iter().chain(&group.scenarios) {
+                words.add_block(block);
             }
-            heads.extend(block.examples.iter().map(|examples| &examples.head));
-            texts.extend(
-                block
-                    .examples
-                    .iter()
-                    .flat_map(|examples| &examples.rows)
-                    .flat_map(|row| &row.cells),
-            );
         }
-        texts.extend(
-            heads
-                .into_iter()
-                .flat_map(|head| head.tags.iter().map(|tag| &tag.name).chain([&head.name])),
-        );
+        words
     }
-    texts
-        .into_iter()
-        .map(|text| text::one_line(&decode::tidied(text)).into())
-        .collect()
+
+    fn add_block(&mut self, block: &Block) {
+        self.add_head(&block.head);
+        for step in &block.steps {
+            self.add(&step.text);
+            self.add_table(&step.table);
+            if let Some((_, doc_string)) = step.doc_string.as_deref() {
+                self.add(&doc_string.content);
+            }
+        }
+        for examples in &block.examples {
+            self.add_head(&examples.head);
+            self.add_table(&examples.rows);
+        }
+    }
+
+    fn add_head(&mut self, head: &Head) {
+        for tag in &head.tags {
+            self.add(&tag.name);
+        }
+        self.add(&head.name);
+    }
+
+    fn add_table(&mut self, rows: &[Row]) {
+        for row in rows {
+            for cell in &row.cells {
+                self.add(cell);
+            }
+        }
+    }
+
+    fn add(&mut self, text: &str) {
+        self.0.push(text::one_line(&decode::tidied(text)).into());
+    }
 }

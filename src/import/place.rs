@@ -1,11 +1,10 @@
-//! Where a feature of an imported run belongs: under which label, and with which file on disk.
+//! Finds where a feature of an imported run belongs: under which label, and with which file on disk.
 
 use std::{
     cell::OnceCell,
+    collections::HashMap,
     path::{Path, PathBuf},
 };
-
-use foldhash::HashMap;
 
 use super::uri;
 use crate::{
@@ -16,10 +15,17 @@ use crate::{
     text,
 };
 
+/// A feature file as the results name it.
+pub struct Source<'a> {
+    /// The runner's own label for it, such as a browser's name, or empty.
+    pub project: &'a str,
+    pub uri: &'a str,
+}
+
 pub struct Place {
     /// The folders that its labels put before a path of the specs, with a final `/`.
     pub label: String,
-    /// Under the features root, after its label.
+    /// Its label, and then its path under the features root.
     pub path: String,
     /// What errors, links and annotations call it.
     pub file: String,
@@ -32,165 +38,185 @@ pub struct Place {
 
 pub struct Places<'a> {
     pub tree: &'a Tree<'a>,
-    by_name: HashMap<&'a str, Namesakes<'a>>,
+    by_file_name: HashMap<&'a str, Namesakes<'a>>,
 }
 
 impl<'a> Places<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        let mut by_name = HashMap::<_, Namesakes>::default();
-        for entry in &tree.features {
-            by_name
-                .entry(file_name(&entry.path))
-                .or_default()
-                .entries
-                .push(entry);
+        let mut by_file_name: HashMap<&str, Namesakes> = HashMap::new();
+        for file in &tree.features {
+            let namesakes = by_file_name.entry(file_name(&file.path)).or_default();
+            namesakes.files.push(file);
         }
-        Self { tree, by_name }
+        Self { tree, by_file_name }
     }
 
-    /// The place of each source of one run, given with its Playwright project, if any, and its URI.
-    pub fn of(&self, label: &str, sources: &[(&str, &str)]) -> Vec<Place> {
-        let files: Vec<String> = sources.iter().map(|(_, uri)| uri::file(uri)).collect();
+    /// Gives the place of each source of one run.
+    pub fn of(&self, run_label: &str, sources: &[Source]) -> Vec<Place> {
+        let files: Vec<String> = sources.iter().map(|source| uri::file(source.uri)).collect();
         let paths = uri::paths_under(&self.tree.root, &files);
-        let place = |((project, _), (file, path)): (&(&str, &str), _)| {
-            let project = project
-                .trim()
-                .trim_start_matches('.')
-                .replace(['/', '\\'], "_");
-            self.place(
-                format!(
-                    "{label}{project}{}",
-                    if project.is_empty() { "" } else { "/" }
-                ),
-                file,
-                path,
-            )
-        };
-        sources
-            .iter()
-            .zip(files.into_iter().zip(paths))
-            .map(place)
-            .collect()
+
+        let mut places = Vec::new();
+        for (index, path) in paths.into_iter().enumerate() {
+            let label = with_project(run_label, sources[index].project);
+            places.push(self.place(label, &files[index], path));
+        }
+        places
     }
 
-    fn place(&self, mut label: String, file: String, mut path: String) -> Place {
-        let (root, names_root) = (&self.tree.root, file != path);
-        // A label that is also a folder of the specs has its files and its catalogue there.
-        let own_folder = root.join(&label);
-        if !label.is_empty()
-            && own_folder.is_dir()
-            && (own_folder.join(&path).is_file() || !root.join(&path).is_file())
-        {
-            path.insert_str(0, &std::mem::take(&mut label));
+    /// `file` is the URI as a path, and `path` is its part under the features root.
+    fn place(&self, mut label: String, file: &str, mut path: String) -> Place {
+        let names_root = file != path;
+        if self.is_in_folder_of_label(&label, &path) {
+            path.insert_str(0, &label);
+            label.clear();
         }
-        let from_here = (!uri::is_absolute(&file)).then(|| PathBuf::from(&file));
-        let location = [root.join(&path)]
-            .into_iter()
-            .chain(from_here)
-            .find(|location| location.is_file());
-        let on_disk = location.map(|location| Entry {
+
+        let on_disk = self.locate(file, &path).map(|location| Entry {
             path: path.clone(),
             location,
         });
-        let file = match &on_disk {
-            Some(entry)
-                if Path::new(&file) != entry.location && !self.is_named_well(&file, entry) =>
-            {
-                entry.file()
-            }
+        let shown_name = match &on_disk {
+            Some(found) if !is_good_name(file, found) => found.file(),
             // Another machine's folders mean nothing here.
-            None if uri::is_absolute(&file) => Entry {
-                path: String::new(),
-                location: root.join(&path),
-            }
-            .file(),
-            _ => file,
+            None if uri::is_absolute(file) => self.name_under_root(&path),
+            _ => file.to_owned(),
         };
         Place {
             path: format!("{label}{path}"),
             label,
-            file,
+            file: shown_name,
             on_disk,
             names_root,
             former_path: None,
         }
     }
 
-    /// A URI that leads to the file from here makes a better link than an absolute `--features` does.
-    fn is_named_well(&self, file: &str, entry: &Entry) -> bool {
-        entry.location.is_absolute()
-            && !uri::is_absolute(file)
-            && same_file::is_same_file(file, &entry.location).unwrap_or(false)
+    /// A label that is also a folder of the specs has its files and its catalogue there.
+    fn is_in_folder_of_label(&self, label: &str, path: &str) -> bool {
+        let root = &self.tree.root;
+        let folder = root.join(label);
+        if label.is_empty() || !folder.is_dir() {
+            return false;
+        }
+        folder.join(path).is_file() || !root.join(path).is_file()
     }
 
-    /// Cucumber JSON may give only the end of a path, or that of a copy among compiled classes. If that fits several
-    /// files, the feature's title picks one.
-    pub fn by_ending(&self, place: Place, uri: &str, title: &str) -> Place {
-        let file = uri::file(uri);
-        let Some(namesakes) = self.by_name.get(file_name(&file)) else {
+    /// Looks under the features root, and then where a relative URI leads from the current folder.
+    fn locate(&self, file: &str, path: &str) -> Option<PathBuf> {
+        let under_root = self.tree.root.join(path);
+        if under_root.is_file() {
+            Some(under_root)
+        } else if !uri::is_absolute(file) && Path::new(file).is_file() {
+            Some(file.into())
+        } else {
+            None
+        }
+    }
+
+    fn name_under_root(&self, path: &str) -> String {
+        let file = Entry {
+            path: path.into(),
+            location: self.tree.root.join(path),
+        };
+        file.file()
+    }
+
+    /// Cucumber JSON may give only the end of a path, or that of a copy among compiled classes.
+    /// If that fits several files, the feature's title picks one.
+    pub fn corrected_by_ending(&self, place: Place, uri: &str, title: &str) -> Place {
+        let given = uri::file(uri);
+        let Some(namesakes) = self.by_file_name.get(file_name(&given)) else {
             return place;
         };
-        if place.on_disk.is_some() && namesakes.entries.len() == 1 {
+        if let Some(found) = &place.on_disk
+            && namesakes.is_settled_by(found, title, self.tree)
+        {
             return place;
         }
-        let given = uri::names(&file);
-        let fits = |entry: &&&Entry| {
-            given.ends_with(&uri::names(&entry.path)) || uri::names(&entry.file()).ends_with(&given)
+
+        let candidates = namesakes.with_title(title, self.tree);
+        let Some(file) = candidates.iter().find(|file| ends_alike(&given, file)) else {
+            return place;
         };
-        let with_title = namesakes
-            .by_title(self.tree)
-            .get(&*text::one_line(title))
-            .map_or(&[][..], Vec::as_slice);
-        let is_settled = place
-            .on_disk
-            .as_ref()
-            .is_some_and(|found| with_title.iter().any(|entry| entry.path == found.path));
-        match with_title.iter().find(fits).filter(|_| !is_settled) {
-            Some(entry) => {
-                let on_disk = Some(Entry {
-                    path: entry.path.clone(),
-                    location: entry.location.clone(),
-                });
-                Place {
-                    path: format!("{}{}", place.label, entry.path),
-                    file: entry.file(),
-                    on_disk,
-                    ..place
-                }
-            }
-            None => place,
+        Place {
+            path: format!("{}{}", place.label, file.path),
+            file: file.file(),
+            on_disk: Some(Entry {
+                path: file.path.clone(),
+                location: file.location.clone(),
+            }),
+            ..place
         }
     }
 }
 
-/// The feature files of one name.
-#[derive(Default)]
-struct Namesakes<'a> {
-    entries: Vec<&'a Entry>,
-    by_title: OnceCell<HashMap<String, Vec<&'a Entry>>>,
+fn with_project(label: &str, project: &str) -> String {
+    let folder = project
+        .trim()
+        .trim_start_matches('.')
+        .replace(['/', '\\'], "_");
+    if folder.is_empty() {
+        label.into()
+    } else {
+        format!("{label}{folder}/")
+    }
 }
 
-impl<'a> Namesakes<'a> {
-    fn by_title(&self, tree: &Tree) -> &HashMap<String, Vec<&'a Entry>> {
-        self.by_title.get_or_init(|| {
-            let mut by_title = HashMap::<_, Vec<_>>::default();
-            for &entry in &self.entries {
-                if let Some(feature) = spec::read_one(tree, entry, Reading::Official)
-                    .0
-                    .groups
-                    .first()
-                {
-                    by_title
-                        .entry(text::one_line(&feature.head.name).into_owned())
-                        .or_default()
-                        .push(entry);
-                }
-            }
-            by_title
-        })
+/// A URI that leads to the file from here makes a better link than an absolute `--features` does.
+fn is_good_name(name: &str, file: &Entry) -> bool {
+    if Path::new(name) == file.location {
+        return true;
     }
+    file.location.is_absolute()
+        && !uri::is_absolute(name)
+        && same_file::is_same_file(name, &file.location).unwrap_or(false)
+}
+
+fn ends_alike(given: &str, file: &Entry) -> bool {
+    let given = uri::names(given);
+    given.ends_with(&uri::names(&file.path)) || uri::names(&file.file()).ends_with(&given)
 }
 
 fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or_default()
+}
+
+/// The feature files that have one name, in different folders.
+#[derive(Default)]
+struct Namesakes<'a> {
+    files: Vec<&'a Entry>,
+    /// The files are read only if a title is asked for.
+    by_title: OnceCell<HashMap<String, Vec<&'a Entry>>>,
+}
+
+impl<'a> Namesakes<'a> {
+    /// Whether a file that was found by its path is the right one.
+    fn is_settled_by(&self, found: &Entry, title: &str, tree: &Tree) -> bool {
+        if self.files.len() == 1 {
+            return true;
+        }
+        let with_title = self.with_title(title, tree);
+        with_title.iter().any(|file| file.path == found.path)
+    }
+
+    fn with_title(&self, title: &str, tree: &Tree) -> &[&'a Entry] {
+        let by_title = self.by_title.get_or_init(|| self.read_titles(tree));
+        match by_title.get(text::one_line(title).as_ref()) {
+            Some(files) => files,
+            None => &[],
+        }
+    }
+
+    fn read_titles(&self, tree: &Tree) -> HashMap<String, Vec<&'a Entry>> {
+        let mut by_title: HashMap<String, Vec<&Entry>> = HashMap::new();
+        for &file in &self.files {
+            let (document, _) = spec::read_one(tree, file, Reading::Official);
+            if let Some(feature) = document.groups.first() {
+                let title = text::one_line(&feature.head.name).into_owned();
+                by_title.entry(title).or_default().push(file);
+            }
+        }
+        by_title
+    }
 }

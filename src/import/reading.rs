@@ -1,16 +1,17 @@
-//! What any format of results is read into. From here on, the formats are alike.
+//! Reads files of either format into one shape. From here on, the formats are alike.
 
 use std::{borrow::Cow, collections::BTreeMap};
 
 use rayon::prelude::*;
 
 use super::{
-    Named, RunId,
-    attachment::Attached,
+    Named, ResultFiles, RunId,
+    activity::Activity,
+    attachment::Attachment,
     files,
     format::{self, Format},
     json, messages,
-    on_disk::Standing,
+    on_disk::OnDisk,
     place::{Place, Places},
 };
 use crate::{
@@ -21,8 +22,10 @@ use crate::{
     store::Spool,
 };
 
+/// All that the files of results hold.
 #[derive(Default)]
 pub struct Reading {
+    /// Other things refer to a run by its position here.
     pub runs: Vec<Run>,
     pub files: Vec<RanFile>,
     /// Each step definition's pattern, and how it is listed.
@@ -38,15 +41,18 @@ pub struct Run {
     pub file_number: usize,
     pub label: String,
     pub is_rerun: bool,
-    /// Only our own streams have one.
+    /// Only our own streams have an id.
     pub id: Option<RunId>,
-    pub hooks: Vec<(Hook, Vec<Attached>)>,
-    /// What fails it, whatever its scenarios did.
+    /// The hooks around the whole run.
+    pub hooks: Vec<RanHook>,
+    /// What fails the run, whatever its scenarios did.
     pub faults: Vec<Problem>,
-    /// Set if it says that it failed. That is a fault unless a scenario accounts for it.
+    /// Set if the run says that it failed. That is a fault unless a scenario accounts for it.
     pub failure: Option<Problem>,
     /// Whether it planned scenarios that it never started.
     pub was_cut_short: bool,
+    /// The merge fills this in.
+    pub activity: Activity,
 }
 
 /// A feature file, with what came of its scenarios.
@@ -56,10 +62,10 @@ pub struct RanFile {
     pub document: Document,
     /// Not every runner gives the text.
     pub text_hash: Option<String>,
-    pub standing: Standing,
+    pub on_disk: OnDisk,
     /// Whether its runner may take an Outline's rows from elsewhere, so that having none is no fault.
     pub may_lack_rows: bool,
-    pub played: Vec<Played>,
+    pub scenarios: Vec<RanScenario>,
 }
 
 /// The run that brought a feature file, and the line of the results at which it did.
@@ -69,100 +75,151 @@ pub struct Origin {
     pub line: usize,
 }
 
-pub struct Played {
-    /// Its position among all that the document expands to.
-    pub scenario: usize,
-    /// As the runner expanded them, if it says.
+pub struct RanScenario {
+    /// Its position among all the scenarios that the document expands to.
+    pub position: usize,
+    /// Its steps as the runner expanded them, if the results say.
     pub steps: Option<Vec<Step>>,
-    /// In the order in which they were made. None, if it did not run.
-    pub attempts: Vec<Recorded>,
+    /// In the order in which they were made. This is empty if the scenario did not run.
+    pub attempts: Vec<Attempt>,
 }
 
-/// One attempt at a scenario. Each attachment has the position of its step or hook in [`Outcome::results_mut`].
-pub struct Recorded {
+pub struct RanHook {
+    pub hook: Hook,
+    pub attachments: Vec<Attachment>,
+}
+
+/// One attempt at a scenario.
+pub struct Attempt {
     pub run: usize,
     pub outcome: Outcome,
-    pub attachments: Vec<(usize, Attached)>,
+    pub attachments: Vec<PlacedAttachment>,
 }
 
-/// Reads the files that the patterns name. The runs of `reruns` come last.
-pub fn read(results: &[Named], reruns: &[Named], tree: &Tree, spool: &Spool) -> Result<Reading> {
-    enum Parsed {
-        Messages(Vec<messages::Stream>),
-        Json(json::Report),
-    }
-    // With no failure there may be no rerun, and so no file.
-    let (results, reruns) = (
-        files::matching(results, false)?,
-        files::matching(reruns, true)?,
-    );
-    let files: Vec<&Named> = results.iter().chain(&reruns).collect();
-    let parse = |Named { path, .. }: &&Named| match format::open(path)? {
-        (Format::Messages, reader) => messages::read(path, reader, spool).map(Parsed::Messages),
-        (Format::Json, reader) => json::read(path, reader, spool).map(Parsed::Json),
-    };
-    let parsed: Vec<Result<Parsed>> = files.par_iter().map(parse).collect();
+pub struct PlacedAttachment {
+    /// The position of its step or hook in [`Outcome::results_mut`].
+    pub position: usize,
+    pub attachment: Attachment,
+}
 
-    let (mut reading, places, mut of_json) = (
-        Reading::default(),
-        Places::new(tree),
-        json::Features::default(),
-    );
-    for (index, (named, parsed)) in files.into_iter().zip(parsed).enumerate() {
-        let (file, is_rerun) = (named.path.display().to_string(), index >= results.len());
-        let run = || Run {
-            file: file.clone(),
-            file_number: index,
-            label: named.label.clone(),
-            is_rerun,
-            ..Run::default()
-        };
+enum ParsedFile {
+    Messages(Vec<messages::Stream>),
+    Json(json::Report),
+}
+
+/// Reads the files that the patterns name. The reruns come last.
+pub fn read(patterns: &ResultFiles, tree: &Tree, spool: &Spool) -> Result<Reading> {
+    let mut files = files::matching(&patterns.first_attempts, false)?;
+    let first_rerun = files.len();
+    // With no failure there may be no rerun, and so no file.
+    files.extend(files::matching(&patterns.reruns, true)?);
+    let parsed_files: Vec<_> = files.par_iter().map(|file| parse(file, spool)).collect();
+
+    let places = Places::new(tree);
+    let mut reading = Reading::default();
+    let mut json_features = json::Features::default();
+    for (file_number, parsed) in parsed_files.into_iter().enumerate() {
+        let file = &files[file_number];
         match parsed? {
-            Parsed::Messages(streams) => {
-                streams
-                    .into_iter()
-                    .try_for_each(|stream| messages::add(&mut reading, run(), stream, &places))?;
+            ParsedFile::Messages(streams) => {
+                for stream in streams {
+                    let run = Run::new(file, file_number, first_rerun);
+                    messages::add(&mut reading, run, stream, &places)?;
+                }
             }
-            Parsed::Json(report) => of_json.add(&mut reading, run(), report, &places)?,
+            ParsedFile::Json(report) => {
+                let run = Run::new(file, file_number, first_rerun);
+                json_features.add(&mut reading, run, report, &places)?;
+            }
         }
     }
-    of_json.finish(&mut reading, tree)?;
+    json_features.finish(&mut reading, tree)?;
     Ok(reading)
 }
 
-impl Recorded {
+fn parse(file: &Named, spool: &Spool) -> Result<ParsedFile> {
+    let path = &file.path;
+    let open = format::open(path)?;
+    Ok(match open.format {
+        Format::Messages => ParsedFile::Messages(messages::read(path, open.reader, spool)?),
+        Format::Json => ParsedFile::Json(json::read(path, open.reader, spool)?),
+    })
+}
+
+impl Run {
+    fn new(file: &Named, file_number: usize, first_rerun: usize) -> Self {
+        Self {
+            file: file.path.display().to_string(),
+            file_number,
+            label: file.label.clone(),
+            is_rerun: file_number >= first_rerun,
+            ..Self::default()
+        }
+    }
+
+    /// Whether Rulebook itself made this run.
+    pub fn is_ours(&self) -> bool {
+        self.id.is_some()
+    }
+}
+
+impl Attempt {
     pub fn fails(&self) -> bool {
         self.outcome.results().any(|result| result.status.fails())
     }
 
     pub fn is_skipped(&self) -> bool {
-        !self.fails()
-            && self
-                .outcome
-                .steps
-                .iter()
-                .any(|result| result.status == Status::Skipped)
+        let steps = &self.outcome.steps;
+        !self.fails() && steps.iter().any(|step| step.status == Status::Skipped)
+    }
+
+    /// Adds attachments to the step or hook at `position`.
+    pub fn attach(&mut self, position: usize, attachments: Vec<Attachment>) {
+        for attachment in attachments {
+            self.attachments.push(PlacedAttachment {
+                position,
+                attachment,
+            });
+        }
+    }
+}
+
+/// How bad a series of attempts is. The variants go from best to worst.
+#[derive(PartialEq, PartialOrd)]
+enum Severity {
+    NotRun,
+    Skipped { attempts: usize },
+    Passed { attempts: usize },
+    Failed { attempts: usize },
+}
+
+impl Severity {
+    fn of(series: &[Attempt]) -> Self {
+        let attempts = series.len();
+        match series.last() {
+            None => Self::NotRun,
+            Some(last) if last.fails() => Self::Failed { attempts },
+            Some(last) if last.is_skipped() => Self::Skipped { attempts },
+            Some(_) => Self::Passed { attempts },
+        }
     }
 }
 
 /// A scenario that was run twice, and not as a retry, is as bad as its worse run.
-pub fn worse(earlier: Vec<Recorded>, later: Vec<Recorded>) -> Vec<Recorded> {
-    if earlier.is_empty() {
-        return later;
-    }
-    let weight = |attempts: &[Recorded]| {
-        attempts
-            .last()
-            .map(|last| (last.fails(), !last.is_skipped(), attempts.len()))
-    };
-    if weight(&earlier) > weight(&later) {
-        earlier
-    } else {
-        later
+pub fn keep_worse(kept: &mut Vec<Attempt>, later: Vec<Attempt>) {
+    if kept.is_empty() || Severity::of(&later) >= Severity::of(kept) {
+        *kept = later;
     }
 }
 
-/// A heading's keyword on one line, and never empty.
+/// Two runs have different files under one path.
+pub fn different_file_problem(other_run: &Run, path: &str) -> Problem {
+    let cause = format!("{} has a different {path}", other_run.file);
+    let help = "Merge only runs of the same specs, or keep them apart with labels: LABEL=FILE.";
+    Problem::new(cause, help)
+}
+
+/// Gives a heading's keyword on one line, and never empty.
 pub fn heading_keyword(keyword: &str) -> Cow<'static, str> {
     let keyword = keyword.trim();
     if keyword.is_empty() {
@@ -172,7 +229,7 @@ pub fn heading_keyword(keyword: &str) -> Cow<'static, str> {
     }
 }
 
-/// A heading's name or description, as our own reader would give it.
+/// Gives a heading's name or description as our own reader would.
 pub fn heading_text(text: &str) -> String {
     decode::tidied(&decode::with_line_feeds(text.into())).into_owned()
 }

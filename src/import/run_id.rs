@@ -1,7 +1,8 @@
-//! What our own streams say about their run, in the id of `testRunStarted`.
+//! Writes and reads what our own streams say about their run, in the id of `testRunStarted`.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
+use super::reading::Run;
 use crate::{
     problem::{Problem, Result},
     spec::select::Shard,
@@ -21,19 +22,25 @@ pub struct RunId {
 
 const PREFIX: &str = "rulebook-1;specs=";
 
+const SHARDS_HELP: &str = "Give --messages each shard of one run once, all made from the same commit with the same options.";
+const MOST_SHARDS_LISTED: usize = 20;
+
 impl fmt::Display for RunId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{PREFIX}{}", self.specs)?;
-        let flags = [
-            (self.is_filtered, "filtered"),
-            (self.has_selection, "selected"),
-            (self.is_as_written, "as-written"),
-        ];
-        for (_, flag) in flags.into_iter().filter(|(is_set, _)| *is_set) {
-            write!(out, ";{flag}")?;
+        if self.is_filtered {
+            out.write_str(";filtered")?;
         }
-        self.shard
-            .map_or(Ok(()), |shard| write!(out, ";shard={shard}"))
+        if self.has_selection {
+            out.write_str(";selected")?;
+        }
+        if self.is_as_written {
+            out.write_str(";as-written")?;
+        }
+        if let Some(shard) = self.shard {
+            write!(out, ";shard={shard}")?;
+        }
+        Ok(())
     }
 }
 
@@ -53,48 +60,76 @@ impl RunId {
     }
 }
 
-/// If any stream is a shard, the streams must be exactly the shards of one run.
-pub fn check_shards(streams: &[(&str, Option<&RunId>)]) -> Result {
-    let Some((first_file, first, count)) = streams
-        .iter()
-        .find_map(|(file, id)| Some((file, (*id)?, (*id)?.shard?.count)))
-    else {
+/// A run that is one shard of a larger one.
+struct ShardRun<'a> {
+    file: &'a str,
+    specs: &'a str,
+    shard: Shard,
+}
+
+impl<'a> ShardRun<'a> {
+    fn of(run: &'a Run) -> Option<Self> {
+        let id = run.id.as_ref()?;
+        Some(Self {
+            file: &run.file,
+            specs: &id.specs,
+            shard: id.shard?,
+        })
+    }
+}
+
+/// If any of the runs is a shard, they must be exactly the shards of one larger run.
+pub fn check_shards(runs: &[&Run]) -> Result {
+    let Some(first) = runs.iter().find_map(|run| ShardRun::of(run)) else {
         return Ok(());
     };
-    let help = "Give --messages each shard of one run once, all made from the same commit with the same options.";
-    let mut seen = std::collections::BTreeMap::new();
-    for (file, id) in streams {
-        let cause = match id.and_then(|id| Some((id, id.shard?))) {
-            None => format!("this is not a shard, but {first_file} is"),
-            Some((id, shard)) if id.specs != first.specs => {
-                format!("shard {shard} was run from different specs or filters than {first_file}")
-            }
-            Some((_, shard)) if shard.count != count => {
-                format!("this is shard {shard}, but {first_file} is one of {count}")
-            }
-            Some((_, shard)) => match seen.insert(shard.index, file) {
-                Some(other) => format!("shard {shard} is repeated: it is also in {other}"),
-                None => continue,
-            },
-        };
-        return Err(Problem::new(cause, help).at(file, 0).into());
+
+    let mut files_by_index = BTreeMap::new();
+    for run in runs {
+        add_shard(run, &first, &mut files_by_index)
+            .map_err(|cause| Problem::new(cause, SHARDS_HELP).at(&run.file, 0))?;
     }
+
+    let count = first.shard.count;
     let missing: Vec<String> = (1..=count)
-        .filter(|index| !seen.contains_key(index))
-        .take(20)
+        .filter(|index| !files_by_index.contains_key(index))
+        .take(MOST_SHARDS_LISTED)
         .map(|index| format!("{index}/{count}"))
         .collect();
-    match &missing[..] {
-        [] => Ok(()),
-        [shard] => Err(Problem::new(format!("shard {shard} is missing"), help).into()),
-        shards => Err(Problem::new(
-            format!(
-                "{} shards are missing: {}",
-                count - seen.len(),
-                shards.join(", ")
-            ),
-            help,
-        )
-        .into()),
+    let cause = match missing.as_slice() {
+        [] => return Ok(()),
+        [shard] => format!("shard {shard} is missing"),
+        shards => {
+            let missing_count = count - files_by_index.len();
+            format!("{missing_count} shards are missing: {}", shards.join(", "))
+        }
+    };
+    Err(Problem::new(cause, SHARDS_HELP).into())
+}
+
+/// The error says why `run` does not go with the shards before it.
+fn add_shard<'a>(
+    run: &'a Run,
+    first: &ShardRun,
+    files_by_index: &mut BTreeMap<usize, &'a str>,
+) -> Result<(), String> {
+    let first_file = first.file;
+    let Some(ShardRun { file, specs, shard }) = ShardRun::of(run) else {
+        return Err(format!("this is not a shard, but {first_file} is"));
+    };
+    if specs != first.specs {
+        return Err(format!(
+            "shard {shard} was run from different specs or filters than {first_file}"
+        ));
+    }
+    let count = first.shard.count;
+    if shard.count != count {
+        return Err(format!(
+            "this is shard {shard}, but {first_file} is one of {count}"
+        ));
+    }
+    match files_by_index.insert(shard.index, file) {
+        Some(other) => Err(format!("shard {shard} is repeated: it is also in {other}")),
+        None => Ok(()),
     }
 }

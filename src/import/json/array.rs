@@ -1,6 +1,6 @@
 //! Reads the file's one array a feature at a time, so that the whole is never in memory.
 
-use std::{io::Read, path::Path};
+use std::{io::Read, mem, path::Path};
 
 use super::wire::Feature;
 use crate::{
@@ -12,23 +12,7 @@ use crate::{
 };
 
 const CHUNK_BYTES: u64 = 128 << 10;
-const FEATURE_BYTES: usize = 1 << 30;
-
-struct Reader<'a, R> {
-    path: &'a Path,
-    source: R,
-    buffer: Vec<u8>,
-    /// How much of the buffer has been read, and on which line that ends.
-    offset: usize,
-    line: usize,
-    is_at_first: bool,
-}
-
-/// A feature that waits to be parsed.
-struct Unparsed {
-    json: Vec<u8>,
-    line: usize,
-}
+const MOST_FEATURE_BYTES: usize = 1 << 30;
 
 /// Gives what `convert` makes of each feature and the line on which it starts. It is called on all cores.
 pub fn read<T: Send>(
@@ -36,168 +20,224 @@ pub fn read<T: Send>(
     source: impl Read + Send,
     convert: impl Fn(Feature, usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let mut reader = Reader {
-        path,
-        source,
-        buffer: Vec::new(),
-        offset: 0,
-        line: 1,
-        is_at_first: true,
-    };
+    let mut splitter = Splitter::start(path, source)?;
     let mut converted = Vec::new();
-    // The `[` by which the format was recognised.
-    reader.peek()?;
-    reader.advance(1);
-    let work = |Unparsed { json, line }| convert(parse(path, json, line)?, line);
-    let take = |feature| {
-        converted.push(feature);
-        Ok(())
-    };
-    map_in_order(|| reader.next_feature(), work, take)?;
-    // The `]` at which the features ended.
-    reader.advance(1);
-    if reader.peek()?.is_some() {
-        let help =
-            "Have the runner write a file of its own for each run, not through a shell's > or >>.";
-        return Err(reader.error("other text follows the Cucumber JSON here", help));
-    }
+    map_in_order(
+        || splitter.next_feature(),
+        |unparsed| {
+            let line = unparsed.line;
+            convert(unparsed.parse(path)?, line)
+        },
+        |feature| {
+            converted.push(feature);
+            Ok(())
+        },
+    )?;
+    splitter.finish()?;
     Ok(converted)
 }
 
-fn parse(path: &Path, json: Vec<u8>, line: usize) -> Result<Feature> {
-    parse_json(&json).map_err(|error| {
-        let reason = error.to_string();
-        let reason = reason
-            .rsplit_once(" at line ")
-            .map_or(&*reason, |(reason, _)| reason);
-        let cause = if error.is_eof() {
-            "the file ends here, in the middle of its JSON".into()
-        } else {
-            format!(
-                "this file is not {}: {reason}",
-                if error.is_data() {
-                    "Cucumber JSON"
-                } else {
-                    "JSON"
-                }
-            )
+struct UnparsedFeature {
+    json: Vec<u8>,
+    /// The line of the file on which it starts.
+    line: usize,
+}
+
+impl UnparsedFeature {
+    fn parse(self, path: &Path) -> Result<Feature> {
+        parse_json(&self.json).map_err(|error| {
+            let line = self.line + error.line().saturating_sub(1);
+            let problem = Problem::new(cause_of(&error), DAMAGED);
+            problem.at(path.display(), line).into()
+        })
+    }
+}
+
+fn cause_of(error: &serde_json::Error) -> String {
+    // The parser counts its lines from the start of the feature, so its own position would mislead.
+    let message = error.to_string();
+    let reason = match message.rsplit_once(" at line ") {
+        Some((reason, _)) => reason,
+        None => &message,
+    };
+    if error.is_eof() {
+        "the file ends here, in the middle of its JSON".into()
+    } else if error.is_data() {
+        format!("this file is not Cucumber JSON: {reason}")
+    } else {
+        format!("this file is not JSON: {reason}")
+    }
+}
+
+/// Cuts the array into its features without parsing them.
+struct Splitter<'a, R> {
+    path: &'a Path,
+    source: R,
+    buffer: Vec<u8>,
+    /// How much of the buffer has been used.
+    offset: usize,
+    /// The line of the file at `offset`.
+    line: usize,
+    expects_comma: bool,
+}
+
+impl<'a, R: Read> Splitter<'a, R> {
+    /// Skips the `[` by which the format was recognised.
+    fn start(path: &'a Path, source: R) -> Result<Self> {
+        let mut splitter = Self {
+            path,
+            source,
+            buffer: Vec::new(),
+            offset: 0,
+            line: 1,
+            expects_comma: false,
         };
-        Problem::new(cause, DAMAGED)
-            .at(path.display(), line + error.line().saturating_sub(1))
-            .into()
-    })
+        splitter.skip_white_space()?;
+        splitter.advance(1);
+        Ok(splitter)
+    }
+
+    /// Gives `None` once the array has ended.
+    fn next_feature(&mut self) -> Result<Option<UnparsedFeature>> {
+        match self.skip_white_space()? {
+            Some(b']') => return Ok(None),
+            Some(b',') if self.expects_comma => {
+                self.advance(1);
+                self.skip_white_space()?;
+            }
+            _ if self.expects_comma => {
+                let cause = "this file is not JSON: its list of features breaks off here";
+                return Err(self.error(cause, DAMAGED));
+            }
+            _ => {}
+        }
+        self.expects_comma = true;
+
+        let line = self.line;
+        let length = self.length_of_value()?;
+        let json = self.take_bytes(length);
+        Ok(Some(UnparsedFeature { json, line }))
+    }
+
+    /// Skips the `]` at which the features ended, and requires that nothing follows.
+    fn finish(mut self) -> Result {
+        self.advance(1);
+        if self.skip_white_space()?.is_some() {
+            let help = "Have the runner write a file of its own for each run, not through a shell's > or >>.";
+            return Err(self.error("other text follows the Cucumber JSON here", help));
+        }
+        Ok(())
+    }
+
+    /// Reads on until the buffer holds the next value, or all that there is of it.
+    fn length_of_value(&mut self) -> Result<usize> {
+        let mut scanner = BracketScanner::default();
+        loop {
+            if let Some(length) = scanner.find_end(self.unused()) {
+                return Ok(length);
+            }
+            if !self.read_more()? {
+                return Ok(self.unused().len());
+            }
+        }
+    }
+
+    fn take_bytes(&mut self, length: usize) -> Vec<u8> {
+        let start = self.offset;
+        self.advance(length);
+        if start > 0 {
+            return self.buffer[start..self.offset].to_vec();
+        }
+        // A long feature is always at the start of the buffer. It takes the buffer, so as not to be in memory twice.
+        let rest = self.buffer.split_off(self.offset);
+        self.offset = 0;
+        mem::replace(&mut self.buffer, rest)
+    }
+
+    /// Gives the next byte after the white space, without using it.
+    fn skip_white_space(&mut self) -> Result<Option<u8>> {
+        loop {
+            let unused = self.unused();
+            self.advance(unused.len() - unused.trim_ascii_start().len());
+            if let Some(&byte) = self.unused().first() {
+                return Ok(Some(byte));
+            }
+            if !self.read_more()? {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn unused(&self) -> &[u8] {
+        &self.buffer[self.offset..]
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.line += memchr::memchr_iter(b'\n', &self.unused()[..length]).count();
+        self.offset += length;
+    }
+
+    /// Gives whether there was more.
+    fn read_more(&mut self) -> Result<bool> {
+        self.buffer.drain(..self.offset);
+        self.offset = 0;
+        if self.buffer.len() >= MOST_FEATURE_BYTES {
+            let limit = MOST_FEATURE_BYTES >> 20;
+            let cause = format!("this feature passes the limit of {limit} MiB");
+            return Err(self.error(&cause, "Attach less, or split the feature."));
+        }
+
+        let mut chunk = self.source.by_ref().take(CHUNK_BYTES);
+        let length = chunk
+            .read_to_end(&mut self.buffer)
+            .at_path(self.path, "read")?;
+        Ok(length > 0)
+    }
+
+    fn error(&self, cause: &str, help: &str) -> Error {
+        let problem = Problem::new(cause, help);
+        problem.at(self.path.display(), self.line).into()
+    }
 }
 
 /// Finds where a value ends by its brackets alone. Whether it is JSON is the parser's business.
 #[derive(Default)]
-struct Brackets {
-    length: usize,
+struct BracketScanner {
+    scanned: usize,
     depth: usize,
     is_in_string: bool,
 }
 
-impl Brackets {
-    /// Goes on from where it stopped. Returns whether the value has ended.
-    fn scan(&mut self, bytes: &[u8]) -> bool {
-        while let Some(rest) = bytes.get(self.length..) {
-            let next = if self.is_in_string {
-                memchr::memchr2(b'"', b'\\', rest)
-            } else {
-                rest.iter()
-                    .position(|byte| matches!(byte, b'"' | b'{' | b'[' | b'}' | b']'))
+impl BracketScanner {
+    /// Gives the value's length, or `None` if `bytes` end first. It can then be called again with more of them.
+    fn find_end(&mut self, bytes: &[u8]) -> Option<usize> {
+        loop {
+            let rest = bytes.get(self.scanned..)?;
+            let Some(index) = self.next_sign(rest) else {
+                self.scanned = bytes.len();
+                return None;
             };
-            let Some(next) = next else {
-                self.length = bytes.len();
-                return false;
-            };
-            self.length += next + 1;
-            match rest[next] {
-                b'\\' => self.length += 1,
+            self.scanned += index + 1;
+            match rest[index] {
+                b'\\' => self.scanned += 1,
                 b'"' => self.is_in_string = !self.is_in_string,
                 b'{' | b'[' => self.depth += 1,
                 _ => self.depth = self.depth.saturating_sub(1),
             }
             if self.depth == 0 && !self.is_in_string {
-                return true;
+                return Some(self.scanned);
             }
         }
-        false
     }
-}
 
-impl<R: Read> Reader<'_, R> {
-    /// `None` once the array has ended.
-    fn next_feature(&mut self) -> Result<Option<Unparsed>> {
-        if self.peek()? == Some(b']') {
-            return Ok(None);
-        }
-        if !std::mem::take(&mut self.is_at_first) {
-            if self.peek()? != Some(b',') {
-                return Err(self.error(
-                    "this file is not JSON: its list of features breaks off here",
-                    DAMAGED,
-                ));
-            }
-            self.advance(1);
-            self.peek()?;
-        }
-        let mut brackets = Brackets::default();
-        while !brackets.scan(&self.buffer[self.offset..]) && self.read_more()? {}
-        let (line, length) = (
-            self.line,
-            brackets.length.min(self.buffer.len() - self.offset),
-        );
-        let start = self.offset;
-        self.advance(length);
-        // A long feature is at the start of the buffer, and takes that with it instead of being copied.
-        let json = if start == 0 {
-            let rest = self.buffer.split_off(std::mem::take(&mut self.offset));
-            std::mem::replace(&mut self.buffer, rest)
+    fn next_sign(&self, bytes: &[u8]) -> Option<usize> {
+        if self.is_in_string {
+            // One core scans every byte while the others wait for features, and screenshots are long strings.
+            memchr::memchr2(b'"', b'\\', bytes)
         } else {
-            self.buffer[start..self.offset].to_vec()
-        };
-        Ok(Some(Unparsed { json, line }))
-    }
-
-    /// The next byte that is not white space.
-    fn peek(&mut self) -> Result<Option<u8>> {
-        loop {
-            let rest = &self.buffer[self.offset..];
-            self.advance(rest.len() - rest.trim_ascii_start().len());
-            if self.offset < self.buffer.len() || !self.read_more()? {
-                return Ok(self.buffer.get(self.offset).copied());
-            }
+            bytes
+                .iter()
+                .position(|byte| matches!(byte, b'"' | b'{' | b'[' | b'}' | b']'))
         }
-    }
-
-    fn advance(&mut self, length: usize) {
-        self.line +=
-            memchr::memchr_iter(b'\n', &self.buffer[self.offset..self.offset + length]).count();
-        self.offset += length;
-    }
-
-    /// Returns whether there was more.
-    fn read_more(&mut self) -> Result<bool> {
-        self.buffer.drain(..std::mem::take(&mut self.offset));
-        if self.buffer.len() >= FEATURE_BYTES {
-            let cause = format!(
-                "this feature passes the limit of {} MiB",
-                FEATURE_BYTES >> 20
-            );
-            return Err(self.error(&cause, "Attach less, or split the feature."));
-        }
-        Ok(self
-            .source
-            .by_ref()
-            .take(CHUNK_BYTES)
-            .read_to_end(&mut self.buffer)
-            .at_path(self.path, "read")?
-            > 0)
-    }
-
-    fn error(&self, cause: &str, help: &str) -> Error {
-        Problem::new(cause, help)
-            .at(self.path.display(), self.line)
-            .into()
     }
 }

@@ -1,84 +1,68 @@
-//! Which program wrote a feature. The format does not say, and they mean different things by it.
+//! The ways in which writers of Cucumber JSON differ. Each runner's file under `runners` gives its own.
 
-use super::wire::{Feature, Loose};
-use crate::model::Status;
+use super::{Feature, wire};
+use crate::model::{Scenario, Status, Step, StepResult};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Dialect {
-    Behave,
-    PytestBdd,
-    Karate,
-    CucumberRs,
-    /// Also Cypress's preprocessor and playwright-bdd.
-    CucumberJs,
-    /// The JVM, Ruby and godog.
-    Usual,
+/// The defaults are what most writers do.
+pub trait Dialect: Sync {
+    /// Rewrites a feature into the usual shape, before it is read.
+    fn normalise(&self, _feature: &mut wire::Feature) {}
+
+    /// Whether a scenario that comes again after it failed is a retry.
+    ///
+    /// If not, the runner lists only last attempts, and may give the rows of an Outline one line and one id.
+    fn lists_retries(&self) -> bool {
+        true
+    }
+
+    /// Whether only their ids may tell two runs of one heading apart.
+    fn tells_runs_apart_by_id(&self) -> bool {
+        false
+    }
+
+    /// Whether the results may leave out this step although it ran.
+    fn may_hide(&self, _step: &Step, _scenario: &Scenario) -> bool {
+        false
+    }
+
+    /// Whether a scenario's list of steps may end early, with every listed step passed.
+    fn may_end_early(&self) -> bool {
+        false
+    }
+
+    /// Gives the result of the step before which the results stop, if nothing in them says why.
+    fn first_unlisted_step(&self, _scenario: &Scenario) -> StepResult {
+        step_without_result()
+    }
+
+    /// Says what cannot be judged if the feature files are not at hand.
+    fn blind_spot_without_files(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Corrects what shows only in a whole file. It is called if this runner wrote the first feature.
+    fn correct_file(&self, _features: &mut [Feature]) {}
 }
 
-impl Dialect {
-    pub fn of(feature: &Feature) -> Self {
-        let elements = || feature.elements.iter().flatten();
-        let steps = || elements().flat_map(|element| element.steps.iter().flatten());
-        let has_definition = |wanted: &str| {
-            steps().any(|step| {
-                step.r#match
-                    .as_ref()
-                    .and_then(|it| Loose::text(it.location.as_ref()))
-                    == Some(wanted)
-            })
-        };
-        let has_id = |fits: fn(&str) -> bool| {
-            elements().any(|element| element.id.as_deref().is_some_and(fits))
-        };
-        let has_no_matches = || steps().all(|step| step.r#match.is_none());
-        let has_calls = || {
-            steps().any(|step| {
-                step.keyword
-                    .as_ref()
-                    .is_some_and(|keyword| keyword.starts_with('>'))
-            })
-        };
-        if feature.uri.is_none() && feature.location.is_some() {
-            Self::Behave
-        } else if has_definition("karate")
-            || (feature.uri.is_some() && feature.name == feature.uri)
-            || has_calls()
-        {
-            Self::Karate
-        } else if steps().any(|step| step.arguments.is_some() || step.hidden.is_some()) {
-            Self::CucumberJs
-        } else if has_id(|id| id.starts_with("test") && !id.contains(';'))
-            && (has_definition("") || feature.id == feature.uri)
-        {
-            Self::PytestBdd
-        } else if feature.id.is_none()
-            && feature.line.is_none()
-            && has_id(|id| id.contains('/'))
-            && has_no_matches()
-        {
-            Self::CucumberRs
-        } else {
-            Self::Usual
-        }
-    }
+/// The dialect of a writer that needs no file of its own.
+pub struct Usual;
 
-    /// `None` for a word that says the step was never reached. Any word that we do not know fails.
-    pub fn status(self, word: &str) -> Option<Status> {
-        Some(match word.to_ascii_lowercase().as_str() {
-            "passed" => Status::Passed,
-            // It lists no step that it did not start, and says this of one that has no definition.
-            "skipped" if self == Self::CucumberRs => Status::Undefined,
-            "skipped" | "xfailed" => Status::Skipped,
-            "untested" => return None,
-            "pending" | "pending_warn" | "untested_pending" => Status::Unfinished,
-            "undefined" | "untested_undefined" => Status::Undefined,
-            "ambiguous" => Status::Ambiguous,
-            _ => Status::Failed,
-        })
-    }
+impl Dialect for Usual {}
 
-    /// How many seconds one unit of `duration` is.
-    pub fn unit(self) -> f64 {
-        if self == Self::Behave { 1.0 } else { 1e-9 }
-    }
+pub fn step_without_result() -> StepResult {
+    StepResult::ended(Status::Failed, "The results say nothing of this step.")
+}
+
+/// Gives `None` for a word that says the step was never reached. Any word that we do not know fails.
+pub fn status(word: &str) -> Option<Status> {
+    let status = match word.to_ascii_lowercase().as_str() {
+        "untested" => return None,
+        "passed" => Status::Passed,
+        "skipped" | "xfailed" => Status::Skipped,
+        "pending" | "pending_warn" | "untested_pending" => Status::Unfinished,
+        "undefined" | "untested_undefined" => Status::Undefined,
+        "ambiguous" => Status::Ambiguous,
+        _ => Status::Failed,
+    };
+    Some(status)
 }

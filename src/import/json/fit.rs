@@ -1,238 +1,180 @@
-//! Finds the scenario of a feature file that each entry is a run of. Lines are only a hint, as runners disagree on them.
+//! Finds the scenario of a feature file that each scenario run is of.
+//!
+//! Lines are only a hint, as runners disagree on them.
 
-use std::{borrow::Cow, collections::VecDeque};
+use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
 use super::{
-    attempt::{Attempt, Listed},
-    dialect::Dialect,
-    feature::Entry,
+    agreement::{is_run_of, plain},
+    scenario_run::ScenarioRun,
 };
-use crate::{
-    decode,
-    model::{Argument, Scenario, Step},
-    text,
-};
+use crate::model::Scenario;
 
-/// The position of each entry's scenario, or `None` if the file has no scenario for some entry.
-pub fn scenarios_of(
-    entries: &[Entry],
-    scenarios: &[Scenario],
-    is_rerun: impl Fn(usize) -> bool,
-) -> Option<Vec<usize>> {
+/// Rows come nearly in order, and without a bound a file that has changed would take quadratic time.
+const MOST_TRIED: usize = 200;
+
+/// Gives the position of each scenario run's scenario, or `None` if the file lacks one.
+pub fn positions(scenario_runs: &[ScenarioRun], scenarios: &[Scenario]) -> Option<Vec<usize>> {
     // The files of a run share the scenarios out, and each rerun has them all again.
-    let rounds = entries.chunk_by(|one, next| one.run == next.run || !is_rerun(next.run));
-    let mut positions = rounds
-        .map(|round| Search::new(scenarios).all(round))
-        .collect::<Option<Vec<_>>>()?
-        .concat();
-    // pytest-bdd's rows may differ only in their ids.
-    let mut by_id = HashMap::default();
-    for (entry, position) in entries
-        .iter()
-        .zip(&mut positions)
-        .filter(|(entry, _)| entry.dialect == Dialect::PytestBdd)
-    {
-        let first = *by_id
-            .entry((entry.head.line, &entry.id))
-            .or_insert(*position);
-        if is_rerun(entry.run) && fits(entry, &scenarios[first]) {
-            *position = first;
+    let rounds = scenario_runs.chunk_by(|one, next| one.run == next.run || !next.is_rerun);
+    let mut positions = Vec::with_capacity(scenario_runs.len());
+    for round in rounds {
+        for position in Search::new(round, scenarios).finish() {
+            positions.push(position?);
         }
     }
+    follow_ids(scenario_runs, scenarios, &mut positions);
     Some(positions)
 }
 
+/// Where rows may differ only in their ids, a rerun is of the row that first had its id.
+fn follow_ids(scenario_runs: &[ScenarioRun], scenarios: &[Scenario], positions: &mut [usize]) {
+    let mut first_positions = HashMap::default();
+    for (scenario_run, position) in scenario_runs.iter().zip(positions) {
+        if !scenario_run.dialect.tells_runs_apart_by_id() {
+            continue;
+        }
+        let key = (scenario_run.head.line, &scenario_run.id);
+        let first = *first_positions.entry(key).or_insert(*position);
+        if scenario_run.is_rerun && is_run_of(scenario_run, &scenarios[first]) {
+            *position = first;
+        }
+    }
+}
+
+/// Something that a scenario run may have in common with its scenario.
+#[derive(Clone, Copy)]
+enum Clue {
+    StepTexts,
+    HeadingLine,
+    Name,
+}
+
+impl Clue {
+    fn of_scenario(self, scenario: &Scenario) -> String {
+        match self {
+            Self::StepTexts => joined(scenario.steps.iter().map(|step| &step.text)),
+            Self::HeadingLine => scenario.heading_line.to_string(),
+            Self::Name => plain(&scenario.name).into(),
+        }
+    }
+
+    fn of_run(self, scenario_run: &ScenarioRun) -> String {
+        let steps = &scenario_run.fullest_attempt().steps;
+        match self {
+            Self::StepTexts => joined(steps.iter().map(|step| &step.text)),
+            Self::HeadingLine => scenario_run.head.line.to_string(),
+            Self::Name => plain(&scenario_run.head.name).into(),
+        }
+    }
+}
+
+fn joined<'a>(texts: impl Iterator<Item = &'a String>) -> String {
+    let mut joined = String::new();
+    for text in texts {
+        joined.push_str(&plain(text));
+        joined.push('\n');
+    }
+    joined
+}
+
 struct Search<'a> {
+    scenario_runs: &'a [ScenarioRun],
     scenarios: &'a [Scenario],
+    /// For each scenario run, the position of its scenario.
+    found: Vec<Option<usize>>,
+    /// For each scenario, whether it has been found for some scenario run.
     is_taken: Vec<bool>,
-    /// `None` for a line that several share.
-    by_line: HashMap<usize, Option<usize>>,
 }
 
 impl<'a> Search<'a> {
-    fn new(scenarios: &'a [Scenario]) -> Self {
-        let mut by_line = HashMap::default();
-        for (position, scenario) in scenarios.iter().enumerate() {
+    fn new(scenario_runs: &'a [ScenarioRun], scenarios: &'a [Scenario]) -> Self {
+        Self {
+            scenario_runs,
+            scenarios,
+            found: vec![None; scenario_runs.len()],
+            is_taken: vec![false; scenarios.len()],
+        }
+    }
+
+    /// The surer ways go first, so that a scenario run with few steps cannot take the row of another.
+    fn finish(mut self) -> Vec<Option<usize>> {
+        self.find_by_line();
+        for clue in [Clue::StepTexts, Clue::HeadingLine, Clue::Name] {
+            if self.found.contains(&None) {
+                self.find_by(clue);
+            }
+        }
+        self.found
+    }
+
+    fn find_by_line(&mut self) {
+        // A line that several scenarios share leads to none of them.
+        let mut by_line: HashMap<usize, Option<usize>> = HashMap::default();
+        for (position, scenario) in self.scenarios.iter().enumerate() {
             by_line
                 .entry(scenario.line)
                 .and_modify(|shared| *shared = None)
                 .or_insert(Some(position));
         }
-        Self {
-            scenarios,
-            is_taken: vec![false; scenarios.len()],
-            by_line,
+
+        for (index, scenario_run) in self.scenario_runs.iter().enumerate() {
+            if let Some(&Some(position)) = by_line.get(&scenario_run.head.line)
+                && is_run_of(scenario_run, &self.scenarios[position])
+            {
+                self.note(index, position);
+            }
         }
     }
 
-    /// The surer ways go first, so that an entry with few steps cannot take the row of another.
-    fn all(mut self, entries: &[Entry]) -> Option<Vec<usize>> {
-        let mut found: Vec<Option<usize>> = entries
-            .iter()
-            .map(|entry| self.on_its_line(entry))
-            .collect();
-        self.among(
-            entries,
-            &mut found,
-            |it| words(it.steps.iter().map(|step| &step.text)),
-            |it| words(it.fullest().steps.iter().map(|step| &step.text)),
-        );
-        self.among(
-            entries,
-            &mut found,
-            |it| it.heading_line.to_string(),
-            |it| it.head.line.to_string(),
-        );
-        self.among(
-            entries,
-            &mut found,
-            |it| plain(&it.name).into(),
-            |it| plain(&it.head.name).into(),
-        );
-        found.into_iter().collect()
-    }
-
-    fn on_its_line(&mut self, entry: &Entry) -> Option<usize> {
-        let position = (*self.by_line.get(&entry.head.line)?)
-            .filter(|&at| fits(entry, &self.scenarios[at]))?;
-        self.is_taken[position] = true;
-        Some(position)
-    }
-
-    /// Gives each entry that has no scenario yet the first free one with its key that fits, or else one that is taken.
-    fn among(
-        &mut self,
-        entries: &[Entry],
-        found: &mut [Option<usize>],
-        scenario_key: impl Fn(&Scenario) -> String,
-        entry_key: impl Fn(&Entry) -> String,
-    ) {
-        if found.iter().all(Option::is_some) {
-            return;
-        }
-        let mut groups = HashMap::<String, (VecDeque<usize>, Vec<usize>)>::default();
+    fn find_by(&mut self, clue: Clue) {
+        let mut by_clue: HashMap<String, Candidates> = HashMap::default();
         for (position, scenario) in self.scenarios.iter().enumerate() {
-            let (free, taken) = groups.entry(scenario_key(scenario)).or_default();
+            let candidates = by_clue.entry(clue.of_scenario(scenario)).or_default();
             if self.is_taken[position] {
-                taken.push(position)
+                candidates.taken.push(position);
             } else {
-                free.push_back(position)
+                candidates.free.push_back(position);
             }
         }
-        for (entry, found) in entries
-            .iter()
-            .zip(found)
-            .filter(|(_, found)| found.is_none())
-        {
-            let Some((free, taken)) = groups.get_mut(&entry_key(entry)) else {
-                continue;
-            };
-            let is_fit = |position: &usize| fits(entry, &self.scenarios[*position]);
-            let first_free = free
-                .iter()
-                .take(MOST_TRIED)
-                .position(is_fit)
-                .and_then(|index| free.remove(index));
-            taken.extend(first_free);
-            *found =
-                first_free.or_else(|| taken.iter().rev().take(MOST_TRIED).copied().find(is_fit));
-            if let Some(position) = *found {
-                self.is_taken[position] = true;
+
+        for (index, scenario_run) in self.scenario_runs.iter().enumerate() {
+            if self.found[index].is_none()
+                && let Some(candidates) = by_clue.get_mut(&clue.of_run(scenario_run))
+                && let Some(position) = candidates.choose(scenario_run, self.scenarios)
+            {
+                self.note(index, position);
             }
         }
     }
-}
 
-/// Rows come nearly in order, and without a bound a file that has changed would take quadratic time.
-const MOST_TRIED: usize = 200;
-
-fn fits(entry: &Entry, scenario: &Scenario) -> bool {
-    // Runners add the Rule's name, leave placeholders unfilled, or compute the title.
-    let (name, own) = (plain(&entry.head.name), plain(&scenario.name));
-    let has_its_name = name.contains(&*own) || name.contains('<') || own.contains(['<', '$', '`']);
-    has_its_name
-        && entry
-            .attempts
-            .iter()
-            .all(|attempt| positions(attempt, entry.dialect, scenario).is_some())
-}
-
-/// Where each listed step stands in the scenario, if the attempt can be one at it.
-pub fn positions(attempt: &Attempt, dialect: Dialect, scenario: &Scenario) -> Option<Vec<usize>> {
-    if scenario.steps.is_empty() {
-        // Some runners play the Background of a scenario that has no steps.
-        return attempt
-            .steps
-            .iter()
-            .all(|step| step.line < scenario.heading_line)
-            .then(Vec::new);
-    }
-    let (mut steps, is_row) = (
-        scenario.steps.iter().enumerate(),
-        scenario.line != scenario.heading_line,
-    );
-    let find = |listed: &Listed| {
-        // Karate can be told to hide the steps that start with `*`.
-        let is_hidden = |step: &Step| dialect == Dialect::Karate && step.keyword.starts_with('*');
-        let (position, step) =
-            steps.find(|(_, step)| !is_hidden(step) || is_same(listed, step, is_row))?;
-        is_same(listed, step, is_row).then_some(position)
-    };
-    let positions: Vec<usize> = attempt.steps.iter().map(find).collect::<Option<_>>()?;
-    let is_whole = positions.last() == Some(&(scenario.steps.len() - 1));
-    (is_whole || attempt.has_stopped() || matches!(dialect, Dialect::PytestBdd | Dialect::Karate))
-        .then_some(positions)
-}
-
-fn is_same(listed: &Listed, step: &Step, is_row: bool) -> bool {
-    let is_unfilled = is_row
-        && listed.line == step.line
-        && (listed.text.contains('<') != step.text.contains('<'));
-    let has_its_argument = |argument: &Argument| {
-        is_row && data(argument).contains('<')
-            || Some(data(argument)) == step.argument.as_deref().map(data)
-    };
-    (listed.text == step.text
-        || plain(&listed.text) == plain(&step.text)
-        || is_unfilled
-        || unescaped(&listed.text) == unescaped(&step.text))
-        && listed.argument.as_deref().is_none_or(has_its_argument)
-}
-
-/// A text without what runners do to it: one adds its table, and another takes away the colon before that.
-fn plain(text: &str) -> Cow<'_, str> {
-    let line = text
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .trim_end()
-        .trim_end_matches(':');
-    match decode::tidied(line) {
-        Cow::Borrowed(line) => text::one_line(line),
-        Cow::Owned(line) => text::one_line(&line).into_owned().into(),
+    fn note(&mut self, index: usize, position: usize) {
+        self.found[index] = Some(position);
+        self.is_taken[position] = true;
     }
 }
 
-fn words<'t>(texts: impl Iterator<Item = &'t String>) -> String {
-    texts.flat_map(|text| [plain(text), "\n".into()]).collect()
+/// The positions of the scenarios that have one clue.
+#[derive(Default)]
+struct Candidates {
+    free: VecDeque<usize>,
+    taken: Vec<usize>,
 }
 
-/// behave leaves the escapes in a cell as they are written.
-fn unescaped(text: &str) -> String {
-    text.replace('\n', "n").replace('\\', "")
-}
-
-/// A table or doc string without its white space and escapes, which parsers disagree on.
-fn data(argument: &Argument) -> String {
-    let cells = argument
-        .table
-        .iter()
-        .flatten()
-        .map(|cell| unescaped(cell) + "|");
-    let all: String = cells
-        .chain(argument.doc_string.iter().map(|doc| doc.content.clone()))
-        .collect();
-    decode::tidied(&all).replace(|c: char| c.is_whitespace() || c == '\\', "")
+impl Candidates {
+    /// Takes the first free scenario that fits, or else gives the last taken one that does.
+    fn choose(&mut self, scenario_run: &ScenarioRun, scenarios: &[Scenario]) -> Option<usize> {
+        for index in 0..self.free.len().min(MOST_TRIED) {
+            let position = self.free[index];
+            if is_run_of(scenario_run, &scenarios[position]) {
+                self.free.remove(index);
+                self.taken.push(position);
+                return Some(position);
+            }
+        }
+        let mut latest = self.taken.iter().copied().rev().take(MOST_TRIED);
+        latest.find(|&position| is_run_of(scenario_run, &scenarios[position]))
+    }
 }

@@ -1,78 +1,275 @@
-//! The parts of Cucumber JSON that we read, in the shapes that its writers give them. Any field may be absent or null.
+//! The parts of Cucumber JSON that we read, in the shapes that its writers give them.
+//!
+//! Any field may be absent or null.
 
 use serde::{Deserialize, de::IgnoredAny};
 
-macro_rules! objects {
-    ($($name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
-        pub struct $name { $(pub $field: Option<$kind>),* }
-    )*};
+#[derive(Clone, Default, Deserialize)]
+pub struct Feature {
+    pub uri: Option<String>,
+    /// `FILE:LINE`, in the place of `uri` and `line`.
+    pub location: Option<String>,
+    pub id: Option<String>,
+    pub line: Option<usize>,
+    pub keyword: Option<String>,
+    pub name: Option<String>,
+    pub description: Option<Text>,
+    pub language: Option<String>,
+    pub tags: Option<Vec<Tag>>,
+    pub status: Option<String>,
+    pub elements: Option<Vec<Element>>,
+    /// The runner's own label for this run of the feature. Only a dialect sets it.
+    #[serde(skip)]
+    pub project: String,
 }
 
-objects! {
-    Feature {
-        uri: String, location: String, id: String, line: usize, keyword: String, name: String, description: Lines,
-        language: String, tags: Vec<Tag>, status: String, elements: Vec<Element>,
-    }
-    Element {
-        r#type: String, location: String, id: String, line: usize, keyword: String, name: String, description: Lines,
-        tags: Vec<Tag>, status: String, before: Vec<Step>, steps: Vec<Step>, after: Vec<Step>, around: Vec<Step>,
-    }
-    // A hook has the shape of a step.
-    Step {
-        location: String, line: usize, keyword: String, name: String, hidden: bool, r#match: Match, result: StepResult,
-        rows: Vec<Row>, table: Box<Table>, doc_string: Box<DocString>, text: Lines, arguments: Vec<Argument>,
-        embeddings: Vec<Embedding>, output: Lines, before: Vec<Step>, after: Vec<Step>,
-    }
-    Match { location: Loose }
-    StepResult { status: String, duration: f64, error_message: Lines }
-    Row { cells: Vec<String> }
-    Table { headings: Vec<String>, rows: Vec<Vec<String>> }
-    DocString { value: String, content_type: String }
-    Argument { rows: Vec<Row>, content: String }
-    Embedding { data: Loose, mime_type: String, media: Media, name: String }
-    Media { r#type: String }
+/// A scenario, or the Background of the scenario after it.
+#[derive(Clone, Default, Deserialize)]
+pub struct Element {
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub location: Option<String>,
+    pub id: Option<String>,
+    pub line: Option<usize>,
+    pub keyword: Option<String>,
+    pub name: Option<String>,
+    pub description: Option<Text>,
+    pub tags: Option<Vec<Tag>>,
+    pub status: Option<String>,
+    pub before: Option<Vec<Step>>,
+    pub steps: Option<Vec<Step>>,
+    pub after: Option<Vec<Step>>,
+    pub around: Option<Vec<Step>>,
 }
 
-/// behave writes a text of several lines as an array.
-#[derive(Deserialize)]
-#[serde(untagged)]
-pub enum Lines {
-    One(String),
-    Several(Vec<String>),
+/// A step, or a hook, which has the same shape.
+#[derive(Clone, Default, Deserialize)]
+pub struct Step {
+    pub location: Option<String>,
+    pub line: Option<usize>,
+    pub keyword: Option<String>,
+    pub name: Option<String>,
+    /// Marks a hook that is listed among the steps.
+    pub hidden: Option<bool>,
+    #[serde(rename = "match")]
+    pub definition: Option<Definition>,
+    pub result: Option<StepResult>,
+    pub rows: Option<Vec<Row>>,
+    pub table: Option<Box<Table>>,
+    pub doc_string: Option<Box<DocString>>,
+    pub text: Option<Text>,
+    pub arguments: Option<Vec<Argument>>,
+    pub embeddings: Option<Vec<Embedding>>,
+    pub output: Option<Text>,
+    pub before: Option<Vec<Step>>,
+    pub after: Option<Vec<Step>>,
+    /// The step's doc string, if it has one, with its log right behind it. Only a dialect sets it.
+    #[serde(skip)]
+    pub doc_string_and_log: Option<String>,
 }
 
-impl Lines {
-    pub fn text(this: Option<Self>) -> String {
-        match this {
-            Some(Self::One(text)) => text,
-            Some(Self::Several(lines)) => lines.join("\n"),
-            None => String::new(),
-        }
-    }
+#[derive(Clone, Deserialize)]
+pub struct Definition {
+    pub location: Option<MaybeText>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Default, Deserialize)]
+pub struct StepResult {
+    pub status: Option<String>,
+    /// In nanoseconds, once the dialect has had its say.
+    pub duration: Option<f64>,
+    pub error_message: Option<Text>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Row {
+    pub cells: Option<Vec<String>>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Table {
+    pub headings: Option<Vec<String>>,
+    pub rows: Option<Vec<Vec<String>>>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+pub struct DocString {
+    pub value: Option<String>,
+    pub content_type: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Argument {
+    pub rows: Option<Vec<Row>>,
+    pub content: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Embedding {
+    pub data: Option<MaybeText>,
+    pub mime_type: Option<String>,
+    pub media: Option<Media>,
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Media {
+    #[serde(rename = "type")]
+    pub media_type: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
 #[serde(untagged)]
 pub enum Tag {
     Bare(String),
     Named { name: String },
 }
 
-/// Text, where anything else is no reason to refuse the file.
-#[derive(Deserialize)]
+/// A text, which may be written as an array of its lines.
+#[derive(Clone, Default, Deserialize)]
+#[serde(from = "OneOrSeveral")]
+pub struct Text(pub String);
+
+#[derive(Clone, Deserialize)]
 #[serde(untagged)]
-pub enum Loose {
+enum OneOrSeveral {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl From<OneOrSeveral> for Text {
+    fn from(lines: OneOrSeveral) -> Self {
+        match lines {
+            OneOrSeveral::One(text) => Self(text),
+            OneOrSeveral::Several(lines) => Self(lines.join("\n")),
+        }
+    }
+}
+
+/// A text, in a place where anything else is no reason to refuse the file.
+#[derive(Clone, Deserialize)]
+#[serde(untagged)]
+pub enum MaybeText {
     Text(String),
     Other(IgnoredAny),
 }
 
-impl Loose {
-    pub fn text(this: Option<&Self>) -> Option<&str> {
-        match this? {
+impl MaybeText {
+    fn as_str(&self) -> Option<&str> {
+        match self {
             Self::Text(text) => Some(text),
             Self::Other(_) => None,
         }
+    }
+}
+
+impl Feature {
+    pub fn elements(&self) -> impl Iterator<Item = &Element> {
+        self.elements.iter().flatten()
+    }
+
+    pub fn elements_mut(&mut self) -> impl Iterator<Item = &mut Element> {
+        self.elements.iter_mut().flatten()
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.elements().flat_map(Element::steps)
+    }
+
+    pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
+        self.elements_mut().flat_map(Element::steps_mut)
+    }
+
+    /// Whether any step says that its definition is at `location`.
+    pub fn has_definition_at(&self, location: &str) -> bool {
+        self.steps()
+            .any(|step| step.definition_location() == Some(location))
+    }
+
+    /// For a writer that trims the space off its keywords, puts it back.
+    pub fn add_spaces_to_keywords(&mut self) {
+        for step in self.steps_mut() {
+            if let Some(keyword) = &mut step.keyword
+                && !keyword.ends_with([' ', '\''])
+            {
+                keyword.push(' ');
+            }
+        }
+    }
+}
+
+impl Element {
+    pub fn id(&self) -> &str {
+        self.id.as_deref().unwrap_or_default()
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().flatten()
+    }
+
+    pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
+        self.steps.iter_mut().flatten()
+    }
+
+    pub fn is_background(&self) -> bool {
+        match &self.kind {
+            Some(kind) => kind == "background",
+            None => self.keyword.as_deref() == Some("Background"),
+        }
+    }
+}
+
+impl Step {
+    pub fn keyword(&self) -> &str {
+        self.keyword.as_deref().unwrap_or_default()
+    }
+
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    pub fn definition_location(&self) -> Option<&str> {
+        self.definition.as_ref()?.location.as_ref()?.as_str()
+    }
+
+    pub fn status(&self) -> Option<&str> {
+        self.result.as_ref()?.status.as_deref()
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.status() == Some("passed")
+    }
+
+    /// Adds lines to what the site shows of this step, and no approved page does.
+    pub fn add_output(&mut self, lines: &str) {
+        let Text(output) = self.output.get_or_insert_default();
+        if !output.is_empty() {
+            output.push('\n');
+        }
+        output.push_str(lines);
+    }
+}
+
+impl Embedding {
+    pub fn body(&self) -> Option<&str> {
+        self.data.as_ref()?.as_str()
+    }
+
+    pub fn media_type(&self) -> Option<&str> {
+        match &self.mime_type {
+            Some(media_type) => Some(media_type),
+            None => self.media.as_ref()?.media_type.as_deref(),
+        }
+    }
+}
+
+/// Gives `line`, or else the line in a location such as `features/pay.feature:12`, or else 0.
+pub fn line_of(line: Option<usize>, location: Option<&str>) -> usize {
+    if let Some(line) = line {
+        return line;
+    }
+    match location.and_then(|location| location.rsplit_once(':')) {
+        Some((_, line)) => line.parse().unwrap_or(0),
+        None => 0,
     }
 }

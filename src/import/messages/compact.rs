@@ -1,28 +1,35 @@
-//! Ids and common words without an allocation for each. A stream has some fifty for every scenario.
+//! Holds ids and common words without an allocation for each.
+//!
+//! A stream has some fifty of them for every scenario, so as plain strings they would be much of an import's work.
 
 use std::{borrow::Cow, fmt};
 
 use serde::{Deserialize, Deserializer, de};
 use smallvec::SmallVec;
-use uuid::Uuid;
+use uuid::{Uuid, fmt::Hyphenated};
 
-/// Most runners use UUIDs.
+/// The id of a message. Most runners use UUIDs.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Id {
     Uuid(Uuid),
     Other(Box<str>),
 }
 
-/// There is nearly always one.
+/// A list of ids, which nearly always has one.
 pub type Ids = SmallVec<[Id; 1]>;
 
-/// A keyword, a status or a kind of step.
-#[derive(Clone, Default, PartialEq)]
-pub struct Word(pub Cow<'static, str>);
+impl Id {
+    fn new(text: &str) -> Self {
+        match Uuid::try_parse(text) {
+            Ok(uuid) if text.len() == Hyphenated::LENGTH => Self::Uuid(uuid),
+            _ => Self::Other(text.into()),
+        }
+    }
 
-const COMMON_WORDS: [&str; 10] = [
-    "PASSED", "And ", "Given ", "When ", "Then ", "Context", "Action", "Outcome", "* ", "SKIPPED",
-];
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Other(text) if text.is_empty())
+    }
+}
 
 impl Default for Id {
     fn default() -> Self {
@@ -39,29 +46,42 @@ impl fmt::Display for Id {
     }
 }
 
-pub fn listed(ids: &[Id]) -> String {
-    ids.iter().map(Id::to_string).collect::<Vec<_>>().join(", ")
-}
-
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(FromText(|text: &str| match Uuid::try_parse(text) {
-            Ok(uuid) if text.len() == uuid::fmt::Hyphenated::LENGTH => Self::Uuid(uuid),
-            _ => Self::Other(text.into()),
-        }))
+        deserializer.deserialize_str(FromText(Self::new))
+    }
+}
+
+/// Lists ids for an error message.
+pub fn listed(ids: &[Id]) -> String {
+    let texts: Vec<String> = ids.iter().map(Id::to_string).collect();
+    texts.join(", ")
+}
+
+/// A keyword, a status or a kind of step.
+#[derive(Clone, Default, PartialEq)]
+pub struct Word(pub Cow<'static, str>);
+
+const COMMON_WORDS: [&str; 10] = [
+    "PASSED", "And ", "Given ", "When ", "Then ", "Context", "Action", "Outcome", "* ", "SKIPPED",
+];
+
+impl Word {
+    fn new(text: &str) -> Self {
+        match COMMON_WORDS.into_iter().find(|word| *word == text) {
+            Some(word) => Self(Cow::Borrowed(word)),
+            None => Self(Cow::Owned(text.into())),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
     }
 }
 
 impl<'de> Deserialize<'de> for Word {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(FromText(|text: &str| {
-            Self(
-                COMMON_WORDS
-                    .into_iter()
-                    .find(|word| *word == text)
-                    .map_or_else(|| text.to_owned().into(), Cow::Borrowed),
-            )
-        }))
+        deserializer.deserialize_str(FromText(Self::new))
     }
 }
 

@@ -1,204 +1,211 @@
-//! A `gherkinDocument` as our own model, so that imported and live runs are expanded by the same code.
+//! Converts a `gherkinDocument` to our own model, so that imported and live runs are expanded by the same code.
 
-use foldhash::{HashMap, HashSet};
+use std::borrow::Cow;
+
+use foldhash::HashMap;
 use serde::Deserialize;
 use smallvec::smallvec;
 
 use super::{
-    compact::{Id, Ids, Word},
+    compact::{Id, Ids},
     wire::{self, Node},
 };
 use crate::{
     decode,
     import::reading::{heading_keyword, heading_text},
     model::{Argument, DocString, Step, StepKind, Tag},
-    spec::ast::{self, Block, Document, Examples, Group, Head, Role, Row},
+    spec::{
+        self,
+        ast::{self, Block, Document, Examples, Group, Head, Role, Row},
+    },
 };
 
-/// It is converted as it is parsed, which is done on all cores.
-#[derive(Default, PartialEq, Deserialize)]
+/// A feature file as the runner parsed it. It is converted while its line is parsed, which is done on all cores.
+#[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(from = "wire::Document")]
-pub struct Converted {
+pub struct Source {
     pub uri: String,
     pub document: Document,
     /// The `astNodeIds` of each scenario that the document expands to, in order.
-    pub origins: Vec<Ids>,
-    /// The keyword and line of each step, by id.
-    steps: HashMap<Id, (Word, usize)>,
-    background_steps: HashSet<Id>,
+    pub scenario_origins: Vec<Ids>,
+    written_steps: HashMap<Id, WrittenStep>,
 }
 
-impl From<wire::Document> for Converted {
-    fn from(wire::Document { uri, feature }: wire::Document) -> Self {
-        let mut this = Self {
-            uri: uri.unwrap_or_default(),
+/// What the document says of a step, and its pickles do not.
+#[derive(Clone, PartialEq)]
+struct WrittenStep {
+    keyword: Cow<'static, str>,
+    line: usize,
+    is_in_background: bool,
+}
+
+impl From<wire::Document> for Source {
+    fn from(document: wire::Document) -> Self {
+        let mut source = Self {
+            uri: document.uri.unwrap_or_default(),
             ..Self::default()
         };
-        if let Some(feature) = &feature {
-            this.document.language = feature.language.clone().unwrap_or_default();
-            // A guess that is exact for most files, so that the map need not grow.
-            this.steps.reserve(
-                feature
-                    .children
-                    .iter()
-                    .flat_map(|child| &child.scenario)
-                    .map(|it| it.steps.len())
-                    .sum(),
-            );
-            let rules = feature
-                .children
-                .iter()
-                .filter_map(|child| child.rule.as_deref());
-            this.document.groups = [feature]
-                .into_iter()
-                .chain(rules)
-                .map(|node| this.group(node))
-                .collect();
+        let Some(feature) = &document.feature else {
+            return source;
+        };
+
+        source.document.language = feature.language.clone().unwrap_or_default();
+        source.add_group(feature);
+        for child in &feature.children {
+            if let Some(rule) = &child.rule {
+                source.add_group(rule);
+            }
         }
-        this
+        source
     }
 }
 
-impl Converted {
-    fn group(&mut self, node: &Node) -> Group {
-        let background = node
-            .children
-            .iter()
-            .find_map(|child| child.background.as_ref());
-        self.background_steps.extend(
-            background
-                .iter()
-                .flat_map(|node| &node.steps)
-                .map(|step| step.id.clone()),
-        );
-        let background = background.map(|node| self.block(node));
-        let mut scenarios = Vec::new();
-        for scenario in node
-            .children
-            .iter()
-            .filter_map(|child| child.scenario.as_ref())
-        {
-            let rows = scenario
-                .examples
-                .iter()
-                .filter(|examples| examples.table_header.is_some())
-                .flat_map(|examples| &examples.table_body);
-            self.origins
-                .extend(rows.map(|row| smallvec![scenario.id.clone(), row.id.clone()]));
-            self.origins.extend(
-                scenario
-                    .examples
-                    .is_empty()
-                    .then(|| smallvec![scenario.id.clone()]),
-            );
-            scenarios.push(self.block(scenario));
-        }
-        Group {
+impl Source {
+    /// `node` is the Feature or a Rule.
+    fn add_group(&mut self, node: &Node) {
+        let mut group = Group {
             head: head(node),
-            background,
-            scenarios,
-        }
-    }
-
-    /// Its steps are shown only for a scenario that has no pickle, and are never played.
-    fn block(&mut self, node: &Node) -> Block {
-        self.steps.extend(
-            node.steps
-                .iter()
-                .map(|step| (step.id.clone(), (step.keyword.clone(), step.location.line))),
-        );
-        let row = |row: &wire::Row| Row {
-            cells: cells(row),
-            line: row.location.line,
+            ..Group::default()
         };
-        let step = |step: &wire::Step| ast::Step {
-            keyword: step.keyword.0.clone(),
-            role: Role::Any,
-            text: step.text.clone(),
-            table: step
-                .data_table
-                .iter()
-                .flat_map(|table| &table.rows)
-                .map(row)
-                .collect(),
-            doc_string: step
-                .doc_string
-                .as_deref()
-                .map(|doc| Box::new((step.location.line, doc_string(doc)))),
-            line: step.location.line,
-        };
-        let examples = |node: &Node| {
-            let rows = node
-                .table_header
-                .iter()
-                .flat_map(|header| [header].into_iter().chain(&node.table_body));
-            Examples {
-                head: head(node),
-                rows: rows.map(row).collect(),
+        for child in &node.children {
+            if let Some(background) = &child.background
+                && group.background.is_none()
+            {
+                self.note_steps(background, child);
+                group.background = Some(block(background, &self.document.language));
             }
-        };
-        let has_outline_keyword =
-            crate::spec::is_outline_keyword(Some(&self.document.language), &node.keyword);
-        Block {
-            head: head(node),
-            has_outline_keyword,
-            steps: node.steps.iter().map(step).collect(),
-            examples: node.examples.iter().map(examples).collect(),
+            if let Some(scenario) = &child.scenario {
+                self.note_steps(scenario, child);
+                self.note_origins(scenario);
+                group
+                    .scenarios
+                    .push(block(scenario, &self.document.language));
+            }
+        }
+        self.document.groups.push(group);
+    }
+
+    /// `child` is what holds `node`.
+    fn note_steps(&mut self, node: &Node, child: &wire::Child) {
+        for step in &node.steps {
+            let written = WrittenStep {
+                keyword: step.keyword.0.clone(),
+                line: step.location.line,
+                is_in_background: child.background.is_some(),
+            };
+            self.written_steps.insert(step.id.clone(), written);
         }
     }
 
-    /// `None` if the document has no such step.
-    pub fn step(&self, step: &wire::PickleStep) -> Option<Step> {
-        let id = step.ast_node_ids.first()?;
-        let (keyword, line) = self.steps.get(id)?;
-        let argument = step.argument.as_ref().map(|argument| Argument {
-            table: argument
-                .data_table
-                .iter()
-                .flat_map(|table| &table.rows)
-                .map(cells)
-                .collect(),
-            doc_string: argument.doc_string.as_ref().map(doc_string),
-            doc_string_first: false,
-        });
-        let kind = match step.r#type.as_ref().map(|word| &*word.0) {
-            Some("Context") => StepKind::Given,
-            Some("Action") => StepKind::When,
-            Some("Outcome") => StepKind::Then,
+    fn note_origins(&mut self, scenario: &Node) {
+        if scenario.examples.is_empty() {
+            self.scenario_origins.push(smallvec![scenario.id.clone()]);
+        }
+        for examples in &scenario.examples {
+            if examples.table_header.is_none() {
+                continue;
+            }
+            for row in &examples.table_body {
+                let origin = smallvec![scenario.id.clone(), row.id.clone()];
+                self.scenario_origins.push(origin);
+            }
+        }
+    }
+
+    /// Joins a pickle's step to the step of the document that it comes from, if the document has that.
+    pub fn step(&self, step: wire::PickleStep) -> Option<Step> {
+        let written = self.written_steps.get(step.ast_node_ids.first()?)?;
+        let kind = match step.r#type.unwrap_or_default().as_str() {
+            "Context" => StepKind::Given,
+            "Action" => StepKind::When,
+            "Outcome" => StepKind::Then,
             _ => StepKind::Any,
         };
         Some(Step {
-            keyword: keyword.0.clone(),
+            keyword: written.keyword.clone(),
             kind,
-            text: step.text.clone(),
-            argument: argument.map(Box::new),
-            line: *line,
-            from_background: self.background_steps.contains(id),
+            text: step.text,
+            argument: step.argument.as_deref().map(argument),
+            line: written.line,
+            from_background: written.is_in_background,
             instruction: None,
         })
     }
 }
 
 fn head(node: &Node) -> Head {
-    let text = |text: &wire::Text| heading_text(text.as_deref().unwrap_or_default());
-    let tag = |tag: &wire::Tag| Tag {
-        name: tag.name.replace(char::is_whitespace, "_"),
-        line: tag.location.line,
-    };
     Head {
         keyword: heading_keyword(&node.keyword),
-        name: text(&node.name),
-        description: text(&node.description),
+        name: heading_text(node.name.as_deref().unwrap_or_default()),
+        description: heading_text(node.description.as_deref().unwrap_or_default()),
         tags: node.tags.iter().map(tag).collect(),
         line: node.location.line,
     }
 }
 
-fn doc_string(doc: &wire::DocString) -> DocString {
-    let content = decode::with_line_feeds(doc.content.as_str().into()).into();
+fn tag(tag: &wire::Tag) -> Tag {
+    Tag {
+        name: tag.name.replace(char::is_whitespace, "_"),
+        line: tag.location.line,
+    }
+}
+
+/// The block's steps are shown only for a scenario that has no pickle, and are never played.
+fn block(node: &Node, language: &str) -> Block {
+    Block {
+        head: head(node),
+        has_outline_keyword: spec::is_outline_keyword(Some(language), &node.keyword),
+        steps: node.steps.iter().map(document_step).collect(),
+        examples: node.examples.iter().map(examples).collect(),
+    }
+}
+
+fn document_step(step: &wire::Step) -> ast::Step {
+    let line = step.location.line;
+    let rows = step.data_table.iter().flat_map(|table| &table.rows);
+    let content = step.doc_string.as_deref().map(doc_string);
+    ast::Step {
+        keyword: step.keyword.0.clone(),
+        role: Role::Any,
+        text: step.text.clone(),
+        table: rows.map(row).collect(),
+        doc_string: content.map(|content| Box::new((line, content))),
+        line,
+    }
+}
+
+fn examples(node: &Node) -> Examples {
+    let mut rows = Vec::new();
+    if let Some(header) = &node.table_header {
+        rows.push(row(header));
+        rows.extend(node.table_body.iter().map(row));
+    }
+    Examples {
+        head: head(node),
+        rows,
+    }
+}
+
+fn argument(argument: &wire::Argument) -> Box<Argument> {
+    let rows = argument.data_table.iter().flat_map(|table| &table.rows);
+    Box::new(Argument {
+        table: rows.map(cells).collect(),
+        doc_string: argument.doc_string.as_ref().map(doc_string),
+        doc_string_first: false,
+    })
+}
+
+fn doc_string(doc_string: &wire::DocString) -> DocString {
     DocString {
-        media_type: doc.media_type.clone().unwrap_or_default(),
-        content,
+        media_type: doc_string.media_type.clone().unwrap_or_default(),
+        content: decode::with_line_feeds(doc_string.content.as_str().into()).into(),
+    }
+}
+
+fn row(row: &wire::Row) -> Row {
+    Row {
+        cells: cells(row),
+        line: row.location.line,
     }
 }
 

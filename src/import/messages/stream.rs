@@ -1,259 +1,286 @@
-//! Reads a file of messages, line by line and in any order.
+//! Collects the messages of one run, which may come in any order.
 
-use std::{collections::hash_map::Entry, io::BufRead, path::Path, time::Duration};
+use std::{collections::hash_map::Entry, fmt::Display, path::Path, time::Duration};
 
 use foldhash::HashMap;
 
-use super::{compact::Id, document::Converted, lines, wire};
+pub use super::compact::Id;
+use super::{Dialect, document::Source, wire};
 use crate::{
     import::{
         RunId,
-        attachment::{Attached, Encoding, Given},
-        uri,
+        attachment::{Attachment, Encoding, RawAttachment},
+        runners, uri,
     },
     problem::{Error, Problem, Result},
     store::Spool,
 };
 
 /// A message with the number of its line.
-pub type At<T> = (usize, T);
+pub struct AtLine<T> {
+    pub line: usize,
+    pub message: T,
+}
 
 /// The messages of one run.
 #[derive(Default)]
 pub struct Stream {
     pub file: String,
-    /// The runner's name, once it has given one.
-    runner: Option<String>,
+    /// This is set once the stream has had its `meta`.
+    runner_name: Option<String>,
     has_started: bool,
     pub run_id: Option<RunId>,
     /// The hash of each file's text, by its URI.
-    pub sources: HashMap<String, String>,
-    pub documents: Vec<At<Converted>>,
-    pub pickles: HashMap<Id, At<wire::Pickle>>,
+    pub text_hashes: HashMap<String, String>,
+    pub sources: Vec<AtLine<Source>>,
+    pub pickles: HashMap<Id, AtLine<wire::Pickle>>,
     pub definitions: Vec<wire::StepDefinition>,
-    pub hooks: HashMap<Id, At<wire::Hook>>,
-    pub cases: HashMap<Id, At<wire::TestCase>>,
+    pub hooks: HashMap<Id, wire::Hook>,
+    pub test_cases: HashMap<Id, AtLine<wire::TestCase>>,
     /// By the id of `testCaseStarted`, which the other messages of an attempt refer to.
-    pub attempts: HashMap<Id, Attempt>,
+    pub attempts: HashMap<Id, AttemptMessages>,
     /// By the id of `testRunHookStarted`.
-    pub run_hooks: HashMap<Id, RunHook>,
-    pub loose_attachments: Vec<Attached>,
-    pub finished: Option<At<wire::RunFinished>>,
+    pub run_hooks: HashMap<Id, RunHookMessages>,
+    /// These belong to no attempt and no hook.
+    pub loose_attachments: Vec<Attachment>,
+    pub run_finished: Option<AtLine<wire::RunFinished>>,
     parse_errors: Vec<Problem>,
 }
 
+/// The messages of one attempt at a test case.
 #[derive(Default)]
-pub struct Attempt {
+pub struct AttemptMessages {
     pub first_line: usize,
-    pub started: Option<At<wire::CaseStarted>>,
-    pub results: Vec<At<(Id, wire::StepResult)>>,
-    /// Each with its time, and the id of its step.
-    pub attachments: Vec<(Duration, Option<Id>, Attached)>,
-    pub will_be_retried: Option<bool>,
+    pub started: Option<AtLine<wire::CaseStarted>>,
+    pub results: Vec<FinishedStep>,
+    pub attachments: Vec<StepAttachment>,
+    /// Each `testCaseFinished`. A sound attempt has one.
+    pub endings: Vec<AtLine<wire::CaseFinished>>,
 }
 
-#[derive(Default)]
-pub struct RunHook {
-    pub first_line: usize,
-    pub started: Option<At<wire::RunHookStarted>>,
-    pub result: Option<wire::StepResult>,
-    pub attachments: Vec<Attached>,
+pub struct FinishedStep {
+    pub line: usize,
+    pub test_step_id: Id,
+    pub result: wire::StepResult,
 }
 
-/// Reads a file, which may hold one run after another.
-pub fn read(path: &Path, reader: impl BufRead + Send, spool: &Spool) -> Result<Vec<Stream>> {
-    let new_stream = || Stream {
-        file: path.display().to_string(),
-        ..Stream::default()
-    };
-    let (mut finished, mut stream) = (Vec::new(), new_stream());
-    // What follows the end of a run is part of it after all, unless another run turns out to have begun.
-    let mut undecided = Vec::new();
-    let last_line = lines::read(path, reader, |number, envelope| {
-        if stream.finished.is_none() {
-            stream.take(number, envelope, spool)?;
-        } else if stream.has_the_like_of(&envelope) {
-            finished.push(std::mem::replace(&mut stream, new_stream()).checked(number)?);
-            for (line, envelope) in undecided.drain(..).chain([(number, envelope)]) {
-                stream.take(line, envelope, spool)?;
-            }
-        } else {
-            undecided.push((number, envelope));
-        }
-        Ok(())
-    })?;
-    for (line, envelope) in undecided {
-        stream.take(line, envelope, spool)?;
-    }
-    finished.push(stream.checked(last_line)?);
-    Ok(finished)
+pub struct StepAttachment {
+    pub time: Duration,
+    pub test_step_id: Option<Id>,
+    pub attachment: Attachment,
+}
+
+/// The messages of one run of a hook around the whole run.
+#[derive(Default)]
+pub struct RunHookMessages {
+    pub first_line: usize,
+    pub started: Option<AtLine<wire::RunHookStarted>>,
+    /// A sound run of a hook has one result.
+    pub results: Vec<AtLine<wire::StepResult>>,
+    pub attachments: Vec<Attachment>,
 }
 
 impl Stream {
-    /// Whether this is one of the messages that a run has only once, and that this run has had.
-    fn has_the_like_of(&self, envelope: &wire::Envelope) -> bool {
-        (envelope.meta.is_some() && self.runner.is_some())
+    pub fn new(path: &Path) -> Self {
+        Self {
+            file: path.display().to_string(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether Rulebook itself wrote this stream.
+    pub fn is_ours(&self) -> bool {
+        self.run_id.is_some()
+    }
+
+    fn dialect(&self) -> &'static dyn Dialect {
+        runners::messages_dialect(self.runner_name.as_deref().unwrap_or_default())
+    }
+
+    /// Whether this is a message that a run has only once, and that this finished run has had.
+    pub fn has_had_its_only(&self, envelope: &wire::Envelope) -> bool {
+        (envelope.meta.is_some() && self.runner_name.is_some())
             || (envelope.test_run_started.is_some() && self.has_started)
             || envelope.test_run_finished.is_some()
     }
 
-    fn checked(self, last_line: usize) -> Result<Self> {
+    /// Requires that the run is whole, now that it has had all its messages.
+    pub fn finish(self, last_line: usize) -> Result<Self> {
+        if let Some(line) = self.first_repeated_ending() {
+            return Err(self.repeated(line));
+        }
         if !self.parse_errors.is_empty() {
             return Err(Error(self.parse_errors));
         }
-        if self.finished.is_some() {
-            return Ok(self);
+        if self.run_finished.is_none() {
+            let cause = "the stream ends here, with no testRunFinished";
+            return Err(self.error(last_line, cause, self.dialect().cut_short_help()));
         }
-        let help = if self.runner.as_deref() == Some("cucumber-js") {
-            "cucumber-js ends its stream so when a BeforeAll or AfterAll hook fails, or when it is killed.\n\
-            See its own output, and run the suite again."
-        } else {
-            "The run was cut short, or this is not a file of Cucumber Messages. Run the suite again."
-        };
-        Err(self.error(
-            last_line,
-            "the stream ends here, with no testRunFinished",
-            help,
-        ))
+        Ok(self)
     }
 
-    fn take(&mut self, line: usize, envelope: wire::Envelope, spool: &Spool) -> Result {
-        self.documents
-            .extend(envelope.gherkin_document.map(|document| (line, *document)));
-        self.definitions
-            .extend(envelope.step_definition.map(|definition| *definition));
-        self.parse_errors.extend(envelope.parse_error.map(|error| {
-            let problem = Problem::new(
-                format!("the run could not read its specs: {}", error.message),
-                "Correct that, and run the suite again.",
-            );
-            problem.at(
-                uri::file(&error.source.uri.unwrap_or_default()),
-                error.source.location.map_or(0, |at| at.line),
-            )
-        }));
-        if let Some(meta) = envelope.meta {
-            self.runner = Some(
-                meta.implementation
-                    .and_then(|product| product.name)
-                    .unwrap_or_default(),
-            );
+    /// Gives the first line on which an attempt or a hook finishes for the second time.
+    fn first_repeated_ending(&self) -> Option<usize> {
+        let mut lines = Vec::new();
+        for attempt in self.attempts.values() {
+            lines.extend(attempt.endings.get(1).map(|ending| ending.line));
         }
-        if let Some(started) = envelope.test_run_started {
-            self.has_started = true;
-            self.run_id = started.id.as_deref().and_then(RunId::parse);
+        for hook in self.run_hooks.values() {
+            lines.extend(hook.results.get(1).map(|result| result.line));
         }
-        let mut is_repeat = false;
-        if let Some(wire::Source {
-            uri,
-            data: Some(wire::TextHash(hash)),
-        }) = envelope.source.map(|source| *source)
-        {
-            is_repeat |= self
-                .sources
-                .insert(uri, hash.clone())
-                .is_some_and(|other| other != hash);
+        lines.into_iter().min()
+    }
+
+    pub fn add(&mut self, line: usize, mut envelope: wire::Envelope, spool: &Spool) -> Result {
+        self.add_about_run(line, &mut envelope);
+        self.add_about_specs(line, &mut envelope)?;
+        self.add_about_attempts(line, &mut envelope)?;
+        self.add_about_hooks(line, &mut envelope)?;
+        if let Some(attachment) = envelope.attachment {
+            self.add_attachment(line, *attachment, spool)?;
         }
-        if let Some(pickle) = envelope.pickle {
-            is_repeat |= contradicts(&mut self.pickles, pickle.id.clone(), (line, *pickle));
-        }
-        if let Some(hook) = envelope.hook {
-            self.hooks.insert(hook.id.clone(), (line, *hook));
-        }
-        if let Some(case) = envelope.test_case {
-            is_repeat |= contradicts(&mut self.cases, case.id.clone(), (line, *case));
-        }
-        if let Some(finished) = envelope.test_run_finished {
-            self.finished = Some((line, *finished));
-        }
-        if let Some(started) = envelope.test_case_started {
-            is_repeat |= self
-                .attempt(line, started.id.clone())
-                .started
-                .replace((line, *started))
-                .is_some();
-        }
-        if let Some(step) = envelope.test_step_started {
-            self.attempt(line, step.test_case_started_id);
-        }
-        if let Some(step) = envelope.test_step_finished {
-            self.attempt(line, step.test_case_started_id)
-                .results
-                .push((line, (step.test_step_id, step.test_step_result)));
-        }
-        if let Some(finished) = envelope.test_case_finished {
-            is_repeat |= self
-                .attempt(line, finished.test_case_started_id)
-                .will_be_retried
-                .replace(finished.will_be_retried)
-                .is_some();
-        }
-        if let Some(started) = envelope.test_run_hook_started {
-            is_repeat |= self
-                .run_hook(line, started.id.clone())
-                .started
-                .replace((line, *started))
-                .is_some();
-        }
-        if let Some(finished) = envelope.test_run_hook_finished {
-            is_repeat |= self
-                .run_hook(line, finished.test_run_hook_started_id)
-                .result
-                .replace(finished.result)
-                .is_some();
-        }
-        if is_repeat {
-            return Err(self.error(
-                line,
-                "this message repeats an earlier one",
-                "Give each run a file of its own, and name them all after --results.",
-            ));
-        }
-        for attachment in envelope
-            .attachment
-            .into_iter()
-            .chain(envelope.external_attachment)
-        {
-            let given = Given {
-                media_type: attachment.media_type.as_str(),
-                name: attachment.file_name.as_str(),
-                body: attachment.body.as_str(),
-                encoding: if attachment.content_encoding == "BASE64" {
-                    Encoding::Base64
-                } else {
-                    Encoding::Plain
-                },
-            };
-            let mut attached = Attached::keep(spool, given)?;
-            (attached.line, attached.url) = (line, attachment.url.as_str().map(str::to_owned));
-            let time = attachment.timestamp.0;
-            match (
-                attachment.test_case_started_id,
-                attachment.test_run_hook_started_id,
-            ) {
-                (Some(id), _) => self.attempt(line, id).attachments.push((
-                    time,
-                    attachment.test_step_id,
-                    attached,
-                )),
-                (None, Some(id)) => self.run_hook(line, id).attachments.push(attached),
-                (None, None) => self.loose_attachments.push(attached),
-            }
+        if let Some(attachment) = envelope.external_attachment {
+            self.add_attachment(line, *attachment, spool)?;
         }
         Ok(())
     }
 
-    fn attempt(&mut self, first_line: usize, id: Id) -> &mut Attempt {
-        self.attempts.entry(id).or_insert_with(|| Attempt {
-            first_line,
-            ..Attempt::default()
+    fn add_about_run(&mut self, line: usize, envelope: &mut wire::Envelope) {
+        if let Some(meta) = envelope.meta.take() {
+            let name = meta.implementation.and_then(|product| product.name);
+            self.runner_name = Some(name.unwrap_or_default());
+        }
+        if let Some(started) = envelope.test_run_started.take() {
+            self.has_started = true;
+            self.run_id = started.id.as_deref().and_then(RunId::parse);
+        }
+        if let Some(finished) = envelope.test_run_finished.take() {
+            self.run_finished = Some(AtLine::new(line, *finished));
+        }
+    }
+
+    fn add_about_specs(&mut self, line: usize, envelope: &mut wire::Envelope) -> Result {
+        if let Some(source) = envelope.source.take()
+            && let Some(wire::TextHash(hash)) = source.data
+            && let Some(earlier) = self.text_hashes.insert(source.uri, hash.clone())
+            && earlier != hash
+        {
+            return Err(self.repeated(line));
+        }
+        if let Some(source) = envelope.gherkin_document.take() {
+            self.sources.push(AtLine::new(line, *source));
+        }
+        if let Some(error) = envelope.parse_error.take() {
+            self.parse_errors.push(parse_problem(*error));
+        }
+        if let Some(pickle) = envelope.pickle.take() {
+            keep_first(
+                &mut self.pickles,
+                pickle.id.clone(),
+                AtLine::new(line, *pickle),
+            )
+            .map_err(|Contradiction| self.repeated(line))?;
+        }
+        if let Some(definition) = envelope.step_definition.take() {
+            self.definitions.push(*definition);
+        }
+        Ok(())
+    }
+
+    fn add_about_attempts(&mut self, line: usize, envelope: &mut wire::Envelope) -> Result {
+        if let Some(case) = envelope.test_case.take() {
+            keep_first(
+                &mut self.test_cases,
+                case.id.clone(),
+                AtLine::new(line, *case),
+            )
+            .map_err(|Contradiction| self.repeated(line))?;
+        }
+        if let Some(started) = envelope.test_case_started.take() {
+            let attempt = self.attempt(line, started.id.clone());
+            if attempt.started.is_some() {
+                return Err(self.repeated(line));
+            }
+            attempt.started = Some(AtLine::new(line, *started));
+        }
+        if let Some(step) = envelope.test_step_started.take() {
+            // It says nothing more than that its attempt must exist.
+            self.attempt(line, step.test_case_started_id);
+        }
+        if let Some(step) = envelope.test_step_finished.take() {
+            let attempt = self.attempt(line, step.test_case_started_id);
+            attempt.results.push(FinishedStep {
+                line,
+                test_step_id: step.test_step_id,
+                result: step.test_step_result,
+            });
+        }
+        if let Some(finished) = envelope.test_case_finished.take() {
+            let attempt = self.attempt(line, finished.test_case_started_id.clone());
+            attempt.endings.push(AtLine::new(line, *finished));
+        }
+        Ok(())
+    }
+
+    fn add_about_hooks(&mut self, line: usize, envelope: &mut wire::Envelope) -> Result {
+        if let Some(hook) = envelope.hook.take() {
+            self.hooks.insert(hook.id.clone(), *hook);
+        }
+        if let Some(started) = envelope.test_run_hook_started.take() {
+            let hook = self.run_hook(line, started.id.clone());
+            if hook.started.is_some() {
+                return Err(self.repeated(line));
+            }
+            hook.started = Some(AtLine::new(line, *started));
+        }
+        if let Some(finished) = envelope.test_run_hook_finished.take() {
+            let hook = self.run_hook(line, finished.test_run_hook_started_id);
+            hook.results.push(AtLine::new(line, finished.result));
+        }
+        Ok(())
+    }
+
+    fn add_attachment(&mut self, line: usize, message: wire::Attachment, spool: &Spool) -> Result {
+        let encoding = if message.content_encoding == "BASE64" {
+            Encoding::Base64
+        } else {
+            Encoding::Plain
+        };
+        let raw = RawAttachment {
+            media_type: message.media_type.as_str(),
+            name: message.file_name.as_str(),
+            body: message.body.as_str(),
+            encoding,
+            url: message.url.as_str(),
+            line,
+        };
+        let attachment = raw.put_in(spool)?;
+
+        if let Some(id) = message.test_case_started_id {
+            self.attempt(line, id).attachments.push(StepAttachment {
+                time: message.timestamp.0,
+                test_step_id: message.test_step_id,
+                attachment,
+            });
+        } else if let Some(id) = message.test_run_hook_started_id {
+            self.run_hook(line, id).attachments.push(attachment);
+        } else {
+            self.loose_attachments.push(attachment);
+        }
+        Ok(())
+    }
+
+    fn attempt(&mut self, line: usize, id: Id) -> &mut AttemptMessages {
+        self.attempts.entry(id).or_insert_with(|| AttemptMessages {
+            first_line: line,
+            ..AttemptMessages::default()
         })
     }
 
-    fn run_hook(&mut self, first_line: usize, id: Id) -> &mut RunHook {
-        self.run_hooks.entry(id).or_insert_with(|| RunHook {
-            first_line,
-            ..RunHook::default()
+    fn run_hook(&mut self, line: usize, id: Id) -> &mut RunHookMessages {
+        self.run_hooks.entry(id).or_insert_with(|| RunHookMessages {
+            first_line: line,
+            ..RunHookMessages::default()
         })
     }
 
@@ -263,28 +290,51 @@ impl Stream {
 
     /// A message is missing that the one on `line` needs.
     pub fn incomplete(&self, line: usize, cause: impl Into<String>) -> Error {
-        self.error(
-            line,
-            cause,
-            "The stream is incomplete or was edited. Run the suite again.",
-        )
+        let help = "The stream is incomplete or was edited. Run the suite again.";
+        self.error(line, cause, help)
     }
 
-    pub fn dangling(&self, line: usize, kind: &str, id: impl std::fmt::Display) -> Error {
-        self.incomplete(
-            line,
-            format!("this message refers to the {kind} \"{id}\", which the stream does not have"),
-        )
+    /// The message on `line` refers to something that no message defines.
+    pub fn dangling(&self, line: usize, kind: &str, id: impl Display) -> Error {
+        let cause =
+            format!("this message refers to the {kind} \"{id}\", which the stream does not have");
+        self.incomplete(line, cause)
+    }
+
+    fn repeated(&self, line: usize) -> Error {
+        let help = "Give each run a file of its own, and name them all after --results.";
+        self.error(line, "this message repeats an earlier one", help)
     }
 }
 
-/// Keeps the message, unless one has its id. Cypress repeats some word for word, when it loads a spec again.
-fn contradicts<T: PartialEq>(known: &mut HashMap<Id, At<T>>, id: Id, message: At<T>) -> bool {
+impl<T> AtLine<T> {
+    fn new(line: usize, message: T) -> Self {
+        Self { line, message }
+    }
+}
+
+fn parse_problem(error: wire::ParseError) -> Problem {
+    let cause = format!("the run could not read its specs: {}", error.message);
+    let file = uri::file(&error.source.uri.unwrap_or_default());
+    let location = error.source.location.unwrap_or_default();
+    Problem::new(cause, "Correct that, and run the suite again.").at(file, location.line)
+}
+
+/// Two different messages have one id.
+struct Contradiction;
+
+/// A message may come again word for word, as when a runner in a browser has to load a spec again.
+fn keep_first<T: PartialEq>(
+    known: &mut HashMap<Id, AtLine<T>>,
+    id: Id,
+    new: AtLine<T>,
+) -> Result<(), Contradiction> {
     match known.entry(id) {
-        Entry::Occupied(earlier) => earlier.get().1 != message.1,
-        Entry::Vacant(place) => {
-            place.insert(message);
-            false
+        Entry::Occupied(first) if first.get().message != new.message => Err(Contradiction),
+        Entry::Occupied(_) => Ok(()),
+        Entry::Vacant(vacancy) => {
+            vacancy.insert(new);
+            Ok(())
         }
     }
 }

@@ -6,13 +6,14 @@ use serde::Deserialize;
 
 use super::{
     compact::{Id, Ids, Word},
-    document::Converted,
+    document,
 };
 use crate::{decode, import::on_disk};
 
+/// Declares a struct for each message. Its fields are public, and each may be absent from the JSON.
 macro_rules! messages {
     ($($name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
-        #[derive(Default, PartialEq, Deserialize)]
+        #[derive(Clone, Default, PartialEq, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         pub struct $name { $(pub $field: $kind),* }
     )*};
@@ -20,40 +21,43 @@ macro_rules! messages {
 
 /// Some runners write `null` for text that is absent.
 pub type Text = Option<String>;
-type Maybe<T> = Option<Box<T>>;
+
+/// Something that is rarely there, and is boxed so that it takes little room when it is not.
+type Rare<T> = Option<Box<T>>;
 
 messages! {
-    // There is one for each line, so each kind is boxed to keep it small.
+    // Each line is an envelope, with one of these fields.
     Envelope {
-        meta: Maybe<Meta>,
-        source: Maybe<Source>,
-        gherkin_document: Maybe<Converted>,
-        parse_error: Maybe<ParseError>,
-        pickle: Maybe<Pickle>,
-        step_definition: Maybe<StepDefinition>,
-        hook: Maybe<Hook>,
-        test_run_started: Maybe<RunStarted>,
-        test_case: Maybe<TestCase>,
-        test_case_started: Maybe<CaseStarted>,
-        test_step_started: Maybe<StepStarted>,
-        test_step_finished: Maybe<StepFinished>,
-        test_case_finished: Maybe<CaseFinished>,
-        test_run_hook_started: Maybe<RunHookStarted>,
-        test_run_hook_finished: Maybe<RunHookFinished>,
-        test_run_finished: Maybe<RunFinished>,
-        attachment: Maybe<Attachment>,
-        external_attachment: Maybe<Attachment>,
+        meta: Rare<Meta>,
+        source: Rare<Source>,
+        gherkin_document: Rare<document::Source>,
+        parse_error: Rare<ParseError>,
+        pickle: Rare<Pickle>,
+        step_definition: Rare<StepDefinition>,
+        hook: Rare<Hook>,
+        test_run_started: Rare<RunStarted>,
+        test_case: Rare<TestCase>,
+        test_case_started: Rare<CaseStarted>,
+        test_step_started: Rare<StepStarted>,
+        test_step_finished: Rare<StepFinished>,
+        test_case_finished: Rare<CaseFinished>,
+        test_run_hook_started: Rare<RunHookStarted>,
+        test_run_hook_finished: Rare<RunHookFinished>,
+        test_run_finished: Rare<RunFinished>,
+        attachment: Rare<Attachment>,
+        external_attachment: Rare<Attachment>,
     }
 
     Meta { implementation: Option<Product> }
     Product { name: Text }
     Source { uri: String, data: Option<TextHash> }
     Document { uri: Text, feature: Option<Node> }
+    // A Feature, Rule, Background, Scenario or Examples.
     Node {
         id: Id, location: Location, keyword: String, name: Text, description: Text, language: Text, tags: Vec<Tag>,
         children: Vec<Child>, steps: Vec<Step>, examples: Vec<Node>, table_header: Option<Row>, table_body: Vec<Row>,
     }
-    Child { rule: Maybe<Node>, background: Maybe<Node>, scenario: Maybe<Node> }
+    Child { rule: Rare<Node>, background: Rare<Node>, scenario: Rare<Node> }
     Location { line: usize }
     Tag { name: String, location: Location }
     Step {
@@ -75,13 +79,13 @@ messages! {
     Pattern { source: String, r#type: String }
     Hook { id: Id, name: Text, r#type: Text }
     TestCase { id: Id, pickle_id: Id, test_steps: Vec<TestStep> }
-    TestStep { id: Id, hook_id: Maybe<Id>, pickle_step_id: Option<Id>, step_definition_ids: Option<Ids> }
+    TestStep { id: Id, hook_id: Rare<Id>, pickle_step_id: Option<Id>, step_definition_ids: Option<Ids> }
 
     RunStarted { id: Text }
     CaseStarted { id: Id, test_case_id: Id, attempt: usize }
     StepStarted { test_case_started_id: Id }
     StepFinished { test_case_started_id: Id, test_step_id: Id, test_step_result: StepResult }
-    StepResult { status: Word, message: Maybe<String>, exception: Maybe<Exception>, duration: Time }
+    StepResult { status: Word, message: Rare<String>, exception: Rare<Exception>, duration: Time }
     Exception { r#type: Text, message: Text, stack_trace: Text }
     CaseFinished { test_case_started_id: Id, will_be_retried: bool }
     RunHookStarted { id: Id, hook_id: Id, timestamp: Time }
@@ -89,10 +93,17 @@ messages! {
     RunFinished { success: Option<bool>, message: Text, exception: Option<Exception> }
     Timestamp { seconds: serde_json::Value, nanos: f64 }
 
+    // Any value is taken for these fields, so that a bad attachment spoils only itself.
     Attachment {
         test_case_started_id: Option<Id>, test_step_id: Option<Id>, test_run_hook_started_id: Option<Id>, timestamp: Time,
         body: serde_json::Value, content_encoding: serde_json::Value, media_type: serde_json::Value,
         file_name: serde_json::Value, url: serde_json::Value,
+    }
+}
+
+impl StepResult {
+    pub fn has_failed(&self) -> bool {
+        self.status.as_str() == "FAILED"
     }
 }
 
@@ -102,28 +113,25 @@ messages! {
 pub struct Time(pub Duration);
 
 impl From<Option<Timestamp>> for Time {
-    /// Older runners write the seconds as a string, and Cypress may write negative nanoseconds.
+    /// Some runners write the seconds as a string, and some write negative nanoseconds.
     fn from(timestamp: Option<Timestamp>) -> Self {
-        let Some(Timestamp { seconds, nanos }) = timestamp else {
-            return Self::default();
+        let Timestamp { seconds, nanos } = timestamp.unwrap_or_default();
+        let seconds = match seconds.as_str() {
+            Some(text) => text.parse().ok(),
+            None => seconds.as_u64(),
         };
-        let seconds = Duration::from_secs(
-            seconds
-                .as_u64()
-                .or_else(|| seconds.as_str()?.parse().ok())
-                .unwrap_or(0),
-        );
+        let whole = Duration::from_secs(seconds.unwrap_or(0));
         let fraction = Duration::from_nanos(nanos.abs() as u64);
-        Self(if nanos < 0.0 {
-            seconds.saturating_sub(fraction)
+        if nanos < 0.0 {
+            Self(whole.saturating_sub(fraction))
         } else {
-            seconds.saturating_add(fraction)
-        })
+            Self(whole.saturating_add(fraction))
+        }
     }
 }
 
 /// All that is kept of a file's text.
-#[derive(PartialEq, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(from = "String")]
 pub struct TextHash(pub String);
 

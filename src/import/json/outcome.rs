@@ -1,0 +1,139 @@
+//! Gives each step of a scenario its result, and accounts for the steps that the results leave out.
+
+use std::ops::Range;
+
+use super::{
+    agreement,
+    attempt::{ListedAttempt, ListedStep},
+    dialect::Dialect,
+    scenario_run::ScenarioRun,
+};
+use crate::{
+    import::reading::{Attempt, RanHook},
+    model::{Hook, HookKind, Outcome, Scenario, Status, Step, StepResult},
+};
+
+pub fn attempts(scenario_run: ScenarioRun, scenario: &Scenario) -> Vec<Attempt> {
+    let mut attempts = Vec::with_capacity(scenario_run.attempts.len());
+    for listed in scenario_run.attempts {
+        // A runner may list the scenarios that its filter left out, with no results.
+        if !listed.has_result {
+            continue;
+        }
+        let recorder = Recorder {
+            scenario,
+            dialect: scenario_run.dialect,
+            attempt: Attempt {
+                run: scenario_run.run,
+                outcome: Outcome::skipped(scenario),
+                attachments: Vec::new(),
+            },
+        };
+        attempts.push(recorder.record(listed));
+    }
+    attempts
+}
+
+/// Fills in an attempt in which every step starts as skipped.
+struct Recorder<'a> {
+    scenario: &'a Scenario,
+    dialect: &'a dyn Dialect,
+    attempt: Attempt,
+}
+
+impl Recorder<'_> {
+    fn record(mut self, listed: ListedAttempt) -> Attempt {
+        let positions = self.step_positions(&listed);
+        let mut has_stopped = listed.hooks.iter().any(keeps_steps_from_starting);
+        let has_failed_hook = listed
+            .hooks
+            .iter()
+            .any(|ran| ran.hook.result.status.fails());
+
+        let mut next = 0;
+        for (step, &position) in listed.steps.into_iter().zip(&positions) {
+            if !has_stopped && next < position {
+                self.add_hidden_steps(next..position, step.result.status);
+            }
+            has_stopped |= step.result.status != Status::Passed;
+            self.add_step(position, step);
+            next = position + 1;
+        }
+        if !has_stopped && !has_failed_hook && next < self.scenario.steps.len() {
+            self.add_first_unlisted_step(next);
+        }
+
+        for ran in listed.hooks {
+            self.add_hook(ran, &positions);
+        }
+        self.attempt
+    }
+
+    /// Gives the position in the scenario of each listed step.
+    fn step_positions(&self, listed: &ListedAttempt) -> Vec<usize> {
+        if let Some(positions) = agreement::step_positions(listed, self.dialect, self.scenario) {
+            return positions;
+        }
+        // A scenario that was written from the results has their steps, in order.
+        let count = listed.steps.len().min(self.scenario.steps.len());
+        (0..count).collect()
+    }
+
+    /// Steps that the runner hid have passed if the run went on after them.
+    fn add_hidden_steps(&mut self, hidden: Range<usize>, next_status: Status) {
+        if next_status == Status::Skipped {
+            self.add_first_unlisted_step(hidden.start);
+        } else {
+            self.attempt.outcome.steps[hidden].fill(StepResult::ended(Status::Passed, ""));
+        }
+    }
+
+    fn add_first_unlisted_step(&mut self, position: usize) {
+        self.attempt.outcome.steps[position] = self.dialect.first_unlisted_step(self.scenario);
+    }
+
+    fn add_step(&mut self, position: usize, listed: ListedStep) {
+        let mut result = listed.result;
+        if let Some(text) = &listed.doc_string_and_log {
+            let log = without_doc_string(text, &self.scenario.steps[position]).trim();
+            if !log.is_empty() {
+                result.logs.push(log.into());
+            }
+        }
+        self.attempt.outcome.steps[position] = result;
+        self.attempt.attach(position, listed.attachments);
+    }
+
+    fn add_hook(&mut self, ran: RanHook, step_positions: &[usize]) {
+        let step_count = self.scenario.steps.len();
+        let hook = Hook {
+            position: position_among_all_steps(&ran.hook, step_positions, step_count),
+            ..ran.hook
+        };
+        let position = step_count + self.attempt.outcome.hooks.len();
+        self.attempt.attach(position, ran.attachments);
+        self.attempt.outcome.hooks.push(hook);
+    }
+}
+
+fn keeps_steps_from_starting(ran: &RanHook) -> bool {
+    ran.hook.position == 0 && ran.hook.result.status != Status::Passed
+}
+
+/// The hook's own position counts only the listed steps.
+fn position_among_all_steps(hook: &Hook, step_positions: &[usize], step_count: usize) -> usize {
+    if hook.kind == HookKind::After && hook.position >= step_positions.len() {
+        return step_count;
+    }
+    match step_positions.get(..hook.position) {
+        Some([.., step_before]) => step_before + 1,
+        _ => 0,
+    }
+}
+
+fn without_doc_string<'a>(text: &'a str, step: &Step) -> &'a str {
+    match step.doc_string() {
+        Some(doc_string) => text.strip_prefix(&doc_string.content).unwrap_or(text),
+        None => text,
+    }
+}

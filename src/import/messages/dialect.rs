@@ -1,0 +1,14 @@
+//! The ways in which writers of Messages differ. Each runner's file under `runners` gives its own.
+
+/// The defaults are what the protocol asks for.
+pub trait Dialect: Sync {
+    /// Says what to do about a stream that never finishes its run.
+    fn cut_short_help(&self) -> &'static str {
+        "The run was cut short, or this is not a file of Cucumber Messages. Run the suite again."
+    }
+}
+
+/// The dialect of a writer that needs no file of its own.
+pub struct Usual;
+
+impl Dialect for Usual {}
