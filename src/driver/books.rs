@@ -8,7 +8,7 @@ use std::{
 use super::Config;
 use crate::{
     locked,
-    model::{Outcome, Suite, naming::SITE},
+    model::{Outcome, PartId, Suite, naming::SITE},
     page,
     problem::Result,
     report::html::{self, Content, Report, Site},
@@ -20,16 +20,17 @@ pub struct Books {
     out: Arc<Output>,
     pub attachments: Arc<Attachments>,
     site: Site,
-    /// One for each feature.
+    /// How far the page of each feature has been written.
     markdown: Vec<Mutex<PageSoFar>>,
-    /// The HTML pages, by feature and part, when they are to become one file.
-    for_single_file: Mutex<BTreeMap<(usize, usize), Content>>,
+    /// The HTML pages wait here if they are to become one file.
+    for_single_file: Mutex<BTreeMap<PartId, Content>>,
 }
 
 /// A Markdown page is never split, so its parts are written in order.
 #[derive(Default)]
 struct PageSoFar {
     parts_written: usize,
+    /// How many bytes those parts have.
     length: usize,
     /// Parts that were finished before their turn.
     early: BTreeMap<usize, String>,
@@ -50,22 +51,18 @@ impl Books {
         for (name, bytes) in &suite.images {
             attachments.add_image(name, bytes)?;
         }
-        let shared = Arc::clone(&attachments);
-        let embed = config
-            .single_file
-            .then(|| Box::new(move |name: &str| shared.load(name)) as html::Loader);
-        let (title, repository, tag_links) = (
-            config.title.clone(),
-            config.repo_url.clone(),
-            config.links.clone(),
-        );
-        let options = html::Options {
-            title,
-            repository,
-            tag_links,
-            embed,
+
+        let mut options = html::Options {
+            title: config.title.clone(),
+            repository: config.repo_url.clone(),
+            tag_links: config.links.clone(),
+            embed: None,
             history,
         };
+        if config.single_file {
+            let attachments = Arc::clone(&attachments);
+            options.embed = Some(Box::new(move |name: &str| attachments.load(name)));
+        }
         let site = Site::new(Arc::clone(&suite), options);
         let markdown = suite.features.iter().map(|_| Mutex::default()).collect();
         Ok(Self {
@@ -78,38 +75,34 @@ impl Books {
         })
     }
 
-    /// Leaves in the outcomes only what the approved pages hold.
-    pub fn add_part(&self, feature: usize, part: usize, outcomes: &mut [Outcome]) -> Result {
-        for frame in outcomes
-            .iter_mut()
-            .flat_map(Outcome::results_mut)
-            .flat_map(|result| &mut result.frames)
-        {
-            self.attachments.take_image(frame)?;
+    /// Writes one part of both books. It leaves in the outcomes only what the approved pages hold.
+    pub fn add_part(&self, id: PartId, outcomes: &mut [Outcome]) -> Result {
+        for result in outcomes.iter_mut().flat_map(Outcome::results_mut) {
+            for frame in &mut result.frames {
+                self.attachments.take_image(frame)?;
+            }
         }
-        let content = self.site.feature_part(feature, part, outcomes);
+        let content = self.site.feature_part(id.feature, id.part, outcomes);
+
         for result in outcomes.iter_mut().flat_map(Outcome::results_mut) {
             result.frames.retain(|frame| !frame.is_shown_only);
         }
-        self.add_markdown(
-            feature,
-            part,
-            page::part(&self.suite.features[feature], part, outcomes),
-        )?;
+        let markdown = page::part(&self.suite.features[id.feature], id.part, outcomes);
+        self.add_markdown(id, markdown)?;
+
         if self.site.is_single_file() {
-            locked(&self.for_single_file).insert((feature, part), content);
+            locked(&self.for_single_file).insert(id, content);
             return Ok(());
         }
         self.write_html(&content)
     }
 
-    fn add_markdown(&self, position: usize, part: usize, text: String) -> Result {
-        let (feature, page) = (
-            &self.suite.features[position],
-            &mut *locked(&self.markdown[position]),
-        );
+    fn add_markdown(&self, id: PartId, text: String) -> Result {
+        let feature = &self.suite.features[id.feature];
         let path = format!("{MARKDOWN}/{}", feature.markdown_page());
-        page.early.insert(part, text);
+        let page = &mut *locked(&self.markdown[id.feature]);
+
+        page.early.insert(id.part, text);
         while let Some(text) = page.early.remove(&page.parts_written) {
             page.parts_written += 1;
             let piece = Piece {
@@ -124,41 +117,49 @@ impl Books {
     }
 
     fn write_html(&self, content: &Content) -> Result {
-        self.out.write(
-            &format!("{HTML}/{}", content.path),
-            self.site.page(content).as_bytes(),
-        )
+        let path = format!("{HTML}/{}", content.path);
+        self.out.write(&path, self.site.page(content).as_bytes())
     }
 
-    /// Writes the pages about the run as a whole. The home page comes last, as the sign that all is there.
+    /// Writes the pages about the run as a whole, and removes what earlier runs left.
     pub fn finish(&self, report: &Report) -> Result {
-        let (search, (overviews, indexes)) = rayon::join(
+        // The search index is made on another core, beside the other pages.
+        let (search, overviews) = rayon::join(
             || self.site.search_index(report),
-            || (self.site.overviews(report), self.write_indexes(report)),
+            || {
+                self.write_indexes(report)
+                    .map(|()| self.site.overviews(report))
+            },
         );
-        indexes?;
+        let overviews = overviews?;
+
         if self.site.is_single_file() {
-            let features = locked(&self.for_single_file);
-            let contents: Vec<&Content> = overviews.iter().chain(features.values()).collect();
-            self.out
-                .write(HOME, self.site.single_file(&contents, &search).as_bytes())?;
+            self.write_single_file(&overviews, &search)?;
         } else {
-            for (name, text) in [
-                ("style.css", &self.site.style()),
-                ("script.js", &*html::SCRIPT),
-                ("search.js", &search),
-            ] {
-                self.out
-                    .write(&format!("{HTML}/{SITE}/{name}"), text.as_bytes())?;
+            self.write_site_file("style.css", &self.site.style())?;
+            self.write_site_file("script.js", &html::SCRIPT)?;
+            self.write_site_file("search.js", &search)?;
+            // The home page is first in the list. It is written last, as the sign that all is there.
+            for overview in overviews.iter().rev() {
+                self.write_html(overview)?;
             }
-            overviews
-                .iter()
-                .rev()
-                .try_for_each(|content| self.write_html(content))?;
         }
         self.out.sweep()
     }
 
+    fn write_single_file(&self, overviews: &[Content], search: &str) -> Result {
+        let features = locked(&self.for_single_file);
+        let contents: Vec<&Content> = overviews.iter().chain(features.values()).collect();
+        let html = self.site.single_file(&contents, search);
+        self.out.write(HOME, html.as_bytes())
+    }
+
+    fn write_site_file(&self, name: &str, text: &str) -> Result {
+        self.out
+            .write(&format!("{HTML}/{SITE}/{name}"), text.as_bytes())
+    }
+
+    /// Writes each book's `README.md`.
     fn write_indexes(&self, report: &Report) -> Result {
         for (book, coverage) in self.suite.books.iter().zip(report.coverage) {
             let index = page::index::write(
@@ -168,10 +169,8 @@ impl Books {
                 coverage,
                 page::index::NotRun::Listed,
             );
-            self.out.write(
-                &format!("{MARKDOWN}/{}", book.index_page()),
-                index.as_bytes(),
-            )?;
+            let path = format!("{MARKDOWN}/{}", book.index_page());
+            self.out.write(&path, index.as_bytes())?;
         }
         Ok(())
     }

@@ -1,42 +1,46 @@
 //! Gathers outcomes, which come in any order, into the parts that pages are written in.
 
-use std::sync::Mutex;
+use std::{collections::BTreeMap, sync::Mutex};
 
 use crate::{
     locked,
-    model::{Feature, Outcome, ScenarioId, Suite},
+    model::{Outcome, PartId, ScenarioId, Suite},
 };
 
-/// By feature, then by part.
-pub struct Parts(Vec<Vec<Mutex<Arrived>>>);
+/// The outcomes that have arrived for each part that is not whole yet.
+#[derive(Default)]
+pub struct Parts {
+    waiting: Mutex<BTreeMap<PartId, Vec<Arrival>>>,
+}
 
-/// Each outcome, with the position of its scenario.
-type Arrived = Vec<(usize, Outcome)>;
+struct Arrival {
+    id: ScenarioId,
+    outcome: Outcome,
+}
 
 impl Parts {
-    pub fn new(suite: &Suite) -> Self {
-        let parts_of = |feature: &Feature| {
-            (0..feature.part_count())
-                .map(|_| Mutex::default())
-                .collect()
-        };
-        Self(suite.features.iter().map(parts_of).collect())
-    }
-
-    /// Returns the part's outcomes, in order, if this was the last that it lacked.
+    /// Gives the part's outcomes, in order, if this was the last that it lacked.
     pub fn add(&self, suite: &Suite, id: ScenarioId, outcome: Outcome) -> Option<Vec<Outcome>> {
-        let part = Feature::part_of(id.scenario);
-        let mut arrived = locked(&self.0[id.feature][part]);
-        arrived.push((id.scenario, outcome));
-        if arrived.len() < suite.features[id.feature].part(part).len() {
-            return None;
-        }
-        arrived.sort_unstable_by_key(|(scenario, _)| *scenario);
+        let mut whole_part = self.take_if_whole(suite, Arrival { id, outcome })?;
+        whole_part.sort_unstable_by_key(|arrival| arrival.id);
         Some(
-            std::mem::take(&mut *arrived)
+            whole_part
                 .into_iter()
-                .map(|(_, outcome)| outcome)
+                .map(|arrival| arrival.outcome)
                 .collect(),
         )
+    }
+
+    fn take_if_whole(&self, suite: &Suite, arrival: Arrival) -> Option<Vec<Arrival>> {
+        let id = arrival.id.part();
+        let size = suite.features[id.feature].part(id.part).len();
+
+        let mut waiting = locked(&self.waiting);
+        let arrivals = waiting.entry(id).or_default();
+        arrivals.push(arrival);
+        if arrivals.len() < size {
+            return None;
+        }
+        waiting.remove(&id)
     }
 }

@@ -1,4 +1,6 @@
-//! Takes each outcome of a run, live or imported, and keeps only its verdict once its part is written.
+//! Takes each outcome of a run, live or imported, and writes it into the books.
+//!
+//! Once a part is written, only its verdicts are kept.
 
 use std::{
     collections::BTreeMap,
@@ -8,7 +10,7 @@ use std::{
 use super::{books::Books, parts::Parts};
 use crate::{
     locked,
-    model::{Feature, Outcome, ScenarioId, Suite, Verdict},
+    model::{Outcome, PartId, ScenarioId, Suite, Verdict},
     problem::{Error, Problem, Result},
     report::messages::Emitter,
     scrub::Scrub,
@@ -20,19 +22,19 @@ pub struct Receiver {
     pub emitter: Option<Emitter>,
     scrub: Scrub,
     parts: Parts,
-    /// By feature and part.
-    verdicts: Mutex<BTreeMap<(usize, usize), Vec<Verdict>>>,
+    verdicts: Mutex<BTreeMap<PartId, Vec<Verdict>>>,
+    /// A thread that fails to write a part cannot stop the run, so the error waits here.
     first_error: Mutex<Option<Error>>,
 }
 
 impl Receiver {
     pub fn new(suite: Arc<Suite>, books: Books, emitter: Option<Emitter>, scrub: Scrub) -> Self {
         Self {
-            parts: Parts::new(&suite),
             suite,
             books,
             emitter,
             scrub,
+            parts: Parts::default(),
             verdicts: Mutex::default(),
             first_error: Mutex::default(),
         }
@@ -45,25 +47,28 @@ impl Receiver {
         if outcome.explorations().next().is_none() {
             self.scrub.apply(scenario, &mut outcome);
         }
-        if let Some(outcomes) = self.parts.add(&self.suite, id, outcome)
-            && let Err(error) = self.write_part(id.feature, Feature::part_of(id.scenario), outcomes)
-        {
+
+        let Some(outcomes) = self.parts.add(&self.suite, id, outcome) else {
+            return;
+        };
+        if let Err(error) = self.write_part(id.part(), outcomes) {
             locked(&self.first_error).get_or_insert(error);
         }
     }
 
-    fn write_part(&self, position: usize, part: usize, mut outcomes: Vec<Outcome>) -> Result {
-        let feature = &self.suite.features[position];
+    fn write_part(&self, id: PartId, mut outcomes: Vec<Outcome>) -> Result {
+        let feature = &self.suite.features[id.feature];
         if let Some(emitter) = &self.emitter {
-            emitter.add_part(feature, position, part, &outcomes)?;
+            emitter.add_part(feature, id, &outcomes)?;
         }
-        self.books.add_part(position, part, &mut outcomes)?;
-        let scenarios = feature.scenarios[feature.part(part)].iter();
+        self.books.add_part(id, &mut outcomes)?;
+
+        let scenarios = feature.scenarios_of_part(id.part).iter();
         let verdicts = scenarios
             .zip(&outcomes)
             .map(|(scenario, outcome)| Verdict::of(scenario, outcome))
             .collect();
-        locked(&self.verdicts).insert((position, part), verdicts);
+        locked(&self.verdicts).insert(id, verdicts);
         Ok(())
     }
 
@@ -72,24 +77,37 @@ impl Receiver {
         if let Some(error) = locked(&self.first_error).take() {
             return Err(error);
         }
-        let mut all = Vec::new();
-        for (position, feature) in self.suite.features.iter().enumerate() {
-            if feature.scenarios.is_empty() {
-                self.write_part(position, 0, Vec::new())?;
-            }
-            let parts = (0..feature.part_count())
-                .filter_map(|part| locked(&self.verdicts).remove(&(position, part)));
-            let verdicts: Vec<Verdict> = parts.flatten().collect();
-            if verdicts.len() < feature.scenarios.len() {
-                let cause = "Rulebook lost the result of a scenario in this file";
-                return Err(
-                    Problem::new(cause, "This is a bug in Rulebook. Please report it.")
-                        .at(&feature.file, 0)
-                        .into(),
-                );
-            }
-            all.push(verdicts);
+        (0..self.suite.features.len())
+            .map(|feature| self.take_verdicts(feature))
+            .collect()
+    }
+
+    fn take_verdicts(&self, index: usize) -> Result<Vec<Verdict>> {
+        let feature = &self.suite.features[index];
+        // No outcome arrives for a feature with no scenarios, but it still gets its page.
+        if feature.scenarios.is_empty() {
+            self.write_part(
+                PartId {
+                    feature: index,
+                    part: 0,
+                },
+                Vec::new(),
+            )?;
         }
-        Ok(all)
+
+        let mut verdicts = Vec::new();
+        for part in 0..feature.part_count() {
+            let id = PartId {
+                feature: index,
+                part,
+            };
+            let Some(of_part) = locked(&self.verdicts).remove(&id) else {
+                let cause = "Rulebook lost the result of a scenario in this file";
+                let help = "This is a bug in Rulebook. Please report it.";
+                return Err(Problem::new(cause, help).at(&feature.file, 0).into());
+            };
+            verdicts.extend(of_part);
+        }
+        Ok(verdicts)
     }
 }

@@ -1,4 +1,4 @@
-//! Which specs a run is about.
+//! Finds which specs a run is about, and reads them for the commands that only borrow from them.
 
 use std::path::Path;
 
@@ -36,11 +36,9 @@ impl Driver<'_> {
                 Source::Live | Source::SpecsOnly => {}
             }
         }
-        Tree::on_disk(
-            &config.feature_paths,
-            &[&config.out, &config.approved],
-            findings,
-        )
+
+        let outputs = [config.out.as_path(), config.approved.as_path()];
+        Tree::on_disk(&config.feature_paths, &outputs, findings)
     }
 
     /// Whether the user named no specs, and there are none in the usual place.
@@ -51,15 +49,7 @@ impl Driver<'_> {
             return false;
         }
         if let Some(other) = other_spelling(root) {
-            let cause = format!(
-                "the specs are looked for in {}, and this name differs from that in case",
-                root.display()
-            );
-            let help = format!(
-                "To use it on every disk, add --features {}",
-                other.display()
-            );
-            self.warn(&[Problem::new(cause, help).at(other.display(), 0)]);
+            self.warn(&[differs_in_case(root, &other)]);
             // The pages of an imported run must not depend on whether the disk ignores case.
             if config.source.is_imported() {
                 return true;
@@ -90,6 +80,7 @@ impl Driver<'_> {
         if let Ok(below_root) = resolved(only).strip_prefix(resolved(&tree.root)) {
             candidates.push(below_root.to_owned());
         }
+
         // An imported run may have files that are not here.
         let may_be_elsewhere = self.config.source.is_imported() && !only.starts_with(&tree.root);
         for candidate in candidates {
@@ -104,6 +95,7 @@ impl Driver<'_> {
                 return Ok(path);
             }
         }
+
         let cause = format!(
             "there is no such file or folder under {}",
             tree.root.display()
@@ -123,13 +115,11 @@ impl Driver<'_> {
 
     /// The specs on disk, for a command that only borrows from them and so does not fail on them.
     fn suite_on_disk(&self) -> Suite {
-        suite_if_readable(
-            &self.tree_on_disk().unwrap_or_default(),
-            &self.config.selection,
-        )
+        let tree = self.tree_on_disk().unwrap_or_default();
+        suite_if_readable(&tree, &self.config.selection)
     }
 
-    /// The same, with their explorations marked if this program can play them.
+    /// The specs on disk, with their explorations marked if this program can play them.
     pub(super) fn playable_suite(&self) -> Suite {
         let mut suite = self.suite_on_disk();
         if let Source::Live = self.config.source {
@@ -157,6 +147,7 @@ impl Driver<'_> {
 
     /// The sentences that scenarios can use. The list is most wanted while a spec is broken.
     pub fn sentences(&self) -> Result<Vec<Sentence>> {
+        // Specs that the user named must at least exist.
         if self.config.names_features {
             self.tree_on_disk()?;
         }
@@ -172,6 +163,15 @@ pub fn listed_sentences(vocabulary: &Vocabulary, suites: &[&Suite]) -> Vec<Sente
         sentences.extend(explore::sentences());
     }
     sentences
+}
+
+fn differs_in_case(expected: &Path, found: &Path) -> Problem {
+    let expected = expected.display();
+    let found = found.display();
+    let cause =
+        format!("the specs are looked for in {expected}, and this name differs from that in case");
+    let help = format!("To use it on every disk, add --features {found}");
+    Problem::new(cause, help).at(found, 0)
 }
 
 fn suite_if_readable(tree: &Tree, selection: &Selection) -> Suite {

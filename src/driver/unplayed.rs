@@ -1,4 +1,4 @@
-//! `--no-run`: books from the specs alone.
+//! Makes the books from the specs alone, for `--no-run`.
 
 use std::sync::Arc;
 
@@ -31,6 +31,7 @@ pub fn prepare(
     for file in &files {
         suite.warnings.extend(file.outlines_without_rows(filter));
     }
+
     filter.apply(&mut suite);
     if suite.features.is_empty() {
         select::require_scenarios(&mut suite);
@@ -45,19 +46,17 @@ pub fn prepare(
     })
 }
 
+/// Gives every scenario the outcome of one that did not run.
 struct Unplayed;
 
 impl Outcomes for Unplayed {
     fn deliver(self: Box<Self>, _: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
-        receiver
-            .suite
-            .scenarios()
-            .par_bridge()
-            .for_each(|(id, scenario)| {
-                let mut outcome = Outcome::skipped(scenario);
-                outcome.is_missing = !scenario.is_pending();
-                receiver.accept(id, outcome);
-            });
+        let scenarios = receiver.suite.scenarios().par_bridge();
+        scenarios.for_each(|(id, scenario)| {
+            let mut outcome = Outcome::skipped(scenario);
+            outcome.is_missing = !scenario.is_pending();
+            receiver.accept(id, outcome);
+        });
         Ok(Delivered::default())
     }
 }

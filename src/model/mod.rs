@@ -24,6 +24,6 @@ pub(crate) use old_and_new::OldAndNew;
 pub(crate) use outcome::{Entry, Hook, HookKind, Outcome, Status, StepResult};
 pub(crate) use results::{Failure, Results, Tally, Verdict, total_time};
 pub(crate) use suite::{
-    Absence, Argument, Book, Catalogue, DocString, Feature, Rule, Scenario, ScenarioId, Sentence,
-    Step, StepKind, Story, Suite, Tag, story_id, with_label,
+    Absence, Argument, Book, Catalogue, DocString, Feature, PartId, Rule, Scenario, ScenarioId,
+    Sentence, Step, StepKind, Story, Suite, Tag, story_id, with_label,
 };

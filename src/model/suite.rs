@@ -195,7 +195,22 @@ pub struct ScenarioId {
     pub scenario: usize,
 }
 
+/// The position of a feature in its suite, and of a [part](Feature::part) in that feature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PartId {
+    pub feature: usize,
+    pub part: usize,
+}
+
 impl ScenarioId {
+    /// The part that holds this scenario.
+    pub fn part(self) -> PartId {
+        PartId {
+            feature: self.feature,
+            part: Feature::part_of(self.scenario),
+        }
+    }
+
     /// The ids of a feature that has `count` scenarios.
     pub fn all_of(feature: usize, count: usize) -> impl Iterator<Item = Self> {
         (0..count).map(move |scenario| Self { feature, scenario })
@@ -285,6 +300,10 @@ impl Feature {
         let start = part * PART_SIZE;
         let end = self.scenarios.len().min(start + PART_SIZE);
         start..end
+    }
+
+    pub fn scenarios_of_part(&self, part: usize) -> &[Scenario] {
+        &self.scenarios[self.part(part)]
     }
 
     pub fn part_of(scenario: usize) -> usize {

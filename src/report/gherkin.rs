@@ -2,97 +2,117 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Feature, Scenario, Step};
+use crate::model::{DocString, Feature, Scenario, Step};
 
-/// With all of its tags and steps, so that it stands on its own.
+/// Cells are padded to at most this width, so that one long cell does not stretch every row.
+const WIDEST_COLUMN: usize = 60;
+
+/// Writes a scenario with all of its tags and steps, so that it stands on its own.
 pub fn scenario(scenario: &Scenario) -> String {
-    write(
-        scenario,
-        &scenario.name,
-        scenario.tag_names(),
-        scenario.steps.iter(),
-    )
-}
-
-/// To go below the scenario in its file, and so without the tags and the Background that it would get there.
-pub fn sibling(feature: &Feature, scenario: &Scenario, name: &str) -> String {
-    let inherited = feature.tags.iter().chain(
-        scenario
-            .rule
-            .iter()
-            .flat_map(|&rule| &feature.rules[rule].tags),
-    );
-    let tags = scenario
-        .tag_names()
-        .filter(|name| inherited.clone().all(|tag| tag.name != *name));
-    write(
-        scenario,
-        name,
-        tags,
-        scenario.steps.iter().filter(|step| !step.from_background),
-    )
-}
-
-fn write<'a>(
-    scenario: &Scenario,
-    name: &str,
-    tags: impl Iterator<Item = &'a str>,
-    steps: impl Iterator<Item = &'a Step>,
-) -> String {
-    let mut out = String::with_capacity(512);
-    for tag in tags {
-        out.extend([tag, " "]);
-    }
-    if out.pop().is_some() {
-        out.push('\n');
-    }
-    out.extend([&scenario.keyword, ": ", name]);
-    for each in steps {
-        out.push('\n');
-        step(&mut out, each, "  ");
-    }
+    let tags: Vec<&str> = scenario.tag_names().collect();
+    let mut out = heading(&tags, &scenario.keyword, &scenario.name);
+    write_steps(&mut out, scenario.steps.iter());
     out
 }
 
+/// Writes a copy of a scenario to go below it in its file, and so without the tags and the
+/// Background that it would get there.
+pub fn sibling(feature: &Feature, scenario: &Scenario, name: &str) -> String {
+    let tags: Vec<&str> = scenario
+        .tag_names()
+        .filter(|tag| !is_inherited(tag, feature, scenario))
+        .collect();
+    let mut out = heading(&tags, &scenario.keyword, name);
+    write_steps(
+        &mut out,
+        scenario.steps.iter().filter(|step| !step.from_background),
+    );
+    out
+}
+
+fn is_inherited(name: &str, feature: &Feature, scenario: &Scenario) -> bool {
+    let of_rule = match scenario.rule {
+        Some(rule) => feature.rules[rule].tags.as_slice(),
+        None => &[],
+    };
+    feature
+        .tags
+        .iter()
+        .chain(of_rule)
+        .any(|tag| tag.name == name)
+}
+
+fn heading(tags: &[&str], keyword: &str, name: &str) -> String {
+    if tags.is_empty() {
+        format!("{keyword}: {name}")
+    } else {
+        format!("{}\n{keyword}: {name}", tags.join(" "))
+    }
+}
+
+fn write_steps<'a>(out: &mut String, steps: impl Iterator<Item = &'a Step>) {
+    for each in steps {
+        out.push('\n');
+        step(out, each, "  ");
+    }
+}
+
+/// Writes a step with its arguments, and no line end after it.
 pub fn step(out: &mut String, step: &Step, indent: &str) {
     out.extend([indent, &step.keyword, &step.text]);
-    let escaped = |cell: &String| {
-        cell.replace('\\', "\\\\")
-            .replace('|', "\\|")
-            .replace('\n', "\\n")
+
+    let mut argument_lines = table_lines(step.table());
+    if let Some(doc_string) = step.doc_string() {
+        argument_lines.extend(doc_string_lines(doc_string));
+    }
+    for line in argument_lines {
+        *out += &format!("\n{indent}  {line}");
+    }
+}
+
+fn table_lines(table: &[Vec<String>]) -> Vec<String> {
+    let Some(header) = table.first() else {
+        return Vec::new();
     };
-    let rows: Vec<Vec<String>> = step
-        .table()
-        .iter()
-        .map(|row| row.iter().map(escaped).collect())
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    for row in table {
+        rows.push(row.iter().map(|cell| escaped(cell)).collect());
+    }
+    let widths: Vec<usize> = (0..header.len())
+        .map(|column| column_width(&rows, column))
         .collect();
-    let width_of = |column: usize| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell| cell.width())
-            .max()
-            .unwrap_or(0)
-            .min(60)
-    };
-    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len))
-        .map(width_of)
-        .collect();
+
+    let mut lines = Vec::new();
     for row in &rows {
-        out.extend(["\n", indent, "  |"]);
+        let mut line = String::from("|");
         for (cell, width) in row.iter().zip(&widths) {
-            out.extend([
-                " ",
-                cell,
-                &" ".repeat(width.saturating_sub(cell.width())),
-                " |",
-            ]);
+            let padding = " ".repeat(width.saturating_sub(cell.width()));
+            line += &format!(" {cell}{padding} |");
         }
+        lines.push(line);
     }
-    if let Some(doc) = step.doc_string() {
-        out.extend(["\n", indent, "  \"\"\"", &doc.media_type]);
-        for line in doc.content.replace("\"\"\"", "\\\"\\\"\\\"").lines() {
-            out.extend(["\n", indent, "  ", line]);
-        }
-        out.extend(["\n", indent, "  \"\"\""]);
-    }
+    lines
+}
+
+fn escaped(cell: &str) -> String {
+    cell.replace('\\', r"\\")
+        .replace('|', r"\|")
+        .replace('\n', r"\n")
+}
+
+fn column_width(rows: &[Vec<String>], column: usize) -> usize {
+    let cells = rows.iter().filter_map(|row| row.get(column));
+    let widest = cells.map(|cell| cell.width()).max().unwrap_or(0);
+    widest.min(WIDEST_COLUMN)
+}
+
+fn doc_string_lines(doc_string: &DocString) -> Vec<String> {
+    const FENCE: &str = r#"""""#;
+    const ESCAPED_FENCE: &str = r#"\"\"\""#;
+
+    let content = doc_string.content.replace(FENCE, ESCAPED_FENCE);
+    let mut lines = vec![format!("{FENCE}{}", doc_string.media_type)];
+    lines.extend(content.lines().map(str::to_owned));
+    lines.push(FENCE.into());
+    lines
 }

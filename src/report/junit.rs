@@ -1,4 +1,5 @@
-//! `junit.xml`: one test case a scenario, and one failure for each thing that fails the run besides.
+//! Writes `junit.xml`: a test case for each scenario, and a failed one for whatever else fails the
+//! run.
 
 use std::time::Duration;
 
@@ -6,7 +7,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use rayon::prelude::*;
 
 use crate::{
-    model::{Feature, Results, Status, Suite, Verdict, total_time, with_label},
+    model::{Failure, Feature, Results, Status, Suite, Verdict, total_time, with_label},
     problem::Problem,
     text::visible,
 };
@@ -14,32 +15,30 @@ use crate::{
 /// `pages` has a problem for each page that differs from its approved copy.
 pub fn report(suite: &Suite, results: &Results, faults: &[Problem], pages: &[Problem]) -> Vec<u8> {
     let features = suite.features.par_iter().zip(&results.verdicts);
-    let features: Vec<_> = features
+    let mut suites: Vec<TestSuite> = features
         .map(|(feature, verdicts)| feature_suite(feature, verdicts))
         .collect();
-    let others = [
-        problem_suite("specs", faults, NonSuccessKind::Failure),
-        problem_suite("approved pages", pages, NonSuccessKind::Failure),
-    ];
-    serialise(
-        features.into_iter().chain(others),
-        total_time(results.verdicts.iter().flatten()),
-    )
+    suites.push(problem_suite("specs", faults, NonSuccessKind::Failure));
+    suites.push(problem_suite(
+        "approved pages",
+        pages,
+        NonSuccessKind::Failure,
+    ));
+    serialise(suites, total_time(results.verdicts.iter().flatten()))
 }
 
 /// The report of a run that could not be made.
 pub fn errors(problems: &[Problem]) -> Vec<u8> {
-    serialise(
-        [problem_suite("rulebook", problems, NonSuccessKind::Error)].into_iter(),
-        Duration::ZERO,
-    )
+    let suite = problem_suite("rulebook", problems, NonSuccessKind::Error);
+    serialise(vec![suite], Duration::ZERO)
 }
 
-fn serialise(suites: impl Iterator<Item = TestSuite>, time: Duration) -> Vec<u8> {
+fn serialise(mut suites: Vec<TestSuite>, time: Duration) -> Vec<u8> {
+    suites.retain(|suite| !suite.test_cases.is_empty());
     let mut report = Report::new("rulebook");
-    report
-        .set_time(time)
-        .add_test_suites(suites.filter(|suite| !suite.test_cases.is_empty()));
+    report.set_time(time);
+    report.add_test_suites(suites);
+
     let mut xml = Vec::new();
     report
         .serialize(&mut xml)
@@ -50,30 +49,36 @@ fn serialise(suites: impl Iterator<Item = TestSuite>, time: Duration) -> Vec<u8>
 fn feature_suite(feature: &Feature, verdicts: &[Verdict]) -> TestSuite {
     let mut suite = TestSuite::new(with_label(&feature.title, &visible(&feature.label)));
     suite.set_time(total_time(verdicts));
+
     let class = class_name(&feature.path);
     for (scenario, verdict) in feature.scenarios.iter().zip(verdicts) {
-        let status = match &verdict.failure {
-            Some(failure) => {
-                let detail = format!(
-                    "{}:{}: {}\n{}",
-                    feature.file, failure.line, failure.step, failure.message
-                );
-                let mut status = non_success(NonSuccessKind::Failure, &failure.message, &detail);
-                status.set_type(verdict.status.word());
-                status
-            }
-            None if verdict.status == Status::Passed => TestCaseStatus::success(),
-            None => {
-                let mut status = TestCaseStatus::skipped();
-                status.set_message(verdict.status.word());
-                status
-            }
-        };
-        let mut case = TestCase::new(&scenario.title, status);
-        case.set_classname(&class).set_time(verdict.duration);
+        let mut case = TestCase::new(&scenario.title, case_status(&feature.file, verdict));
+        case.set_classname(&class);
+        case.set_time(verdict.duration);
         suite.add_test_case(case);
     }
     suite
+}
+
+fn case_status(file: &str, verdict: &Verdict) -> TestCaseStatus {
+    if let Some(Failure {
+        line,
+        step,
+        message,
+        ..
+    }) = verdict.failure.as_deref()
+    {
+        let detail = format!("{file}:{line}: {step}\n{message}");
+        let mut status = non_success(NonSuccessKind::Failure, message, &detail);
+        status.set_type(verdict.status.word());
+        return status;
+    }
+    if verdict.status == Status::Passed {
+        return TestCaseStatus::success();
+    }
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(verdict.status.word());
+    status
 }
 
 /// Jenkins takes what follows the last dot as the class, and the rest as its package.
@@ -90,10 +95,8 @@ fn problem_suite(name: &str, problems: &[Problem], kind: NonSuccessKind) -> Test
         } else {
             problem.place()
         };
-        let mut case = TestCase::new(
-            visible(&title),
-            non_success(kind, &problem.cause, &problem.to_string()),
-        );
+        let status = non_success(kind, &problem.cause, &problem.to_string());
+        let mut case = TestCase::new(visible(&title), status);
         case.set_classname(name);
         suite.add_test_case(case);
     }

@@ -1,4 +1,6 @@
-//! A game's side of a conversation. It does no terminal I/O, so scenarios drive the prompts that people see.
+//! A game's side of a conversation.
+//!
+//! It does no terminal I/O, so scenarios can drive the same prompts that people see.
 
 use std::time::Duration;
 
@@ -7,7 +9,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::tiles::Tile;
 
+/// A table's last column is never wrapped to less than this.
 const NARROWEST_COLUMN: usize = 20;
+const COLUMN_GAP: usize = 2;
 
 /// The time, in the players' time zone.
 pub type Time = DateTime<FixedOffset>;
@@ -34,6 +38,7 @@ pub trait Dialogue {
     fn recording(&self) -> String;
 }
 
+/// One thing that a game says or shows.
 #[derive(Clone, Debug)]
 pub enum Output {
     Heading(String),
@@ -53,38 +58,40 @@ pub fn means(entry: &str, key: &str, word: &str) -> bool {
 }
 
 pub fn is_yes(entry: &str) -> Result<bool, String> {
-    match (means(entry, "Y", "yes"), means(entry, "N", "no")) {
-        (false, false) => Err("Type Y for yes or N for no.".into()),
-        (yes, _) => Ok(yes),
+    if means(entry, "Y", "yes") {
+        Ok(true)
+    } else if means(entry, "N", "no") {
+        Ok(false)
+    } else {
+        Err("Type Y for yes or N for no.".into())
     }
 }
 
 /// Lines up a table's columns, and wraps the last one to fit `width`.
 pub fn aligned(rows: &[Vec<String>], width: usize) -> Vec<String> {
-    let widest = |column: usize| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell| cell.width())
-            .max()
-    };
     let mut lines = Vec::new();
-    for (last, others) in rows.iter().filter_map(|row| row.split_last()) {
-        let cells = others
-            .iter()
-            .enumerate()
-            .map(|(column, cell)| padded(cell, widest(column).unwrap_or(0) + 2));
-        let mut lead: String = cells.collect();
-        for line in wrapped(
-            last,
-            width.saturating_sub(lead.width()).max(NARROWEST_COLUMN),
-        )
-        .split('\n')
-        {
+    for row in rows {
+        let Some((last_cell, other_cells)) = row.split_last() else {
+            continue;
+        };
+        let mut lead = String::new();
+        for (column, cell) in other_cells.iter().enumerate() {
+            lead += &padded(cell, column_width(rows, column) + COLUMN_GAP);
+        }
+
+        let room = width.saturating_sub(lead.width()).max(NARROWEST_COLUMN);
+        for line in wrapped(last_cell, room).split('\n') {
             lines.push(format!("{lead}{line}"));
             lead = " ".repeat(lead.width());
         }
     }
     lines
+}
+
+/// The width of a column's widest cell.
+pub fn column_width(rows: &[Vec<String>], column: usize) -> usize {
+    let cells = rows.iter().filter_map(|row| row.get(column));
+    cells.map(|cell| cell.width()).max().unwrap_or(0)
 }
 
 pub fn padded(text: &str, width: usize) -> String {
@@ -96,9 +103,7 @@ pub fn wrapped(text: &str, width: usize) -> String {
     let indent = &text[..text.len() - text.trim_start_matches(' ').len()];
     let options = textwrap::Options::new(width)
         .subsequent_indent(indent)
-        .break_words(false);
-    textwrap::fill(
-        text,
-        options.word_splitter(textwrap::WordSplitter::NoHyphenation),
-    )
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options)
 }

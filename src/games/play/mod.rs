@@ -1,4 +1,4 @@
-//! `rulebook play`: the games at a terminal.
+//! Runs `rulebook play`, which plays the games at a terminal.
 
 pub mod dialogue;
 pub mod files;
@@ -65,10 +65,7 @@ enum Game {
 
 fn feature_file(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    if path
-        .extension()
-        .is_some_and(|extension| extension == "feature")
-    {
+    if path.extension().unwrap_or_default() == "feature" {
         Ok(path)
     } else {
         Err("the name must end in .feature")
@@ -105,10 +102,9 @@ pub fn play(args: Vec<OsString>) -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(failure) => {
-            failure
-                .to_string()
-                .lines()
-                .for_each(|line| _ = writeln!(io::stderr(), "error: {}", printable(line)));
+            for line in failure.to_string().lines() {
+                _ = writeln!(io::stderr(), "error: {}", printable(line));
+            }
             ExitCode::from(2)
         }
     }
@@ -117,39 +113,35 @@ pub fn play(args: Vec<OsString>) -> ExitCode {
 fn run(options: Options) -> Result<(), Failure> {
     let mut dialogue = open(&options)?;
     let terminal = Terminal::open();
-    let mut recorder = options
-        .record
-        .map(|path| Recorder::new(path, &terminal))
-        .transpose()?;
-    if let Some(recorder) = &mut recorder {
-        recorder.write(dialogue.recording())?;
-    }
-    converse(&mut *dialogue, &terminal, recorder.as_mut())?;
-    if let Some(recorder) = &mut recorder {
-        recorder.write(dialogue.recording())?;
-        terminal.show(&recorder.farewell())?;
-    }
+    let Some(path) = options.record else {
+        converse(&mut *dialogue, &terminal, None)?;
+        return Ok(());
+    };
+
+    // Writing at once shows a path that will not do before anyone has played.
+    let mut recorder = Recorder::new(path, &terminal)?;
+    recorder.write(dialogue.recording())?;
+    converse(&mut *dialogue, &terminal, Some(&mut recorder))?;
+    recorder.write(dialogue.recording())?;
+    terminal.show(&recorder.farewell())?;
     Ok(())
 }
 
 fn open(options: &Options) -> Result<Box<dyn Dialogue>, String> {
-    // Short enough to read out and type again.
-    let seed = options
-        .seed
-        .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
-    let rules = match options.game {
-        Game::Trivia => Rules::Standard,
-        Game::Classic => Rules::Classic,
-        Game::Planet if options.questions.is_some() => {
-            return Err("Save the Planet asks no questions. Leave out --questions.".into());
-        }
-        Game::Planet => {
-            return Ok(Box::new(PlanetDialogue::new(
-                Saves::new(save_folder(options)?),
-                seed,
-            )));
-        }
-    };
+    let seed = options.seed.unwrap_or_else(random_seed);
+    match options.game {
+        Game::Trivia => open_trivia(options, Rules::Standard, seed),
+        Game::Classic => open_trivia(options, Rules::Classic, seed),
+        Game::Planet => open_planet(options, seed),
+    }
+}
+
+/// A seed that is short enough to read out and type again.
+fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000_000
+}
+
+fn open_trivia(options: &Options, rules: Rules, seed: u64) -> Result<Box<dyn Dialogue>, String> {
     let questions = match &options.questions {
         Some(path) => QuestionBank::read(path, rules)?,
         None => QuestionBank::built_in(rules)?,
@@ -157,13 +149,22 @@ fn open(options: &Options) -> Result<Box<dyn Dialogue>, String> {
     Ok(Box::new(TriviaDialogue::new(rules, questions, seed)))
 }
 
+fn open_planet(options: &Options, seed: u64) -> Result<Box<dyn Dialogue>, String> {
+    if options.questions.is_some() {
+        return Err("Save the Planet asks no questions. Leave out --questions.".into());
+    }
+    let saves = Saves::new(save_folder(options)?);
+    Ok(Box::new(PlanetDialogue::new(saves, seed)))
+}
+
 fn save_folder(options: &Options) -> Result<PathBuf, String> {
-    let usual = || Some(dirs::data_dir()?.join("rulebook").join("saves"));
-    let folder = options
-        .saves
-        .clone()
-        .or_else(usual)
-        .ok_or("there is no data folder for saves. Give --saves DIR.")?;
+    let folder = if let Some(given) = &options.saves {
+        given.clone()
+    } else if let Some(data) = dirs::data_dir() {
+        data.join("rulebook").join("saves")
+    } else {
+        return Err("there is no data folder for saves. Give --saves DIR.".into());
+    };
     if folder.ancestors().any(|path| path.is_file()) {
         return Err(format!(
             "{}: this is not a folder. Give --saves a folder.",
@@ -173,24 +174,25 @@ fn save_folder(options: &Options) -> Result<PathBuf, String> {
     Ok(folder)
 }
 
+/// Shows what the game says and passes on what is typed, until the players leave.
 fn converse(
     dialogue: &mut dyn Dialogue,
     terminal: &Terminal,
     mut recorder: Option<&mut Recorder>,
 ) -> io::Result<()> {
     loop {
-        // Before anything is shown, so that Ctrl-C during a roll loses nothing. A failure does not end the game:
-        // the next write may succeed, and the last one decides the exit code.
-        if let Some(Err(problem)) = recorder
-            .as_mut()
-            .map(|recorder| recorder.write(dialogue.recording()))
+        // The recording is written before anything is shown, so that Ctrl-C during a roll loses
+        // nothing. A failure does not end the game: the next write may succeed, and the last one
+        // decides the exit code.
+        if let Some(recorder) = &mut recorder
+            && let Err(problem) = recorder.write(dialogue.recording())
         {
             terminal.show(&Output::Problem(problem))?;
         }
-        dialogue
-            .take_output()
-            .iter()
-            .try_for_each(|output| terminal.show(output))?;
+        for output in dialogue.take_output() {
+            terminal.show(&output)?;
+        }
+
         let Some(prompt) = dialogue.prompt() else {
             return Ok(());
         };

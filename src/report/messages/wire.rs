@@ -1,19 +1,10 @@
 //! The parts of the Cucumber Messages schema that we write.
 
+use std::io::{self, Write};
+
 use serde::Serialize;
 
-/// A field marked `?` is left out when it is `None`.
-macro_rules! messages {
-    ($($name:ident $(<$life:lifetime>)? { $($field:ident: $kind:ty),* $(; $($optional:ident?: $inner:ty),*)? })*) => {$(
-        #[derive(Default, Serialize)]
-        #[serde(rename_all = "camelCase")]
-        pub struct $name $(<$life>)? {
-            $(pub $field: $kind,)*
-            $($(#[serde(skip_serializing_if = "Option::is_none")] pub $optional: Option<$inner>,)*)?
-        }
-    )*};
-}
-
+/// One line of the file.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Envelope<'a> {
@@ -80,45 +71,254 @@ pub enum Child<'a> {
     Scenario(Node<'a>),
 }
 
-messages! {
-    Product { name: &'static str; version?: &'static str }
-    Time { seconds: u64, nanos: usize }
-    Location { line: usize }
-    SourceReference<'a> { ; uri?: &'a str, location?: Location }
-    Pattern<'a> { source: &'a str, r#type: &'static str }
+#[derive(Serialize)]
+pub struct Product {
+    pub name: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<&'static str>,
+}
 
-    Document<'a> { uri: &'a str, comments: [(); 0]; feature?: Node<'a> }
-    Node<'a> {
-        location: Location, keyword: &'a str, name: &'a str, description: &'a str;
-        id?: String, tags?: Vec<Tag<'a>>, language?: &'a str, children?: Vec<Child<'a>>, steps?: Vec<Step<'a>>,
-        examples?: Vec<Node<'a>>, table_header?: Row<'a>, table_body?: Vec<Row<'a>>
-    }
-    Tag<'a> { name: &'a str; id?: String, location?: Location, ast_node_id?: String }
-    Step<'a> {
-        id: String, location: Location, keyword: &'a str, keyword_type: &'static str, text: &'a str;
-        data_table?: Table<'a>, doc_string?: DocString<'a>
-    }
-    Table<'a> { rows: Vec<Row<'a>>; location?: Location, argument_index?: usize }
-    Row<'a> { cells: Vec<Cell<'a>>; id?: String, location?: Location }
-    Cell<'a> { value: &'a str; location?: Location }
-    DocString<'a> {
-        content: &'a str;
-        media_type?: &'a str, location?: Location, delimiter?: &'static str, argument_index?: usize
-    }
+#[derive(Default, Serialize)]
+pub struct Time {
+    pub seconds: u64,
+    pub nanos: usize,
+}
 
-    Pickle<'a> {
-        id: String, uri: &'a str, location: Location, name: &'a str, language: &'a str, ast_node_ids: Vec<String>,
-        tags: Vec<Tag<'a>>, steps: Vec<PickleStep<'a>>
-    }
-    PickleStep<'a> { id: String, ast_node_ids: Vec<String>, r#type: &'static str, text: &'a str; argument?: Argument<'a> }
-    Argument<'a> { ; data_table?: Table<'a>, doc_string?: DocString<'a> }
+#[derive(Default, Serialize)]
+pub struct Location {
+    pub line: usize,
+}
 
-    TestStep { id: String; hook_id?: &'static str, pickle_step_id?: String }
-    StepEvent<'a> { test_case_started_id: &'a str, test_step_id: &'a str, timestamp: Time; test_step_result?: StepResult<'a> }
-    StepResult<'a> { status: &'static str, duration: Time; message?: &'a str }
-    Attachment<'a> {
-        test_case_started_id: &'a str, test_step_id: &'a str, timestamp: Time, media_type: &'static str,
-        content_encoding: &'static str, body: String
+#[derive(Default, Serialize)]
+pub struct SourceReference<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uri: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+#[derive(Serialize)]
+pub struct Pattern<'a> {
+    pub source: &'a str,
+    pub r#type: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct Document<'a> {
+    pub uri: &'a str,
+    /// The schema requires this list, but our reader keeps no comments.
+    pub comments: [(); 0],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feature: Option<Node<'a>>,
+}
+
+/// A Feature, Rule, Background, Scenario or Examples. Each fills the fields that it has.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Node<'a> {
+    pub location: Location,
+    pub keyword: &'a str,
+    pub name: &'a str,
+    pub description: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tags: Option<Vec<Tag<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub children: Option<Vec<Child<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<Step<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub examples: Option<Vec<Node<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table_header: Option<Row<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table_body: Option<Vec<Row<'a>>>,
+}
+
+/// A tag of a document, or of a pickle.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tag<'a> {
+    pub name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ast_node_id: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Step<'a> {
+    pub id: String,
+    pub location: Location,
+    pub keyword: &'a str,
+    pub keyword_type: &'static str,
+    pub text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data_table: Option<Table<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doc_string: Option<DocString<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Table<'a> {
+    pub rows: Vec<Row<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub argument_index: Option<usize>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Row<'a> {
+    pub cells: Vec<Cell<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+#[derive(Serialize)]
+pub struct Cell<'a> {
+    pub value: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DocString<'a> {
+    pub content: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub media_type: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delimiter: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub argument_index: Option<usize>,
+}
+
+/// A scenario as it is played, with its Background and its values filled in.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pickle<'a> {
+    pub id: String,
+    pub uri: &'a str,
+    pub location: Location,
+    pub name: &'a str,
+    pub language: &'a str,
+    pub ast_node_ids: Vec<String>,
+    pub tags: Vec<Tag<'a>>,
+    pub steps: Vec<PickleStep<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PickleStep<'a> {
+    pub id: String,
+    pub ast_node_ids: Vec<String>,
+    pub r#type: &'static str,
+    pub text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub argument: Option<Argument<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Argument<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data_table: Option<Table<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doc_string: Option<DocString<'a>>,
+}
+
+/// Either a hook or a step of a pickle.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TestStep {
+    pub id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hook_id: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pickle_step_id: Option<String>,
+}
+
+/// The start of a test step, or with a result its end.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StepEvent<'a> {
+    pub test_case_started_id: &'a str,
+    pub test_step_id: &'a str,
+    pub timestamp: Time,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_step_result: Option<StepResult<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct StepResult<'a> {
+    pub status: &'static str,
+    pub duration: Time,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Attachment<'a> {
+    pub test_case_started_id: &'a str,
+    pub test_step_id: &'a str,
+    pub timestamp: Time,
+    pub media_type: &'static str,
+    pub content_encoding: &'static str,
+    pub body: String,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RunFinished<'a> {
+    pub success: bool,
+    pub timestamp: Time,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_run_started_id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<&'a str>,
+}
+
+impl Envelope<'_> {
+    pub fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, self)?;
+        out.write_all(b"\n")
     }
-    RunFinished<'a> { success: bool, timestamp: Time; test_run_started_id?: &'a str, message?: &'a str }
+}
+
+impl Product {
+    pub fn named(name: &'static str) -> Self {
+        Self {
+            name,
+            version: None,
+        }
+    }
+}
+
+impl Time {
+    pub const ZERO: Self = Self {
+        seconds: 0,
+        nanos: 0,
+    };
+}
+
+impl<'a> SourceReference<'a> {
+    pub fn at(uri: &'a str, line: usize) -> Self {
+        Self {
+            uri: Some(uri),
+            location: Some(Location { line }),
+        }
+    }
 }
