@@ -132,7 +132,7 @@ impl Driver<'_> {
         let review = sides.review(changes, drafter.as_ref(), &images);
         let drafts = self.write_drafts(&run.out, &review.drafts())?;
 
-        let scrub_table = scrub::advice(&self.config.scrub, changes.iter().map(PageChange::sides));
+        let scrub_table = scrub::advice(&self.config.scrub, changes.iter().map(PageChange::texts));
         let upgrades = decision.pages.upgrades.iter();
         let older_pages = upgrades.filter_map(|change| change.old.as_deref());
         let upgrade_note = page::older::upgrade_note(older_pages, approve_command);

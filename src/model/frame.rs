@@ -94,6 +94,8 @@ pub(crate) struct Download {
     pub name: String,
     /// Its size and checksum. A log has none, because logs are not compared.
     pub content: Option<(usize, String)>,
+    /// The size and checksum that older pages have for a long text, if they differ from these.
+    pub former_content: Option<(usize, String)>,
     /// What a browser is to call it.
     pub file_name: String,
     /// A long text waits here until it has been scrubbed, so that its checksum does not change with

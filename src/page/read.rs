@@ -99,7 +99,7 @@ impl<'a> Section<'a> {
 }
 
 /// Splits a body before each line that starts something: code is indented, and a figure's lines go with their frame.
-fn blocks(body: &str) -> impl Iterator<Item = &str> {
+pub(super) fn blocks(body: &str) -> impl Iterator<Item = &str> {
     let continues = |line: &str| {
         line.starts_with(['|', '\n', ' '])
             || line.starts_with(figure::PATH)

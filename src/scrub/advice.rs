@@ -1,106 +1,186 @@
 //! Tells whether pages differ only in what looks volatile, and which settings would then settle them.
 
-use std::{collections::BTreeSet, sync::LazyLock};
+use std::{collections::BTreeSet, ops::Range, sync::LazyLock};
 
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::{Finder, Kind, Scrub};
+use super::{Scrub, kinds::Kind, placeholders, regex, unset};
+use crate::model::OldAndNew;
 
-static KINDS: LazyLock<[Finder; 6]> = LazyLock::new(|| Kind::ALL.map(Finder::of));
 /// A reference such as ORD-20731.
-static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b([A-Z]{2,8}-)\d{4,}\b"));
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| regex(r"\b(?<prefix>[A-Z]{2,8}-)\d{4,}\b"));
 /// A line of JSON whose key and value both look like those of an id.
 static ID_FIELD: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"^ *"((?:\w*_)?(?:id|token|nonce|etag|session)|\w+(?:Id|ID|Token))": (?:\d{4,}|"[^\s"]{8,}")(,?)$"#,
+    regex(
+        r#"(?x) ^\ * "(?<key> (?:\w*_)?(?:id|token|nonce|etag|session) | \w+(?:Id|ID|Token) )":
+            \ (?<value> \d{4,} | "[^\s"]{8,}" ) (?<comma> ,? ) $"#,
     )
 });
-static NUMBERED_TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"‹(timestamp|epoch) \d+›"));
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("it is valid")
+/// The `[scrub]` table that would settle all of these pages, if there is one and the settings lack it.
+///
+/// A side is `None` where the page is new or orphaned.
+pub fn advice<'a>(
+    settings: &Scrub,
+    pages: impl Iterator<Item = OldAndNew<Option<&'a str>>>,
+) -> Option<String> {
+    let mut wanted = Wanted::default();
+    for page in pages {
+        let texts = OldAndNew {
+            old: page.old?,
+            new: page.new?,
+        };
+        if !wanted.settle_page(texts) {
+            return None;
+        }
+    }
+    wanted.table(settings)
 }
 
-/// What the settings lack.
+/// The settings that would settle the lines seen so far.
 #[derive(Default)]
 struct Wanted<'a> {
     kinds: BTreeSet<Kind>,
     patterns: BTreeSet<String>,
     json: BTreeSet<String>,
     unnumbered: BTreeSet<String>,
-    /// Each value of the old page with that of the new one in its place, and the other way round.
+    /// Each value of the old scenario with that of the new one in its place, and the reverse.
     new_by_old: HashMap<&'a str, &'a str>,
     old_by_new: HashMap<&'a str, &'a str>,
 }
 
-/// The `[scrub]` table that would settle all of these pages, each given as its old and new text.
-pub fn advice<'a>(
-    scrub: &Scrub,
-    pages: impl Iterator<Item = [Option<&'a str>; 2]>,
-) -> Option<String> {
-    let mut wanted = Wanted::default();
-    for [old, new] in pages {
-        let (old, new) = (old?, new?);
-        if old == new || old.lines().count() != new.lines().count() {
-            return None;
+impl<'a> Wanted<'a> {
+    /// Notes what would make two pages equal. Returns whether anything would.
+    fn settle_page(&mut self, texts: OldAndNew<&'a str>) -> bool {
+        if texts.old == texts.new || texts.old.lines().count() != texts.new.lines().count() {
+            return false;
         }
-        for (was, now) in old.lines().zip(new.lines()) {
+        for (old, new) in texts.old.lines().zip(texts.new.lines()) {
             // Placeholders are numbered within a scenario, which starts with its result.
-            if now.starts_with('✅') {
-                wanted.new_by_old = HashMap::default();
-                wanted.old_by_new = HashMap::default();
+            if new.starts_with('✅') {
+                self.new_by_old.clear();
+                self.old_by_new.clear();
             }
-            if was != now && (now.starts_with("- ") || !wanted.settle(was, now)) {
-                return None;
+            let is_step = new.starts_with("- ");
+            if old != new && (is_step || !self.settle_line(OldAndNew { old, new })) {
+                return false;
             }
         }
+        true
     }
-    let Wanted {
-        kinds,
-        patterns,
-        json,
-        unnumbered,
-        ..
-    } = wanted;
-    let keys = &scrub.keys;
-    let lists: [(&str, Vec<&str>, Vec<&str>); 4] = [
-        (
+
+    fn settle_line(&mut self, lines: OldAndNew<&'a str>) -> bool {
+        let cut = lines.map(CutLine::of);
+        if !cut.old.has_same_frame(&cut.new) {
+            return self.settle_id_field(lines);
+        }
+        for (old, new) in cut.old.values.iter().zip(&cut.new.values) {
+            let values = OldAndNew {
+                old: old.text,
+                new: new.text,
+            };
+            if values.old != values.new && !self.settle_value(old.sort, values) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn settle_id_field(&mut self, lines: OldAndNew<&str>) -> bool {
+        let fields = lines.map(|line| ID_FIELD.captures(line));
+        let (Some(old), Some(new)) = (fields.old, fields.new) else {
+            return false;
+        };
+        let is_unset = |value: &str| unset::is_value(value.trim_matches('"'));
+        if is_unset(&old["value"]) || is_unset(&new["value"]) {
+            return false;
+        }
+        self.json.insert(format!("$..{}", &new["key"]));
+        old["key"] == new["key"] && old["comma"] == new["comma"]
+    }
+
+    fn settle_value(&mut self, sort: Sort, OldAndNew { old, new }: OldAndNew<&'a str>) -> bool {
+        let is_consistent = *self.new_by_old.entry(old).or_insert(new) == new
+            && *self.old_by_new.entry(new).or_insert(old) == old;
+        match sort {
+            Sort::NumberedTime(kind) => {
+                self.unnumbered.insert(kind.name().into());
+            }
+            Sort::Kind(kind) if kind.is_time() && !is_consistent => {
+                self.kinds.insert(kind);
+                self.unnumbered.insert(kind.name().into());
+            }
+            // An id that was the same as another, and no longer is, is a change of behaviour.
+            _ if !is_consistent => return false,
+            Sort::Kind(kind) => {
+                self.kinds.insert(kind);
+            }
+            Sort::Reference { prefix } => {
+                self.patterns.insert(format!(r"{prefix}\d+"));
+            }
+        }
+        true
+    }
+
+    /// The present settings with the wanted ones added. Gives `None` if that adds nothing.
+    fn table(&self, settings: &Scrub) -> Option<String> {
+        let mut table = Table::default();
+        table.add_list(
             "kinds",
-            keys.kinds.iter().map(|kind| kind.name()).collect(),
-            kinds.iter().map(|kind| kind.name()).collect(),
-        ),
-        (
+            settings.kinds.iter().map(|kind| kind.name()),
+            self.kinds.iter().map(|kind| kind.name()),
+        );
+        table.add_list(
             "patterns",
-            keys.patterns.iter().map(|it| it.0.as_str()).collect(),
-            patterns.iter().map(|it| &**it).collect(),
-        ),
-        (
+            settings.patterns.iter().map(|pattern| pattern.0.as_str()),
+            self.patterns.iter().map(String::as_str),
+        );
+        table.add_list(
             "json",
-            keys.json.iter().map(|it| &*it.written).collect(),
-            json.iter().map(|it| &**it).collect(),
-        ),
-        (
+            settings.json.iter().map(|path| path.written.as_str()),
+            self.json.iter().map(String::as_str),
+        );
+        table.add_list(
             "unnumbered",
-            keys.unnumbered.iter().map(|it| &**it).collect(),
-            unnumbered.iter().map(|it| &**it).collect(),
-        ),
-    ];
-    let (mut table, mut is_news) = (String::from("[scrub]"), false);
-    for (key, mut all, mut added) in lists {
-        added.retain(|value| !all.contains(value));
-        is_news |= !added.is_empty();
-        all.extend(added);
-        if !all.is_empty() {
-            table += &format!(
-                "\n{key} = [{}]",
-                all.into_iter().map(quoted).collect::<Vec<_>>().join(", ")
-            );
-        }
+            settings.unnumbered.iter().map(String::as_str),
+            self.unnumbered.iter().map(String::as_str),
+        );
+        table
+            .has_addition
+            .then(|| format!("[scrub]{}", table.lines))
     }
-    is_news.then_some(table)
 }
 
+/// A table of TOML that is being written.
+#[derive(Default)]
+struct Table {
+    lines: String,
+    has_addition: bool,
+}
+
+impl Table {
+    fn add_list<'a>(
+        &mut self,
+        key: &str,
+        present: impl Iterator<Item = &'a str>,
+        wanted: impl Iterator<Item = &'a str>,
+    ) {
+        let mut values: Vec<&str> = present.collect();
+        for value in wanted {
+            if !values.contains(&value) {
+                values.push(value);
+                self.has_addition = true;
+            }
+        }
+        if !values.is_empty() {
+            let quoted_values: Vec<String> = values.into_iter().map(quoted).collect();
+            self.lines += &format!("\n{key} = [{}]", quoted_values.join(", "));
+        }
+    }
+}
+
+/// A pattern reads better between single quotes, where a backslash needs no escape.
 fn quoted(text: &str) -> String {
     if text.contains('\\') && !text.contains('\'') {
         format!("'{text}'")
@@ -109,81 +189,81 @@ fn quoted(text: &str) -> String {
     }
 }
 
-impl<'a> Wanted<'a> {
-    /// Notes what would make two lines equal. Returns whether anything would.
-    fn settle(&mut self, was: &'a str, now: &'a str) -> bool {
-        let [old_line, new_line] = [was, now].map(split);
-        if old_line.rest != new_line.rest {
-            let [Some(old), Some(new)] = [was, now].map(|line| ID_FIELD.captures(line)) else {
-                return false;
-            };
-            self.json.insert(format!("$..{}", &new[1]));
-            return (&old[1], &old[2]) == (&new[1], &new[2]);
-        }
-        for ((sort, old), (_, new)) in old_line.values.into_iter().zip(new_line.values) {
-            if old == new {
-                continue;
-            }
-            let is_consistent = *self.new_by_old.entry(old).or_insert(new) == new
-                && *self.old_by_new.entry(new).or_insert(old) == old;
-            match sort {
-                Sort::NumberedTime(name) => _ = self.unnumbered.insert(name.into()),
-                Sort::Kind(kind @ (Kind::Timestamp | Kind::Epoch)) if !is_consistent => {
-                    self.kinds.insert(kind);
-                    self.unnumbered.insert(kind.name().into());
-                }
-                // An id that was the same as another, and no longer is, is a change of behaviour.
-                _ if !is_consistent => return false,
-                Sort::Kind(kind) => _ = self.kinds.insert(kind),
-                Sort::Reference(prefix) => _ = self.patterns.insert(format!(r"{prefix}\d+")),
-            }
-        }
-        true
-    }
-}
-
+/// What sort of volatile value something looks like.
 #[derive(Clone, Copy, PartialEq)]
 enum Sort<'a> {
     Kind(Kind),
-    Reference(&'a str),
-    NumberedTime(&'a str),
+    Reference {
+        prefix: &'a str,
+    },
+    /// The placeholder of a time, with a number.
+    NumberedTime(Kind),
+}
+
+struct Value<'a> {
+    /// The text between this value and the one before it.
+    before: &'a str,
+    sort: Sort<'a>,
+    text: &'a str,
 }
 
 /// A line, cut at its volatile values.
-struct Split<'a> {
-    /// The text between the values, each piece with the sort of value that follows it.
-    rest: Vec<(&'a str, Option<Sort<'a>>)>,
-    values: Vec<(Sort<'a>, &'a str)>,
+struct CutLine<'a> {
+    values: Vec<Value<'a>>,
+    /// The text after the last value.
+    end: &'a str,
 }
 
-fn split<'a>(line: &'a str) -> Split<'a> {
-    let mut found = Vec::new();
-    for finder in KINDS.iter() {
-        found.extend(
-            finder
-                .find(line)
-                .into_iter()
-                .filter_map(|at| Some((at, Sort::Kind(finder.kind?)))),
-        );
-    }
-    for (regex, sort) in [
-        (&REFERENCE, Sort::Reference as fn(&'a str) -> Sort<'a>),
-        (&NUMBERED_TIME, Sort::NumberedTime),
-    ] {
-        let groups = regex.captures_iter(line);
-        found.extend(groups.filter_map(|groups| {
-            Some((groups.get_match().range(), sort(groups.get(1)?.as_str())))
-        }));
-    }
-    found.sort_by_key(|(at, _)| at.start);
-    let (mut rest, mut values, mut copied) = (Vec::new(), Vec::new(), 0);
-    for (at, sort) in found {
-        if at.start >= copied {
-            rest.push((&line[copied..at.start], Some(sort)));
-            copied = at.end;
-            values.push((sort, &line[at]));
+impl<'a> CutLine<'a> {
+    fn of(line: &'a str) -> Self {
+        let mut values = Vec::new();
+        let mut position = 0;
+        for (range, sort) in volatile_ranges(line) {
+            if range.start < position {
+                continue;
+            }
+            values.push(Value {
+                before: &line[position..range.start],
+                sort,
+                text: &line[range.clone()],
+            });
+            position = range.end;
+        }
+        Self {
+            values,
+            end: &line[position..],
         }
     }
-    rest.push((&line[copied..], None));
-    Split { rest, values }
+
+    /// Whether both have the same text round the same sorts of value.
+    fn has_same_frame(&self, other: &Self) -> bool {
+        let mut pairs = self.values.iter().zip(&other.values);
+        self.end == other.end
+            && self.values.len() == other.values.len()
+            && pairs.all(|(own, others)| own.before == others.before && own.sort == others.sort)
+    }
+}
+
+/// All that looks volatile in a line, in order. Of two that start together, the longer comes first.
+fn volatile_ranges(line: &str) -> Vec<(Range<usize>, Sort<'_>)> {
+    let mut found = Vec::new();
+    for kind in Kind::ALL {
+        for range in kind.find(line) {
+            found.push((range, Sort::Kind(kind)));
+        }
+    }
+    for groups in REFERENCE.captures_iter(line) {
+        let (_, [prefix]) = groups.extract();
+        found.push((groups.get_match().range(), Sort::Reference { prefix }));
+    }
+    for placeholder in placeholders::find(line) {
+        if let Some(kind) = Kind::named(placeholder.name)
+            && kind.is_time()
+            && placeholder.number.is_some()
+        {
+            found.push((placeholder.range, Sort::NumberedTime(kind)));
+        }
+    }
+    found.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+    found
 }

@@ -1,151 +1,154 @@
-//! Gives each volatile value of one scenario its placeholder.
+//! Gives each volatile value of one scenario its placeholder, and finds placeholders in a text.
 
-use std::{borrow::Cow, cell::OnceCell, ops::Range};
+use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::{Kind, PLACEHOLDER_START, Scrub};
-use crate::model::Scenario;
+use super::PLACEHOLDER_START;
 
-const END: char = '›';
+const PLACEHOLDER_END: char = '›';
+/// The most characters between the two signs.
+const LONGEST: usize = 80;
 
+/// How many numbered placeholders there are of each name.
+pub type Counts = HashMap<String, usize>;
+
+/// The placeholders that have been handed out.
 pub struct Placeholders<'a> {
-    scrub: &'a Scrub,
-    scenario: &'a Scenario,
+    unnumbered: &'a [String],
     by_value: HashMap<String, String>,
-    specified: OnceCell<HashSet<&'a str>>,
-    /// How many there are of each name.
-    counts: HashMap<String, usize>,
-}
-
-/// What stands at some place in a text.
-#[derive(Clone, Copy)]
-enum Found {
-    Placeholder,
-    Kind(Kind),
-    /// A match for a pattern of the user's.
-    OwnPattern,
+    counts: Counts,
 }
 
 impl<'a> Placeholders<'a> {
-    pub fn new(scrub: &'a Scrub, scenario: &'a Scenario) -> Self {
+    pub fn new(unnumbered: &'a [String]) -> Self {
         Self {
-            scrub,
-            scenario,
+            unnumbered,
             by_value: HashMap::default(),
-            specified: OnceCell::new(),
-            counts: HashMap::default(),
+            counts: Counts::default(),
         }
     }
 
-    /// An equal value gets the same one, whatever found it.
-    pub fn of(&mut self, name: &str, value: &str) -> &str {
-        let placeholder = || {
-            if self
-                .scrub
-                .keys
-                .unnumbered
-                .iter()
-                .any(|unnumbered| unnumbered == name)
-            {
-                return format!("{PLACEHOLDER_START}{name}{END}");
+    /// The placeholder for a value. An equal value gets the same one, whatever found it.
+    pub fn of(&mut self, name: &str, value: &str) -> String {
+        if let Some(known) = self.by_value.get(value) {
+            return known.clone();
+        }
+        let placeholder = if self.is_unnumbered(name) {
+            format!("{PLACEHOLDER_START}{name}{PLACEHOLDER_END}")
+        } else {
+            next_numbered(&mut self.counts, name)
+        };
+        self.by_value.insert(value.into(), placeholder.clone());
+        placeholder
+    }
+
+    pub fn is_unnumbered(&self, name: &str) -> bool {
+        self.unnumbered.iter().any(|unnumbered| unnumbered == name)
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.counts.clone()
+    }
+
+    /// Numbers anew, in the order in which `text` has them, the placeholders handed out since `earlier`.
+    pub fn renumber(&mut self, text: &str, earlier: Counts) -> String {
+        let latest = std::mem::replace(&mut self.counts, earlier.clone());
+        let count_in = |counts: &Counts, name: &str| counts.get(name).copied().unwrap_or(0);
+
+        let mut renamed: HashMap<&str, String> = HashMap::default();
+        let mut replacements = Vec::new();
+        for found in find(text) {
+            let fresh = count_in(&earlier, found.name) + 1..=count_in(&latest, found.name);
+            if found.number.is_some_and(|number| fresh.contains(&number)) {
+                let placeholder = renamed
+                    .entry(&text[found.range.clone()])
+                    .or_insert_with(|| next_numbered(&mut self.counts, found.name));
+                replacements.push((found.range, placeholder.clone()));
             }
-            let count = self.counts.entry(name.into()).or_default();
-            *count += 1;
-            format!("{PLACEHOLDER_START}{name} {count}{END}")
-        };
-        self.by_value
-            .entry(value.into())
-            .or_insert_with(placeholder)
+        }
+
+        if latest != earlier {
+            self.rename(&renamed, &earlier);
+        }
+        replace_ranges(text, replacements)
     }
 
-    /// Returns whether the text changed.
-    pub fn put_in(&mut self, text: &mut String) -> bool {
-        let Cow::Owned(replaced) = self.replaced(text) else {
-            return false;
-        };
-        *text = replaced;
-        true
-    }
-
-    pub fn replaced<'t>(&mut self, text: &'t str) -> Cow<'t, str> {
-        let mut found: Vec<(Range<usize>, Found)> = Vec::new();
-        for finder in &self.scrub.finders {
-            let what = finder.kind.map_or(Found::OwnPattern, Found::Kind);
-            found.extend(
-                finder
-                    .find(text)
-                    .into_iter()
-                    .filter(|at| !at.is_empty())
-                    .map(|at| (at, what)),
-            );
-        }
-        if found.is_empty() {
-            return text.into();
-        }
-        // An emitted run is scrubbed again when it is read, and must stay the same.
-        found.splice(..0, existing(text).map(|at| (at, Found::Placeholder)));
-        found.sort_by_key(|(at, _)| at.start);
-        let (mut replaced, mut copied) = (String::with_capacity(text.len()), 0);
-        for (at, what) in found {
-            if at.start < copied {
-                continue;
+    /// A value inside another that was scrubbed whole is in no text, so it gives up its new number.
+    fn rename(&mut self, renamed: &HashMap<&str, String>, earlier: &Counts) {
+        self.by_value.retain(|_, placeholder| {
+            if let Some(new) = renamed.get(placeholder.as_str()) {
+                placeholder.clone_from(new);
+                return true;
             }
-            let value = &text[at.clone()];
-            replaced += &text[copied..at.start];
-            replaced += match what {
-                Found::Placeholder => value,
-                Found::Kind(kind) if kind != Kind::Port && self.is_specified(value) => value,
-                // The case of an id's letters means nothing.
-                Found::Kind(Kind::Uuid) => self.of(Kind::Uuid.name(), &value.to_ascii_lowercase()),
-                Found::Kind(kind) => self.of(kind.name(), value),
-                Found::OwnPattern => self.of("value", value),
-            };
-            copied = at.end;
-        }
-        (replaced + &text[copied..]).into()
-    }
-
-    /// A value that the scenario itself gives is not volatile, and a change from it must be seen.
-    fn is_specified(&self, value: &str) -> bool {
-        let all = || {
-            let texts = self.scenario.steps.iter().flat_map(|step| {
-                step.table()
-                    .iter()
-                    .flatten()
-                    .chain(step.doc_string().map(|doc| &doc.content))
-                    .chain([&step.text])
-            });
-            let values = |text: &'a String| {
-                self.scrub
-                    .finders
-                    .iter()
-                    .flat_map(|finder| finder.find(text))
-                    .map(|at| &text[at])
-                    .collect::<Vec<_>>()
-            };
-            texts.flat_map(values).collect()
-        };
-        self.specified.get_or_init(all).contains(value)
+            starting(placeholder)
+                .is_none_or(|found| found.number <= earlier.get(found.name).copied())
+        });
     }
 }
 
-/// Where the text has placeholders already.
-pub fn existing(text: &str) -> impl Iterator<Item = Range<usize>> {
-    const LONGEST: usize = 80;
+fn next_numbered(counts: &mut Counts, name: &str) -> String {
+    let count = counts.entry(name.into()).or_default();
+    *count += 1;
+    format!("{PLACEHOLDER_START}{name} {count}{PLACEHOLDER_END}")
+}
+
+/// A placeholder that stands in a text.
+pub struct Placeholder<'a> {
+    pub range: Range<usize>,
+    pub name: &'a str,
+    pub number: Option<usize>,
+}
+
+/// The placeholders that a text has already.
+pub fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
     text.match_indices(PLACEHOLDER_START)
-        .filter_map(|(start, sign)| {
-            let inside = &text[start + sign.len()..];
-            let (length, _) = inside
-                .char_indices()
-                .take(LONGEST)
-                .find(|(_, character)| *character == END)?;
-            let (name, number) = inside[..length]
-                .split_once(' ')
-                .unwrap_or((&inside[..length], "1"));
-            let is_ours = name.starts_with(char::is_alphabetic)
-                && name.chars().all(char::is_alphanumeric)
-                && number.parse::<u32>().is_ok();
-            is_ours.then(|| start..start + sign.len() + length + END.len_utf8())
+        .filter_map(|(start, _)| {
+            let mut found = starting(&text[start..])?;
+            found.range = start..start + found.range.end;
+            Some(found)
         })
+}
+
+/// The placeholder that a text starts with.
+pub fn starting(text: &str) -> Option<Placeholder<'_>> {
+    let rest = text.strip_prefix(PLACEHOLDER_START)?;
+    let (length, _) = rest
+        .char_indices()
+        .take(LONGEST)
+        .find(|(_, character)| *character == PLACEHOLDER_END)?;
+    let inside = &rest[..length];
+
+    let (name, number) = match inside.split_once(' ') {
+        Some((name, number)) => (name, Some(number.parse().ok()?)),
+        None => (inside, None),
+    };
+    let is_in_name = |character: char| character.is_alphanumeric() || character == '-';
+    if !name.starts_with(char::is_alphabetic) || !name.chars().all(is_in_name) {
+        return None;
+    }
+    let end = PLACEHOLDER_START.len_utf8() + length + PLACEHOLDER_END.len_utf8();
+    Some(Placeholder {
+        range: 0..end,
+        name,
+        number,
+    })
+}
+
+/// The text with the same sign in the place of every placeholder.
+pub fn masked(text: &str) -> String {
+    let masks = find(text).map(|found| (found.range, PLACEHOLDER_START.to_string()));
+    replace_ranges(text, masks.collect())
+}
+
+/// The text with each range replaced. The ranges are in order, and do not overlap.
+pub fn replace_ranges(text: &str, replacements: Vec<(Range<usize>, String)>) -> String {
+    let mut replaced = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (range, replacement) in replacements {
+        replaced += &text[copied..range.start];
+        replaced += &replacement;
+        copied = range.end;
+    }
+    replaced + &text[copied..]
 }

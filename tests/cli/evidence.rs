@@ -1,5 +1,8 @@
 //! Evidence that is never the same twice: `[scrub]`, `[images]` and `[attachments]`.
 
+mod older_pages;
+mod scrubbing;
+
 use image::{
     ExtendedColorType, Frame, ImageEncoder, Rgba, RgbaImage,
     codecs::{
@@ -131,7 +134,7 @@ fn numbers_stay_json_and_long_texts_are_scrubbed_too() {
     run(&project, "approve", settings, replies(1, "x")).exits(0);
     holds(
         &project.read("docs/rules/shop.md"),
-        "```json\n  {\n    \"at\": \"‹epoch 1›\",\n    \"session\": \"‹sessionObject 1›\",\n    \"gone\": null",
+        "```json\n  {\n    \"at\": \"‹epoch 1›\",\n    \"gone\": null,\n    \"session\": \"‹sessionObject 1›\"",
     );
     run(&project, "check", settings, replies(2, "x")).exits(0);
     run(&project, "check", settings, replies(2, "y")).exits(1);

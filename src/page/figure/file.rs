@@ -18,6 +18,10 @@ pub const DOWNLOAD: &str = "📎 ";
 /// How the line of each of these figures starts.
 pub const STARTS: [&str; 3] = [IMAGE, LINK, DOWNLOAD];
 
+/// These enclose the size and checksum that format 2 has for a long text, where those differ.
+const FORMER_START: &str = "<!-- before format 3: ";
+const FORMER_END: &str = " -->";
+
 pub fn write_image(out: &mut String, page: &str, name: &str, caption: &str) {
     _ = writeln!(
         out,
@@ -38,14 +42,39 @@ pub fn write_link(out: &mut String, url: &str) {
 }
 
 pub fn write_download(out: &mut String, download: &Download) {
-    _ = match &download.content {
-        Some((size, checksum)) => writeln!(
-            out,
-            "\n{DOWNLOAD}{}, checksum `{checksum}`",
-            counted(*size, "byte")
-        ),
-        None => writeln!(out, "\n{DOWNLOAD}not compared"),
-    };
+    out.extend(["\n", DOWNLOAD]);
+    match &download.content {
+        Some(content) => write_content(out, content),
+        None => out.push_str("not compared"),
+    }
+    if let Some(former_content) = &download.former_content {
+        out.push_str(FORMER_START);
+        write_content(out, former_content);
+        out.push_str(FORMER_END);
+    }
+    out.push('\n');
+}
+
+fn write_content(out: &mut String, (size, checksum): &(usize, String)) {
+    _ = write!(out, "{}, checksum `{checksum}`", counted(*size, "byte"));
+}
+
+pub fn has_former_checksum(text: &str) -> bool {
+    text.contains(FORMER_START)
+}
+
+/// A download's line as format 2 has it.
+pub fn with_former_checksum(line: &str) -> String {
+    match line.split_once(FORMER_START) {
+        Some((_, former)) => format!("{DOWNLOAD}{}", former.trim_end_matches(FORMER_END)),
+        None => line.to_owned(),
+    }
+}
+
+/// A download's line without what it holds for the sake of format 2.
+pub fn with_own_checksum(line: &str) -> String {
+    let (own, _former) = line.split_once(FORMER_START).unwrap_or((line, ""));
+    own.to_owned()
 }
 
 pub fn read(text: &str) -> Option<Figure> {

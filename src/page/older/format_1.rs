@@ -18,6 +18,7 @@ use crate::{
         format::is_index_text,
         index, shield,
     },
+    scrub,
     spec::line,
     text::{self, is_escaped},
 };
@@ -95,15 +96,6 @@ fn with_json_as_text<'a>(page: &'a str, approved: &str) -> Cow<'a, str> {
     if !page.contains("```json\n") {
         return page.into();
     }
-    let as_json = |block: &'_ str| {
-        let mut written = String::new();
-        code::write(
-            &mut written,
-            "json",
-            &json::laid_out(&code::read(block).filter(|read| read.0 == "text")?.1)?,
-        );
-        Some(written.trim_matches('\n').to_owned())
-    };
     let mut spellings = HashMap::<String, VecDeque<&str>>::default();
     for (block, json) in code::of_frames(approved)
         .filter_map(|block| Some((&approved[block.clone()], as_json(&approved[block])?)))
@@ -127,6 +119,18 @@ fn with_json_as_text<'a>(page: &'a str, approved: &str) -> Cow<'a, str> {
         }
     }
     (older + &page[copied..]).into()
+}
+
+/// The block that the current format has for a block of text that is JSON.
+fn as_json(block: &str) -> Option<String> {
+    let ("text", text) = code::read(block)? else {
+        return None;
+    };
+    let laid_out = json::laid_out(&text)?;
+    let sorted = scrub::with_sorted_keys(&laid_out).unwrap_or(laid_out);
+    let mut written = String::new();
+    code::write(&mut written, "json", &sorted);
+    Some(written.trim_matches('\n').to_owned())
 }
 
 /// Format 1 has a space for a tab, and nothing for the white space at the edge of a text.

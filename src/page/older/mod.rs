@@ -4,6 +4,7 @@
 //! add a row to [`FORMAT_CHANGES`], with a function that undoes the change.
 
 mod format_1;
+mod scrubbing;
 
 use std::borrow::Cow;
 
@@ -27,16 +28,26 @@ struct FormatChange {
 }
 
 /// The changes are undone in this order.
-const FORMAT_CHANGES: &[FormatChange] = &[FormatChange {
-    since: Format::Two,
-    adds: &[
-        "tabs",
-        "outer spaces",
-        "data exactly as written",
-        "the checksums of downloads",
-    ],
-    undo: format_1::without_format_2,
-}];
+const FORMAT_CHANGES: &[FormatChange] = &[
+    FormatChange {
+        since: Format::Two,
+        adds: &[
+            "tabs",
+            "outer spaces",
+            "data exactly as written",
+            "the checksums of downloads",
+        ],
+        undo: format_1::without_format_2,
+    },
+    FormatChange {
+        since: Format::Three,
+        adds: &[
+            "the values that scrubbing no longer hides",
+            "sorted keys in JSON",
+        ],
+        undo: scrubbing::with_older_scrubbing,
+    },
+];
 
 fn changes_after(format: Format) -> impl Iterator<Item = &'static FormatChange> {
     FORMAT_CHANGES
@@ -54,6 +65,9 @@ pub fn in_one_format(texts: OldAndNew<&str>) -> OldAndNew<Option<String>> {
     }
     if let Some(format) = Format::of(texts.new) {
         rewritten.old = in_format(format, texts.old, texts.new);
+    }
+    if Format::of(texts.old) == Format::of(texts.new) {
+        rewritten.new = scrubbing::with_approved_former_checksums(texts);
     }
     rewritten
 }
