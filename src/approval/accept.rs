@@ -21,19 +21,11 @@ use crate::{
     text,
 };
 
-/// Writes and deletes pages under `approved`, and takes their images from `out`.
+/// Writes and deletes pages in the locked folder, and takes their images from `out`.
 ///
 /// Everything is written aside first, so a failed write leaves every approved page as it was.
-pub fn accept(
-    changes: &[&PageChange],
-    approved: &Path,
-    out: &Output,
-    on_wait: &dyn Fn(),
-) -> Result {
-    if changes.is_empty() {
-        return Ok(());
-    }
-    let _lock = ApprovedLock::take(approved, on_wait)?;
+pub fn accept(changes: &[&PageChange], lock: &ApprovedLock, out: &Output) -> Result {
+    let approved = lock.folder();
     require_all_replaceable(changes, approved)?;
     let reused = give_new_spellings(changes, approved)?;
 
@@ -129,12 +121,9 @@ fn stage_pages(changes: &[&PageChange], approved: &Path) -> Result<Vec<Staged>> 
 /// Returns the paths of those images.
 ///
 /// It reads the whole folder, so it is done once, however many times pages were accepted.
-pub fn tidy(changes: &[&PageChange], approved: &Path, on_wait: &dyn Fn()) -> Result<Vec<PathBuf>> {
-    if changes.is_empty() {
-        return Ok(Vec::new());
-    }
-    let lock = ApprovedLock::take(approved, on_wait)?;
-    Staged::clear_leftovers(approved, &lock);
+pub fn tidy(changes: &[&PageChange], lock: &ApprovedLock) -> Result<Vec<PathBuf>> {
+    let approved = lock.folder();
+    Staged::clear_leftovers(lock);
 
     let mut deleted = Vec::new();
     for name in unused_images(changes, approved)? {

@@ -74,6 +74,14 @@ impl<'a> Change<'a> {
         }
     }
 
+    /// A change to a whole file, which is known by its path.
+    pub(super) fn of_file(path: &'a str, finding: Finding) -> Self {
+        Self {
+            names_its_page: true,
+            ..Self::new(path, String::new(), vec![finding])
+        }
+    }
+
     /// The scenario as it is now, or as it was if it is gone.
     fn section(&self) -> Option<Section<'a>> {
         self.new.or(self.old)

@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use super::{
     Comparison, PageChange, Tolerance,
     baseline::{self, Listing},
-    kept_images, merge, not_run,
+    kept_images::ImageKeeper,
+    merge, not_run,
 };
 use crate::{
     model::{Absence, Book, Feature, OldAndNew, Results, Status, Suite, Verdict, naming::IMAGES},
@@ -33,11 +34,11 @@ pub struct Comparator<'a> {
     pub out: &'a Output,
     /// The names of the images that the run stored.
     pub images: &'a [String],
-    pub tolerance: Tolerance,
+    pub tolerance: &'a Tolerance,
 }
 
-/// What is known of the approved folder before any page is compared.
-struct Folder {
+/// The approved folder, with what is known of it before any page is compared.
+struct Folder<'a> {
     /// Its Markdown files, as the disk spells them.
     pages: Vec<String>,
     /// The same, with their accents composed.
@@ -46,6 +47,7 @@ struct Folder {
     folded: HashSet<String>,
     /// The images of the run that the folder lacks, or has with other content.
     wrong_images: HashSet<String>,
+    image_keeper: ImageKeeper<'a>,
 }
 
 /// The pages that may differ, by whether a difference in them fails the gate.
@@ -76,16 +78,18 @@ impl Comparator<'_> {
 
         let mut comparison = Comparison::of(pages.gated, &folder.wrong_images);
         comparison.upgrades.extend(pages.ungated);
+        comparison.tolerated = folder.image_keeper.into_tolerated();
         Ok(comparison)
     }
 
-    fn survey_folder(&self) -> Result<Folder> {
+    fn survey_folder(&self) -> Result<Folder<'_>> {
         let pages = Listing::of(self.approved)?.pages;
         let wrong_images = self.images.par_iter().filter(|name| !self.has_image(name));
         Ok(Folder {
             spellings: pages.iter().map(|it| text::composed(it).into()).collect(),
             folded: pages.iter().map(|it| text::folded(it)).collect(),
             wrong_images: wrong_images.cloned().collect(),
+            image_keeper: ImageKeeper::new(self.approved, self.out, self.tolerance),
             pages,
         })
     }
@@ -119,7 +123,7 @@ impl Comparator<'_> {
             Some(text) => Some(text),
             None => self.former_page(folder, feature).map(|former| former.text),
         };
-        let new = self.run_text(&page, old.as_deref())?;
+        let new = self.run_text(folder, &page, old.as_deref())?;
 
         if feature.absence.is_some() || verdicts.iter().any(is_not_run) {
             let approved = old.as_deref().map(|old| self.parse_to_fit(&page, old));
@@ -186,7 +190,7 @@ impl Comparator<'_> {
             }
             let page = book.index_page();
             let old = self.approved_text(folder, &page)?;
-            let new = self.run_text(&page, old.as_deref())?;
+            let new = self.run_text(folder, &page, old.as_deref())?;
             let index = PageChange::new(page, old, Some(new));
             if any_moved {
                 pages.ungated.push(index);
@@ -279,48 +283,25 @@ impl Comparator<'_> {
     }
 
     /// A page of the run, which keeps the images of its approved copy wherever its own are as good.
-    fn run_text(&self, page: &str, approved: Option<&str>) -> Result<String> {
+    fn run_text(&self, folder: &Folder, page: &str, approved: Option<&str>) -> Result<String> {
         let path = format!("{MARKDOWN}/{page}");
         let text = page::text_of(&self.out.path(&path), &self.out.read(&path)?)?;
         let approved = approved.unwrap_or_default();
-        Ok(kept_images::with_approved(text, approved, |names| {
-            self.is_as_good(names)
-        }))
-    }
-
-    fn is_as_good(&self, names: OldAndNew<&str>) -> bool {
-        let Some(files) = self.read_images(names) else {
-            return false;
-        };
-        // An approved file that was swapped for another is not what anybody approved.
-        let is_genuine = names.old.starts_with(&text::content_hash(&files.old));
-        is_genuine
-            && self.tolerance.admits(OldAndNew {
-                old: &files.old,
-                new: &files.new,
-            })
+        Ok(folder.image_keeper.with_approved(page, approved, text))
     }
 
     /// Whether the approved folder has this image of the run.
     fn has_image(&self, name: &str) -> bool {
-        let Some(mut files) = self.read_images(OldAndNew {
-            old: name,
-            new: name,
-        }) else {
+        let Ok(old) = fs::read(self.approved.join(IMAGES).join(name)) else {
+            return false;
+        };
+        let Ok(new) = self.out.read(&markdown_image(name)) else {
             return false;
         };
         if name.ends_with(".svg") {
-            files = files.map(text::without_carriage_returns);
+            return text::without_carriage_returns(old) == text::without_carriage_returns(new);
         }
-        files.old == files.new
-    }
-
-    /// An approved image and one of the run, or `None` if either cannot be read.
-    fn read_images(&self, names: OldAndNew<&str>) -> Option<OldAndNew<Vec<u8>>> {
-        Some(OldAndNew {
-            old: fs::read(self.approved.join(IMAGES).join(names.old)).ok()?,
-            new: self.out.read(&markdown_image(names.new)).ok()?,
-        })
+        old == new
     }
 
     fn is_unchanged(&self, folder: &Folder, page: &str) -> bool {
@@ -352,7 +333,7 @@ impl Comparator<'_> {
     }
 }
 
-impl Folder {
+impl Folder<'_> {
     /// The folder's own spelling is what counts, so that a disk that ignores case gives the same
     /// verdict as one that does not.
     fn has_other_spelling(&self, page: &str) -> bool {

@@ -7,7 +7,8 @@ use std::{
 
 use super::{
     baseline::{self, Listing},
-    git::Revision,
+    revision::Revision,
+    tolerated::Tolerated,
 };
 use crate::{
     model::OldAndNew,
@@ -41,6 +42,8 @@ pub struct Comparison {
     pub changes: Vec<PageChange>,
     /// Pages that record the same behaviour and so pass, but that `approve` would still write.
     pub upgrades: Vec<PageChange>,
+    /// Images that pass only because of the `[images]` settings.
+    pub tolerated: Vec<Tolerated>,
 }
 
 /// The old and the new text of each page, by its path.
@@ -86,6 +89,10 @@ impl PageChange {
             (_, None) => State::Orphaned,
             _ => State::Changed,
         }
+    }
+
+    fn has_a_newer_format(&self) -> bool {
+        self.old.as_deref().and_then(Format::of) < self.new.as_deref().and_then(Format::of)
     }
 
     fn records_the_same(&self) -> bool {
@@ -157,11 +164,11 @@ impl Comparison {
         self.changes.iter().chain(&self.upgrades)
     }
 
-    /// How many pages differ only in their format.
-    pub fn pages_in_another_format(&self) -> usize {
+    /// How many pages differ only in having a newer format.
+    pub fn pages_in_a_newer_format(&self) -> usize {
         self.upgrades
             .iter()
-            .filter(|page| page.old.is_some())
+            .filter(|page| page.has_a_newer_format())
             .count()
     }
 }
@@ -172,14 +179,11 @@ fn is_ours(sides: &OldAndNew<Option<String>>) -> bool {
     texts.any(|text| Format::of(text).is_some())
 }
 
-/// The pages of a revision, and those that the approved folder has now.
-pub fn texts_since(revision: &Revision, approved: &Path) -> Result<Texts> {
-    let listing = Listing::of(approved)?;
+/// The pages of a revision, and those that the approved folder has now, which `listing` lists.
+pub fn texts_since(revision: &Revision, approved: &Path, listing: &Listing) -> Result<Texts> {
     let mut texts = Texts::new();
 
-    let paths = revision.files.keys().map(String::as_str);
-    let old_pages: Vec<&str> = paths.filter(|path| path.ends_with(".md")).collect();
-    for (&page, bytes) in old_pages.iter().zip(revision.read(&old_pages)?) {
+    for (page, bytes) in revision.pages()? {
         let text = page::text_of(&approved.join(page), &bytes)?;
         texts.entry(page.into()).or_default().old = Some(text);
     }

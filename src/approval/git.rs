@@ -1,4 +1,4 @@
-//! Reads the approved pages as git has them.
+//! Runs git in the repository that holds the approved pages.
 
 use std::{
     collections::BTreeMap,
@@ -11,6 +11,7 @@ use std::{
 
 use crate::{
     problem::{AtPath, Problem, Result},
+    store::resolved,
     text::with_slashes,
 };
 
@@ -25,11 +26,12 @@ const INHERITED: [&str; 8] = [
     "GIT_NOGLOB_PATHSPECS",
     "GIT_ICASE_PATHSPECS",
 ];
-const SYMLINK_MODE: &str = "120000";
+
 pub const UNSHALLOW: &str =
     "Run \"git fetch --unshallow\", or set fetch-depth: 0 on actions/checkout.";
 
 /// The repository that holds the approved folder.
+#[derive(Clone)]
 pub struct Repository {
     /// A folder in it, from which git is run.
     folder: PathBuf,
@@ -38,13 +40,6 @@ pub struct Repository {
     /// The variables that say where the repository is, if it is kept apart from its files.
     location: BTreeMap<&'static str, PathBuf>,
     pub is_shallow: bool,
-}
-
-/// The approved folder as one commit has it.
-pub struct Revision {
-    repository: Repository,
-    /// The object id of each file, by its path there.
-    pub files: BTreeMap<String, String>,
 }
 
 impl Repository {
@@ -82,6 +77,27 @@ impl Repository {
         Ok(repository)
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The same repository, with git run from its top folder.
+    pub fn at_top(mut self) -> Result<Self> {
+        let way_up = self.succeed(&["rev-parse", "--show-cdup"], b"")?;
+        self.folder = resolved(&self.folder.join(trimmed(&way_up)));
+        self.prefix.clear();
+        Ok(self)
+    }
+
+    /// The repository of which this one, which must be at its top, is a submodule.
+    pub fn superproject(&self) -> Result<Option<Self>> {
+        let answer = self.git(&["rev-parse", "--show-superproject-working-tree"], b"")?;
+        match self.folder.parent() {
+            Some(parent) if !answer.stdout.is_empty() => Self::open(parent)?.at_top().map(Some),
+            _ => Ok(None),
+        }
+    }
+
     /// The content of each object, in the order asked.
     pub fn read(&self, ids: &[&str]) -> Result<Vec<Vec<u8>>> {
         let request: String = ids.iter().map(|id| format!("{id}\n")).collect();
@@ -100,7 +116,7 @@ impl Repository {
     }
 
     /// The id of the commit that `revision` names.
-    fn commit_named(&self, revision: &str) -> Result<String> {
+    pub fn commit_named(&self, revision: &str) -> Result<String> {
         let wanted = format!("{revision}^{{commit}}");
         let question = [
             "rev-parse",
@@ -144,43 +160,6 @@ impl Repository {
             let cause = format!("cannot run git: {error}");
             Problem::new(cause, "Install git, and put it on the PATH.").into()
         })
-    }
-}
-
-impl Revision {
-    pub fn open(approved: &Path, revision: &str) -> Result<Self> {
-        let repository = Repository::open(approved)?;
-        let commit = repository.commit_named(revision)?;
-        let folder = format!("./{}", repository.prefix);
-        let question = [
-            "--literal-pathspecs",
-            "ls-tree",
-            "-r",
-            "-z",
-            &commit,
-            "--",
-            &folder,
-        ];
-        let listing = repository.succeed(&question, b"")?;
-
-        let mut files = BTreeMap::new();
-        for line in String::from_utf8_lossy(&listing).split('\0') {
-            if let Some((object, path)) = line.split_once('\t')
-                && let Some((mode, id)) = object.split_once(" blob ")
-                && let Some(path) = path.strip_prefix(&repository.prefix)
-                && mode != SYMLINK_MODE
-            {
-                files.insert(path.into(), id.into());
-            }
-        }
-        Ok(Self { repository, files })
-    }
-
-    /// The contents of files that this revision has, in the order asked.
-    pub fn read(&self, paths: &[&str]) -> Result<Vec<Vec<u8>>> {
-        let ids = paths.iter().filter_map(|path| self.files.get(*path));
-        let ids: Vec<&str> = ids.map(String::as_str).collect();
-        self.repository.read(&ids)
     }
 }
 

@@ -1,62 +1,116 @@
-//! Decides when two images count as the same, by the `[images]` settings.
+//! Decodes images, and measures how their pixels differ.
 
-use std::io::Cursor;
+use std::{fmt, io::Cursor};
 
 use image::{
     AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
     ImageResult, Limits, Pixel, Rgba, RgbaImage,
     codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
 };
-use serde::Deserialize;
 
+use super::regions::{Region, Tiles};
 use crate::model::OldAndNew;
 
 /// A larger image is not decoded, since a small file can claim any size.
 const MOST_PIXELS: u64 = 25_000_000;
 
-/// By default, every pixel must be the same.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Tolerance {
-    tolerance: Drift,
-    /// How many pixels may drift further.
-    max_pixels: u64,
+#[derive(Clone, Copy, Default, PartialEq, Hash)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
 }
 
-/// How far any one of a pixel's red, green, blue and opacity may move, out of 255.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "f64")]
-struct Drift(u8);
-
-impl TryFrom<f64> for Drift {
-    type Error = &'static str;
-
-    fn try_from(share: f64) -> Result<Self, Self::Error> {
-        if (0.0..=1.0).contains(&share) {
-            Ok(Self((share * 255.0) as u8))
-        } else {
-            Err("write a number from 0 to 1")
+impl Size {
+    fn of(image: &RgbaImage) -> Self {
+        Self {
+            width: image.width(),
+            height: image.height(),
         }
     }
+
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
 }
 
-impl Tolerance {
-    /// Whether a pixel has moved further than `tolerance` allows.
-    pub fn is_exceeded(self, old: &Rgba<u8>, new: &Rgba<u8>) -> bool {
-        distance(old, new) > self.tolerance.0
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}×{}", self.width, self.height)
     }
+}
 
-    /// Files that cannot be decoded are equal only byte for byte.
-    pub fn admits(self, files: OldAndNew<&[u8]>) -> bool {
-        let (Ok(old), Ok(new)) = (decode(files.old), decode(files.new)) else {
-            return false;
+/// How two images differ, when their top left corners are laid on each other.
+#[derive(Clone, Default)]
+pub struct Changed {
+    pub sizes: OldAndNew<Size>,
+    /// How many of the pixels that both have moved further than is allowed.
+    pub pixels: u64,
+    /// Where those are. The largest region comes first.
+    pub regions: Vec<Region>,
+    /// The furthest that any other pixel moved, out of 255.
+    pub farthest_drift: u8,
+    /// The regions that were not compared, and how many pixels differ in them.
+    pub ignored: Vec<Region>,
+    pub ignored_pixels: u64,
+}
+
+impl Changed {
+    /// `allowed` is how far a colour may move, out of 255.
+    pub fn between(images: &OldAndNew<RgbaImage>, allowed: u8, ignored: &[Region]) -> Self {
+        let mut changed = Self {
+            sizes: OldAndNew {
+                old: Size::of(&images.old),
+                new: Size::of(&images.new),
+            },
+            ignored: ignored.to_vec(),
+            ..Self::default()
         };
-        if old.dimensions() != new.dimensions() {
-            return false;
+        let mut tiles = Tiles::default();
+        for (y, (old_row, new_row)) in (0..).zip(images.old.rows().zip(images.new.rows())) {
+            let mut columns = Vec::new();
+            for (x, (old, new)) in (0..).zip(old_row.zip(new_row)) {
+                let distance = distance(old, new);
+                if distance == 0 {
+                    continue;
+                }
+                if ignored.iter().any(|region| region.holds(x, y)) {
+                    changed.ignored_pixels += 1;
+                } else if distance > allowed {
+                    columns.push(x);
+                } else {
+                    changed.farthest_drift = changed.farthest_drift.max(distance);
+                }
+            }
+            tiles.add_row(y, &columns);
+            changed.pixels += columns.len() as u64;
         }
-        let pairs = old.pixels().zip(new.pixels());
-        let changed = pairs.filter(|(old, new)| self.is_exceeded(old, new));
-        changed.count() as u64 <= self.max_pixels
+        changed.regions = tiles.into_regions();
+        changed
+    }
+
+    pub fn is_resized(&self) -> bool {
+        self.sizes.old != self.sizes.new
+    }
+
+    /// How many pixels both images have.
+    pub fn shared_area(&self) -> u64 {
+        let OldAndNew { old, new } = self.sizes;
+        let shared = Size {
+            width: old.width.min(new.width),
+            height: old.height.min(new.height),
+        };
+        shared.area()
+    }
+
+    /// The pixels that `max-pixels` counts: those that moved too far, came or went.
+    pub fn pixels_to_excuse(&self) -> u64 {
+        let came = self.sizes.new.area() - self.shared_area();
+        let went = self.sizes.old.area() - self.shared_area();
+        self.pixels + came + went
+    }
+
+    pub fn is_identical(&self) -> bool {
+        self.pixels_to_excuse() == 0 && self.farthest_drift == 0 && self.ignored_pixels == 0
     }
 }
 
@@ -100,7 +154,7 @@ pub fn decode(bytes: &[u8]) -> Result<RgbaImage, Undecodable> {
 
     let mut decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MOST_PIXELS {
+    if (Size { width, height }).area() > MOST_PIXELS {
         return Err(Undecodable::TooLarge);
     }
     // Only its first picture would be decoded, and a change in the others would pass.

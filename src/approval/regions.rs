@@ -6,7 +6,7 @@ use std::{cmp::Reverse, collections::BTreeMap, fmt};
 const TILE_SIZE: u32 = 24;
 
 /// A rectangle of pixels. Its right and bottom edges are just outside it.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Region {
     pub left: u32,
     pub top: u32,
@@ -21,6 +21,10 @@ impl Region {
 
     pub fn height(&self) -> u32 {
         self.bottom - self.top
+    }
+
+    pub fn holds(&self, x: u32, y: u32) -> bool {
+        (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
 
     /// The region on a coarse grid, where regions in about the same place are equal.

@@ -2,12 +2,17 @@
 
 use foldhash::HashMap;
 
-use super::{Change, Drafter, Images, PageChange, classify, explored, grouping};
+use super::{
+    Change, Downgrade, Drafter, Finding, Images, PageChange, classify, explored, grouping,
+};
 use crate::{explore::Draft, text::counted};
 
 /// The kinds of change, in the order in which a reviewer should see them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
+    /// A setting that decides what is gated has changed.
+    Settings,
+    OlderFormat,
     Behaviour,
     Unreadable,
     Reformatted,
@@ -22,6 +27,8 @@ pub enum Kind {
 impl Kind {
     pub fn heading(self) -> &'static str {
         match self {
+            Self::Settings => "The gate's settings changed",
+            Self::OlderFormat => "Pages put back in an older format",
             Self::Behaviour => "Behaviour changed",
             Self::Unreadable => "Unreadable pages",
             Self::Reformatted => "Rewritten by a formatter",
@@ -37,6 +44,8 @@ impl Kind {
     /// This kind's part of a review's headline.
     fn counted(self, count: usize) -> String {
         match self {
+            Self::Settings => format!("{} of the gate changed", counted(count, "setting")),
+            Self::OlderFormat => format!("{} put back in an older format", counted(count, "page")),
             Self::Behaviour => format!("Behaviour changed in {}", counted(count, "scenario")),
             Self::Unreadable => counted(count, "unreadable page"),
             Self::Reformatted => format!("{} rewritten by a formatter", counted(count, "page")),
@@ -113,6 +122,28 @@ impl<'a> Review<'a> {
             groups.push(Group { changes });
         }
         groups.extend(grouping::groups(changes));
+        Self { groups }
+    }
+
+    /// The changes to the gate itself, which go before those of any page.
+    pub fn of_gate(
+        settings_file: &'a str,
+        settings: &[Finding],
+        downgrades: &'a [Downgrade],
+    ) -> Self {
+        let mut groups = Vec::new();
+        for finding in settings {
+            let changes = vec![Change::of_file(settings_file, finding.clone())];
+            groups.push(Group { changes });
+        }
+        for alike in downgrades.chunk_by(|one, next| one.formats == next.formats) {
+            let changes = alike
+                .iter()
+                .map(|it| Change::of_file(&it.page, it.finding()));
+            groups.push(Group {
+                changes: changes.collect(),
+            });
+        }
         Self { groups }
     }
 

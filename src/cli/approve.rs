@@ -2,10 +2,10 @@
 
 use super::{Answer, print, terminal, with_run};
 use crate::{
-    approval::{Comparison, PageChange, State},
-    driver::{Driver, Purpose, Run},
+    approval::{self, PageChange, State, tolerated},
+    driver::{Approvable, Driver, Purpose, Run},
     problem::Result,
-    store::JUNIT,
+    store::{ApprovedLock, JUNIT},
     text::counted,
 };
 
@@ -13,7 +13,7 @@ use crate::{
 pub fn run(driver: &Driver, names: &[String], force: bool) -> Result<Answer> {
     let out = driver.clear_out(&[JUNIT])?;
     with_run(driver, &out, Purpose::Judge, |run| {
-        let Some(mut pages) = approvable(driver, run)? else {
+        let Some(Approvable { mut pages, lock }) = approvable(driver, run)? else {
             return Ok(Answer::No);
         };
         let any_differs = pages.all().next().is_some();
@@ -22,8 +22,8 @@ pub fn run(driver: &Driver, names: &[String], force: bool) -> Result<Answer> {
             driver.refuse_sweeping_deletion(&pages.changes)?;
         }
         let chosen: Vec<&PageChange> = pages.all().collect();
-        accept(driver, run, &chosen)?;
-        delete_unused_images(driver, &chosen)?;
+        accept(&lock, run, &chosen)?;
+        delete_unused_images(&lock, &chosen)?;
 
         let approved = driver.config.approved.display();
         if !chosen.is_empty() {
@@ -43,35 +43,38 @@ pub fn run(driver: &Driver, names: &[String], force: bool) -> Result<Answer> {
 }
 
 /// Reports the run. Returns its changes, or `None` if it failed and so may not be approved.
-pub fn approvable(driver: &Driver, run: &Run) -> Result<Option<Comparison>> {
+pub fn approvable(driver: &Driver, run: &Run) -> Result<Option<Approvable>> {
     run.write_junit(&[])?;
     print::run(run, &run.failures());
-    let pages = driver.approvable(run)?;
-    if pages.is_none() {
+    let Some(approvable) = driver.approvable(run)? else {
         terminal::verdict(
             false,
             "Nothing was approved: only a run that passes can be.",
         );
+        return Ok(None);
+    };
+    for note in tolerated::notes(&approvable.pages.tolerated, &driver.config.images) {
+        terminal::say(&note);
     }
-    Ok(pages)
+    Ok(Some(approvable))
 }
 
-pub fn accept(driver: &Driver, run: &Run, changes: &[&PageChange]) -> Result {
-    driver.accept(run, changes)?;
+pub fn accept(lock: &ApprovedLock, run: &Run, changes: &[&PageChange]) -> Result {
+    approval::accept(changes, lock, &run.out)?;
     for change in changes {
         let verb = match change.state() {
             State::New => "added",
             State::Changed => "updated",
             State::Orphaned => "deleted",
         };
-        let path = driver.config.approved.join(&change.page);
+        let path = lock.folder().join(&change.page);
         terminal::say(&format!("{verb:>8}  {}", path.display()));
     }
     Ok(())
 }
 
-pub fn delete_unused_images(driver: &Driver, accepted: &[&PageChange]) -> Result {
-    for image in driver.delete_unused_images(accepted)? {
+pub fn delete_unused_images(lock: &ApprovedLock, accepted: &[&PageChange]) -> Result {
+    for image in approval::tidy(accepted, lock)? {
         terminal::say(&format!(" deleted  {}", image.display()));
     }
     Ok(())

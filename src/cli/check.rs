@@ -135,6 +135,9 @@ impl Check<'_> {
     }
 
     fn print_verdict(&self, approve_command: &str) {
+        for note in &self.explanation.image_notes {
+            terminal::say(note);
+        }
         if let Some(note) = &self.explanation.upgrade_note {
             terminal::say(note);
         }

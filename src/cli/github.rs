@@ -115,12 +115,15 @@ pub fn changes(review: &Review, suite: &Suite, approved: &Path) -> Vec<Problem> 
     let mut changes: Vec<_> = firsts
         .chain(review.groups.iter().flat_map(Group::others))
         .collect();
-    changes.sort_by_key(|change| change.kind != Kind::Behaviour);
+    changes.sort_by_key(|change| change.kind > Kind::Behaviour);
     let annotation = |change: &Change| {
         let mut lines = change.excerpt(5).lines();
         let cause = format!("{}: {}", change.kind.heading(), lines.remove(0));
         lines.insert(0, change.subject());
         let problem = Problem::new(cause, lines.join("\n"));
+        if change.kind == Kind::Settings {
+            return problem.at(change.page, 1);
+        }
         let Some(feature) = suite
             .features
             .iter()

@@ -6,11 +6,11 @@ use super::{Answer, approve, print, terminal, with_run};
 use crate::{
     approval::{Images, PageChange},
     driver::{
-        Driver, Purpose, Run,
+        Approvable, Driver, Purpose, Run,
         review::{Other, Sides},
     },
     problem::Result,
-    store::JUNIT,
+    store::{ApprovedLock, JUNIT},
 };
 
 const DIFF_LINES: usize = 80;
@@ -32,14 +32,14 @@ struct Choices<'a> {
 pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
     let out = driver.clear_out(&[JUNIT])?;
     with_run(driver, &out, Purpose::Judge, |run| {
-        let Some(pages) = approve::approvable(driver, run)? else {
+        let Some(Approvable { pages, lock }) = approve::approvable(driver, run)? else {
             return Ok(Answer::No);
         };
         if !force {
             driver.refuse_sweeping_deletion(&pages.changes)?;
         }
-        let choices = ask_about_each(driver, run, &pages.changes)?;
-        approve::delete_unused_images(driver, &choices.accepted)?;
+        let choices = ask_about_each(driver, run, &lock, &pages.changes)?;
+        approve::delete_unused_images(&lock, &choices.accepted)?;
         print_tally(&choices, pages.changes.len());
         Ok(Answer::of(choices.accepted.len() == pages.changes.len()))
     })
@@ -48,6 +48,7 @@ pub fn run(driver: &Driver, force: bool) -> Result<Answer> {
 fn ask_about_each<'a>(
     driver: &Driver,
     run: &Run,
+    lock: &ApprovedLock,
     changes: &'a [PageChange],
 ) -> Result<Choices<'a>> {
     let approved = &driver.config.approved;
@@ -56,7 +57,7 @@ fn ask_about_each<'a>(
         other: Other::Run(&run.out),
     };
     let load_copies = |name: &str| sides.copies(name);
-    let images = Images::new(&load_copies, driver.config.images);
+    let images = Images::new(&load_copies, &driver.config.images);
     let reviews = sides.review(changes, None, &images).by_page();
 
     let mut choices = Choices::default();
@@ -72,7 +73,7 @@ fn ask_about_each<'a>(
         match ask() {
             // Each page is written as it is accepted, so an interruption loses no decision.
             Choice::Accept => {
-                approve::accept(driver, run, &[change])?;
+                approve::accept(lock, run, &[change])?;
                 choices.accepted.push(change);
             }
             Choice::Reject => {

@@ -1,4 +1,4 @@
-//! Decides what may be approved, and approves it.
+//! Decides what may be approved.
 
 use std::{
     collections::BTreeSet,
@@ -7,11 +7,11 @@ use std::{
 
 use super::{Driver, Event, Run};
 use crate::{
-    approval::{self, Comparison, PageChange, State, baseline::Listing},
+    approval::{Comparison, PageChange, State, baseline::Listing},
     page::is_index,
     problem::{Error, Problem, Result},
     store::{
-        MARKDOWN,
+        ApprovedLock, MARKDOWN,
         ours::{self, Kind},
         resolved,
     },
@@ -21,9 +21,17 @@ use crate::{
 const MOST_DELETED_LISTED: usize = 50;
 const MOST_CHANGED_LISTED: usize = 20;
 
+/// The pages that approving a run would write or delete.
+pub struct Approvable {
+    pub pages: Comparison,
+    /// It is taken before the pages are compared. Otherwise two commands could each write only the
+    /// pages that differed for it, and leave a folder that matches neither run.
+    pub lock: ApprovedLock,
+}
+
 impl Driver<'_> {
-    /// The pages that approving would write or delete. `None` if the run failed.
-    pub fn approvable(&self, run: &Run) -> Result<Option<Comparison>> {
+    /// `None` if the run failed. It waits for any other command that is approving pages.
+    pub fn approvable(&self, run: &Run) -> Result<Option<Approvable>> {
         if !run.passed() {
             return Ok(None);
         }
@@ -35,7 +43,10 @@ impl Driver<'_> {
             ));
             return Err(Error(problems));
         }
-        self.compare(run).map(Some)
+        let approved = &self.config.approved;
+        let lock = ApprovedLock::take(approved, &|| (self.on_event)(Event::WaitingFor(approved)))?;
+        let pages = self.compare(run)?;
+        Ok(Some(Approvable { pages, lock }))
     }
 
     /// Keeps only the pages that the user named, if any were named.
@@ -113,20 +124,6 @@ impl Driver<'_> {
             }
         }
         Ok(false)
-    }
-
-    /// Writes and deletes these pages in the approved folder.
-    pub fn accept(&self, run: &Run, changes: &[&PageChange]) -> Result {
-        let approved = &self.config.approved;
-        let on_wait = || (self.on_event)(Event::WaitingFor(approved));
-        approval::accept(changes, approved, &run.out, &on_wait)
-    }
-
-    /// Deletes the approved images that no page shows any longer, and gives their paths.
-    pub fn delete_unused_images(&self, accepted: &[&PageChange]) -> Result<Vec<PathBuf>> {
-        let approved = &self.config.approved;
-        let on_wait = || (self.on_event)(Event::WaitingFor(approved));
-        approval::tidy(accepted, approved, &on_wait)
     }
 }
 

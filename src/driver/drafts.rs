@@ -1,6 +1,7 @@
 //! Scenarios that the explorer wrote, as feature files under `drafts/`.
 
 use std::{
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -12,7 +13,7 @@ use crate::{
     problem::{Findings, Problem, Result},
     report::gherkin,
     run::{self, Advice, Player, Vocabulary},
-    spec::{self, Reading},
+    spec::{self, Reading, tree::Tree},
     store::{
         DRAFTS, Output, Staged, WorkingFolder,
         ours::{self, Kind},
@@ -96,18 +97,38 @@ impl Driver<'_> {
         Ok(suite)
     }
 
-    /// Writes these drafts in the place of the earlier ones. One that somebody has edited stays.
+    /// Writes these drafts in the place of the earlier ones, but for those that the user keeps.
     pub fn write_drafts(&self, out: &Output, drafts: &[&Draft]) -> Result<Vec<PathBuf>> {
         let folder = out.path(DRAFTS);
-        // A run of the drafts themselves must leave them where they lie.
-        if !resolved(&self.config.features).starts_with(resolved(&folder)) {
-            for earlier in fs::read_dir(&folder).into_iter().flatten().flatten() {
-                ours::remove(&self.config.out, &earlier.path(), Kind::Draft)?;
-            }
+        for earlier in self.disposable_drafts(&folder) {
+            ours::remove(&self.config.out, &earlier, Kind::Draft)?;
         }
         drafts
             .iter()
             .map(|draft| write_draft(&folder, draft))
+            .collect()
+    }
+
+    /// The files among the drafts that have not become specs.
+    fn disposable_drafts(&self, folder: &Path) -> Vec<PathBuf> {
+        let config = self.config;
+        let is_being_run = resolved(&config.features).starts_with(resolved(folder));
+        // A link leads to a folder that the user has moved, or chosen.
+        if is_being_run || folder.is_symlink() {
+            return Vec::new();
+        }
+        let Ok(entries) = fs::read_dir(folder) else {
+            return Vec::new();
+        };
+
+        let outputs = [config.out.as_path(), config.approved.as_path()];
+        let tree = Tree::on_disk(&config.feature_paths, &outputs, &mut Findings::default());
+        let specs = tree.unwrap_or_default().features;
+        let spec_paths: HashSet<PathBuf> = specs.iter().map(|it| resolved(&it.location)).collect();
+
+        let paths = entries.flatten().map(|entry| entry.path());
+        paths
+            .filter(|path| !spec_paths.contains(&resolved(path)))
             .collect()
     }
 }
@@ -126,22 +147,24 @@ fn nothing_to_explore(vocabulary: &Vocabulary) -> Problem {
     }
 }
 
+/// Writes `name.feature`, or `name-2.feature` and so on if another file has that name.
 fn write_draft(folder: &Path, draft: &Draft) -> Result<PathBuf> {
     let scenario = gherkin::scenario(&draft.scenario).replace('\n', "\n  ");
     let feature = format!("Feature: Found by \"{}\"\n\n  {scenario}\n", draft.source);
-    let text = ours::with_draft_mark(&feature);
-    let path = free_path(folder, &draft.name());
-    Staged::new(&path, Kind::Draft, text.as_bytes())?.commit()?;
-    Ok(path)
-}
 
-/// `name.feature`, or `name-2.feature` and so on if that file is the user's.
-fn free_path(folder: &Path, name: &str) -> PathBuf {
-    let mut path = folder.join(format!("{name}.feature"));
+    let mut name = draft.name();
     let mut number = 1;
-    while ours::require_replaceable(&path, Kind::Draft).is_err() {
+    loop {
+        let path = folder.join(format!("{name}.feature"));
+        let text = ours::with_draft_mark(&name, &feature);
+        if path.symlink_metadata().is_err() {
+            Staged::new(&path, Kind::Draft, text.as_bytes())?.commit()?;
+            return Ok(path);
+        }
+        if fs::read(&path).is_ok_and(|found| found == text.as_bytes()) {
+            return Ok(path);
+        }
         number += 1;
-        path = folder.join(format!("{name}-{number}.feature"));
+        name = format!("{}-{number}", draft.name());
     }
-    path
 }

@@ -180,7 +180,8 @@ fn review_page(sound: &str, damaged: &str) {
         new: Some(sound.into()),
     };
     let changes = Comparison::between([(page.into(), texts)].into()).changes;
-    let images = Images::new(&|_| Vec::new(), Tolerance::default());
+    let tolerance = Tolerance::default();
+    let images = Images::new(&|_| Vec::new(), &tolerance);
     let sides = Sides {
         approved: Path::new("nowhere"),
         other: Other::Past,

@@ -7,7 +7,7 @@ use super::{
     review::{Other, Sides},
 };
 use crate::{
-    approval::{Comparator, Comparison, Drafter, Images, PageChange, Review},
+    approval::{Comparator, Comparison, Drafter, Images, PageChange, Review, tolerated},
     page,
     problem::{Error, Problem, Result},
     report::summary::Summary,
@@ -30,6 +30,8 @@ pub struct Explanation<'a> {
     pub summary: String,
     /// The files of the drafted scenarios.
     pub drafts: Vec<PathBuf>,
+    /// What to say of the images that passed only because of the `[images]` settings.
+    pub image_notes: Vec<String>,
     /// What `approve` would add to pages that pass in an older format.
     pub upgrade_note: Option<String>,
     /// The `[scrub]` table under which no page would differ.
@@ -97,7 +99,7 @@ impl Driver<'_> {
             results: &run.results,
             out: &run.out,
             images: &run.receiver.books.attachments.image_names(),
-            tolerance: self.config.images,
+            tolerance: &self.config.images,
         };
         comparator.compare()
     }
@@ -118,7 +120,7 @@ impl Driver<'_> {
             other: Other::Run(&run.out),
         };
         let load_copies = |name: &str| sides.copies(name);
-        let images = Images::new(&load_copies, self.config.images);
+        let images = Images::new(&load_copies, &self.config.images);
 
         let replayer = if changes.is_empty() {
             None
@@ -136,7 +138,9 @@ impl Driver<'_> {
         let upgrades = decision.pages.upgrades.iter();
         let older_pages = upgrades.filter_map(|change| change.old.as_deref());
         let upgrade_note = page::older::upgrade_note(older_pages, approve_command);
+        let image_notes = tolerated::notes(&decision.pages.tolerated, &self.config.images);
         let mut notes = run.notes();
+        notes.extend_from_slice(&image_notes);
         if !changes.is_empty() {
             notes.push(format!(
                 "The gate fails: {}.",
@@ -160,6 +164,7 @@ impl Driver<'_> {
             review,
             summary,
             drafts,
+            image_notes,
             upgrade_note,
             scrub_table,
         })
@@ -180,7 +185,7 @@ impl Driver<'_> {
         sides.write(
             out,
             &summary,
-            &Images::new(&|_| Vec::new(), self.config.images),
+            &Images::new(&|_| Vec::new(), &self.config.images),
         )
     }
 }

@@ -37,7 +37,7 @@ impl Driver<'_> {
         let load_copies = |name: &str| past.copies_of_image(name);
         let reviewer = ReleaseReviewer {
             past: &past,
-            images: Images::new(&load_copies, self.config.images),
+            images: Images::new(&load_copies, &self.config.images),
             sides: Sides {
                 approved: &self.config.approved,
                 other: Other::Past,

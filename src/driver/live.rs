@@ -46,7 +46,10 @@ pub fn prepare(
     filter.apply(&mut suite);
     // An empty shard is fine when the suite is not, so this comes before the split.
     select::require_scenarios(&mut suite);
-    if let Some(shard) = config.shard {
+    // A run that must be whole, and is, keeps its story and orphan checks.
+    if let Some(shard) = config.shard
+        && !(config.whole && shard.holds_all(&suite))
+    {
         shard.apply(&mut suite);
     }
     make_playable(&mut suite, &vocabulary);

@@ -28,6 +28,7 @@ mod unplayed;
 
 use std::{path::Path, sync::Arc};
 
+pub use approving::Approvable;
 pub use config::{Address, Config, Flags, Paths, Settings, Source, Timeout};
 pub use gate::{Decision, Explanation};
 pub use run::Run;

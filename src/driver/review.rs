@@ -3,7 +3,7 @@
 use std::{collections::HashMap, fs, path::Path};
 
 use crate::{
-    approval::{Drafter, Images, PageChange, Review, baseline, git::Revision},
+    approval::{Drafter, Images, PageChange, Review, baseline, revision::Revision},
     model::naming::{self, IMAGES},
     page::{self, escape::unescaped},
     problem::Result,
@@ -86,10 +86,8 @@ impl Sides<'_> {
     fn other_file(&self, path: &str) -> Option<Vec<u8>> {
         match self.other {
             Other::Run(out) => out.read(&format!("{MARKDOWN}/{path}")).ok(),
-            Other::Revision(revision) if revision.files.contains_key(path) => {
-                revision.read(&[path]).ok()?.pop()
-            }
-            Other::Revision(_) | Other::Past => None,
+            Other::Revision(revision) => revision.file(path),
+            Other::Past => None,
         }
     }
 

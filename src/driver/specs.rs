@@ -68,6 +68,7 @@ impl Driver<'_> {
             name: self.config.name.clone(),
             only,
             picked: self.config.picked.clone(),
+            whole: self.config.whole,
         })
     }
 

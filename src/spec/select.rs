@@ -19,6 +19,8 @@ pub struct Filter {
     pub only: Vec<String>,
     /// Scenarios that were picked one by one, by their file's path and their title.
     pub picked: Option<BTreeSet<(String, String)>>,
+    /// Whether the run must be whole, as with `--whole`.
+    pub whole: bool,
 }
 
 impl Filter {
@@ -55,8 +57,22 @@ impl Filter {
         filter
     }
 
+    /// Whether the filter makes the run partial.
+    ///
+    /// A run that must be whole fails if any scenario that could run is left out. If none is, the
+    /// filter is dropped, so that the run cannot pass without its story and orphan checks.
+    pub fn narrows(&self, suite: &Suite) -> bool {
+        if !self.is_set() || !self.whole {
+            return self.is_set();
+        }
+        suite.scenarios().any(|(id, scenario)| {
+            let path = &suite.features[id.feature].path;
+            !scenario.is_pending() && !self.admits(path, &scenario.title, scenario.tags.iter())
+        })
+    }
+
     pub fn apply(&self, suite: &mut Suite) {
-        if self.is_set() {
+        if self.narrows(suite) {
             keep(suite, "filtered", |path, scenario| {
                 self.admits(path, &scenario.title, scenario.tags.iter())
             });
@@ -85,6 +101,13 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// Whether this share has every scenario that could run.
+    pub fn holds_all(self, suite: &Suite) -> bool {
+        let turns = (1..=self.count).cycle();
+        let mut dealt = suite.scenarios().zip(turns);
+        dealt.all(|((_, scenario), turn)| turn == self.index || scenario.is_pending())
+    }
+
     /// Deals the scenarios out like cards, so that a slow file is spread over all machines.
     pub fn apply(self, suite: &mut Suite) {
         let mut turns = (1..=self.count).cycle();

@@ -108,18 +108,40 @@ fn starts_our_messages(start: &str) -> bool {
     first_line.starts_with(r#"{"meta":"#) && first_line.contains(r#"{"name":"rulebook","#)
 }
 
-/// A draft's mark holds a checksum, so a draft that somebody has edited is theirs.
+/// A draft's mark holds a checksum of its name and its text. So a draft that somebody has renamed
+/// or edited is theirs.
 fn is_untouched_draft(path: &Path) -> io::Result<bool> {
     let bytes = fs::read(path)?;
     let text = decode::utf8(&bytes).text;
     let Some((_, feature)) = text.split_once('\n') else {
         return Ok(false);
     };
-    Ok(with_draft_mark(feature) == text)
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    if with_draft_mark(&name, feature) == text {
+        return Ok(true);
+    }
+    // Earlier releases left the name out of the checksum.
+    Ok(with_draft_mark("", feature) == text && is_drafted_name(&name, feature))
 }
 
-pub fn with_draft_mark(feature: &str) -> String {
-    let checksum = &text::content_hash(feature.as_bytes())[..8];
+/// Whether a name is like those that drafts get: words of the text, six hex digits, and perhaps
+/// a number.
+fn is_drafted_name(name: &str, feature: &str) -> bool {
+    let words: Vec<&str> = name.split('-').collect();
+    let is_hash = |word: &&str| word.len() == 6 && word.chars().all(|it| it.is_ascii_hexdigit());
+    let Some(hash_at) = words.iter().rposition(is_hash) else {
+        return false;
+    };
+    let slug = text::slug(feature);
+    words[..hash_at].iter().all(|word| slug.contains(word))
+        && words[hash_at + 1..]
+            .iter()
+            .all(|word| word.parse::<u8>().is_ok())
+}
+
+/// The text of a draft whose file has this name, without its extension.
+pub fn with_draft_mark(name: &str, feature: &str) -> String {
+    let checksum = &text::content_hash(format!("{name}{feature}").as_bytes())[..8];
     format!("{DRAFT_MARK} ({checksum}). To keep it, edit it or move it.\n{feature}")
 }
 

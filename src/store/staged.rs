@@ -53,8 +53,8 @@ impl Staged {
     }
 
     /// Deletes what a killed run left staged. The lock shows that it is no living run's.
-    pub fn clear_leftovers(folder: &Path, _: &ApprovedLock) {
-        for entry in WalkDir::new(folder).into_iter().flatten() {
+    pub fn clear_leftovers(lock: &ApprovedLock) {
+        for entry in WalkDir::new(lock.folder()).into_iter().flatten() {
             if is_staged_name(&entry.file_name().to_string_lossy()) {
                 _ = fs::remove_file(entry.path());
             }

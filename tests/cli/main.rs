@@ -13,11 +13,13 @@ mod gate;
 mod gated;
 mod history;
 mod init;
+mod leniency;
 mod limits;
 mod messages;
 mod near_misses;
 mod no_run;
 mod not_run;
+mod nothing_lost;
 mod ordinary_files;
 mod ownership;
 #[path = "../support/process.rs"]
@@ -25,6 +27,7 @@ mod process;
 mod project;
 mod pull_requests;
 mod review;
+mod revisions;
 mod runners;
 mod serve;
 #[path = "../support/serving.rs"]

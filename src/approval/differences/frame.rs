@@ -27,7 +27,7 @@ pub fn came_or_went(state: &str, frame: &Frame) -> Finding {
 pub fn in_figure(frames: OldAndNew<&Frame>, images: &Images) -> Vec<Finding> {
     let mut findings = match (&frames.old.figure, &frames.new.figure) {
         (old, new) if old == new => return Vec::new(),
-        (Some(old), Some(new)) => in_content(old, new, images),
+        (Some(old), Some(new)) => in_content(old, new, &frames.new.caption, images),
         _ => Vec::new(),
     };
     if findings.is_empty() {
@@ -40,7 +40,7 @@ pub fn in_figure(frames: OldAndNew<&Frame>, images: &Images) -> Vec<Finding> {
         .collect()
 }
 
-fn in_content(old: &Figure, new: &Figure, images: &Images) -> Vec<Finding> {
+fn in_content(old: &Figure, new: &Figure, caption: &str, images: &Images) -> Vec<Finding> {
     use Figure::{Json, Link, StoredImage, Table, Transcript};
     match (old, new) {
         (Table { rows: old }, Table { rows: new }) => table::findings(old, new),
@@ -48,7 +48,9 @@ fn in_content(old: &Figure, new: &Figure, images: &Images) -> Vec<Finding> {
             Transcript { text: old } | Json { text: old },
             Transcript { text: new } | Json { text: new },
         ) => text::findings(old, new),
-        (StoredImage(old), StoredImage(new)) => vec![images.finding([old, new])],
+        (StoredImage(old), StoredImage(new)) => {
+            vec![images.finding(OldAndNew { old, new }, caption)]
+        }
         (Link(old), Link(new)) => contrasted("the link is", old, new),
         (Figure::Download(old), Figure::Download(new)) => vec![in_download(old, new)],
         _ => Vec::new(),

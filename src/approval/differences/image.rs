@@ -10,9 +10,12 @@ use std::{
 
 use image::RgbaImage;
 
-pub use crate::approval::regions::Region;
+pub use crate::approval::{
+    pixels::{Changed, Size},
+    regions::Region,
+};
 use crate::{
-    approval::{Finding, Tolerance, pixels, regions::Tiles},
+    approval::{Finding, Tolerance, pixels},
     locked,
     model::OldAndNew,
     text::counted,
@@ -31,22 +34,19 @@ pub type Compared = Result<Changed, String>;
 /// Compares images, each pair once.
 pub struct Images<'a> {
     load: Load<'a>,
-    tolerance: Tolerance,
-    compared: Mutex<HashMap<OldAndNew<String>, Arc<Compared>>>,
+    tolerance: &'a Tolerance,
+    compared: Mutex<HashMap<Pair, Arc<Compared>>>,
     drawn: AtomicUsize,
 }
 
-/// How two images differ.
-pub struct Changed {
-    /// The width and height of the old image, and of the new.
-    pub sizes: [(u32, u32); 2],
-    pixels: u64,
-    /// The largest comes first.
-    pub regions: Vec<Region>,
+#[derive(PartialEq, Eq, Hash)]
+struct Pair {
+    names: OldAndNew<String>,
+    ignored: Vec<Region>,
 }
 
 impl<'a> Images<'a> {
-    pub fn new(load: Load<'a>, tolerance: Tolerance) -> Self {
+    pub fn new(load: Load<'a>, tolerance: &'a Tolerance) -> Self {
         Self {
             load,
             tolerance,
@@ -72,22 +72,36 @@ impl<'a> Images<'a> {
             .any(|bytes| bytes.starts_with(LFS_POINTER))
     }
 
-    pub fn compare(&self, [old, new]: [&str; 2]) -> Arc<Compared> {
-        let names = OldAndNew { old, new };
-        let key = names.map(str::to_owned);
-        if let Some(known) = locked(&self.compared).get(&key) {
+    /// `caption` is that of the new image, and says which regions are ignored.
+    pub fn compare(&self, names: OldAndNew<&str>, caption: &str) -> Arc<Compared> {
+        let pair = Pair {
+            names: names.map(str::to_owned),
+            ignored: self.tolerance.ignored_in(caption, names.new),
+        };
+        if let Some(known) = locked(&self.compared).get(&pair) {
             return Arc::clone(known);
         }
         // The lock is not held meanwhile, since decoding is slow.
-        let compared = Arc::new(self.compare_anew(names));
-        locked(&self.compared).insert(key, Arc::clone(&compared));
+        let compared = Arc::new(self.compare_anew(&pair));
+        locked(&self.compared).insert(pair, Arc::clone(&compared));
         compared
     }
 
-    fn compare_anew(&self, names: OldAndNew<&str>) -> Compared {
-        let old = self.decode(names.old, "old")?;
-        let new = self.decode(names.new, "new")?;
-        Ok(Changed::between(&old, &new, self.tolerance))
+    fn compare_anew(&self, pair: &Pair) -> Compared {
+        let images = OldAndNew {
+            old: self.decode(&pair.names.old, "old")?,
+            new: self.decode(&pair.names.new, "new")?,
+        };
+        let changed = Changed::between(&images, self.tolerance.steps(), &pair.ignored);
+        if changed.pixels > 0 || changed.is_resized() {
+            return Ok(changed);
+        }
+        // The approved image was replaced all the same. Settings that may have come with the
+        // change must not keep a reviewer from seeing how.
+        Ok(Changed {
+            ignored: changed.ignored,
+            ..Changed::between(&images, 0, &[])
+        })
     }
 
     fn decode(&self, name: &str, side: &str) -> Result<RgbaImage, String> {
@@ -101,8 +115,8 @@ impl<'a> Images<'a> {
         }
     }
 
-    pub fn finding(&self, names: [&str; 2]) -> Finding {
-        match &*self.compare(names) {
+    pub fn finding(&self, names: OldAndNew<&str>, caption: &str) -> Finding {
+        match &*self.compare(names, caption) {
             Ok(changed) => changed.finding(),
             Err(reason) => {
                 Finding::behaviour(format!("the image changed. {reason}")).about(reason, names)
@@ -112,31 +126,6 @@ impl<'a> Images<'a> {
 }
 
 impl Changed {
-    /// Compares what both images cover, from their top left corners.
-    fn between(old: &RgbaImage, new: &RgbaImage, tolerance: Tolerance) -> Self {
-        let mut tiles = Tiles::default();
-        let mut pixels = 0;
-        for (y, (old_row, new_row)) in old.rows().zip(new.rows()).enumerate() {
-            let mut columns = Vec::new();
-            for (x, (old_pixel, new_pixel)) in old_row.zip(new_row).enumerate() {
-                if tolerance.is_exceeded(old_pixel, new_pixel) {
-                    columns.push(x as u32);
-                }
-            }
-            tiles.add_row(y as u32, &columns);
-            pixels += columns.len() as u64;
-        }
-        Self {
-            sizes: [old.dimensions(), new.dimensions()],
-            pixels,
-            regions: tiles.into_regions(),
-        }
-    }
-
-    fn is_resized(&self) -> bool {
-        self.sizes[0] != self.sizes[1]
-    }
-
     fn finding(&self) -> Finding {
         // A clock that ticks in every screenshot is one subject, and a button that changes in one
         // of them is another.
@@ -149,16 +138,12 @@ impl Changed {
     fn sentence(&self) -> String {
         if !self.is_resized() {
             if self.regions.is_empty() {
-                return "the image has the same pixels, within any tolerance, in another file."
-                    .into();
+                return "the image has the same pixels, in another file.".into();
             }
             return format!("{} of the image changed: {}.", self.share(), self.places());
         }
-        let [old, new] = self.sizes;
-        let resized = format!(
-            "the image is {}×{} pixels; was {}×{}.",
-            new.0, new.1, old.0, old.1
-        );
+        let OldAndNew { old, new } = self.sizes;
+        let resized = format!("the image is {new} pixels; was {old}.");
         if self.regions.is_empty() {
             return format!("{resized} What both cover is the same.");
         }
@@ -171,9 +156,7 @@ impl Changed {
 
     /// How much of what both images cover has changed.
     fn share(&self) -> String {
-        let [old, new] = self.sizes;
-        let area = f64::from(old.0.min(new.0)) * f64::from(old.1.min(new.1));
-        let percent = 100.0 * self.pixels as f64 / area;
+        let percent = 100.0 * self.pixels as f64 / self.shared_area() as f64;
         if percent < 0.1 {
             "under 0.1%".into()
         } else {

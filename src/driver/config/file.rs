@@ -13,11 +13,13 @@ use crate::{
     store::resolved,
 };
 
-const NAME: &str = "rulebook.toml";
+pub const NAME: &str = "rulebook.toml";
 
 /// serde's words for what it expected, and ours.
-const PLAINER_WORDS: [(&str, &str); 9] = [
+const PLAINER_WORDS: [(&str, &str); 11] = [
     ("a nonzero usize", "a whole number from 1"),
+    ("a nonzero u32", "a whole number from 1"),
+    ("u32", "a whole number from 0"),
     ("a map", "a table"),
     ("u64", "a whole number from 0"),
     ("f64", "a number"),

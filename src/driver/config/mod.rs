@@ -29,11 +29,15 @@ use crate::{
     store::ShowOnly,
 };
 
+pub const DEFAULT_APPROVED: &str = "docs/rules";
+
 /// More threads than this only cost memory.
 const MOST_JOBS: usize = 256;
 
 #[derive(Clone)]
 pub struct Config {
+    /// Where the settings file is, or would be.
+    pub settings_file: PathBuf,
     pub source: Source,
     #[allow(dead_code)]
     pub workers: Option<WorkerSettings>,
@@ -142,7 +146,7 @@ impl Config {
             Some(paths) => paths.0,
             None => settings_file.feature_paths(),
         };
-        let approved_in_file = settings_file.path_or(file.approved, "docs/rules");
+        let approved_in_file = settings_file.path_or(file.approved, DEFAULT_APPROVED);
         let out_in_file = settings_file.path_or(file.out, "target/rulebook");
 
         let selection_tags = builder.tags.or(file.tags).unwrap_or_default();
@@ -153,6 +157,7 @@ impl Config {
         let links = file.links.unwrap_or_default();
 
         Ok(Self {
+            settings_file: flags.config_file.unwrap_or(file::NAME.into()),
             whole: whole && !matches!(source, Source::SpecsOnly),
             source,
             workers,
@@ -182,7 +187,8 @@ impl Config {
             images: file.images.unwrap_or_default(),
             target_among_others: builder.target_among_others,
             tags: given.tags.unwrap_or_default(),
-            name: flags.name,
+            // An empty name is no filter. It is what a variable that is not set gives.
+            name: flags.name.filter(|name| !name.is_empty()),
             only: flags.only,
             picked: None,
             shard: flags.shard,

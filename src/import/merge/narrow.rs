@@ -16,7 +16,7 @@ pub fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
     note_unreadable_files(suite);
 
     let attempts = &results.attempts;
-    if filter.is_set() && results.is_filtered {
+    if filter.narrows(suite) && results.is_filtered {
         let count = counted(missing.len(), "scenario");
         let reason = format!("the imported run left out {count}");
         select::keep(suite, &reason, |path, scenario| {

@@ -128,7 +128,7 @@ fn with_approved_scenarios(
 }
 
 /// What a page in `format` does not record, in words, such as "tabs and outer spaces".
-fn missing_from(format: Format) -> String {
+pub fn missing_from(format: Format) -> String {
     let mut additions: Vec<&str> = Vec::new();
     for change in changes_after(format) {
         additions.extend(change.adds);

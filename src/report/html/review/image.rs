@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::{
-    approval::differences::image::{Changed, Region},
+    approval::differences::image::{Changed, Region, Size},
     model::OldAndNew,
 };
 
@@ -15,9 +15,8 @@ const GREATEST_ZOOM: u32 = 6;
 
 /// `number` tells this drawing from others of the same images.
 pub fn draw(out: &mut String, addresses: OldAndNew<String>, changed: &Changed, number: usize) {
-    let [old_size, new_size] = changed.sizes;
-    let old = Layer::new(number, "was", addresses.old, old_size);
-    let new = Layer::new(number, "now", addresses.new, new_size);
+    let old = Layer::new(number, "was", addresses.old, changed.sizes.old);
+    let new = Layer::new(number, "now", addresses.new, changed.sizes.new);
     let width = old.width.max(new.width);
     let height = old.height.max(new.height);
 
@@ -47,10 +46,39 @@ pub fn draw(out: &mut String, addresses: OldAndNew<String>, changed: &Changed, n
     );
     old.draw(out);
     new.draw(out);
+    draw_hatching(out, &changed.ignored, number);
     for region in &regions {
         draw_ring(out, region);
     }
-    out.push_str("</svg></div>");
+    out.push_str("</svg>");
+    if !changed.ignored.is_empty() {
+        out.push_str(r#"<p class="note">The gate ignores what is hatched.</p>"#);
+    }
+    out.push_str("</div>");
+}
+
+/// Covers the ignored regions with dark and pale stripes, which show on any colour.
+fn draw_hatching(out: &mut String, regions: &[Region], number: usize) {
+    if regions.is_empty() {
+        return;
+    }
+    _ = write!(
+        out,
+        r#"<pattern id="hatch-{number}" width="10" height="10" "#
+    );
+    out.push_str(r#"patternUnits="userSpaceOnUse" patternTransform="rotate(45)">"#);
+    out.push_str(r##"<path d="M1 0v10" stroke="#000" stroke-width="2" opacity=".6"/>"##);
+    out.push_str(r##"<path d="M3 0v10" stroke="#fff" stroke-width="2" opacity=".6"/></pattern>"##);
+    for region in regions {
+        _ = write!(
+            out,
+            r#"<rect x="{}" y="{}" width="{}" height="{}" fill="url(#hatch-{number})"/>"#,
+            region.left,
+            region.top,
+            region.width(),
+            region.height()
+        );
+    }
 }
 
 /// One of the two images. It is in the page once, and each enlargement refers to it by its id.
@@ -63,8 +91,8 @@ struct Layer {
 }
 
 impl Layer {
-    fn new(number: usize, class: &'static str, address: String, size: (u32, u32)) -> Self {
-        let (width, height) = size;
+    fn new(number: usize, class: &'static str, address: String, size: Size) -> Self {
+        let Size { width, height } = size;
         Self {
             id: format!("image-{number}-{class}"),
             class,

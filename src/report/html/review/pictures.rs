@@ -157,6 +157,7 @@ impl Painter<'_, '_> {
     /// Draws two figures as one, if they are of a kind that allows it.
     fn merged_figure(&self, old: &Frame, new: &Frame) -> Option<String> {
         use Figure::{Json, StoredImage, Table, Transcript};
+        let caption = &new.caption;
         let mut html = String::new();
         match (old.figure.as_ref()?, new.figure.as_ref()?) {
             (Table { rows: old }, Table { rows: new }) => table::draw(&mut html, old, new),
@@ -165,7 +166,7 @@ impl Painter<'_, '_> {
                 Transcript { text: new } | Json { text: new },
             ) => marked::text(&mut html, OldAndNew { old, new }),
             (StoredImage(old), StoredImage(new)) if old != new => {
-                let compared = self.images.compare([old, new]);
+                let compared = self.images.compare(OldAndNew { old, new }, caption);
                 let changed = compared.as_ref().as_ref().ok()?;
                 let addresses = OldAndNew { old, new }.map(|name| (self.writer.address)(name));
                 image::draw(&mut html, addresses, changed, self.images.next_number());
