@@ -48,6 +48,18 @@ impl<T: Copy> Pair<T> {
 }
 
 impl Pair {
+    /// The same pair in lists that have this many more items before it.
+    pub fn moved_by(self, offset: OldAndNew<usize>) -> Self {
+        match self {
+            Self::Both { old, new } => Self::Both {
+                old: old + offset.old,
+                new: new + offset.new,
+            },
+            Self::Removed(old) => Self::Removed(old + offset.old),
+            Self::Added(new) => Self::Added(new + offset.new),
+        }
+    }
+
     /// The items at these positions.
     pub fn items<'a, T>(self, old_items: &'a [T], new_items: &'a [T]) -> Pair<&'a T> {
         match self {

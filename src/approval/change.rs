@@ -1,6 +1,6 @@
 //! One entry of a review: a scenario or a page, with all that was found to differ in it.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{Finding, Kind};
 use crate::{
@@ -21,6 +21,10 @@ pub struct Change<'a> {
     pub book: String,
     /// The feature's title, which is empty for a change to a book's index.
     pub feature: String,
+    /// The rule's title, for a change to a rule's own text. Otherwise it is empty.
+    pub rule: String,
+    /// For a change to the text of a feature or a rule, the stories of the scenarios under it.
+    pub stories_below: BTreeSet<String>,
     /// The findings in the order in which they are told, a failure first. There is at least one.
     pub findings: Vec<Finding>,
     /// How many more pictures differ, only as a consequence of the findings.
@@ -63,6 +67,8 @@ impl<'a> Change<'a> {
             page,
             book: String::new(),
             feature,
+            rule: String::new(),
+            stories_below: BTreeSet::new(),
             findings,
             consequences: 0,
             remarks: Vec::new(),
@@ -92,6 +98,14 @@ impl<'a> Change<'a> {
         self.section().map(|section| unescaped(section.title))
     }
 
+    /// The ids of the stories that it concerns, on either side.
+    pub fn stories(&self) -> BTreeSet<String> {
+        let sections = self.old.iter().chain(&self.new);
+        let mut stories = self.stories_below.clone();
+        stories.extend(sections.flat_map(Section::stories));
+        stories
+    }
+
     pub fn now_fails(&self) -> bool {
         self.new_status().is_some_and(Status::fails)
     }
@@ -104,7 +118,7 @@ impl<'a> Change<'a> {
     pub fn needs_no_sentence(&self) -> bool {
         match self.kind {
             Kind::Removed => true,
-            Kind::Added => self.new_status() == Some(Status::Passed),
+            Kind::Added => self.findings.len() == 1 && self.new_status() == Some(Status::Passed),
             _ => false,
         }
     }
@@ -166,7 +180,7 @@ impl<'a> Change<'a> {
 
         let scenario = self.scenario().unwrap_or_default();
         let mut names = Vec::new();
-        for name in [&self.book, &self.feature, &scenario] {
+        for name in [&self.book, &self.feature, &self.rule, &scenario] {
             if !name.is_empty() {
                 names.push(shortened(name, LONGEST_NAME));
             }

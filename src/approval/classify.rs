@@ -1,15 +1,19 @@
 //! Sorts what changed between two sets of pages into kinds.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{
     Change, Finding, Images, Kind, PageChange,
-    contrast::contrasted_with,
-    differences::{image::LFS_ADVICE, scenario},
+    differences::{
+        image::LFS_ADVICE,
+        scenario::{self, RenamedRule},
+    },
+    feature_text::{Feature, TextChanges},
     formatter,
+    moves::Moves,
     pairing::{PageScenario, Pairing},
-    wording::{index_changes, reworded},
+    wording::{index_changes, new_index},
 };
 use crate::{
     model::OldAndNew,
@@ -17,10 +21,10 @@ use crate::{
 };
 
 /// A changed page that can be compared.
-struct SoundPage<'a> {
-    change: &'a PageChange,
+pub struct SoundPage<'a> {
+    pub change: &'a PageChange,
     /// A side is `None` if it lacks the page. Both are `None` for a book's index.
-    parsed: OldAndNew<Option<Page<'a>>>,
+    pub parsed: OldAndNew<Option<Page<'a>>>,
 }
 
 /// Each change's `book` is left for the caller to fill in.
@@ -38,19 +42,29 @@ pub fn changes<'a>(pages: &'a [PageChange], images: &Images) -> Vec<Change<'a>> 
     let old = scenarios(&sound, |page| page.parsed.old.as_ref());
     let new = scenarios(&sound, |page| page.parsed.new.as_ref());
     let pairing = Pairing::of(&old, &new);
-    let mut changes = scenario::changes(&pairing, images);
-
     let moves = Moves::of(&pairing, &sound);
+
+    let mut own_changes = Vec::new();
+    let mut renamed_rules = HashSet::default();
+    for page in &sound {
+        let found = page.own_changes(&moves);
+        own_changes.extend(found.changes);
+        for titles in found.renamed_rules {
+            renamed_rules.insert(RenamedRule {
+                page: page.path(),
+                titles,
+            });
+        }
+    }
+    let mut changes = scenario::changes(&pairing, &renamed_rules, images);
+    changes.extend(own_changes);
+
     let mut explained: HashSet<&str> = changes.iter().map(|change| change.page).collect();
     explained.extend(moves.pages_moved_from());
     let mut unexplained = Vec::new();
-    for page in &sound {
-        let own_changes = page.own_changes(&moves);
-        if own_changes.is_empty() && !explained.contains(page.path()) {
-            let finding = last_resort(page.change, images);
-            unexplained.push(page_change(page.change, page.title(), vec![finding]));
-        }
-        changes.extend(own_changes);
+    for page in sound.iter().filter(|page| !explained.contains(page.path())) {
+        let finding = last_resort(page.change, images);
+        unexplained.push(page_change(page.change, page.title(), vec![finding]));
     }
     changes.extend(unsound);
 
@@ -79,7 +93,7 @@ impl<'a> SoundPage<'a> {
         Ok(Self { change, parsed })
     }
 
-    fn path(&self) -> &'a str {
+    pub fn path(&self) -> &'a str {
         &self.change.page
     }
 
@@ -89,24 +103,52 @@ impl<'a> SoundPage<'a> {
     }
 
     /// The changes to whatever belongs to none of the page's scenarios.
-    fn own_changes(&self, moves: &Moves) -> Vec<Change<'a>> {
-        let mut findings = Vec::new();
-        let approved = self.change.old.as_deref().unwrap_or_default();
-        if !is_index(self.path()) && formatter::has_padded_tables(approved) {
-            findings.push(formatter_advice());
+    fn own_changes(&self, moves: &Moves<'_, 'a>) -> TextChanges<'a> {
+        if is_index(self.path()) {
+            return TextChanges {
+                changes: self.index_changes(moves),
+                ..TextChanges::default()
+            };
         }
+        let mut found = TextChanges::default();
+        if !moves.is_former_page(self.path()) {
+            let feature = Feature {
+                path: self.path(),
+                pages: OldAndNew {
+                    old: self.parsed.old.as_ref().or(moves.former_page(self.path())),
+                    new: self.parsed.new.as_ref(),
+                },
+                scenarios: moves.scenarios_kept_on(self.path()),
+            };
+            found = feature.compare();
+        }
+        if self
+            .change
+            .old
+            .as_deref()
+            .is_some_and(formatter::has_padded_tables)
+        {
+            found.changes.push(page_change(
+                self.change,
+                self.title(),
+                vec![formatter_advice()],
+            ));
+        }
+        found
+    }
 
+    fn index_changes(&self, moves: &Moves) -> Vec<Change<'a>> {
         let texts = self.change.texts();
-        let former = self.parsed.old.as_ref().or(moves.former_page(self.path()));
-        if let (Some(old), Some(new)) = (former, &self.parsed.new) {
-            findings.extend(in_feature(old, new));
-        } else if let (Some(old), Some(new)) = (texts.old, texts.new) {
-            findings.extend(index_changes(old, new));
-        }
-
+        let Some(new) = texts.new else {
+            return Vec::new();
+        };
+        let findings = match texts.old.or(moves.former_index(new)) {
+            Some(old) => index_changes(old, new),
+            None => new_index(new),
+        };
         findings
             .chunk_by(|one, next| one.kind == next.kind)
-            .map(|findings| page_change(self.change, self.title(), findings.to_vec()))
+            .map(|findings| page_change(self.change, "", findings.to_vec()))
             .collect()
     }
 }
@@ -131,57 +173,6 @@ fn scenarios<'p, 'a>(
         .par_iter_mut()
         .for_each(|scenario| scenario.steps = scenario.section.steps_key());
     scenarios
-}
-
-/// Which pages the scenarios came from.
-struct Moves<'p> {
-    /// For each page, the one that its last continued scenario stood on.
-    origins: HashMap<&'p str, &'p str>,
-    deleted_pages: HashMap<&'p str, &'p Page<'p>>,
-}
-
-impl<'p> Moves<'p> {
-    fn of(pairing: &Pairing<'_, 'p>, pages: &'p [SoundPage]) -> Self {
-        let mut origins = HashMap::default();
-        for scenario in pairing.continued() {
-            origins.insert(scenario.new.page, scenario.old.page);
-        }
-        let mut deleted_pages = HashMap::default();
-        for page in pages {
-            if page.change.new.is_none()
-                && let Some(parsed) = &page.parsed.old
-            {
-                deleted_pages.insert(page.path(), parsed);
-            }
-        }
-        Self {
-            origins,
-            deleted_pages,
-        }
-    }
-
-    /// The page that a renamed file had, with which its own text is compared.
-    fn former_page(&self, path: &str) -> Option<&'p Page<'p>> {
-        let origin = self.origins.get(path)?;
-        self.deleted_pages.get(origin).copied()
-    }
-
-    fn pages_moved_from(&self) -> impl Iterator<Item = &'p str> {
-        let moves = self.origins.iter().filter(|(page, origin)| page != origin);
-        moves.map(|(_, origin)| *origin)
-    }
-}
-
-fn in_feature(old: &Page, new: &Page) -> Vec<Finding> {
-    let renamings = contrasted_with(&unescaped(old.title), &unescaped(new.title), |titles| {
-        format!("The feature was renamed from {}.", titles.old)
-    });
-    let mut findings = Vec::new();
-    for finding in renamings {
-        findings.push(finding.of_kind(Kind::Moved));
-    }
-    findings.extend(reworded(&old.wording(), &new.wording()));
-    findings
 }
 
 fn page_change<'a>(page: &'a PageChange, feature: &str, findings: Vec<Finding>) -> Change<'a> {

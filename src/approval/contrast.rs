@@ -2,13 +2,18 @@
 
 use super::{
     Finding,
-    finding::{WORD_FACETS, plain_words, trend},
+    finding::{WORD_FACETS, plain_words},
+    number::Number,
     quote::{Stretch, pieces, spelt_out, stretches},
+    shift::{Shift, Trend},
 };
 use crate::{model::OldAndNew, text::shortened};
 
 /// Texts up to this many bytes are quoted whole.
 const LONGEST_QUOTED_WHOLE: usize = 100;
+/// A longer difference is cut short in its quote, unless it is in prose, which no page draws.
+const LONGEST_DIFFERENCE: usize = 100;
+const LONGEST_DIFFERENCE_IN_PROSE: usize = 2000;
 /// How many words and spaces of a longer text are quoted on either side of a difference.
 const CONTEXT: usize = 8;
 /// Differences share a quote if no more bytes than this stand between them.
@@ -32,23 +37,21 @@ pub fn contrasted_with(
     if old == new {
         return Vec::new();
     }
-    let texts = CutTexts::of(old, new);
-    let differing: Vec<usize> = (0..texts.stretches.len())
-        .filter(|&index| texts.stretches[index].differs)
-        .collect();
+    CutTexts::of(old, new).findings(sentence)
+}
 
-    let mut findings = Vec::new();
-    for together in differing.chunk_by(|&one, &next| texts.share_a_quote(one, next)) {
-        let finding = Finding::behaviour(sentence(texts.quotes(together)));
-        findings.push(texts.with_keys(finding, together));
-    }
-    findings
+/// Does the same for a paragraph of prose, and quotes its new words in full.
+pub fn contrasted_prose(old: &str, new: &str) -> Vec<Finding> {
+    let mut texts = CutTexts::of(old, new);
+    texts.longest_difference = LONGEST_DIFFERENCE_IN_PROSE;
+    texts.findings(|quotes| format!("Now {}; was {}.", quotes.new, quotes.old))
 }
 
 /// Two texts, as the stretches in which they agree and differ.
 struct CutTexts {
     stretches: Vec<Stretch>,
     are_short: bool,
+    longest_difference: usize,
 }
 
 impl CutTexts {
@@ -61,7 +64,24 @@ impl CutTexts {
         Self {
             stretches: stretches(old, new),
             are_short: old.len().max(new.len()) <= LONGEST_QUOTED_WHOLE,
+            longest_difference: LONGEST_DIFFERENCE,
         }
+    }
+
+    fn findings(&self, sentence: impl Fn(OldAndNew<String>) -> String) -> Vec<Finding> {
+        let differing: Vec<usize> = (0..self.stretches.len())
+            .filter(|&index| self.stretches[index].differs)
+            .collect();
+
+        let mut findings = Vec::new();
+        for together in differing.chunk_by(|&one, &next| self.share_a_quote(one, next)) {
+            let excerpts = self.excerpts(together);
+            let shifts = self.shifts(together, &excerpts);
+            let quotes = excerpts.map(|excerpt| format!("“{}”", spelt_out(&excerpt)));
+            let finding = Finding::behaviour(sentence(quotes)).with_shifts(shifts);
+            findings.push(self.with_keys(finding, together));
+        }
+        findings
     }
 
     /// The text that both sides have just before a differing stretch.
@@ -85,8 +105,8 @@ impl CutTexts {
         self.are_short || (are_near && share_a_block)
     }
 
-    /// Quotes the differing stretches at these positions, with some of the words around them.
-    fn quotes(&self, together: &[usize]) -> OldAndNew<String> {
+    /// The differing stretches at these positions, with some of the words around them.
+    fn excerpts(&self, together: &[usize]) -> OldAndNew<String> {
         let first = together[0];
         let last = together[together.len() - 1];
         let context = if self.are_short { usize::MAX } else { CONTEXT };
@@ -105,10 +125,36 @@ impl CutTexts {
 
         let mut middle = OldAndNew::<String>::default();
         for stretch in &self.stretches[first..=last] {
-            middle.old += &shortened(&stretch.text.old, LONGEST_QUOTED_WHOLE);
-            middle.new += &shortened(&stretch.text.new, LONGEST_QUOTED_WHOLE);
+            middle.old += &shortened(&stretch.text.old, self.longest_difference);
+            middle.new += &shortened(&stretch.text.new, self.longest_difference);
         }
-        middle.map(|middle| spelt_out(&format!("“{lead}{middle}{trail}”")))
+        middle.map(|middle| format!("{lead}{middle}{trail}"))
+    }
+
+    /// How each number in the excerpts changed, or else how their words did.
+    fn shifts(&self, together: &[usize], excerpts: &OldAndNew<String>) -> Vec<Shift> {
+        let shifts = Shift::of_numbers_in(OldAndNew {
+            old: &excerpts.old,
+            new: &excerpts.new,
+        });
+        if !shifts.is_empty() {
+            return shifts;
+        }
+
+        let mut changed = OldAndNew::<String>::default();
+        for &index in together {
+            changed.old += &self.stretches[index].text.old;
+            changed.new += &self.stretches[index].text.new;
+        }
+        let was_a_number = Number::parse_plain(&changed.old.replace(',', "")).is_some();
+        let trend = if changed.new.trim().is_empty() {
+            Trend::Emptied
+        } else if was_a_number && !changed.new.contains(char::is_numeric) {
+            Trend::NoLongerANumber
+        } else {
+            Trend::Replaced
+        };
+        vec![Shift::plain(trend)]
     }
 
     /// Says what the finding is about, by the words before its differences and those within them.
@@ -129,18 +175,13 @@ impl CutTexts {
             later_words.extend(self.words_before(index));
         }
 
-        let mut trends = Vec::new();
         let mut changed_words = OldAndNew::<Vec<&str>>::default();
-        for (&index, value) in together.iter().zip(&values) {
-            if !self.text_before(index).ends_with(['-', ':', '/']) {
-                trends.extend(trend(&value.old, &value.new));
-            }
+        for value in values {
             changed_words.old.extend(plain_words(&value.old));
             changed_words.new.extend(plain_words(&value.new));
         }
         finding
             .with_facet(later_words)
-            .with_facet(trends)
             .with_facet(changed_words.old)
             .with_facet(changed_words.new)
     }

@@ -2,7 +2,7 @@
 
 use std::{fmt, hash::Hash};
 
-use super::{Kind, align::hash};
+use super::{Kind, align::hash, quote::quoted, shift::Shift};
 
 /// How many of a text's words each make a facet of their own.
 pub const WORD_FACETS: usize = 3;
@@ -22,7 +22,19 @@ pub struct Finding {
     /// Whatever else says what it is about, such as a row's label. A facet that differs in nearly
     /// every finding is a name or an id, and grouping ignores it.
     pub facets: Vec<u64>,
+    /// How the values that it is about have changed.
+    pub shifts: Vec<Shift>,
+    pub prominence: Prominence,
     pub rank: Rank,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prominence {
+    Ordinary,
+    /// Later findings follow from it, so it is never left out, and none is put before it.
+    Cause,
+    /// Its value changed unlike the others of its kind.
+    Standout,
 }
 
 /// Where there is no room for all of a change's findings, those of the lowest rank are told.
@@ -50,6 +62,8 @@ impl Finding {
             subject: exact,
             exact,
             facets: Vec::new(),
+            shifts: Vec::new(),
+            prominence: Prominence::Ordinary,
             rank: Rank::Leading,
         }
     }
@@ -90,6 +104,26 @@ impl Finding {
             self = self.with_facet(words.next());
         }
         self.with_facet(words.collect::<Vec<_>>())
+    }
+
+    pub fn with_shifts(mut self, shifts: impl IntoIterator<Item = Shift>) -> Self {
+        self.shifts.extend(shifts);
+        self
+    }
+
+    /// Gives its value a better name than its own words could, if it is about only one.
+    pub fn naming_its_value(mut self, name: &str) -> Self {
+        if let [shift] = &mut self.shifts[..]
+            && !name.is_empty()
+        {
+            shift.name = quoted(name);
+        }
+        self
+    }
+
+    pub fn leading_to_others(mut self) -> Self {
+        self.prominence = Prominence::Cause;
+        self
     }
 
     pub fn at(mut self, place: &str) -> Self {
@@ -134,14 +168,4 @@ pub fn plain_words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 /// A text without its numbers, which is what stays the same from one invoice to the next.
 pub fn without_numbers(text: &str) -> String {
     text.replace(|character| matches!(character, '0'..='9' | '.' | ','), "")
-}
-
-/// Whether a number rose or fell, and whether by more than three times. One that jumps is unlike those that creep.
-pub fn trend(was: &str, now: &str) -> Option<(bool, bool)> {
-    let [was, now] = [was, now].map(|text| text.replace(',', "").parse::<f64>());
-    let (was, now) = (was.ok()?, now.ok()?);
-    Some((
-        now > was,
-        now.abs().max(was.abs()) > 3.0 * now.abs().min(was.abs()).max(1.0),
-    ))
 }

@@ -1,10 +1,15 @@
-//! Gathers the changes that are really the same, and puts the rare ones first.
+//! Gathers the changes that are really the same, and puts the odd and the rare ones first.
 
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Change, Finding, Group, align::hash, finding::Rank};
+use super::{
+    Change, Finding, Group, Kind,
+    align::hash,
+    finding::{Prominence, Rank},
+    standouts,
+};
 
 /// Up to this many ways in which one thing changed each get a group. More than that share one.
 const MOST_VARIANTS: usize = 5;
@@ -12,24 +17,22 @@ const MOST_VARIANTS: usize = 5;
 const COMMON_IS_ONE_IN: usize = 4;
 /// A facet's value is scarce if no more findings than this have it.
 const MOST_OF_A_SCARCE_VALUE: usize = 2;
+/// A change with this many times the findings of a group's usual change leaves that group.
+const FACTOR_OF_A_SWEEPING_CHANGE: usize = 5;
 
 /// The positions of a group's changes.
 type Members = Vec<usize>;
 
 pub fn groups(mut changes: Vec<Change>) -> Vec<Group> {
-    add_facets_to_subjects(&mut changes);
+    refine_subjects(&mut changes);
     let subject_counts = count_changes_by_subject(&changes);
     for change in &mut changes {
+        put_standouts_first(change);
         rank_findings(change, &subject_counts);
     }
 
     let mut memberships = memberships(&changes);
-    memberships.sort_by_cached_key(|members| {
-        let first = &changes[members[0]];
-        let subjects = first.findings.iter().map(|finding| finding.subject);
-        let rarest_subject = subjects.map(|subject| subject_counts[&subject]).min();
-        (first.kind, members.len(), rarest_subject, members[0])
-    });
+    memberships.sort_by_cached_key(|members| Order::of(members, &changes, &subject_counts));
 
     let mut ungrouped: Vec<Option<Change>> = changes.into_iter().map(Some).collect();
     let mut groups = Vec::new();
@@ -40,6 +43,38 @@ pub fn groups(mut changes: Vec<Change>) -> Vec<Group> {
         });
     }
     groups
+}
+
+/// What groups are sorted by, from the weightiest field on.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Order {
+    kind: Kind,
+    has_no_standout: bool,
+    size: usize,
+    has_nothing_empty_or_zero: bool,
+    changes_with_its_rarest_subject: Option<usize>,
+    position: usize,
+}
+
+impl Order {
+    fn of(members: &Members, changes: &[Change], subject_counts: &HashMap<u64, usize>) -> Self {
+        let first = &changes[members[0]];
+        let mut shifts = first.findings.iter().flat_map(|finding| &finding.shifts);
+        let subjects = first.findings.iter().map(|finding| finding.subject);
+        Self {
+            kind: first.kind,
+            has_no_standout: !has_a_standout(first),
+            size: members.len(),
+            has_nothing_empty_or_zero: !shifts.any(|shift| shift.trend.leaves_nothing()),
+            changes_with_its_rarest_subject: subjects.map(|subject| subject_counts[&subject]).min(),
+            position: members[0],
+        }
+    }
+}
+
+fn has_a_standout(change: &Change) -> bool {
+    let mut findings = change.findings.iter();
+    findings.any(|finding| finding.prominence == Prominence::Standout)
 }
 
 fn memberships(changes: &[Change]) -> Vec<Members> {
@@ -71,6 +106,24 @@ fn memberships(changes: &[Change]) -> Vec<Members> {
         }
     }
     memberships
+        .into_iter()
+        .flat_map(|members| split_off_sweeping_changes(members, changes))
+        .filter(|members| !members.is_empty())
+        .collect()
+}
+
+/// A table in which every row changed must not hide among those in which one did.
+fn split_off_sweeping_changes(members: Members, changes: &[Change]) -> [Members; 2] {
+    let mut counts: Vec<usize> = members
+        .iter()
+        .map(|&index| changes[index].findings.len())
+        .collect();
+    counts.sort_unstable();
+    let usual_count = counts[counts.len() / 2];
+    let (sweeping, usual) = members.into_iter().partition(|&index| {
+        changes[index].findings.len() >= FACTOR_OF_A_SWEEPING_CHANGE * usual_count
+    });
+    [sweeping, usual]
 }
 
 /// This is equal for changes of one kind whose findings have the same set of keys.
@@ -96,9 +149,9 @@ struct FacetCounts {
 }
 
 impl FacetCounts {
-    fn of(changes: &[Change]) -> Self {
+    fn of(findings: &[&mut Finding]) -> Self {
         let mut counts = Self::default();
-        for finding in changes.iter().flat_map(|change| &change.findings) {
+        for finding in findings {
             let subject = finding.subject;
             for (position, &value) in finding.facets.iter().enumerate() {
                 let slot = Slot { subject, position };
@@ -120,10 +173,21 @@ impl FacetCounts {
     }
 }
 
+/// Narrows each finding's subject by what only a view of all the findings can tell.
+fn refine_subjects(changes: &mut [Change]) {
+    let mut findings: Vec<&mut Finding> = changes
+        .iter_mut()
+        .flat_map(|change| &mut change.findings)
+        .collect();
+    let broad_subjects: Vec<u64> = findings.iter().map(|finding| finding.subject).collect();
+    add_facets_to_subjects(&mut findings);
+    standouts::mark(&mut findings, &broad_subjects);
+}
+
 /// Makes each facet part of its finding's subject, unless it is a name or an id.
-fn add_facets_to_subjects(changes: &mut [Change]) {
-    let counts = FacetCounts::of(changes);
-    for finding in changes.iter_mut().flat_map(|change| &mut change.findings) {
+fn add_facets_to_subjects(findings: &mut [&mut Finding]) {
+    let counts = FacetCounts::of(findings);
+    for finding in findings {
         let subject = finding.subject;
         let mut kept = Vec::new();
         for (position, &value) in finding.facets.iter().enumerate() {
@@ -147,6 +211,14 @@ fn count_changes_by_subject(changes: &[Change]) -> HashMap<u64, usize> {
     counts
 }
 
+fn put_standouts_first(change: &mut Change) {
+    if has_a_standout(change) {
+        change
+            .findings
+            .sort_by_key(|finding| finding.prominence == Prominence::Ordinary);
+    }
+}
+
 fn rank_findings(change: &mut Change, subject_counts: &HashMap<u64, usize>) {
     // A failure leads together with the first difference, which is its likeliest cause.
     let leading = if change.now_fails() { 2 } else { 1 };
@@ -158,6 +230,7 @@ fn rank_findings(change: &mut Change, subject_counts: &HashMap<u64, usize>) {
     for (index, finding) in change.findings.iter_mut().enumerate() {
         finding.rank = match unmet.remove(&finding.subject) {
             _ if index < leading => Rank::Leading,
+            Some(_) if finding.prominence != Prominence::Ordinary => Rank::Leading,
             Some(times_in_change) => Rank::FirstOfSubject {
                 changes_with_it: subject_counts[&finding.subject],
                 times_in_change,

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, mem, path::Path};
 
 use foldhash::HashMap;
 
-use super::{Comparison, PageChange, git::Repository};
+use super::{Comparison, PageChange, git::Repository, wording::cells_of_story};
 use crate::{
     model::{
         OldAndNew,
@@ -333,9 +333,7 @@ fn story_rows<'a>(page: &str, text: &'a str) -> BTreeMap<StoryKey, &'a str> {
             folder: naming::folder_of(page).into(),
             id: unescaped(id),
         };
-        // The first cell is the story's link.
-        let (_, other_cells) = line.split_once(") |").unwrap_or_default();
-        rows.insert(story, other_cells.trim());
+        rows.insert(story, cells_of_story(line));
     }
     rows
 }

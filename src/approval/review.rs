@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{
-    Change, Downgrade, Drafter, Finding, Images, PageChange, classify, explored, grouping,
+    Change, Downgrade, Drafter, Finding, Images, PageChange, classify, explored, grouping, standouts,
 };
 use crate::{explore::Draft, text::counted};
 
@@ -18,6 +18,7 @@ pub enum Kind {
     Reformatted,
     Edited,
     Added,
+    NewText,
     Removed,
     Stories,
     Moved,
@@ -34,6 +35,7 @@ impl Kind {
             Self::Reformatted => "Rewritten by a formatter",
             Self::Edited => "Scenarios edited",
             Self::Added => "Scenarios added",
+            Self::NewText => "Rules and descriptions added",
             Self::Removed => "Scenarios removed",
             Self::Stories => "Story catalogue changed",
             Self::Moved => "Renamed or moved",
@@ -51,6 +53,8 @@ impl Kind {
             Self::Reformatted => format!("{} rewritten by a formatter", counted(count, "page")),
             Self::Edited => format!("{} edited", counted(count, "scenario")),
             Self::Added => format!("{} added", counted(count, "scenario")),
+            Self::NewText if count == 1 => "1 rule or description added".into(),
+            Self::NewText => format!("{count} rules or descriptions added"),
             Self::Removed => format!("{} removed", counted(count, "scenario")),
             Self::Stories => counted(count, "catalogue change"),
             Self::Moved => format!("{count} renamed or moved"),
@@ -77,6 +81,11 @@ impl<'a> Group<'a> {
 
     pub fn kind(&self) -> Kind {
         self.first().kind
+    }
+
+    /// Sentences that give the range of the numbers that changed in it, where there are many.
+    pub fn ranges(&self) -> Vec<String> {
+        standouts::ranges(self.changes.iter().flat_map(|change| &change.findings))
     }
 }
 

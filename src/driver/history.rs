@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     approval::{
-        Change, Images, Kind, PageChange, Review,
+        Change, Images, PageChange, Review,
         git::UNSHALLOW,
         history::{Past, Release, StoryKey, story_changes},
     },
@@ -132,16 +132,8 @@ fn story_reviews<'a>(pages: &[PageChange], review: &Review<'a>) -> Vec<StoryRevi
 }
 
 fn stories_of(change: &Change) -> Vec<StoryKey> {
-    if !matches!(
-        change.kind,
-        Kind::Behaviour | Kind::Edited | Kind::Added | Kind::Removed
-    ) {
-        return Vec::new();
-    }
-    let sections = change.old.iter().chain(&change.new);
-    let ids: BTreeSet<String> = sections.flat_map(|section| section.stories()).collect();
     let mut stories = Vec::new();
-    for id in ids {
+    for id in change.stories() {
         let folder = naming::folder_of(change.page).into();
         stories.push(StoryKey { folder, id });
     }

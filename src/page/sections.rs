@@ -157,22 +157,6 @@ impl<'a> Page<'a> {
         }
         page + "\n"
     }
-
-    /// The lines that belong to no scenario, apart from the marker and the title.
-    pub fn wording(&self) -> Vec<&'a str> {
-        let rules = self
-            .sections
-            .iter()
-            .filter(|section| section.status.is_none())
-            .flat_map(|rule| rule.text.lines());
-        self.head
-            .lines()
-            .skip(1)
-            .filter(|line| !line.starts_with("# "))
-            .chain(rules)
-            .filter(|line| !line.is_empty())
-            .collect()
-    }
 }
 
 fn result_line(line: &str) -> Option<(Status, &str)> {

@@ -1,5 +1,6 @@
 //! What a run is shown as: the site, JUnit, the summary and Cucumber Messages.
 
+mod causes;
 pub mod gherkin;
 pub mod html;
 pub mod junit;

@@ -106,5 +106,8 @@ fn group_lines(group: &Group, detail: Detail) -> Vec<String> {
             *last += " like it";
         }
     }
+    for range in group.ranges() {
+        lines.push(format!("    {range}"));
+    }
     lines
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::causes::{ByCause, Cause};
 use crate::{
     approval::{Change, Chapter, Finding, Group, Review},
     page::escape::{self, escaped},
@@ -18,7 +19,9 @@ const BUDGET_FOR_FAILURES: usize = BUDGET / 4;
 /// This is kept free for each chapter's heading, and for its line about what is left out.
 const BUDGET_FOR_A_HEADING: usize = 200;
 
+/// How many causes and other failures are listed, and how many scenarios are named for a cause.
 const MOST_FAILURES: usize = 15;
+const MOST_CASES: usize = 3;
 const LONGEST_FAILURE: usize = 600;
 const LONGEST_NOTE: usize = 400;
 /// A longer list of scenarios is folded.
@@ -74,10 +77,11 @@ impl Summary<'_> {
         for note in self.notes {
             _ = writeln!(head, "\n{}", escaped(&shortened(note, LONGEST_NOTE)));
         }
-        let failures = failure_list(self.failures);
         let Some(review) = self.review else {
-            return head + &failures;
+            // Without a review there was no run, so these are no scenarios' failures.
+            return head + &failure_list(self.failures, |_| "");
         };
+        let failures = failure_list(self.failures, message_of);
 
         let room = BUDGET - head.len().min(BUDGET_FOR_NOTES) - failures.len();
         let changes = fitted_changes(review, room);
@@ -90,17 +94,24 @@ impl Summary<'_> {
     }
 }
 
-fn failure_list(failures: &[Problem]) -> String {
+/// Failures for which `message_of` gives the same words are told together.
+fn failure_list(failures: &[Problem], message_of: fn(&Problem) -> &str) -> String {
     if failures.is_empty() {
         return String::new();
     }
+    let all: Vec<&Problem> = failures.iter().collect();
+    let ByCause { causes, others } = ByCause::of(&all, message_of);
+    let cause_items = causes
+        .iter()
+        .map(|cause| (cause_item(cause), cause.cases.len()));
+    let other_items = others.iter().map(|failure| (failure_item(failure), 1));
+
     let mut list = String::new();
     let mut left_out = failures.len();
-    for failure in failures.iter().take(MOST_FAILURES) {
-        let item = failure_item(failure);
+    for (item, failure_count) in cause_items.chain(other_items).take(MOST_FAILURES) {
         if list.len() + item.len() < BUDGET_FOR_FAILURES {
             list += &item;
-            left_out -= 1;
+            left_out -= failure_count;
         }
     }
     if left_out > 0 {
@@ -113,12 +124,46 @@ fn failure_list(failures: &[Problem]) -> String {
     format!("\n### Failures ({})\n\n{list}", failures.len())
 }
 
-fn failure_item(failure: &Problem) -> String {
-    let mut text = format!("{}\n{}", failure.cause, failure.help);
-    if !failure.file.is_empty() {
-        text = format!("{}: {text}", failure.place());
+/// A failed scenario's help is its step, and then its message.
+fn message_of(failure: &Problem) -> &str {
+    let (_, message) = failure.help.split_once('\n').unwrap_or_default();
+    message
+}
+
+fn cause_item(cause: &Cause<&Problem>) -> String {
+    let mut item = format!(
+        "- ❌ **{} scenarios fail with this message:**<br>{}\n",
+        cause.cases.len(),
+        escaped(&shortened(&cause.message, LONGEST_FAILURE))
+    );
+    for case in cause.cases.iter().take(MOST_CASES) {
+        let mut text = place_and_cause(case.failure);
+        if !case.values.is_empty() {
+            text += &format!(": {}", case.values);
+        }
+        _ = writeln!(
+            item,
+            "  - {}",
+            item_text(&shortened(&text, LONGEST_FAILURE))
+        );
     }
+    if cause.cases.len() > MOST_CASES {
+        _ = writeln!(item, "  - *and {} more*", cause.cases.len() - MOST_CASES);
+    }
+    item
+}
+
+fn failure_item(failure: &Problem) -> String {
+    let text = format!("{}\n{}", place_and_cause(failure), failure.help);
     format!("- ❌ {}\n", escaped(&shortened(&text, LONGEST_FAILURE)))
+}
+
+fn place_and_cause(failure: &Problem) -> String {
+    if failure.file.is_empty() {
+        failure.cause.clone()
+    } else {
+        format!("{}: {}", failure.place(), failure.cause)
+    }
 }
 
 /// The changes at one level of detail.
@@ -175,7 +220,11 @@ fn group_block(group: &Group, detail: Detail, room: usize) -> Option<String> {
     let first = group.first();
     let mut block = String::from("\n");
     if !first.needs_no_sentence() {
-        _ = writeln!(block, "{}\n", sentences(first, detail, "**"));
+        block += &sentences(first, detail, "**");
+        for range in group.ranges() {
+            _ = write!(block, "<br>{}", escaped(&range));
+        }
+        block += "\n\n";
     }
     _ = writeln!(block, "- {}", item_text(&first.subject()));
 

@@ -2,6 +2,7 @@
 
 mod approve;
 mod books;
+mod causes;
 mod changes;
 mod collisions;
 mod conformance;
@@ -36,8 +37,10 @@ mod settings;
 mod several_runs;
 mod shards;
 mod staged;
+mod standouts;
 #[cfg(unix)]
 #[path = "../support/terminal.rs"]
 mod terminal;
 mod text_stays_text;
+mod told_once;
 mod wording;

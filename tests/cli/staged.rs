@@ -66,7 +66,8 @@ fn lists_a_page(line: &str) -> bool {
 pub fn text_of_page(html: &str) -> String {
     let replacements = [
         (r"(?s)^.*?<main[^>]*>|</main>.*$|<svg.*?</svg>", ""),
-        ("<del>", "[-"),
+        (r#"<span class="figures">(.*?)</span>"#, "$1"),
+("<del>", "[-"),
         ("</del>", "-]"),
         ("<ins>", "{+"),
         ("</ins>", "+}"),

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::{
-    approval::{Finding, contrast::contrasted, quote::quoted},
+    approval::{Finding, contrast::contrasted, number::Number, quote::quoted, shift::Shift},
     model::{Board, COINS, Cell, OldAndNew, Token},
     text::counted,
 };
@@ -60,15 +60,20 @@ impl KnownDifferences {
                     continue;
                 };
                 let key = (name.to_owned(), aspect);
-                let is_news = earlier.get(&key) != Some(&size);
+                let earlier_size = earlier.get(&key);
                 self.sizes.insert(key, size);
-                if !is_news {
+                if earlier_size == Some(&size) {
                     continue;
                 }
-                findings.push(match size_of_difference(last_boards, name, aspect) {
+                let mut finding = match size_of_difference(last_boards, name, aspect) {
                     Some(_) => in_token(last_boards, name, aspect, Moment::AtTheEnd),
                     None => in_token(boards, name, aspect, Moment::OnTheWay),
-                });
+                };
+                if earlier_size.is_some() {
+                    // A gap that has built up over several turns has no size of its own.
+                    finding.shifts.clear();
+                }
+                findings.push(finding);
             }
         }
         if earlier.is_empty() && self.sizes.is_empty() {
@@ -130,7 +135,15 @@ fn in_token(boards: Boards, name: &str, aspect: Aspect, moment: Moment) -> Findi
         Aspect::Turn | Aspect::Presence => "no longer has the turn".into(),
     };
     let has_gained = aspect == Aspect::Count && new.count > old.count;
-    Finding::behaviour(format!("{name} {words}.")).about((aspect, has_gained), words)
+    let mut finding =
+        Finding::behaviour(format!("{name} {words}.")).about((aspect, has_gained), words);
+    if aspect == Aspect::Count {
+        let counts = OldAndNew { old, new }.map(|token| Number::whole(token.count as usize));
+        finding
+            .shifts
+            .push(Shift::between(counts.old, counts.new).named("the count"));
+    }
+    finding
 }
 
 fn in_presence(name: &str, state: &str) -> Finding {

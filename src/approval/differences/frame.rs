@@ -6,7 +6,10 @@ use super::{
     table, text,
 };
 use crate::{
-    approval::{Finding, contrast::contrasted, finding::without_numbers, quote::quoted},
+    approval::{
+        Finding, contrast::contrasted, finding::without_numbers, number::Number, quote::quoted,
+        shift::Shift,
+    },
     model::{Download, Figure, Frame, OldAndNew},
     text::counted,
 };
@@ -63,7 +66,12 @@ fn in_download(old: &Download, new: &Download) -> Finding {
         None => "not compared".into(),
     });
     let words = format!("the file is {}; was {}.", files.new, files.old);
-    Finding::behaviour(words).about("download", files)
+    let mut finding = Finding::behaviour(words).about("download", files);
+    if let (Some((old_size, _)), Some((new_size, _))) = (&old.content, &new.content) {
+        let shift = Shift::between(Number::whole(*old_size), Number::whole(*new_size));
+        finding.shifts.push(shift.named("the file's size"));
+    }
+    finding
 }
 
 fn in_kind_of_figure(frames: OldAndNew<&Frame>) -> Finding {
@@ -85,6 +93,12 @@ pub fn in_heading(frames: OldAndNew<&Frame>) -> Option<Finding> {
         heading => format!("this stood under {}.", quoted(heading)),
     };
     Some(Finding::behaviour(words).about("heading", headings.map(without_numbers)))
+}
+
+/// Whether the headings differ, and only in their numbers.
+pub fn is_renumbered(frames: OldAndNew<&Frame>) -> bool {
+    let OldAndNew { old, new } = frames.map(|frame| &frame.group);
+    old != new && without_numbers(old) == without_numbers(new)
 }
 
 pub fn in_dice(frames: OldAndNew<&Frame>) -> Option<Finding> {

@@ -10,8 +10,9 @@ use crate::{
         Finding,
         align::{Pair, Words, align, hash, join_moves},
         contrast::contrasted,
-        finding::trend,
+        number::Number,
         quote::quoted,
+        shift::{Shift, Trend},
     },
     model::{OldAndNew, json::laid_out},
     text::{one_line, shortened},
@@ -42,15 +43,27 @@ fn parse_both<'a, T: Deserialize<'a>>(json: OldAndNew<&'a str>) -> Option<OldAnd
 
 fn in_value(path: &str, json: OldAndNew<&str>) -> Vec<Finding> {
     if json.old == json.new {
-        Vec::new()
-    } else if let Some(objects) = parse_both::<Object>(json) {
+        return Vec::new();
+    }
+    let mut findings = if let Some(objects) = parse_both::<Object>(json) {
         in_object(path, &objects.old, &objects.new)
     } else if let Some(arrays) = parse_both::<Array>(json) {
         in_array(path, &arrays.old, &arrays.new)
     } else {
         let findings = in_whole_value(json).into_iter();
-        findings.map(|finding| at_path(finding, path)).collect()
+        return findings.map(|finding| at_path(finding, path)).collect();
+    };
+    // To lose every item is another change than to lose one.
+    if is_empty(json.new) {
+        let finding =
+            Finding::behaviour("is now empty.").with_shifts([Shift::plain(Trend::Emptied)]);
+        findings.insert(0, at_path(finding, path));
     }
+    findings
+}
+
+fn is_empty(json: &str) -> bool {
+    matches!(json, "null" | "[]" | "{}" | "\"\"")
 }
 
 /// Compares a field or an item, which one side may lack.
@@ -59,7 +72,10 @@ fn in_member(path: &str, values: OldAndNew<Option<&&RawValue>>) -> Vec<Finding> 
     match (values.old, values.new) {
         (Some(old), Some(new)) => in_value(path, OldAndNew { old, new }),
         (Some(old), None) => vec![at_path(came_or_went("gone; was", old), path)],
-        (None, Some(new)) => vec![at_path(came_or_went("new:", new), path)],
+        (None, Some(new)) => {
+            let finding = came_or_went("new:", new).with_shifts([appearance_of(new)]);
+            vec![at_path(finding, path)]
+        }
         (None, None) => Vec::new(),
     }
 }
@@ -68,6 +84,14 @@ fn came_or_went(state: &str, json: &str) -> Finding {
     // The first character tells a string from an object, an array, `null`, `true` and `false`.
     let json_type = json.chars().next().filter(|first| !first.is_ascii_digit());
     Finding::behaviour(format!("is {state} {}.", in_words(json))).about((state, json_type), json)
+}
+
+fn appearance_of(json: &str) -> Shift {
+    match Number::parse_plain(json.trim_matches('"')) {
+        Some(number) => Shift::appearance_of(number),
+        None if is_empty(json) => Shift::plain(Trend::Emptied),
+        None => Shift::plain(Trend::Replaced),
+    }
 }
 
 fn in_object(path: &str, old: &Object, new: &Object) -> Vec<Finding> {
@@ -134,9 +158,17 @@ fn in_whole_value(json: OldAndNew<&str>) -> Vec<Finding> {
         }
     }
     let words = format!("is {}; was {}.", in_words(json.new), in_words(json.old));
-    let is_no_number = json.map(|value| value.starts_with(['"', '{', '[', 'n']));
-    let subject = (trend(json.old, json.new), is_no_number);
-    vec![Finding::behaviour(words).about(subject, json)]
+    let is_string_or_container = json.map(|value| value.starts_with(['"', '{', '[']));
+    let finding = Finding::behaviour(words).about(is_string_or_container, json);
+    vec![finding.with_shifts([shift_between(json)])]
+}
+
+fn shift_between(json: OldAndNew<&str>) -> Shift {
+    match (Number::parse_plain(json.old), Number::parse_plain(json.new)) {
+        (Some(old), Some(new)) => Shift::between(old, new),
+        _ if is_empty(json.old) || is_empty(json.new) => appearance_of(json.new),
+        _ => Shift::plain(Trend::Replaced),
+    }
 }
 
 /// Whether a string can stand without quotes, and still not be taken for another value.
@@ -174,7 +206,10 @@ fn at_path(mut finding: Finding, path: &str) -> Finding {
         .split(['.', '[', ']'])
         .filter(|field| !field.bytes().all(|byte| byte.is_ascii_digit()))
         .collect();
-    finding = finding.within(fields.len());
+    let last_field = fields.last().copied().unwrap_or_default();
+    finding = finding
+        .within(fields.len())
+        .naming_its_value(last_field.trim_matches('"'));
     for field in fields {
         finding = finding.with_facet(field);
     }

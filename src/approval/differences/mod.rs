@@ -5,6 +5,7 @@ mod frame;
 pub mod image;
 mod json;
 mod outcome;
+pub mod parting;
 pub mod pictures;
 pub mod scenario;
 pub mod steps;

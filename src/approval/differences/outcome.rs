@@ -7,6 +7,7 @@ use super::{
     board::KnownDifferences,
     frame,
     image::Images,
+    parting::Parting,
     pictures::{Picture, Pictures},
     steps::Edits,
 };
@@ -15,11 +16,12 @@ use crate::{
         Finding, Kind,
         align::{Pair, hash},
         contrast::contrasted,
+        finding::Prominence,
         quote::quoted,
     },
     model::{Exploration, OldAndNew},
     page::Recorded,
-    text::{one_line, shortened},
+    text::{counted, one_line, shortened},
 };
 
 const LONGEST_MESSAGE: usize = 400;
@@ -42,7 +44,8 @@ pub fn failures(recorded: &Recorded) -> Vec<Finding> {
             shortened(&one_line(&message), LONGEST_MESSAGE)
         );
         let finding = Finding::behaviour(words).about("fails", (&title, &message));
-        findings.push(finding.with_words_of(&title));
+        let finding = finding.with_words_of(&title).with_words_of(&message);
+        findings.push(finding.leading_to_others());
     }
     findings
 }
@@ -100,11 +103,17 @@ pub fn in_pictures(
         edits,
         images,
         tokens: KnownDifferences::default(),
+        has_told_a_renumbering: false,
         reported: HashSet::default(),
         found: Differences::default(),
     };
-    for &pair in pairs {
+    for (index, &pair) in pairs.iter().enumerate() {
         comparison.add(pair);
+        if let Some(parting) = &pictures.parting
+            && parting.turn.end == index + 1
+        {
+            comparison.add_parting(parting, pair);
+        }
     }
     comparison.found
 }
@@ -115,6 +124,8 @@ struct PictureComparison<'a> {
     edits: &'a Edits,
     images: &'a Images<'a>,
     tokens: KnownDifferences,
+    /// One heading that comes or goes renumbers all that follow, which is told only once.
+    has_told_a_renumbering: bool,
     /// The identity of each finding so far.
     reported: HashSet<u64>,
     found: Differences,
@@ -134,11 +145,31 @@ impl PictureComparison<'_> {
         }
 
         let pictures = self.pictures.at(pair);
+        if self.found.findings.is_empty() && pictures.latest().frame.as_board().is_some() {
+            // In a play, whatever differs first leads to the rest.
+            findings[0].prominence = Prominence::Cause;
+        }
+
         let kind = self.kind_of(pictures);
         let place = pictures.latest().place();
         for finding in findings {
             self.found.findings.push(finding.of_kind(kind).at(&place));
         }
+    }
+
+    /// `last_pair` is the last of the turn in which the plays part.
+    fn add_parting(&mut self, parting: &Parting, last_pair: Pair) {
+        let rest = self.pictures.out_of_step(parting).map(extent);
+        let words = format!(
+            "after this, the plays are out of step, and are not compared. \
+             The new one goes on for {}; the old went on for {}.",
+            rest.new, rest.old
+        );
+        let pictures = self.pictures.at(last_pair);
+        let finding = Finding::new(self.kind_of(pictures), words)
+            .about("out of step", rest)
+            .at(&pictures.latest().place());
+        self.found.findings.push(finding.leading_to_others());
     }
 
     /// Returns `None` if nothing differs, and no findings if earlier ones explain the difference.
@@ -181,7 +212,10 @@ impl PictureComparison<'_> {
             }
             _ => frame::in_figure(frames, self.images),
         };
-        findings.extend(frame::in_heading(frames));
+        if !(self.has_told_a_renumbering && frame::is_renumbered(frames)) {
+            findings.extend(frame::in_heading(frames));
+        }
+        self.has_told_a_renumbering |= frame::is_renumbered(frames);
         findings.extend(frame::in_dice(frames));
         if !are_words_explained {
             findings.extend(frame::in_mark_and_caption(frames));
@@ -227,4 +261,15 @@ fn identity(finding: &Finding) -> u64 {
         &finding.path,
         &finding.words,
     ))
+}
+
+/// How far some pictures go, as in "40 pictures, to “Turn 52”".
+fn extent(pictures: &[Picture]) -> String {
+    let count = counted(pictures.len(), "picture");
+    match pictures.last() {
+        Some(last) if !last.frame.group.is_empty() => {
+            format!("{count}, to {}", quoted(&last.frame.group))
+        }
+        _ => count,
+    }
 }

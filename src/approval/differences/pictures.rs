@@ -1,5 +1,6 @@
 //! Lines up the pictures of two recordings of a scenario.
 
+use super::parting::{self, Parting};
 use crate::{
     approval::{
         align::{self, Pair, hash},
@@ -51,15 +52,37 @@ impl Picture<'_> {
 pub struct Pictures<'a> {
     pub old: Vec<Picture<'a>>,
     pub new: Vec<Picture<'a>>,
+    /// The pairs hold every picture but those that are out of step.
     pub pairs: Vec<Pair>,
+    pub parting: Option<Parting>,
 }
 
 impl<'a> Pictures<'a> {
     pub fn of(old: &'a Recorded, new: &'a Recorded) -> Self {
         let old = pictures_of(old);
         let new = pictures_of(new);
-        let pairs = paired(&old, &new);
-        Self { old, new, pairs }
+        let mut pairs = paired(&old, &new);
+        let parting = parting::cut_out(
+            &mut pairs,
+            OldAndNew {
+                old: &old,
+                new: &new,
+            },
+        );
+        Self {
+            old,
+            new,
+            pairs,
+            parting,
+        }
+    }
+
+    /// The pictures of each side that follow the parting. Neither side is empty.
+    pub fn out_of_step(&self, parting: &Parting) -> OldAndNew<&[Picture<'a>]> {
+        OldAndNew {
+            old: &self.old[parting.out_of_step.old.clone()],
+            new: &self.new[parting.out_of_step.new.clone()],
+        }
     }
 
     pub fn at(&self, pair: Pair) -> Pair<&Picture<'a>> {
@@ -94,7 +117,7 @@ fn pictures_of(recorded: &Recorded) -> Vec<Picture<'_>> {
     pictures
 }
 
-fn paired(old: &[Picture], new: &[Picture]) -> Vec<Pair> {
+pub(super) fn paired(old: &[Picture], new: &[Picture]) -> Vec<Pair> {
     let have_the_same_captions = old.len() == new.len()
         && old.iter().zip(new).all(|(old, new)| {
             old.frame.caption == new.frame.caption && old.steps_before == new.steps_before

@@ -16,7 +16,7 @@ use crate::{
         contrast::contrasted_with,
         pairing::{PageScenario, Pairing},
         quote::quoted,
-        wording::reworded,
+        wording::{new_text, reworded},
     },
     model::{OldAndNew, Status},
     page::{Reader, Recorded, Section, escape::unescaped, unnumbered},
@@ -25,12 +25,25 @@ use crate::{
 
 const LONGEST_LIST_OF_TAGS: usize = 200;
 
+/// A rule's old and new title, on the page with this path.
+#[derive(PartialEq, Eq, Hash)]
+pub struct RenamedRule<'a> {
+    pub page: &'a str,
+    pub titles: OldAndNew<&'a str>,
+}
+
 /// A change for each scenario that differs in any way.
-pub fn changes<'a>(pairing: &Pairing<'_, 'a>, images: &Images) -> Vec<Change<'a>> {
+pub fn changes<'a>(
+    pairing: &Pairing<'_, 'a>,
+    renamed_rules: &HashSet<RenamedRule<'a>>,
+    images: &Images,
+) -> Vec<Change<'a>> {
     let unpaired = pairing.added().chain(pairing.removed());
     let comparer = Comparer {
         pairing,
+        renamed_rules,
         images,
+        old_prose: pairing.old.iter().flat_map(prose_with_page).collect(),
         reordered: pairing.reordered(),
         prose_of_unpaired: unpaired
             .flat_map(|scenario| scenario.section.prose())
@@ -50,6 +63,10 @@ pub fn changes<'a>(pairing: &Pairing<'_, 'a>, images: &Images) -> Vec<Change<'a>
     changes
 }
 
+fn prose_with_page<'a>(scenario: &PageScenario<'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
+    scenario.section.prose().map(|line| (scenario.page, line))
+}
+
 fn change_to<'a>(scenario: &PageScenario<'a>, findings: Vec<Finding>) -> Change<'a> {
     Change::new(scenario.page, unescaped(scenario.feature), findings)
 }
@@ -57,7 +74,10 @@ fn change_to<'a>(scenario: &PageScenario<'a>, findings: Vec<Finding>) -> Change<
 /// What the comparison of one scenario needs to know of all the others.
 struct Comparer<'c, 'a> {
     pairing: &'c Pairing<'c, 'a>,
+    renamed_rules: &'c HashSet<RenamedRule<'a>>,
     images: &'c Images<'c>,
+    /// Each line of the old scenarios' prose, after the path of its page.
+    old_prose: HashSet<(&'a str, &'a str)>,
     /// The positions of the new scenarios that changed places within their page.
     reordered: HashSet<usize>,
     /// An Outline's prose stands on its first row. When a row comes or goes there, these lines move
@@ -73,7 +93,7 @@ impl<'a> Comparer<'_, 'a> {
         let found = match old {
             Some(old) => self.compare(reader, OldAndNew { old, new }, position),
             None => Differences {
-                findings: added(reader, &new.section),
+                findings: self.added(reader, new),
                 consequences: 0,
             },
         };
@@ -85,6 +105,16 @@ impl<'a> Comparer<'_, 'a> {
         change.new = Some(new.section);
         change.consequences = found.consequences;
         Some(change)
+    }
+
+    fn added(&self, reader: &mut Reader, scenario: &PageScenario) -> Vec<Finding> {
+        let mut findings = result_of_added(reader, &scenario.section);
+        // A new first row takes over its Outline's prose.
+        if !prose_with_page(scenario).all(|line| self.old_prose.contains(&line)) {
+            let prose: Vec<&str> = scenario.section.prose().collect();
+            findings.extend(new_text(Kind::Added, &prose));
+        }
+        findings
     }
 
     fn compare(
@@ -119,7 +149,7 @@ impl<'a> Comparer<'_, 'a> {
         let OldAndNew { old, new } = scenarios;
         let words = if old.page != new.page {
             format!("Moved from {} to {}.", old.page, new.page)
-        } else if old.section.rule != new.section.rule {
+        } else if self.has_changed_rules(scenarios) {
             let rules = scenarios.map(|scenario| rule_name(&scenario.section));
             format!("Now under {}; was under {}.", rules.new, rules.old)
         } else if self.reordered.contains(&position) {
@@ -128,6 +158,13 @@ impl<'a> Comparer<'_, 'a> {
             return None;
         };
         Some(Finding::new(Kind::Moved, words))
+    }
+
+    /// A rule's new title is told once, with the rule.
+    fn has_changed_rules(&self, scenarios: OldAndNew<&PageScenario>) -> bool {
+        let page = scenarios.new.page;
+        let titles = scenarios.map(|scenario| scenario.section.rule);
+        titles.old != titles.new && !self.renamed_rules.contains(&RenamedRule { page, titles })
     }
 }
 
@@ -138,7 +175,7 @@ fn rule_name(section: &Section) -> String {
     }
 }
 
-fn added(reader: &mut Reader, section: &Section) -> Vec<Finding> {
+fn result_of_added(reader: &mut Reader, section: &Section) -> Vec<Finding> {
     let status = section.status.unwrap_or(Status::Passed);
     let mut findings = Vec::new();
     if status.fails() {

@@ -1,5 +1,7 @@
 //! Compares tables, by row and cell. The first row is the header.
 
+use foldhash::HashSet;
+
 use super::text::{came_or_went, runs};
 use crate::{
     approval::{
@@ -39,6 +41,7 @@ impl<'a> AlignedTables<'a> {
             |column| hash(column[0]),
             |column| column.join(" "),
         );
+        part_columns_that_moved(&mut columns, old, new);
         let moved_columns = align::join_moves(&mut columns, |from, to| {
             cell(old, 0, from) == cell(new, 0, to)
         });
@@ -119,6 +122,34 @@ fn columns_of(rows: &Rows) -> Vec<Vec<&str>> {
     (0..column_count)
         .map(|column| top_of_column(rows, column, CELLS_TO_KNOW_A_COLUMN_BY))
         .collect()
+}
+
+/// A column whose header stands elsewhere on the other side has moved there, and was not renamed.
+fn part_columns_that_moved(columns: &mut Vec<Pair>, old_rows: &Rows, new_rows: &Rows) {
+    let headers = OldAndNew {
+        old: old_rows,
+        new: new_rows,
+    }
+    .map(|rows| {
+        let header = rows.first().into_iter().flatten();
+        header
+            .map(String::as_str)
+            .filter(|header| !header.is_empty())
+            .collect::<HashSet<_>>()
+    });
+    for pair in std::mem::take(columns) {
+        if let Pair::Both { old, new } = pair {
+            let old_header = cell(old_rows, 0, old);
+            let new_header = cell(new_rows, 0, new);
+            let one_is_elsewhere =
+                headers.new.contains(old_header) || headers.old.contains(new_header);
+            if old_header != new_header && one_is_elsewhere {
+                columns.extend([Pair::Removed(old), Pair::Added(new)]);
+                continue;
+            }
+        }
+        columns.push(pair);
+    }
 }
 
 /// `columns` has, for each aligned column, its position on one side.
@@ -212,6 +243,7 @@ fn in_cell(cells: OldAndNew<&str>, rows: &Rows, row: usize, column: usize) -> Ve
         findings.push(
             finding
                 .within(column)
+                .naming_its_value(header)
                 .with_facet(without_numbers(header))
                 .with_facet(without_numbers(label)),
         );

@@ -5,7 +5,9 @@ use crate::approval::{
     Finding,
     align::{self, Pair},
     contrast::contrasted,
+    number::Number,
     quote::quoted,
+    shift::Shift,
 };
 
 /// How many lines or rows are quoted of those that came or went together.
@@ -80,7 +82,13 @@ pub fn came_or_went(
         1 => format!("{noun} {first_number} is {state}: {list}."),
         _ => format!("{noun}s {first_number} to {last_number} are {state}: {list}."),
     };
+    let count = Shift::appearance_of(Number::whole(items.len()));
+    let mut shifts = vec![count.named(format!("the number of {noun}s that are {state}"))];
+    if let [item] = items[..] {
+        shifts.extend(Shift::of_new_numbers_in(item));
+    }
     Finding::behaviour(words)
         .about((noun, state), &items)
         .with_words_of(&items.join(" "))
+        .with_shifts(shifts)
 }

@@ -5,6 +5,7 @@ mod board;
 mod cases;
 mod coverage;
 mod embedding;
+mod failures;
 mod faults;
 mod feature;
 mod figure;

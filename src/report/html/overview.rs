@@ -6,6 +6,7 @@ use super::{
     Content, Link, Page, Report, Site,
     board::Boards,
     cases,
+    failures::FailureList,
     faults::FaultList,
     figure::FrameWriter,
     glossary::Glossary,
@@ -18,10 +19,9 @@ use super::{
 };
 use crate::{
     Frame,
-    model::{Book, Failure, Hook, ScenarioId, Status, total_time},
+    model::{Book, Hook, ScenarioId, Status, total_time},
 };
 
-const MOST_FAILURES: usize = 200;
 /// A book with no more stories than this needs no list of contents.
 const MOST_STORIES_WITHOUT_CONTENTS: usize = 5;
 
@@ -34,6 +34,7 @@ struct Overview<'a> {
     crumbs: Vec<Link>,
     health: Health,
     time: Time,
+    failures: FailureList<'a>,
     faults: FaultList<'a>,
     notable: NotableScenarios<'a>,
     cards: Vec<Card>,
@@ -46,15 +47,8 @@ struct Overview<'a> {
 /// The scenarios that an overview lists by name.
 #[derive(Default)]
 struct NotableScenarios<'a> {
-    failures: Vec<FailureView<'a>>,
     flaky: Vec<FlakyView>,
     pending: Vec<PendingView<'a>>,
-}
-
-struct FailureView<'a> {
-    link: Link,
-    feature: &'a str,
-    failure: &'a Failure,
 }
 
 /// A scenario that passed only on retry.
@@ -173,6 +167,7 @@ fn overview(site: &Site, page: Page, report: &Report, folder: &Folder) -> Conten
         },
         time: Time(total_time(verdicts)),
         faults,
+        failures: FailureList::of(links, report, &features),
         notable: NotableScenarios::of(links, report, &features),
         cards: Vec::new(),
         book: None,
@@ -228,15 +223,6 @@ impl<'a> NotableScenarios<'a> {
         let verdict = report.results.verdict(id);
         let feature = &links.site.suite.features[id.feature].title;
 
-        if let Some(failure) = verdict.failure.as_deref()
-            && self.failures.len() < MOST_FAILURES
-        {
-            self.failures.push(FailureView {
-                link: scenario_link(links, id, verdict.status),
-                feature,
-                failure,
-            });
-        }
         if verdict.passed_on_retry() {
             self.flaky.push(FlakyView {
                 link: scenario_link(links, id, verdict.status),

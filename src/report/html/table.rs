@@ -16,22 +16,15 @@ const PAPER_WIDTH: usize = 92;
 /// A cell's padding and border take as much room as this many letters.
 const PADDING: usize = 3;
 /// A label is repeated in every cell of its column, so a long one would swell the page.
-const LONGEST_LABEL: usize = 60;
+pub const LONGEST_LABEL: usize = 60;
 
 pub fn write(out: &mut String, rows: &[Vec<String>]) {
     let Some((header, body)) = rows.split_first() else {
         return;
     };
 
-    let width = least_width(rows);
-    let class = if width > PAPER_WIDTH {
-        r#" class="stack wider""#
-    } else if width > PHONE_WIDTH {
-        r#" class="stack""#
-    } else {
-        ""
-    };
-    let labels: &[String] = if width > PHONE_WIDTH { header } else { &[] };
+    let class = class_for_width(least_width(rows));
+    let labels: &[String] = if class.is_empty() { &[] } else { header };
 
     _ = write!(out, r#"<div class="wide" tabindex="0"><table{class}>"#);
     write_header(out, header);
@@ -39,6 +32,17 @@ pub fn write(out: &mut String, rows: &[Vec<String>]) {
         write_row(out, row, labels);
     }
     out.push_str("</table></div>");
+}
+
+/// The attribute that makes a list of a table this wide. It is empty for a narrow one.
+pub fn class_for_width(width: usize) -> &'static str {
+    if width > PAPER_WIDTH {
+        r#" class="stack wider""#
+    } else if width > PHONE_WIDTH {
+        r#" class="stack""#
+    } else {
+        ""
+    }
 }
 
 fn write_header(out: &mut String, header: &[String]) {
@@ -69,7 +73,7 @@ fn write_row(out: &mut String, row: &[String], labels: &[String]) {
 }
 
 /// The table's width in letters, with every cell wrapped at every space.
-fn least_width(rows: &[Vec<String>]) -> usize {
+pub fn least_width(rows: &[Vec<String>]) -> usize {
     let column_count = rows.iter().map(Vec::len).max().unwrap_or(0);
     let mut widths = vec![0; column_count];
     for row in rows {

@@ -20,7 +20,7 @@ pub struct StoryReview<'a> {
     pub story: StoryKey,
     /// The change to its row in the catalogue.
     pub row: Option<RowChange>,
-    /// The changes to its scenarios.
+    /// The changes to its scenarios, and to the rules and features that they stand under.
     pub review: Review<'a>,
 }
 
@@ -132,15 +132,16 @@ impl Account {
 
     fn of_story(story: &StoryReview, images: &Images, prefix: &str) -> Self {
         let review = &story.review;
-        let only_adds = review.changes().all(|change| change.kind == Kind::Added);
+        let only_adds = review
+            .changes()
+            .all(|change| matches!(change.kind, Kind::Added | Kind::NewText));
+        let only_moves = review.changes().all(|change| change.kind == Kind::Moved);
         let headline = match &story.row {
             Some(RowChange::Came) if only_adds => {
                 return Self::of_beginning("The story came", review);
             }
             Some(RowChange::Came) => format!("The story came. {}.", review.headline()),
-            Some(RowChange::Moved { .. }) if review.groups.is_empty() => {
-                "The story moved to this book.".into()
-            }
+            Some(RowChange::Moved { .. }) if only_moves => "The story moved to this book.".into(),
             Some(RowChange::Reworded { former_markdown }) => {
                 rewording_headline(former_markdown, review)
             }

@@ -114,14 +114,20 @@ impl Folding {
     }
 
     pub fn note_what_is_left_out(&self, out: &mut String, noun: &str) {
-        if self.changes_left_out > 0 {
-            let more = counted(self.changes_left_out, &format!("more changed {noun}"));
-            _ = write!(
-                out,
-                r#"<p class="note">There is no room to draw {more}.</p>"#
-            );
-        }
+        out.push_str(&note_on_room(
+            self.changes_left_out,
+            &format!("more changed {noun}"),
+        ));
     }
+}
+
+/// A note that counts what is not drawn, or nothing if all is.
+pub fn note_on_room(left_out: usize, noun: &str) -> String {
+    if left_out == 0 {
+        return String::new();
+    }
+    let more = counted(left_out, noun);
+    format!(r#"<p class="note">There is no room to draw {more}.</p>"#)
 }
 
 /// Draws numbered lines. JSON is laid out first, unless only its layout differs.

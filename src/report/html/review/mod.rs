@@ -1,8 +1,9 @@
 //! Writes `review.html`: a list of the groups, and then each change with its differences marked.
 
+mod gallery;
 mod image;
 mod marked;
-mod pictures;
+mod picture;
 mod scenario;
 mod table;
 
@@ -30,6 +31,8 @@ const MOST_LISTED: usize = 3;
 /// How many findings are told of a group's first change, and of each of its others.
 const MOST_TOLD: usize = 200;
 const MOST_TOLD_OF_OTHERS: usize = 20;
+/// How many scenarios that came or went are named in the list at the top.
+const MOST_TITLES_LISTED: usize = 10;
 /// A longer group is folded after its first change.
 const MOST_UNFOLDED: usize = 5;
 
@@ -75,8 +78,18 @@ struct ChangeView<'a> {
 }
 
 impl GroupView<'_> {
-    fn is_folded(&self) -> bool {
-        self.changes.len() > MOST_UNFOLDED
+    /// Scenarios that came or went are a list of titles, and not one change many times over.
+    fn is_a_list_of_titles(&self) -> bool {
+        self.changes[0].change.needs_no_sentence()
+    }
+
+    /// The position of the first change that is folded away, if any is.
+    fn first_folded(&self) -> Option<usize> {
+        if self.is_a_list_of_titles() {
+            (self.changes.len() > MOST_TITLES_LISTED).then_some(MOST_TITLES_LISTED)
+        } else {
+            (self.changes.len() > MOST_UNFOLDED).then_some(1)
+        }
     }
 
     /// The drawing of a scenario that came or went shows no difference, and so stays closed.
@@ -156,7 +169,7 @@ impl Renderer<'_> {
             let own_sentences = if change.repeats(first) {
                 Html::default()
             } else {
-                sentences(change, MOST_TOLD_OF_OTHERS)
+                Html(sentences(change, MOST_TOLD_OF_OTHERS))
             };
             let draft = change.draft.as_deref();
             changes.push(ChangeView {
@@ -167,16 +180,17 @@ impl Renderer<'_> {
             });
         }
 
+        let ranges: String = group.ranges().iter().map(|range| aside(range)).collect();
         let in_brief = if first.needs_no_sentence() {
-            Html(Text(&first.subject()).to_string())
+            titles(group)
         } else {
-            sentences(first, MOST_LISTED)
+            sentences(first, MOST_LISTED) + &ranges + &note_on_variants(group)
         };
         self.group_count += 1;
         GroupView {
             number: self.group_count,
-            in_brief,
-            heading: sentences(first, MOST_TOLD),
+            in_brief: Html(in_brief),
+            heading: Html(sentences(first, MOST_TOLD) + &ranges),
             changes,
         }
     }
@@ -192,7 +206,7 @@ impl Renderer<'_> {
 }
 
 /// A `<span>` for each of a change's sentences, which the style sheet puts on lines of their own.
-fn sentences(change: &Change, most_findings: usize) -> Html {
+fn sentences(change: &Change, most_findings: usize) -> String {
     let excerpt = change.excerpt(most_findings);
     let mut html = String::new();
     for finding in &excerpt.findings {
@@ -203,7 +217,34 @@ fn sentences(change: &Change, most_findings: usize) -> Html {
         _ = write!(html, "{}</span> ", Text(&finding.words));
     }
     if let Some(footnote) = &excerpt.footnote {
-        _ = write!(html, "<span><small>{}</small></span>", Text(footnote));
+        html += &aside(footnote);
     }
-    Html(html)
+    html
+}
+
+fn aside(text: &str) -> String {
+    format!("<span><small>{}</small></span> ", Text(text))
+}
+
+fn titles(group: &Group) -> String {
+    let mut html = String::new();
+    for change in group.changes.iter().take(MOST_TITLES_LISTED) {
+        _ = write!(html, "<span>{}</span> ", Text(&change.subject()));
+    }
+    if group.changes.len() > MOST_TITLES_LISTED {
+        html += &aside(&format!(
+            "And {} more.",
+            group.changes.len() - MOST_TITLES_LISTED
+        ));
+    }
+    html
+}
+
+/// A count beside one change's sentences must not pass for as many changes that read the same.
+fn note_on_variants(group: &Group) -> String {
+    let first = group.first();
+    if group.others().iter().all(|change| change.repeats(first)) {
+        return String::new();
+    }
+    aside("This is the first of them. The others have their own details.")
 }

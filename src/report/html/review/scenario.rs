@@ -2,11 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{
-    marked,
-    pictures::{self, Gallery},
-    table,
-};
+use super::{gallery, marked, table};
 use crate::{
     Frame,
     approval::{
@@ -33,7 +29,7 @@ const MOST_FRAMES_OF_A_DRAFT: usize = 3;
 pub struct Drawing {
     pub failure: Option<String>,
     pub steps: Html,
-    pub gallery: Gallery,
+    pub pictures: Html,
 }
 
 pub struct DraftView {
@@ -68,7 +64,7 @@ pub fn drawing(writer: &mut FrameWriter, change: &Change, images: &Images) -> Op
     Some(Drawing {
         failure: failure(&new),
         steps: step_list(&old.scenario.steps, &new.scenario.steps),
-        gallery: pictures::gallery(writer, images, &pictures, unchanged_noun),
+        pictures: gallery::draw(writer, images, &pictures, unchanged_noun),
     })
 }
 

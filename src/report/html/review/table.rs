@@ -5,13 +5,21 @@ use std::fmt::Write;
 use super::marked::{self, Folding};
 use crate::{
     approval::{align::Pair, differences::table::AlignedTables},
-    text::counted,
+    model::OldAndNew,
+    report::html::{
+        table::{LONGEST_LABEL, class_for_width, least_width},
+        text::Plain,
+    },
+    text::{counted, shortened},
 };
 
 /// A table that has not changed is there to be read, so this many of its rows are in view.
 const ROWS_OF_AN_UNCHANGED_TABLE: usize = 20;
 /// In a wider table, a short row is not filled up with empty cells.
 const MOST_COLUMNS_FILLED: usize = 100;
+/// A longer cell is text, whatever digits it holds.
+const LONGEST_NUMBER: usize = 30;
+const LETTERS_IN_A_UNIT: usize = 3;
 
 pub fn draw(out: &mut String, old: &[Vec<String>], new: &[Vec<String>]) {
     let tables = AlignedTables::of(old, new);
@@ -24,7 +32,13 @@ pub fn draw(out: &mut String, old: &[Vec<String>], new: &[Vec<String>]) {
     };
     let folding = Folding::of(&differs, always_in_view);
 
-    out.push_str(r#"<div class="wide" tabindex="0"><table>"#);
+    let class = class_for_width(least_width(old).max(least_width(new)));
+    _ = write!(out, r#"<div class="wide" tabindex="0"><table{class}>"#);
+    let labels = if class.is_empty() {
+        Vec::new()
+    } else {
+        labels(&tables)
+    };
     for run in &folding.runs {
         let rows = &tables.rows[run.rows.clone()];
         if run.is_folded {
@@ -37,7 +51,7 @@ pub fn draw(out: &mut String, old: &[Vec<String>], new: &[Vec<String>]) {
             continue;
         }
         for &row in rows {
-            draw_row(out, &tables, row);
+            draw_row(out, &tables, row, &labels);
         }
     }
     out.push_str("</table></div>");
@@ -50,7 +64,22 @@ fn row_differs(tables: &AlignedTables, row: Pair) -> bool {
     !row.has_both() || cells.any(|cell| cell.old != cell.new)
 }
 
-fn draw_row(out: &mut String, tables: &AlignedTables, row: Pair) {
+/// What stands before each column's cells where the table is laid out as a list.
+fn labels(tables: &AlignedTables) -> Vec<String> {
+    let mut labels = Vec::new();
+    for &column in &tables.columns {
+        let headers = tables.cells(Pair::Both { old: 0, new: 0 }, column);
+        let header = if headers.new.is_empty() {
+            headers.old
+        } else {
+            headers.new
+        };
+        labels.push(shortened(header, LONGEST_LABEL).into());
+    }
+    labels
+}
+
+fn draw_row(out: &mut String, tables: &AlignedTables, row: Pair, labels: &[String]) {
     let columns = if tables.columns.len() <= MOST_COLUMNS_FILLED {
         &tables.columns
     } else {
@@ -59,14 +88,44 @@ fn draw_row(out: &mut String, tables: &AlignedTables, row: Pair) {
     let is_header = row.sides().new == Some(0);
 
     _ = write!(out, r#"<tr class="{}">"#, marked::class_of(row));
-    for &column in columns {
+    for (position, &column) in columns.iter().enumerate() {
         let cell = tables.cells(row, column);
-        let tag = if is_header && !cell.new.is_empty() {
-            "th"
+        let html = cell_html(cell);
+        if is_header && !cell.new.is_empty() {
+            _ = write!(out, "<th>{html}</th>");
+        } else if let Some(label) = labels.get(position)
+            && !is_header
+            && !html.is_empty()
+        {
+            _ = write!(out, r#"<td data-h="{}">{html}</td>"#, Plain(label));
         } else {
-            "td"
-        };
-        _ = write!(out, "<{tag}>{}</{tag}>", marked::merged(cell));
+            _ = write!(out, "<td>{html}</td>");
+        }
     }
     out.push_str("</tr>");
+}
+
+/// The old and the new number each stand whole, and a line may break only between them.
+fn cell_html(cell: OldAndNew<&str>) -> String {
+    if !is_number_or_empty(cell.old) || !is_number_or_empty(cell.new) {
+        return marked::merged(cell);
+    }
+    let sides = marked::apart(cell);
+    let mut numbers = vec![sides.old, sides.new];
+    numbers.dedup();
+    numbers.retain(|html| !html.is_empty());
+    let spans = numbers
+        .iter()
+        .map(|html| format!(r#"<span class="figures">{html}</span>"#));
+    spans.collect::<Vec<_>>().join(" ")
+}
+
+/// A number may have a sign, separators and a unit. A date counts as one too.
+fn is_number_or_empty(cell: &str) -> bool {
+    let digits = cell.chars().filter(char::is_ascii_digit).count();
+    let letters = cell
+        .chars()
+        .filter(|character| character.is_alphabetic())
+        .count();
+    cell.is_empty() || (digits > 0 && letters <= LETTERS_IN_A_UNIT && cell.len() <= LONGEST_NUMBER)
 }
