@@ -11,7 +11,7 @@ use super::{
     baseline::{self, Listing},
 };
 use crate::{
-    model::naming::IMAGES,
+    model::naming::{IMAGES, RECORD_EXTENSION, is_record_name},
     page::images_in,
     problem::{AtPath, Error, Result},
     store::{
@@ -34,6 +34,8 @@ pub fn accept(changes: &[&PageChange], lock: &ApprovedLock, out: &Output) -> Res
     for file in staged {
         file.commit()?;
     }
+
+    mark_records_as_generated(changes, approved)?;
 
     for change in changes {
         if change.state() == State::Orphaned && !reused.contains(&text::folded(&change.page)) {
@@ -104,6 +106,19 @@ fn stage_images(changes: &[&PageChange], approved: &Path, out: &Output) -> Resul
         }
     }
     Ok(staged)
+}
+
+/// Tells git, and so a pull request, that records are no text to read or merge.
+///
+/// A file that is already there may hold the team's own lines, and stays as it is.
+fn mark_records_as_generated(changes: &[&PageChange], approved: &Path) -> Result {
+    let new_texts = changes.iter().filter_map(|change| change.new.as_deref());
+    let path = approved.join(IMAGES).join(".gitattributes");
+    if !new_texts.flat_map(images_in).any(is_record_name) || path.symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    let line = format!("*{RECORD_EXTENSION} binary linguist-generated\n");
+    fs::write(&path, line).at_path(&path, "write")
 }
 
 fn stage_pages(changes: &[&PageChange], approved: &Path) -> Result<Vec<Staged>> {

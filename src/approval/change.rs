@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Finding, Kind};
+use super::{Example, Finding, Kind};
 use crate::{
     explore::Draft,
     model::Status,
@@ -38,6 +38,8 @@ pub struct Change<'a> {
     pub new: Option<Section<'a>>,
     /// Whether an exploration found it. The pictures of an exploration are not drawn.
     pub is_explored: bool,
+    /// Both sides of a move that an exploration found to differ, for each of its causes.
+    pub examples: Vec<Example>,
     /// The shortest scenario that shows it.
     pub draft: Option<Arc<Draft>>,
 }
@@ -76,6 +78,7 @@ impl<'a> Change<'a> {
             old: None,
             new: None,
             is_explored: false,
+            examples: Vec::new(),
             draft: None,
         }
     }

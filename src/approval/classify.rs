@@ -17,7 +17,9 @@ use super::{
 };
 use crate::{
     model::OldAndNew,
+    model::naming::is_record_name,
     page::{self, Format, Page, escape::unescaped, images_in, is_index},
+    store::packed,
 };
 
 /// A changed page that can be compared.
@@ -220,10 +222,23 @@ fn last_resort(change: &PageChange, images: &Images) -> Finding {
     Finding::new(Kind::Wording, words)
 }
 
+/// A sound record has two whole copies: the run's, and the approved one.
+fn is_lost_record(name: &str, images: &Images) -> bool {
+    let copies = images.loader()(name);
+    let whole = copies
+        .iter()
+        .filter(|copy| packed::unpack(name, copy).is_some());
+    is_record_name(name) && whole.count() < 2
+}
+
 /// A page whose text is the same can differ only in the files of its images.
 fn image_fault(page: &str, text: &str, images: &Images) -> Finding {
     let words = if images_in(text).any(|name| images.has_pointer(name)) {
         format!("An approved image {LFS_ADVICE}")
+    } else if let Some(name) = images_in(text).find(|name| is_lost_record(name, images)) {
+        format!(
+            "The record {name}, which {page} names, is missing or damaged. Restore it, or approve again."
+        )
     } else {
         format!("An approved image of {page} is missing or altered.")
     };

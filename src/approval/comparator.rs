@@ -16,12 +16,16 @@ use super::{
     merge, not_run,
 };
 use crate::{
-    model::{Absence, Book, Feature, OldAndNew, Results, Status, Suite, Verdict, naming::IMAGES},
+    model::{
+        Absence, Book, Feature, OldAndNew, Results, Status, Suite, Verdict,
+        naming::{IMAGES, is_record_name},
+    },
     page::{self, Page, is_index, older},
     problem::{Problem, Result},
     store::{
         MARKDOWN, Output, markdown_image,
         ours::{self, Kind},
+        packed,
     },
     text,
 };
@@ -128,10 +132,10 @@ impl Comparator<'_> {
         if feature.absence.is_some() || verdicts.iter().any(is_not_run) {
             let approved = old.as_deref().map(|old| self.parse_to_fit(&page, old));
             let fitted = not_run::with_approved(&new, approved.transpose()?.as_ref());
-            return Ok(fitted.map(|new| PageChange::new(page, old, Some(new))));
+            return Ok(fitted.map(|new| self.page_change(page, old, Some(new))));
         }
 
-        let mut change = PageChange::new(page, old, Some(new));
+        let mut change = self.page_change(page, old, Some(new));
         if self.suite.partial.is_some()
             && let Some(merged) = self.merged_text(feature, &change)?
         {
@@ -191,7 +195,7 @@ impl Comparator<'_> {
             let page = book.index_page();
             let old = self.approved_text(folder, &page)?;
             let new = self.run_text(folder, &page, old.as_deref())?;
-            let index = PageChange::new(page, old, Some(new));
+            let index = self.page_change(page, old, Some(new));
             if any_moved {
                 pages.ungated.push(index);
             } else {
@@ -221,7 +225,7 @@ impl Comparator<'_> {
             return Ok(());
         };
         let is_optional = older::is_index_optional(old.as_deref());
-        let index = PageChange::new(page, old, Some(new));
+        let index = self.page_change(page, old, Some(new));
         if is_optional {
             pages.ungated.push(index);
         } else {
@@ -240,7 +244,7 @@ impl Comparator<'_> {
         for page in &folder.pages {
             let path = self.approved.join(page);
             if !self.is_one_of(page, &current) && ours::is_ours(&path, Kind::Page)? {
-                orphans.push(PageChange::new(page.clone(), baseline::read(&path)?, None));
+                orphans.push(self.page_change(page.clone(), baseline::read(&path)?, None));
             }
         }
         Ok(orphans)
@@ -255,6 +259,11 @@ impl Comparator<'_> {
         pages.contains(&*composed)
             && same_file::is_same_file(self.approved.join(listed), self.approved.join(&*composed))
                 .unwrap_or(false)
+    }
+
+    fn page_change(&self, page: String, old: Option<String>, new: Option<String>) -> PageChange {
+        let load = |name: &str| Vec::from_iter(self.out.read(&markdown_image(name)));
+        PageChange::new(page, old, new, &load)
     }
 
     fn approved_text(&self, folder: &Folder, page: &str) -> Result<Option<String>> {
@@ -298,6 +307,10 @@ impl Comparator<'_> {
         let Ok(new) = self.out.read(&markdown_image(name)) else {
             return false;
         };
+        // Another version of the packer may have packed the same record in other bytes.
+        if is_record_name(name) && files.old != files.new {
+            return packed::unpack(name, &files.old).is_some();
+        }
         if name.ends_with(".svg") {
             return text::without_carriage_returns(old) == text::without_carriage_returns(new);
         }

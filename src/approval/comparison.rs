@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     model::OldAndNew,
-    page::{self, Format, images_in, is_index, older},
+    page::{self, Format, exploration::Load, images_in, is_index, older},
     problem::Result,
 };
 
@@ -50,10 +50,11 @@ pub struct Comparison {
 pub type Texts = BTreeMap<String, OldAndNew<Option<String>>>;
 
 impl PageChange {
-    /// Pages of different formats are compared on what the older one records.
-    pub(super) fn new(page: String, old: Option<String>, new: Option<String>) -> Self {
+    /// Pages of different formats are compared on what the older one records. `load` gives the
+    /// records that the newer one names.
+    pub(super) fn new(page: String, old: Option<String>, new: Option<String>, load: Load) -> Self {
         let older = match (&old, &new) {
-            (Some(old), Some(new)) => older::in_one_format(OldAndNew { old, new }),
+            (Some(old), Some(new)) => older::in_one_format(OldAndNew { old, new }, load),
             _ => OldAndNew::default(),
         };
         Self {
@@ -135,11 +136,11 @@ impl Comparison {
     }
 
     /// Compares pages that are both at hand. A file that is no page of ours is passed over.
-    pub fn between(texts: Texts) -> Self {
+    pub fn between(texts: Texts, load: Load) -> Self {
         let mut pages = Vec::new();
         for (page, sides) in texts {
             if is_ours(&sides) {
-                pages.push(PageChange::new(page, sides.old, sides.new));
+                pages.push(PageChange::new(page, sides.old, sides.new, load));
             }
         }
         Self::of(pages, &HashSet::new())

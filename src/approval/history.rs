@@ -134,7 +134,8 @@ impl Past {
                     .map(|bytes| page::text_of(Path::new(page), &bytes?).ok());
                 texts.insert(page.clone(), sides);
             }
-            changes.push(Comparison::between(texts).changes);
+            let load = |name: &str| self.copies_of_image(name);
+            changes.push(Comparison::between(texts, &load).changes);
         }
         Ok(changes)
     }

@@ -45,7 +45,7 @@ pub use comparator::Comparator;
 pub use comparison::{Comparison, PageChange, State, texts_since};
 pub use differences::image::Images;
 pub use downgrade::Downgrade;
-pub use explored::Drafter;
+pub use explored::{Drafter, Example};
 pub use finding::Finding;
 pub use review::{Chapter, Group, Kind, Review};
 pub use tolerance::Tolerance;

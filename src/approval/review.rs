@@ -20,6 +20,8 @@ pub enum Kind {
     Added,
     NewText,
     Removed,
+    /// Other moves or facts are explored, and none that both sides have differs.
+    Explored,
     Stories,
     Moved,
     Wording,
@@ -37,6 +39,7 @@ impl Kind {
             Self::Added => "Scenarios added",
             Self::NewText => "Rules and descriptions added",
             Self::Removed => "Scenarios removed",
+            Self::Explored => "Explored differently, with the same outcomes",
             Self::Stories => "Story catalogue changed",
             Self::Moved => "Renamed or moved",
             Self::Wording => "Wording only",
@@ -56,6 +59,7 @@ impl Kind {
             Self::NewText if count == 1 => "1 rule or description added".into(),
             Self::NewText => format!("{count} rules or descriptions added"),
             Self::Removed => format!("{} removed", counted(count, "scenario")),
+            Self::Explored => format!("{} changed in scope", counted(count, "exploration")),
             Self::Stories => counted(count, "catalogue change"),
             Self::Moved => format!("{count} renamed or moved"),
             Self::Wording => counted(count, "wording edit"),
@@ -127,7 +131,7 @@ impl<'a> Review<'a> {
         }
 
         let mut groups = Vec::new();
-        for changes in explored::take(&mut changes, drafter) {
+        for changes in explored::take(&mut changes, drafter, images) {
             groups.push(Group { changes });
         }
         groups.extend(grouping::groups(changes));

@@ -80,7 +80,11 @@ impl Driver<'_> {
             old: texts.values().filter(|sides| sides.old.is_some()).count(),
             new: texts.values().filter(|sides| sides.new.is_some()).count(),
         };
-        let pages = Comparison::between(texts);
+        let sides = Sides {
+            approved,
+            other: Other::Revision(&revision),
+        };
+        let pages = Comparison::between(texts, &|name| sides.copies(name));
         let suite = if pages.changes.is_empty() {
             Suite::default()
         } else {
@@ -167,6 +171,7 @@ impl Driver<'_> {
         let drafter = replayer.as_ref().map(|replayer| Drafter {
             suite: &diff.suite,
             replayer,
+            made_the_new_side: false,
         });
         let mut review =
             Review::of_gate(&diff.settings_file, &diff.setting_changes, &diff.downgrades);

@@ -4,11 +4,12 @@ use std::{
     collections::HashSet,
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use super::{Driver, Purpose, live::make_playable};
 use crate::{
-    explore::{Draft, Replayer, UnshownOutcome},
+    explore::{Draft, Guidance, Replayer, UnshownOutcome},
     model::Suite,
     problem::{Findings, Problem, Result},
     report::gherkin,
@@ -44,6 +45,9 @@ impl Driver<'_> {
         let runtime = run::runtime(self.config.jobs)?;
         Ok(Some(Replayer {
             player,
+            guidance: Arc::new(Guidance {
+                scrub: self.config.scrub.clone(),
+            }),
             cancel: self.cancel.clone(),
             runtime,
         }))

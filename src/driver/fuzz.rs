@@ -179,7 +179,7 @@ fn review_page(sound: &str, damaged: &str) {
         old: Some(damaged.into()),
         new: Some(sound.into()),
     };
-    let changes = Comparison::between([(page.into(), texts)].into()).changes;
+    let changes = Comparison::between([(page.into(), texts)].into(), &|_| Vec::new()).changes;
     let tolerance = Tolerance::default();
     let images = Images::new(&|_| Vec::new(), &tolerance);
     let sides = Sides {

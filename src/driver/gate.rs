@@ -130,6 +130,7 @@ impl Driver<'_> {
         let drafter = replayer.as_ref().map(|replayer| Drafter {
             suite: &run.suite,
             replayer,
+            made_the_new_side: true,
         });
         let review = sides.review(changes, drafter.as_ref(), &images);
         let drafts = self.write_drafts(&run.out, &review.drafts())?;

@@ -9,7 +9,7 @@ use super::{
     specs::listed_sentences,
 };
 use crate::{
-    explore::{self, Explorer},
+    explore::{self, Explorer, Guidance},
     import::{Delivered, RunId},
     model::{Feature, Hook, HookKind, Outcome, Scenario, ScenarioId, Status, StepResult, Suite},
     problem::{Findings, Problem, Result},
@@ -140,6 +140,9 @@ impl Outcomes for Player {
         let player = Arc::new(*self);
         let explorer = Explorer {
             player: Arc::clone(&player),
+            guidance: Arc::new(Guidance {
+                scrub: driver.config.scrub.clone(),
+            }),
             cancel: driver.cancel.clone(),
             memory: driver.explored.cloned(),
         };

@@ -5,19 +5,23 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 use super::{
-    cases,
+    Guidance, cases,
     play::{Failure, Start, steps_leading_to},
     walks,
 };
 use crate::{
     locked,
-    model::{Exploration, Feature, Instruction, Outcome, Scenario, Status, Step, StepResult},
+    model::{
+        Feature, Instruction, Outcome, Scenario, Status, Step, StepResult,
+        exploration::ExplorationRecord,
+    },
     page,
     run::{Cancel, GivenUp, Player, Record},
 };
 
 pub struct Explorer {
     pub player: Arc<Player>,
+    pub guidance: Arc<Guidance>,
     pub cancel: Cancel,
     pub memory: Option<Arc<Memory>>,
 }
@@ -42,6 +46,7 @@ impl Explorer {
         let explore = async |position: usize, instruction| {
             let start = Start {
                 player: &self.player,
+                guidance: &self.guidance,
                 feature,
                 scenario,
                 steps: steps_leading_to(scenario, position),
@@ -83,31 +88,20 @@ async fn result_of_exploring(
     instruction: Instruction,
 ) -> StepResult {
     match explore(start, step, instruction).await {
-        Ok(result) => result,
+        Ok(record) => page::exploration::result(&record),
         Err(failure) => StepResult::ended(Status::Failed, start.explain(&failure)),
     }
 }
 
-async fn explore(
+pub(super) async fn explore(
     start: &Start<'_>,
     step: &Step,
     instruction: Instruction,
-) -> Result<StepResult, Failure> {
-    let mut result = StepResult::ended(Status::Passed, "");
-    let exploration = match instruction {
-        Instruction::Cases { depth } => {
-            let found = cases::explore(start, step, depth).await?;
-            result.frames = page::exploration::cases::frames(&found.table, found.limit.as_deref());
-            Exploration::Cases(found.table)
-        }
-        Instruction::Walks { count, length } => {
-            let checksums = walks::explore(start, count, length).await?;
-            result.frames = page::exploration::walks::frames(&checksums);
-            Exploration::Walks(checksums)
-        }
-    };
-    result.exploration = Some(Arc::new(exploration));
-    Ok(result)
+) -> Result<ExplorationRecord, Failure> {
+    match instruction {
+        Instruction::Cases { depth } => cases::explore(start, step, depth).await,
+        Instruction::Walks { count, length } => walks::explore(start, count, length).await,
+    }
 }
 
 /// All that an exploration's result depends on. Tags count, because hooks may read them.

@@ -1,6 +1,6 @@
 //! Plays moves from an exploration's start, each time on a new World.
 
-use super::draft;
+use super::{Guidance, draft};
 use crate::{
     model::{Fact, Feature, Frame, Move, Scenario, Status, Step, StepKind, StepResult},
     run::{Cancel, Play, Player, Record},
@@ -28,6 +28,7 @@ impl Failure {
 /// The position that an exploration starts from.
 pub struct Start<'a> {
     pub player: &'a Player,
+    pub guidance: &'a Guidance,
     pub feature: &'a Feature,
     pub scenario: &'a Scenario,
     /// The steps that lead there.

@@ -1,26 +1,35 @@
-//! Plays parts of an exploration again after the run, to draft scenarios from them.
+//! Plays parts of an exploration again after the run: to compare them, and to draft scenarios.
 
-use foldhash::HashMap;
+use std::sync::Arc;
+
 use tokio::runtime::Runtime;
 
 use super::{
-    Draft, UnshownOutcome,
-    cases::{self, FoundCases},
-    changes::ChangedCase,
+    Draft, Guidance, UnshownOutcome,
+    changes::Cause,
     draft,
     facts::about,
-    play::{Start, steps_leading_to},
+    play::{Failure, Start, steps_leading_to},
+    recording::{Pictures, Recording},
+    shorten::{LastMove, shorten},
     unshown,
-    walks::{self, Route},
 };
 use crate::{
-    model::{Fact, Feature, Instruction, Scenario, Step, exploration::CaseTable},
+    model::{
+        Fact, Feature, OldAndNew, Scenario, Step,
+        exploration::{ExplorationRecord, PlayedMove, Plays, Position, Purpose},
+    },
     run::{Cancel, Player, Record},
 };
+
+/// A recorded play of up to this many steps is drafted as it is, since both its sides are known.
+const MOST_STEPS_OF_AN_UNCUT_DRAFT: usize = 6;
+const MOST_THENS_OF_A_DRAFT: usize = 2;
 
 /// It drafts nothing unless the system plays as the page says.
 pub struct Replayer {
     pub player: Player,
+    pub guidance: Arc<Guidance>,
     pub cancel: Cancel,
     pub runtime: Runtime,
 }
@@ -41,52 +50,94 @@ impl<'a> ExploringStep<'a> {
 }
 
 impl Replayer {
-    /// For each list of the table's cases, the shortest scenario that shows one of them.
+    /// The new plays, and what comes today of the old plays that end at `ends`.
     ///
-    /// Its Thens are about that case's topics.
-    pub fn draft_cases(
+    /// So a new move, which reshuffles the walks, cannot hide a change that comes with it.
+    pub fn replay(
         &self,
         exploring: ExploringStep,
-        table: &CaseTable,
-        lists: &[&[ChangedCase]],
-    ) -> Vec<Option<Draft>> {
-        let Some(Instruction::Cases { depth }) = exploring.step().instruction else {
-            return Vec::new();
+        records: OldAndNew<&ExplorationRecord>,
+        ends: &[Position],
+    ) -> Option<Plays> {
+        let old = &records.old.plays;
+        let start = Start {
+            steps: old.start.iter().collect(),
+            ..self.start_of(exploring)
         };
-        let start = self.start_of(exploring);
+        let pictures = pictures_of(records.new);
         self.runtime.block_on(async {
-            match cases::explore(&start, exploring.step(), depth).await {
-                Ok(found) if found.table.has_same_cases(table) => {
-                    draft_one_of_each(&start, &found, lists).await
-                }
-                _ => Vec::new(),
+            let mut recording = if old.start == records.new.plays.start {
+                Recording::resume(&start, records.new.plays.clone(), pictures)
+            } else {
+                Recording::begin(&start, pictures).await.ok()?
+            };
+            for &end in ends {
+                replay_path(&start, &mut recording, &old.path_to(end))
+                    .await
+                    .ok()?;
             }
+            Some(recording.plays)
         })
     }
 
-    /// A walk as far as its page has `signs` for, with a Then for every fact there.
-    pub fn draft_walk(
+    /// Whether the system at hand is the one that made this record.
+    pub fn plays_as_recorded(&self, exploring: ExploringStep, record: &ExplorationRecord) -> bool {
+        let start = self.start_of(exploring);
+        self.runtime.block_on(async {
+            let mut recording =
+                Recording::resume(&start, record.plays.clone(), pictures_of(record));
+            for end in record.plays.ends() {
+                let path = record.plays.path_to(end);
+                let played = start.play(&[], async |play| {
+                    let mut place = recording.place(Position::START);
+                    for step in path {
+                        recording.play_move(play, &mut place, step).await?;
+                    }
+                    Ok(())
+                });
+                if played.await.is_err() {
+                    return false;
+                }
+            }
+            true
+        })
+    }
+
+    /// The shortest scenario that was found to show a change. Its Thens are the facts that differ.
+    pub fn draft_change(&self, exploring: ExploringStep, cause: &Cause) -> Option<Draft> {
+        let example = cause.example;
+        if example.played.new.failure.is_some() {
+            return None;
+        }
+        let start = Start {
+            steps: example.plays.start.iter().collect(),
+            ..self.start_of(exploring)
+        };
+        let mut path = example.plays.path_to(example.position);
+        let thens = thens_for(cause);
+        self.runtime.block_on(async {
+            let is_long = start.steps.len() + path.len() > MOST_STEPS_OF_AN_UNCUT_DRAFT;
+            if is_long && example.can_be_drafted() {
+                path = shorten(&start, path, |last_move| still_shows(cause, last_move)).await;
+            }
+            draft::write(&start, &path, &thens).await
+        })
+    }
+
+    /// A play as it stands, with a Then for every fact at its end.
+    pub fn draft_play(
         &self,
         exploring: ExploringStep,
-        number: usize,
-        signs: &str,
+        plays: &Plays,
+        end: Position,
     ) -> Option<Draft> {
-        let Some(Instruction::Walks { length, .. }) = exploring.step().instruction else {
-            return None;
-        };
         let start = self.start_of(exploring);
-        let route = Route {
-            number,
-            length,
-            stop_after: signs.len(),
-        };
-        self.runtime.block_on(async {
-            let walk = walks::walk(&start, route, &mut |_| {}).await.ok()?;
-            if walk.checksums.signs != signs {
-                return None;
-            }
-            draft::write(&start, &walk.path, &walk.facts).await
-        })
+        let mut facts = Vec::new();
+        for (topic, sentence) in plays.facts_at(end) {
+            facts.push(Fact::new(topic.to_owned(), sentence));
+        }
+        let path = plays.path_to(end);
+        self.runtime.block_on(draft::write(&start, &path, &facts))
     }
 
     /// Each kind of outcome that these features' explorations find, and their scenarios do not show.
@@ -110,6 +161,7 @@ impl Replayer {
     ) -> Start<'a> {
         Start {
             player: &self.player,
+            guidance: &self.guidance,
             feature,
             scenario,
             steps: Vec::new(),
@@ -119,37 +171,81 @@ impl Replayer {
     }
 }
 
-async fn draft_one_of_each(
-    start: &Start<'_>,
-    found: &FoundCases,
-    lists: &[&[ChangedCase]],
-) -> Vec<Option<Draft>> {
-    let mut plays = HashMap::default();
-    for (case, play) in found.table.cases.iter().zip(&found.plays) {
-        plays.insert(&case.cells, play);
+fn pictures_of(record: &ExplorationRecord) -> Pictures {
+    match record.purpose {
+        Purpose::Walks { .. } => Pictures::AsShown,
+        Purpose::Cases { .. } => Pictures::Scrubbed,
     }
-    let mut drafts = Vec::new();
-    for list in lists {
-        let played = list
-            .iter()
-            .filter_map(|case| Some((case, *plays.get(&case.cells)?)));
-        let shortest = played.min_by_key(|(case, play)| found.length_of(play) + case.topics.len());
-        drafts.push(match shortest {
-            Some((case, play)) => draft_case(start, &found.steps_of(play), &case.topics).await,
-            None => None,
-        });
-    }
-    drafts
 }
 
-async fn draft_case(start: &Start<'_>, path: &[Step], topics: &[String]) -> Option<Draft> {
-    let mut facts: Vec<Fact> = start
-        .play(path, async |play| play.facts().await)
-        .await
-        .ok()?;
-    // A Then cannot say that a fact is gone. If all of these are, it says the others.
-    if topics.iter().any(|topic| about(&facts, topic).is_some()) {
-        facts.retain(|fact| topics.iter().any(|topic| *topic == fact.topic));
+/// Adds the moves of a path that the recording lacks, up to one that fails or is no step any more.
+async fn replay_path(
+    start: &Start<'_>,
+    recording: &mut Recording<'_>,
+    path: &[Step],
+) -> Result<(), Failure> {
+    let mut position = Position::START;
+    let mut known = 0;
+    while let Some(next) = path
+        .get(known)
+        .and_then(|step| recording.plays.after(position, step))
+    {
+        position = next;
+        known += 1;
     }
-    draft::write(start, path, &facts).await
+    if recording.plays.played(position).failure.is_some() {
+        return Ok(());
+    }
+
+    let vocabulary = &start.player.vocabulary;
+    let defined = path[known..]
+        .iter()
+        .take_while(|&step| vocabulary.defines(step.into()));
+    let replayed = start.play(&path[..known], async |play| {
+        let mut place = recording.place(position);
+        for step in defined {
+            if let Err(failure) = recording.play_move(play, &mut place, step.clone()).await {
+                let failed = PlayedMove {
+                    failure: Some(failure.message),
+                    ..PlayedMove::of(step)
+                };
+                _ = recording.plays.add(place.position, failed);
+                break;
+            }
+        }
+        Ok(())
+    });
+    replayed.await
+}
+
+/// The facts that differ. Where only pictures do, those that the move brought about.
+fn thens_for(cause: &Cause) -> Vec<Fact> {
+    let mut thens = Vec::new();
+    for fact in &cause.example.facts {
+        if let Some(sentence) = &fact.after.new {
+            thens.push(Fact::new(fact.topic.clone(), sentence));
+        }
+    }
+    if thens.is_empty() {
+        for change in &cause.example.played.new.changes {
+            if let Some(sentence) = &change.sentence {
+                thens.push(Fact::new(change.topic.clone(), sentence));
+            }
+        }
+    }
+    thens.truncate(MOST_THENS_OF_A_DRAFT);
+    thens
+}
+
+/// The old code is not at hand to try a shorter play on. So that must keep the trigger, and take
+/// each differing fact from the same value to the same new one.
+fn still_shows(cause: &Cause, last_move: &LastMove) -> bool {
+    let Some(after) = &last_move.after else {
+        return false;
+    };
+    let differs_alike = cause.example.facts.iter().all(|fact| {
+        about(&last_move.before, &fact.topic) == fact.before.as_deref()
+            && about(after, &fact.topic) == fact.after.new.as_deref()
+    });
+    differs_alike && cause.trigger.is_kept_by(last_move)
 }

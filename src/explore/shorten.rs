@@ -10,6 +10,8 @@ const LONGEST_SHORT_STRETCH: usize = 12;
 
 /// What the last move of a play did.
 pub struct LastMove {
+    /// The moves before it.
+    pub earlier: Vec<Step>,
     pub before: Vec<Fact>,
     /// `None` if the move failed, or left a World that cannot list its moves and facts.
     pub after: Option<Vec<Fact>>,
@@ -47,6 +49,17 @@ pub async fn shorten(
     }
 }
 
+/// The same failure, or another, by a play that is as short as can be found.
+pub async fn shortened_failure(start: &Start<'_>, failure: Failure) -> Failure {
+    let path = shorten(start, failure.path, |last_move| last_move.after.is_none()).await;
+    // The shorter play may fail in other words.
+    let replayed = start.play(&path, async |play| play.facts_if_sound().await);
+    match replayed.await {
+        Err(shorter) => shorter,
+        Ok(_) => Failure { path, ..failure },
+    }
+}
+
 /// How many moves in a row to try leaving out, from the most to the fewest.
 fn stretch_sizes(length: usize) -> Vec<usize> {
     let mut sizes = Vec::new();
@@ -79,7 +92,11 @@ async fn replay(play: &mut PlayFromStart<'_>, path: &[Step]) -> Result<Option<La
         Ok(_) => play.facts_if_sound().await.ok(),
         Err(_) => None,
     };
-    Ok(Some(LastMove { before, after }))
+    Ok(Some(LastMove {
+        earlier: earlier.to_vec(),
+        before,
+        after,
+    }))
 }
 
 async fn is_offered(play: &mut PlayFromStart<'_>, step: &Step) -> Result<bool, Failure> {

@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{
+    Guidance,
     facts::changed,
     play::{Failure, Start, steps_leading_to},
 };
@@ -117,6 +118,7 @@ async fn offered_after(
     let last_step = steps.pop();
     let start = Start {
         player,
+        guidance: &Guidance::default(),
         feature,
         scenario,
         steps,

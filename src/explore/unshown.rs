@@ -6,14 +6,16 @@ use std::{
 };
 
 use super::{
-    Draft, ExploringStep, Replayer, cases, draft,
+    Draft, ExploringStep, Replayer, draft,
+    explorer::explore,
     facts::changed,
     play::{Failure, Start},
-    shape,
     shorten::{LastMove, shorten},
-    walks::{self, PlayedMove, Route},
 };
-use crate::model::{Fact, Feature, Instruction, Step, StepKind, exploration::NO_FACT};
+use crate::model::{
+    Fact, Feature, Step, StepKind,
+    exploration::{Plays, Position, sentences::shape},
+};
 
 /// A draft with fewer new facts than this also says others that its last move brought about.
 const THENS_OF_A_DRAFT: usize = 3;
@@ -74,20 +76,29 @@ struct Way<'a> {
 struct ShortestWays<'a>(BTreeMap<FactKind, Way<'a>>);
 
 impl<'a> ShortestWays<'a> {
-    fn note(&mut self, kind: FactKind, exploring: ExploringStep<'a>, path: &[Step]) {
-        if let Some(known) = self.0.get(&kind) {
-            let known_length = known.exploring.scenario.steps.len() + known.path.len();
-            if known_length <= exploring.scenario.steps.len() + path.len() {
-                return;
+    /// Takes note of each fact that the move to this position brought about.
+    fn note(&mut self, exploring: ExploringStep<'a>, plays: &Plays, position: Position) {
+        let length = exploring.scenario.steps.len() + plays.depth(position);
+        for change in &plays.played(position).changes {
+            let Some(sentence) = &change.sentence else {
+                continue;
+            };
+            let kind = FactKind::new(&change.topic, sentence);
+            if self
+                .0
+                .get(&kind)
+                .is_none_or(|known| length < known.length())
+            {
+                let path = plays.path_to(position);
+                self.0.insert(kind, Way { exploring, path });
             }
         }
-        self.0.insert(
-            kind,
-            Way {
-                exploring,
-                path: path.to_vec(),
-            },
-        );
+    }
+}
+
+impl Way<'_> {
+    fn length(&self) -> usize {
+        self.exploring.scenario.steps.len() + self.path.len()
     }
 }
 
@@ -158,34 +169,13 @@ async fn note_ways<'a>(
     exploring: ExploringStep<'a>,
     ways: &mut ShortestWays<'a>,
 ) -> Result<(), Failure> {
-    match exploring.step().instruction {
-        None => {}
-        Some(Instruction::Cases { depth }) => {
-            let found = cases::explore(start, exploring.step(), depth).await?;
-            for (case, play) in found.table.cases.iter().zip(&found.plays) {
-                let path = found.steps_of(play);
-                for (topic, sentence) in &case.effects {
-                    if sentence != NO_FACT {
-                        ways.note(FactKind::new(topic, sentence), exploring, &path);
-                    }
-                }
-            }
-        }
-        Some(Instruction::Walks { count, length }) => {
-            let mut observe = |played: PlayedMove| {
-                if played
-                    .path
-                    .last()
-                    .is_some_and(|step| step.kind == StepKind::When)
-                {
-                    for fact in changed(played.before, played.after) {
-                        ways.note(FactKind::of(fact), exploring, played.path);
-                    }
-                }
-            };
-            for number in 0..count {
-                walks::walk(start, Route::whole(number, length), &mut observe).await?;
-            }
+    let Some(instruction) = exploring.step().instruction else {
+        return Ok(());
+    };
+    let plays = explore(start, exploring.step(), instruction).await?.plays;
+    for position in plays.positions() {
+        if plays.played(position).step.kind != StepKind::Given {
+            ways.note(exploring, &plays, position);
         }
     }
     Ok(())

@@ -1,80 +1,53 @@
-//! Seeded random play. A page keeps checksums of it, enough to find the first move that differs.
+//! Seeded random play.
 //!
-//! Approved pages depend on every hash here, so none may change.
+//! Approved pages depend on the moves that every hash here picks, so none may change.
 
 use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
 
 use super::{
     play::{Failure, NOT_REPEATABLE, PlayFromStart, Start, require_same},
-    shorten::shorten,
+    recording::{Pictures, Place, Recording},
+    shorten::shortened_failure,
 };
-use crate::model::{Fact, Figure, Frame, Move, Step, StepKind, WalkChecksums};
+use crate::model::{
+    Move, StepKind,
+    exploration::{ExplorationRecord, Position, Purpose},
+};
 
-const MOST_MOVES: usize = 2_000_000;
+pub const MOST_MOVES: usize = 2_000_000;
 const MOST_GIVENS: u64 = 12;
 /// After this many walks have failed, a shorter failure is no longer looked for.
 const MOST_FAILURES: usize = 10;
-const SIGNS: &[u8; 62] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-/// How many signs the checksum of a whole walk has.
-const SIGNS_OF_A_WALK: u32 = 6;
-
-pub struct Walk {
-    pub path: Vec<Step>,
-    /// Those that hold at its end.
-    pub facts: Vec<Fact>,
-    pub checksums: WalkChecksums,
-}
 
 /// Which walk to take, and how far.
 #[derive(Clone, Copy)]
-pub struct Route {
-    pub number: usize,
+struct Route {
+    number: usize,
     /// The most Whens.
-    pub length: usize,
-    /// The most moves of any kind.
-    pub stop_after: usize,
-}
-
-impl Route {
-    pub fn whole(number: usize, length: usize) -> Self {
-        Self {
-            number,
-            length,
-            stop_after: usize::MAX,
-        }
-    }
-}
-
-/// The move that a walk has just played.
-pub struct PlayedMove<'a> {
-    /// The walk so far, which ends with this move.
-    pub path: &'a [Step],
-    pub before: &'a [Fact],
-    pub after: &'a [Fact],
+    length: usize,
 }
 
 pub async fn explore(
     start: &Start<'_>,
     count: usize,
     length: usize,
-) -> Result<Vec<WalkChecksums>, Failure> {
+) -> Result<ExplorationRecord, Failure> {
     if count.saturating_mul(length + 1) > MOST_MOVES {
         return Err(Failure::new(format!(
             "That passes the limit of {MOST_MOVES} moves for one step. Take fewer or shorter walks."
         )));
     }
-    let mut checksums = Vec::new();
+    let mut recording = Recording::begin(start, Pictures::AsShown).await?;
+    let mut ends = Vec::new();
     let mut failures = Vec::new();
-    let mut has_a_when = false;
     for number in 0..count {
-        let route = Route::whole(number, length);
-        match walk(start, route, &mut |_| {}).await {
-            Ok(walk) => {
+        let route = Route { number, length };
+        match walk(start, &mut recording, route).await {
+            Ok(end) => {
                 if number == 0 || number + 1 == count {
-                    require_repeatable(start, route, &walk).await?;
+                    require_repeatable(start, &mut recording, route, &end).await?;
                 }
-                has_a_when |= walk.path.iter().any(|step| step.kind == StepKind::When);
-                checksums.push(walk.checksums);
+                ends.push(end.position);
             }
             Err(failure) => failures.push(failure),
         }
@@ -82,72 +55,65 @@ pub async fn explore(
             break;
         }
     }
-    if let Some(failure) = failures
-        .into_iter()
-        .min_by_key(|failure| failure.path.len())
-    {
-        return Err(shortened(start, failure).await);
+    if let Some(failure) = failures.into_iter().min_by_key(|it| it.path.len()) {
+        return Err(shortened_failure(start, failure).await);
     }
-    if !has_a_when {
+
+    let plays = recording.plays;
+    let mut positions = plays.positions();
+    if !positions.any(|position| plays.played(position).step.kind == StepKind::When) {
         return Err(Failure::new(
             "This exploration finds nothing to try: its walks play no When.",
         ));
     }
-    Ok(checksums)
+    let purpose = Purpose::Walks { ends };
+    Ok(ExplorationRecord { plays, purpose })
 }
 
-async fn require_repeatable(start: &Start<'_>, route: Route, first: &Walk) -> Result<(), Failure> {
-    let again = walk(start, route, &mut |_| {}).await?;
-    require_same(&first.facts, &again.facts)?;
-    if again.checksums != first.checksums {
+async fn require_repeatable(
+    start: &Start<'_>,
+    recording: &mut Recording<'_>,
+    route: Route,
+    end: &Place,
+) -> Result<(), Failure> {
+    // The recording itself refuses a move that goes differently the second time.
+    let again = walk(start, recording, route).await?;
+    if again.position != end.position {
         return Err(Failure::new(NOT_REPEATABLE));
     }
-    start.verify(&first.path, &first.facts).await
+    let path = recording.plays.path_to(end.position);
+    start.verify(&path, &end.facts).await
 }
 
-async fn shortened(start: &Start<'_>, failure: Failure) -> Failure {
-    let path = shorten(start, failure.path, |last_move| last_move.after.is_none()).await;
-    // The shorter play may fail in other words.
-    match start
-        .play(&path, async |play| play.facts_if_sound().await)
-        .await
-    {
-        Err(shorter) => shorter,
-        Ok(_) => Failure {
-            path,
-            message: failure.message,
-        },
-    }
-}
-
-/// Takes one walk, and shows each move to `observe`.
-pub async fn walk(
+/// Takes one walk, and gives the place where it ends.
+async fn walk(
     start: &Start<'_>,
+    recording: &mut Recording<'_>,
     route: Route,
-    observe: &mut impl FnMut(PlayedMove),
-) -> Result<Walk, Failure> {
+) -> Result<Place, Failure> {
     let mut seed = (route.number as u64) << 20 | route.length as u64;
     for step in &start.steps {
         seed = hash(step.text.as_bytes(), seed);
     }
     start
-        .play(&[], async |play| walk_on(play, route, seed, observe).await)
+        .play(&[], async |play| {
+            walk_on(play, recording, route, seed).await
+        })
         .await
 }
 
 async fn walk_on(
     play: &mut PlayFromStart<'_>,
+    recording: &mut Recording<'_>,
     route: Route,
     seed: u64,
-    observe: &mut impl FnMut(PlayedMove),
-) -> Result<Walk, Failure> {
+) -> Result<Place, Failure> {
     let most_givens = (hash(b"givens", seed) % (MOST_GIVENS + 1)) as usize;
     let mut when_count = 0;
-    let mut facts = play.facts().await?;
-    let mut signs = String::new();
-    let mut whole_checksum = 0;
+    let mut place = recording.place(Position::START);
+    require_same(&place.facts, &play.facts().await?)?;
 
-    while when_count < route.length && play.path.len() < route.stop_after {
+    while when_count < route.length {
         let moves = play.moves().await?;
         let seed_of_move = hash(&(play.path.len() as u64).to_le_bytes(), seed);
         let may_arrange = when_count == 0 && play.path.len() < most_givens;
@@ -157,30 +123,10 @@ async fn walk_on(
         if picked.kind == StepKind::When {
             when_count += 1;
         }
-
-        let frames = play.step(picked.clone().into_step()).await?;
-        let after = play.facts().await?;
-        observe(PlayedMove {
-            path: &play.path,
-            before: &facts,
-            after: &after,
-        });
-        facts = after;
-
-        let checksum = checksum_of_move(&picked.sentence, &facts, &frames);
-        signs.push(sign(checksum));
-        whole_checksum = hash(&checksum.to_le_bytes(), whole_checksum);
+        let step = picked.clone().into_step();
+        recording.play_move(play, &mut place, step).await?;
     }
-
-    let whole = (0..SIGNS_OF_A_WALK)
-        .map(|place| sign(whole_checksum >> (10 * place)))
-        .collect();
-    let path = std::mem::take(&mut play.path);
-    Ok(Walk {
-        path,
-        facts,
-        checksums: WalkChecksums { signs, whole },
-    })
+    Ok(place)
 }
 
 /// A Given while the position may still be arranged, and otherwise a When.
@@ -200,37 +146,4 @@ fn draw_lots(moves: &[Move], kind: StepKind, seed: u64) -> Option<&Move> {
         let lot = hash(offered.sentence.as_bytes(), seed) / u64::from(offered.weight);
         (lot, &offered.sentence)
     })
-}
-
-/// Covers the move, the facts after it, and the words of its pictures.
-///
-/// Boards and images are left out. They repeat the facts, or may be drawn anew.
-fn checksum_of_move(sentence: &str, facts: &[Fact], frames: &[Frame]) -> u64 {
-    let mut sum = hash(sentence.as_bytes(), 0);
-    for fact in facts {
-        sum = hash(fact.sentence.as_bytes(), sum);
-    }
-    for frame in frames {
-        sum = hash(frame.caption.as_bytes(), sum);
-        sum = hash(&frame.dice, sum);
-        if let Some(mark) = &frame.mark {
-            sum = hash(mark.label.as_bytes(), sum ^ u64::from(mark.ok));
-        }
-        match &frame.figure {
-            Some(Figure::Table { rows }) => {
-                for cell in rows.iter().flatten() {
-                    sum = hash(cell.as_bytes(), sum);
-                }
-            }
-            Some(Figure::Transcript { text } | Figure::Json { text }) => {
-                sum = hash(text.as_bytes(), sum);
-            }
-            _ => {}
-        }
-    }
-    sum
-}
-
-fn sign(checksum: u64) -> char {
-    SIGNS[(checksum % SIGNS.len() as u64) as usize].into()
 }

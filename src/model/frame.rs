@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, image_extension, json};
+use super::{Board, image_extension, json, naming};
 
 /// One picture in a book: a caption, with any dice, a mark and a figure.
 ///
@@ -38,7 +38,7 @@ pub struct Frame {
 }
 
 /// A tick or a cross, with a word about what was judged.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Mark {
     pub ok: bool,
     #[serde(default)]
@@ -73,6 +73,12 @@ pub(crate) enum Figure {
     },
     Image {
         media_type: String,
+        #[serde(with = "base64_text")]
+        data: Vec<u8>,
+    },
+    /// The record of an exploration. Its packed data is empty once that has been written out.
+    Record {
+        name: String,
         #[serde(with = "base64_text")]
         data: Vec<u8>,
     },
@@ -194,6 +200,9 @@ impl Frame {
         }
         match self.figure.as_ref()? {
             Figure::Board(board) => board.flaw(),
+            Figure::Record { name, .. } if !naming::is_record_name(name) => {
+                Some(format!("\"{name}\" is not the name of a record"))
+            }
             Figure::Json { text } if text.is_empty() => {
                 Some("its value is not JSON, or is over 64 levels deep".into())
             }

@@ -15,7 +15,7 @@ mod suite;
 
 pub use board::{Board, Cell, Layout, Token, Tone};
 pub(crate) use coverage::Coverage;
-pub(crate) use exploration::{Exploration, Instruction, WalkChecksums};
+pub(crate) use exploration::{Exploration, Instruction};
 pub use frame::Frame;
 pub(crate) use frame::{COINS, DIE_FACES, Download, Figure, Mark, coin_glyph, die_glyph};
 pub(crate) use media::image_extension;

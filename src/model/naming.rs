@@ -8,6 +8,8 @@ use crate::text;
 
 /// The folder of images, at the root of the pages.
 pub const IMAGES: &str = "_images";
+/// The records of explorations are stored among the images.
+pub const RECORD_EXTENSION: &str = ".json.gz";
 /// The folder of the site's own pages and scripts.
 pub const SITE: &str = "_rulebook";
 
@@ -163,6 +165,12 @@ pub fn is_attachment_name(name: &str) -> bool {
         return false;
     };
     hash.len() == 16 && hash.chars().all(|digit| digit.is_ascii_hexdigit())
+}
+
+/// Whether it is the name of an exploration's record: a hash of its content, and its extension.
+pub fn is_record_name(name: &str) -> bool {
+    let stem = name.strip_suffix(RECORD_EXTENSION);
+    is_attachment_name(name) && stem.is_some_and(|stem| !stem.contains('.'))
 }
 
 /// The folder part of a path, with its final `/`.

@@ -8,6 +8,13 @@ pub struct OldAndNew<T> {
 }
 
 impl<T> OldAndNew<T> {
+    pub fn as_ref(&self) -> OldAndNew<&T> {
+        OldAndNew {
+            old: &self.old,
+            new: &self.new,
+        }
+    }
+
     /// Converts both sides, the old one first.
     pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> OldAndNew<U> {
         OldAndNew {

@@ -149,7 +149,7 @@ pub enum StepKind {
     Any,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
     /// The keyword includes the space after it, in the languages that have one.
     pub keyword: Cow<'static, str>,
@@ -386,6 +386,14 @@ impl Step {
             line: 0,
             from_background: false,
             instruction: None,
+        }
+    }
+
+    /// The same step, without its place in a file and its own keyword.
+    pub fn bare(&self) -> Self {
+        Self {
+            argument: self.argument.clone(),
+            ..Self::new(self.kind, self.text.clone())
         }
     }
 

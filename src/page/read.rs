@@ -74,9 +74,7 @@ impl<'a> Section<'a> {
 
     /// Whether reading it may give an exploration. This is far quicker than reading it.
     pub fn may_hold_exploration(&self) -> bool {
-        exploration::CAPTION_STARTS
-            .iter()
-            .any(|start| self.body.contains(start))
+        exploration::may_be_in(self.body)
     }
 
     /// The author's lines, each still behind its `>`.

@@ -96,7 +96,7 @@ impl<'a> Scrubber<'a> {
                     download.content = Some((text.len(), content_hash(text.as_bytes())));
                 }
             }
-            Some(Figure::Image { .. } | Figure::StoredImage(_)) | None => {}
+            Some(Figure::Image { .. } | Figure::StoredImage(_) | Figure::Record { .. }) | None => {}
         }
     }
 

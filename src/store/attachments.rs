@@ -38,6 +38,9 @@ impl Attachments {
 
     /// Writes out the frame's image, if it has one, and keeps only its name.
     pub fn take_image(&self, frame: &mut Frame) -> Result {
+        if let Some(Figure::Record { name, data }) = &mut frame.figure {
+            return self.add_record(name, &std::mem::take(data));
+        }
         let Some(Figure::Image { media_type, data }) = &frame.figure else {
             return Ok(());
         };
@@ -52,6 +55,14 @@ impl Attachments {
         if self.remember(name, Stored::Image) {
             self.out.write(&markdown_image(name), bytes)?;
             self.add_to_site(name, bytes)?;
+        }
+        Ok(())
+    }
+
+    /// A record is approved as an image is, but the site does not show it.
+    fn add_record(&self, name: &str, packed: &[u8]) -> Result {
+        if self.remember(name, Stored::Image) {
+            self.out.write(&markdown_image(name), packed)?;
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod folder;
 mod lock;
 pub mod ours;
 mod output;
+pub mod packed;
 mod paths;
 mod show_only;
 mod spool;

@@ -228,6 +228,10 @@ pub fn remove(root: &Path, path: &Path, kind: Kind) -> Result<bool> {
 fn is_named_by_content(path: &Path) -> Result<bool> {
     let stem = path.file_stem().unwrap_or_default();
     let bytes = fs::read(path).at_path(path, "read")?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if naming::is_record_name(&name) {
+        return Ok(super::packed::unpack(&name, &bytes).is_some());
+    }
     if *stem == *text::content_hash(&bytes) {
         return Ok(true);
     }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use cucumber::{World, given, then, when};
-use rulebook::{Fact, Move, Rulebook};
+use rulebook::{Fact, Frame, Move, Rulebook};
 
 use crate::{Project, process::Running};
 
@@ -36,7 +36,7 @@ struct Card {
 }
 
 fn is_changed(rule: &str) -> bool {
-    env::var(CHANGE).is_ok_and(|changed| changed == rule)
+    env::var(CHANGE).is_ok_and(|changed| changed.split('+').any(|one| one == rule))
 }
 
 #[given("a card")]
@@ -59,6 +59,10 @@ fn buy(card: &mut Card) {
         || (is_changed("regulars") && card.rewards == 2)
         || (is_changed("shared state") && BOUGHT.fetch_add(1, Ordering::Relaxed).is_multiple_of(7));
     card.stamps += 1 + u32::from(is_doubled);
+    if is_changed("receipts") {
+        let number = BOUGHT.fetch_add(1, Ordering::Relaxed) + std::process::id();
+        Frame::new(format!("Receipt {number}")).show();
+    }
     if !is_changed("endless") {
         card.stamps = card.stamps.min(5);
     }
@@ -70,6 +74,9 @@ fn claim(card: &mut Card) {
         (card.stamps, card.rewards) = (0, card.rewards + 1);
     }
 }
+
+#[when("the card is shown")]
+fn show(_: &mut Card) {}
 
 #[then(expr = "the card has {int} stamps")]
 fn has_stamps(card: &mut Card, stamps: u32) {
@@ -97,6 +104,9 @@ fn moves(card: &Card) -> Vec<Move> {
                 format!("it starts with {} stamps", card.stamps * 2 + far),
             )
         }));
+    }
+    if is_changed("showing") {
+        moves.push(Move::when("showing", "the card is shown").weight(2000));
     }
     if is_changed("no moves") {
         moves.clear();
@@ -182,7 +192,7 @@ pub fn a_special_case_is_told_in_words_and_drafted() {
 pub fn one_rule_is_one_entry_however_many_cases_it_touches() {
     let project = approved();
     let text = run(&project, "all", "check", 1);
-    assert!(text.contains("This changes 4 cases."), "{text}");
+    assert!(text.contains("the card has [3 or less] stamps"), "{text}");
     assert_eq!(
         project
             .read("target/rulebook/summary.md")
@@ -195,16 +205,101 @@ pub fn one_rule_is_one_entry_however_many_cases_it_touches() {
 pub fn a_change_that_only_a_walk_meets_is_drafted_too() {
     let project = approved();
     let text = run(&project, "regulars", "check", 1);
+    let told = "When 2 rewards were given, the card has 0 stamps, and a drink is bought: \
+        the card has 2 stamps; was 1.";
+    assert!(text.contains(told), "{text}");
+    let review = project.read("target/rulebook/review.html");
     assert!(
-        text.contains("A random walk now goes differently when a drink is bought."),
-        "{text}"
+        review.contains("the card has <del>1</del> stamps"),
+        "{review}"
     );
     run(&project, "regulars", RUN_DRAFTS, 0);
     run(&project, "", RUN_DRAFTS, 1);
 }
 
-pub fn diff_tells_an_explored_change_as_check_does() {
+pub fn a_new_move_is_no_change_of_behaviour_and_hides_none() {
+    let project =
+        Project::with("Scenario: W\nGiven a card\nThen 40 random walks of 30 moves are taken");
+    run(&project, "", "approve", 0);
+    let text = run(&project, "showing", "check", 1);
+    assert!(
+        text.contains("More is explored: 1 new move, “the card is shown”."),
+        "{text}"
+    );
+    assert!(!text.contains("Behaviour changed"), "{text}");
+
+    // The new move crowds out the others, so only a replay of the old walks earns two rewards.
+    let text = run(&project, "showing+regulars", "check", 1);
+    assert!(text.contains("the card has 2 stamps; was 1."), "{text}");
+}
+
+fn records(project: &Project) -> Vec<std::path::PathBuf> {
+    let files = fs::read_dir(project.0.path().join("docs/rules/_images")).unwrap();
+    let paths = files.map(|file| file.unwrap().path());
+    paths
+        .filter(|path| path.extension().is_some_and(|it| it == "gz"))
+        .collect()
+}
+
+pub fn a_damaged_or_missing_record_fails_the_gate_until_it_is_approved_again() {
     let project = approved();
+    assert!(
+        project
+            .read("docs/rules/_images/.gitattributes")
+            .contains("linguist-generated")
+    );
+    let record = &records(&project)[0];
+    let whole = fs::read(record).unwrap();
+    let with_more = [&whole[..], b"x"].concat();
+    for damaged in [
+        Some(&whole[..whole.len() - 1]),
+        Some(&with_more),
+        Some(b""),
+        None,
+    ] {
+        match damaged {
+            Some(bytes) => fs::write(record, bytes).unwrap(),
+            None => fs::remove_file(record).unwrap(),
+        }
+        assert!(run(&project, "", "check", 1).contains("is missing or damaged"));
+        run(&project, "", "approve", 0);
+        run(&project, "", "check", 0);
+    }
+
+    run(&project, "fourth", "approve", 0);
+    assert_eq!(records(&project).len(), 2, "the old records are deleted");
+}
+
+pub fn explorations_of_format_2_pass_and_migrate_with_no_change() {
+    let project = approved();
+    fs::remove_dir_all(project.0.path().join("docs/rules/_images")).unwrap();
+    let released = include_str!("../fixtures/explorations-2.md");
+    fs::write(project.0.path().join("docs/rules/a.md"), released).unwrap();
+    commit_pages(&project);
+
+    assert!(run(&project, "", "check", 0).contains("a record of each exploration"));
+    let text = run(&project, "fourth", "check", 1);
+    assert!(text.contains("the card has 5 stamps; was 4."), "{text}");
+    let text = run(&project, "regulars", "check", 1);
+    assert!(
+        text.contains("goes differently when a drink is bought."),
+        "{text}"
+    );
+    run(&project, "", RUN_DRAFTS, 1);
+
+    run(&project, "", "approve", 0);
+    assert_eq!(records(&project).len(), 2);
+    assert!(run(&project, "", "diff --base HEAD", 0).contains("No changes to the rules"));
+}
+
+pub fn the_pictures_of_cases_need_not_repeat() {
+    let project =
+        Project::with("Scenario: C\nGiven a card\nThen every case is tried:\n| facts | stamps |");
+    run(&project, "receipts", "approve", 0);
+    run(&project, "receipts", "check", 0);
+}
+
+fn commit_pages(project: &Project) {
     for arguments in [
         "init -q",
         "add docs",
@@ -216,6 +311,11 @@ pub fn diff_tells_an_explored_change_as_check_does() {
             .status();
         assert!(status.unwrap().success());
     }
+}
+
+pub fn diff_tells_an_explored_change_as_check_does() {
+    let project = approved();
+    commit_pages(&project);
     run(&project, "fourth", "approve", 0);
     let text = run(&project, "fourth", "diff --base HEAD", 0);
     assert!(

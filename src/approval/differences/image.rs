@@ -55,6 +55,10 @@ impl<'a> Images<'a> {
         }
     }
 
+    pub fn loader(&self) -> Load<'a> {
+        self.load
+    }
+
     /// A number that no other drawing of an image has.
     pub fn next_number(&self) -> usize {
         self.drawn.fetch_add(1, Ordering::Relaxed)

@@ -19,7 +19,7 @@ use crate::{
         finding::Prominence,
         quote::quoted,
     },
-    model::{Exploration, OldAndNew},
+    model::OldAndNew,
     page::Recorded,
     text::{counted, one_line, shortened},
 };
@@ -196,9 +196,6 @@ impl PictureComparison<'_> {
         let new = &self.pictures.new[positions.new];
         if old.frame == new.frame {
             return self.compare_steps_of_same_frame(old, new);
-        }
-        if matches!(new.exploration, Some(Exploration::Walks(_))) {
-            return Some(vec![Finding::behaviour("the random walks go differently.")]);
         }
 
         let frames = OldAndNew { old, new }.map(|picture| picture.frame);

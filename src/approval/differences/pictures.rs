@@ -147,6 +147,7 @@ pub fn key(frame: &Frame) -> u64 {
             Figure::Transcript { text }
             | Figure::Json { text }
             | Figure::StoredImage(text)
+            | Figure::Record { name: text, .. }
             | Figure::Link(text),
         ) => hash(text),
         Some(Figure::Download(download)) => hash(&download.content),
@@ -165,5 +166,6 @@ pub fn figure_name(frame: &Frame) -> &'static str {
         Some(Figure::Image { .. } | Figure::StoredImage(_)) => "an image",
         Some(Figure::Download(_)) => "a download",
         Some(Figure::Link(_)) => "a link",
+        Some(Figure::Record { .. }) => "a record",
     }
 }

@@ -2,20 +2,23 @@
 
 mod topics_met;
 
-use std::{cmp::Reverse, collections::BTreeMap, mem};
+use std::{cmp::Reverse, mem};
 
 use foldhash::HashSet;
 
 use self::topics_met::TopicsMet;
 use super::{
-    facts::{about, changed},
+    facts::about,
     instruction::Topics,
     play::{Failure, PlayFromStart, Start, require_same},
+    recording::{Pictures, Place, Recording},
 };
 use crate::{
     model::{
         Fact, Move, Step, StepKind,
-        exploration::{Case, CaseTable, MOST_CASES, NO_FACT},
+        exploration::{
+            ExplorationRecord, MOST_CASES, NO_FACT, PlayedMove, Position, Purpose, sentences::shape,
+        },
     },
     text::counted,
 };
@@ -24,57 +27,29 @@ const MOST_SITUATIONS: usize = 5_000;
 /// How many moves of others may come between two that an exploration names.
 const MOST_IN_BETWEEN: usize = 30;
 
-pub struct FoundCases {
-    pub table: CaseTable,
-    /// How each case of the table came about, in the same order.
-    pub plays: Vec<CasePlay>,
-    situations: Vec<Situation>,
-    /// Why there may be more, if there may.
-    pub limit: Option<String>,
-}
-
-pub struct CasePlay {
-    /// A position in the list of situations.
-    situation: usize,
-    action: Step,
-}
-
 /// One combination of the named facts.
 struct Situation {
-    /// The shortest way there.
-    path: Vec<Step>,
-    facts: Vec<Fact>,
+    /// Where the shortest way there ends.
+    place: Place,
     /// How many of the named Whens are on that way.
     depth: usize,
     untried_moves: Vec<Move>,
-}
-
-impl FoundCases {
-    /// The steps that lead to a case, and its move.
-    pub fn steps_of(&self, play: &CasePlay) -> Vec<Step> {
-        let mut steps = self.situations[play.situation].path.clone();
-        steps.push(play.action.clone());
-        steps
-    }
-
-    pub fn length_of(&self, play: &CasePlay) -> usize {
-        self.situations[play.situation].path.len() + 1
-    }
 }
 
 pub async fn explore(
     start: &Start<'_>,
     step: &Step,
     most_depth: Option<usize>,
-) -> Result<FoundCases, Failure> {
+) -> Result<ExplorationRecord, Failure> {
     let topics = Topics::of(step).map_err(Failure::new)?;
-    let mut search = Search {
-        topics,
-        most_depth,
-        ..Search::default()
-    };
+    let recording = Recording::begin(start, Pictures::Scrubbed).await?;
+    let mut search = Search::new(topics, most_depth, recording);
+
+    let place = search.recording.place(Position::START);
     start
-        .play(&[], async |play| search.note_arranged(play).await)
+        .play(&[], async |play| {
+            search.note_situation(play, place, 0).await
+        })
         .await?;
     // Givens come first, so that a position is arranged wherever it can be, not played towards.
     search.try_givens(start).await?;
@@ -86,42 +61,50 @@ pub async fn explore(
             "This exploration finds nothing to try: the World offers none of its moves here.",
         ));
     }
-    for situation in search
-        .situations
-        .first()
-        .into_iter()
-        .chain(search.situations.last())
-    {
-        start.verify(&situation.path, &situation.facts).await?;
-    }
+    search.verify_first_and_last(start).await?;
+    search.drop_pictures_unless_they_repeat(start).await?;
     Ok(search.finish())
 }
 
 /// A breadth-first search. Each situation is tried in the order in which it was found.
-#[derive(Default)]
-struct Search {
+struct Search<'a> {
     topics: Topics,
     most_depth: Option<usize>,
+    recording: Recording<'a>,
     situations: Vec<Situation>,
     /// The named facts of each situation.
     seen: HashSet<Vec<String>>,
     topics_met: TopicsMet,
-    cases: Vec<Case>,
-    plays: Vec<CasePlay>,
+    /// The position after the move of each case.
+    cases: Vec<Position>,
     /// The limit that was reached last, such as "5000 situations".
     limit_reached: Option<String>,
     /// Whether a new situation lies beyond `most_depth`.
     goes_deeper: bool,
 }
 
-impl Search {
+impl<'a> Search<'a> {
+    fn new(topics: Topics, most_depth: Option<usize>, recording: Recording<'a>) -> Self {
+        Self {
+            topics,
+            most_depth,
+            recording,
+            situations: Vec::new(),
+            seen: HashSet::default(),
+            topics_met: TopicsMet::default(),
+            cases: Vec::new(),
+            limit_reached: None,
+            goes_deeper: false,
+        }
+    }
+
     async fn try_givens(&mut self, start: &Start<'_>) -> Result<(), Failure> {
         let mut tried = 0;
         let mut index = 0;
         while let Some(situation) = self.situations.get_mut(index) {
             let is_given = |offered: &mut Move| offered.kind == StepKind::Given;
             let givens: Vec<Move> = situation.untried_moves.extract_if(.., is_given).collect();
-            let path = situation.path.clone();
+            let path = self.recording.plays.path_to(situation.place.position);
             for given in givens {
                 if tried == MOST_CASES {
                     self.limit_reached = Some(format!("{MOST_CASES} Givens"));
@@ -129,8 +112,7 @@ impl Search {
                 }
                 tried += 1;
                 let arranged = start.play(&path, async |play| {
-                    play.step(given.into_step()).await?;
-                    self.note_arranged(play).await
+                    self.try_given(play, index, given.into_step()).await
                 });
                 arranged.await?;
             }
@@ -139,11 +121,30 @@ impl Search {
         Ok(())
     }
 
+    /// Plays one Given in a situation, and keeps it if it leads to a new one.
+    async fn try_given(
+        &mut self,
+        play: &mut PlayFromStart<'_>,
+        situation: usize,
+        given: Step,
+    ) -> Result<(), Failure> {
+        let from = &self.situations[situation].place;
+        let (played, facts) = self.recording.outcome_of(play, &from.facts, given).await?;
+        if self.seen.contains(&self.named_facts(&facts)) {
+            return Ok(());
+        }
+        if let Ok(position) = self.recording.plays.add(from.position, played) {
+            self.note_situation(play, Place { position, facts }, 0)
+                .await?;
+        }
+        Ok(())
+    }
+
     async fn try_whens(&mut self, start: &Start<'_>) -> Result<(), Failure> {
         let mut index = 0;
         while let Some(situation) = self.situations.get_mut(index) {
             let whens = mem::take(&mut situation.untried_moves);
-            let path = situation.path.clone();
+            let path = self.recording.plays.path_to(situation.place.position);
             for (number, when) in whens.into_iter().enumerate() {
                 if self.cases.len() == MOST_CASES {
                     self.limit_reached = Some(format!("{MOST_CASES} cases"));
@@ -151,7 +152,7 @@ impl Search {
                 }
                 let tried = start.play(&path, async |play| {
                     if number == 0 {
-                        require_same(&self.situations[index].facts, &play.facts().await?)?;
+                        require_same(&self.situations[index].place.facts, &play.facts().await?)?;
                     }
                     self.try_when(play, index, when.into_step()).await
                 });
@@ -169,82 +170,56 @@ impl Search {
         situation: usize,
         action: Step,
     ) -> Result<(), Failure> {
-        play.step(action.clone()).await?;
-        let after = play.facts().await?;
-        self.cases
-            .push(self.case(&self.situations[situation].facts, &action, &after));
-        self.plays.push(CasePlay { situation, action });
+        let mut place = self.situations[situation].place.clone();
+        self.recording.play_move(play, &mut place, action).await?;
+        self.cases.push(place.position);
 
         let depth = self.situations[situation].depth + 1;
         if self.most_depth.is_some_and(|most| depth >= most) {
-            self.goes_deeper |= !self.seen.contains(&self.named_facts(&after));
+            self.goes_deeper |= !self.seen.contains(&self.named_facts(&place.facts));
             return Ok(());
         }
-        let facts = self.play_until_a_named_move(play, after).await?;
-        self.note_situation(play, facts, depth).await
-    }
-
-    fn case(&self, before: &[Fact], action: &Step, after: &[Fact]) -> Case {
-        let mut cells = self.named_facts(before);
-        cells.push(action.text.clone());
-
-        let mut effects = BTreeMap::new();
-        for fact in changed(before, after) {
-            effects.insert(fact.topic.to_string(), fact.sentence.clone());
-        }
-        for fact in before {
-            if about(after, &fact.topic).is_none() {
-                effects.insert(fact.topic.to_string(), NO_FACT.into());
-            }
-        }
-        Case { cells, effects }
+        self.play_until_a_named_move(play, &mut place).await?;
+        self.note_situation(play, place, depth).await
     }
 
     /// While none of the named moves is on offer, as in another player's turn, plays the likeliest
-    /// one that is. Gives the facts that hold then.
+    /// one that is.
     async fn play_until_a_named_move(
-        &self,
+        &mut self,
         play: &mut PlayFromStart<'_>,
-        mut facts: Vec<Fact>,
-    ) -> Result<Vec<Fact>, Failure> {
+        place: &mut Place,
+    ) -> Result<(), Failure> {
         if self.topics.moves.is_none() {
-            return Ok(facts);
+            return Ok(());
         }
         for _ in 0..MOST_IN_BETWEEN {
             let mut whens = play.moves().await?;
             whens.retain(|offered| offered.kind == StepKind::When);
-            if whens
-                .iter()
-                .any(|offered| is_named(offered, &self.topics.moves))
-            {
+            if whens.iter().any(|it| is_named(it, &self.topics.moves)) {
                 break;
             }
             let Some(next) = likeliest(&whens) else {
                 break;
             };
-            play.step(next.clone().into_step()).await?;
-            let facts_now = play.facts().await?;
-            if facts_now == facts {
+            let step = next.clone().into_step();
+            self.recording.play_move(play, place, step).await?;
+            let played = self.recording.plays.played(place.position);
+            if played.changes.is_empty() {
                 break;
             }
-            facts = facts_now;
         }
-        Ok(facts)
-    }
-
-    async fn note_arranged(&mut self, play: &mut PlayFromStart<'_>) -> Result<(), Failure> {
-        let facts = play.facts().await?;
-        self.note_situation(play, facts, 0).await
+        Ok(())
     }
 
     /// Keeps the play's position, unless a shorter play gave the same named facts.
     async fn note_situation(
         &mut self,
         play: &mut PlayFromStart<'_>,
-        facts: Vec<Fact>,
+        place: Place,
         depth: usize,
     ) -> Result<(), Failure> {
-        let named_facts = self.named_facts(&facts);
+        let named_facts = self.named_facts(&place.facts);
         if self.seen.contains(&named_facts) {
             return Ok(());
         }
@@ -255,7 +230,7 @@ impl Search {
         self.seen.insert(named_facts);
 
         let mut moves = play.moves().await?;
-        self.topics_met.add(&facts, &moves);
+        self.topics_met.add(&place.facts, &moves);
         moves.retain(|offered| match offered.kind {
             StepKind::Given => depth == 0 && is_named(offered, &self.topics.set_up),
             _ => is_named(offered, &self.topics.moves),
@@ -264,10 +239,8 @@ impl Search {
         moves.sort_by(|a, b| order_of_trying(a).cmp(&order_of_trying(b)));
         moves.dedup_by(|a, b| a.kind == b.kind && a.sentence == b.sentence);
 
-        let path = play.path.clone();
         self.situations.push(Situation {
-            path,
-            facts,
+            place,
             depth,
             untried_moves: moves,
         });
@@ -282,7 +255,55 @@ impl Search {
             .collect()
     }
 
-    fn finish(self) -> FoundCases {
+    async fn verify_first_and_last(&self, start: &Start<'_>) -> Result<(), Failure> {
+        for situation in [self.situations.first(), self.situations.last()]
+            .into_iter()
+            .flatten()
+        {
+            let Place { position, facts } = &situation.place;
+            start
+                .verify(&self.recording.plays.path_to(*position), facts)
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Only the facts of a case have to repeat, so a picture that holds a new id each time is no
+    /// fault. One move of each kind is played again to see.
+    async fn drop_pictures_unless_they_repeat(&mut self, start: &Start<'_>) -> Result<(), Failure> {
+        let recording = &self.recording;
+        let mut kinds = HashSet::default();
+        let mut do_repeat = true;
+        for position in recording.plays.positions() {
+            let first = recording.plays.played(position);
+            let kind: Vec<String> = first.captions().iter().map(|it| shape(it)).collect();
+            if first.pictures.is_empty() || !kinds.insert((shape(&first.step.text), kind)) {
+                continue;
+            }
+            let path = recording.plays.path_to(recording.plays.previous(position));
+            let replayed = start.play(&path, async |play| {
+                recording.outcome_of(play, &[], first.step.clone()).await
+            });
+            if replayed.await?.0.pictures != first.pictures {
+                do_repeat = false;
+                break;
+            }
+        }
+
+        if !do_repeat {
+            let plays = &mut self.recording.plays;
+            for position in plays.positions() {
+                let without_pictures = PlayedMove {
+                    pictures: Vec::new(),
+                    ..plays.played(position).clone()
+                };
+                plays.replace(position, without_pictures);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> ExplorationRecord {
         let limit = if let Some(limit) = self.limit_reached {
             Some(format!("It reached its limit of {limit}"))
         } else if let Some(depth) = self.most_depth
@@ -295,14 +316,13 @@ impl Search {
         } else {
             None
         };
-        FoundCases {
-            table: CaseTable {
+        ExplorationRecord {
+            plays: self.recording.plays,
+            purpose: Purpose::Cases {
                 columns: self.topics.facts,
                 cases: self.cases,
+                limit,
             },
-            plays: self.plays,
-            situations: self.situations,
-            limit,
         }
     }
 }

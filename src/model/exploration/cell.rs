@@ -11,9 +11,7 @@ static NUMBER_LIST: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?:^|[^\\])\[([0-9–, ]+)\]").expect("it is valid"));
 
 /// A sentence, split at its last number.
-///
-/// The order of the fields sorts sentences side by side if they differ only in that number.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct SplitSentence<'a> {
     /// All of the sentence, if it has no number that can go in a list.
     before: &'a str,
@@ -28,9 +26,11 @@ impl<'a> SplitSentence<'a> {
             .trim_end_matches(|c: char| c.is_ascii_digit())
             .len();
         let digits = &text[start..end];
-        // A list could not give back "007", and a sentence's own brackets would confuse it.
+        // A list could not give back "007", and would misread after a minus or a decimal point.
+        // A sentence's own brackets would confuse it too.
         if let Ok(number) = digits.parse::<u32>()
             && number.to_string() == digits
+            && !text[..start].ends_with(['-', '.', ','])
             && !text.contains(['[', '\\'])
         {
             return Self {
@@ -52,12 +52,7 @@ impl<'a> SplitSentence<'a> {
     }
 }
 
-/// Puts sentences in the order that [`fold`] needs.
-pub fn sort(sentences: &mut [&str]) {
-    sentences.sort_by_cached_key(|text| (SplitSentence::of(text), *text));
-}
-
-/// Writes one sentence a line. Those that differ only in their last number share a line.
+/// Writes one sentence a line. Neighbours that differ only in their last number share a line.
 pub fn fold<'a>(sentences: impl Iterator<Item = &'a str>) -> String {
     let sentences: Vec<_> = sentences.map(SplitSentence::of).collect();
     let lines: Vec<String> = sentences
@@ -65,6 +60,11 @@ pub fn fold<'a>(sentences: impl Iterator<Item = &'a str>) -> String {
         .map(folded_line)
         .collect();
     lines.join("\n")
+}
+
+/// Whether a cell has a list of numbers in brackets.
+pub fn has_number_list(cell: &str) -> bool {
+    NUMBER_LIST.is_match(cell)
 }
 
 fn folded_line(alike: &[SplitSentence]) -> String {

@@ -1,13 +1,18 @@
 //! What an exploring step asks for, and what it finds.
 
 pub(crate) mod cell;
+mod played_move;
+mod plays;
 pub(crate) mod rows;
+pub(crate) mod sentences;
 mod table;
 
+pub(crate) use played_move::{FactChange, PictureWords, PlayedMove};
+pub(crate) use plays::{Facts, Plays, Position, WentDifferently};
 pub(crate) use table::{Case, CaseTable, MOST_CASES, NO_FACT, NumberedCases};
 
 /// What an exploring step asks for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Instruction {
     /// Every move in every situation, up to this many moves from the start.
     Cases { depth: Option<usize> },
@@ -15,18 +20,47 @@ pub enum Instruction {
     Walks { count: usize, length: usize },
 }
 
-/// What an exploring step found.
+/// What the result of an exploring step holds besides its frames.
 #[derive(Debug)]
 pub enum Exploration {
+    /// A table in which a reader can look a case up.
     Cases(CaseTable),
-    Walks(Vec<WalkChecksums>),
+    /// The frames sum it up, and nothing more is shown.
+    Summarised,
 }
 
-/// What is kept of one random walk. It is enough to find the first move that differs.
-#[derive(Clone, Debug, PartialEq)]
-pub struct WalkChecksums {
-    /// One letter or digit for each move.
-    pub signs: String,
-    /// A longer checksum of the whole walk, since two moves share a sign now and then.
-    pub whole: String,
+/// All that an exploration played. It is stored beside the page, so that a change has an old side.
+#[derive(Clone, Debug)]
+pub struct ExplorationRecord {
+    pub plays: Plays,
+    pub purpose: Purpose,
+}
+
+/// What the plays of a record are.
+#[derive(Clone, Debug)]
+pub enum Purpose {
+    Cases {
+        /// The topics of the facts that make a situation.
+        columns: Vec<String>,
+        /// The position after the move of each case.
+        cases: Vec<Position>,
+        /// Why there may be more, if there may.
+        limit: Option<String>,
+    },
+    Walks {
+        /// Where each walk ends.
+        ends: Vec<Position>,
+    },
+}
+
+impl ExplorationRecord {
+    /// `None` unless it is a record of cases.
+    pub fn table(&self) -> Option<CaseTable> {
+        match &self.purpose {
+            Purpose::Cases { columns, cases, .. } => {
+                Some(CaseTable::of(&self.plays, columns, cases))
+            }
+            Purpose::Walks { .. } => None,
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::{cell, rows::Conditions};
+use super::{Plays, Position, sentences::sorting_key};
 
 /// Stands for a topic that the World has no fact about.
 pub const NO_FACT: &str = "(nothing)";
@@ -19,15 +19,56 @@ pub struct CaseTable {
     pub cases: Vec<Case>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default)]
 pub struct Case {
     /// A fact for each column, and then the move.
     pub cells: Vec<String>,
     /// The facts that the move changed, by topic.
     pub effects: BTreeMap<String, String>,
+    /// What those facts were before the move.
+    pub before: BTreeMap<String, String>,
+    /// What the move's pictures say.
+    pub captions: Vec<String>,
+}
+
+impl Case {
+    /// The case of the move that leads to a position.
+    pub fn at(plays: &Plays, position: Position, columns: &[String]) -> Self {
+        let facts = plays.facts_before(position);
+        let played = plays.played(position);
+        let mut case = Self {
+            captions: played.captions(),
+            ..Self::default()
+        };
+
+        for topic in columns {
+            let fact = facts.get(topic.as_str()).unwrap_or(&NO_FACT);
+            case.cells.push((*fact).into());
+        }
+        case.cells.push(played.step.text.clone());
+
+        for change in &played.changes {
+            let sentence = change.sentence.as_deref().unwrap_or(NO_FACT);
+            case.effects.insert(change.topic.clone(), sentence.into());
+            if let Some(&before) = facts.get(change.topic.as_str()) {
+                case.before.insert(change.topic.clone(), before.into());
+            }
+        }
+        case
+    }
 }
 
 impl CaseTable {
+    pub fn of(plays: &Plays, columns: &[String], positions: &[Position]) -> Self {
+        let cases = positions
+            .iter()
+            .map(|&position| Case::at(plays, position, columns));
+        Self {
+            columns: columns.to_vec(),
+            cases: cases.collect(),
+        }
+    }
+
     /// The topics of the facts that some move changed.
     pub fn changed_topics(&self) -> BTreeSet<&String> {
         self.cases
@@ -36,11 +77,21 @@ impl CaseTable {
             .collect()
     }
 
-    /// Whether both tables hold the same cases, in any order.
+    /// Whether both tables hold the same cases with the same effects, in any order.
     pub fn has_same_cases(&self, other: &Self) -> bool {
-        let ours: BTreeSet<&Case> = self.cases.iter().collect();
-        let theirs: BTreeSet<&Case> = other.cases.iter().collect();
-        ours == theirs
+        self.effects_by_cells() == other.effects_by_cells()
+    }
+
+    pub fn effects_by_cells(&self) -> BTreeMap<&[String], &BTreeMap<String, String>> {
+        let cases = self.cases.iter();
+        cases.map(|case| (&case.cells[..], &case.effects)).collect()
+    }
+
+    pub fn situation_count(&self) -> usize {
+        let width = self.columns.len();
+        let situations: BTreeSet<&[String]> =
+            self.cases.iter().map(|case| &case.cells[..width]).collect();
+        situations.len()
     }
 
     pub fn numbered(&self) -> NumberedCases<'_> {
@@ -74,16 +125,6 @@ impl<'a> NumberedCases<'a> {
         }
         numbered
     }
-
-    /// A row's conditions as text, one for each column.
-    pub fn cells(&self, conditions: &Conditions) -> Vec<String> {
-        let mut cells = Vec::new();
-        for (numbers, values) in conditions.iter().zip(&self.values) {
-            let sentences = numbers.iter().map(|&number| values[number]);
-            cells.push(cell::fold(sentences));
-        }
-        cells
-    }
 }
 
 fn distinct_texts<'a>(cases: &[&'a Case], column: usize) -> Vec<&'a str> {
@@ -92,6 +133,6 @@ fn distinct_texts<'a>(cases: &[&'a Case], column: usize) -> Vec<&'a str> {
         .map(|case| case.cells[column].as_str())
         .collect();
     let mut texts = Vec::from_iter(texts);
-    cell::sort(&mut texts);
+    texts.sort_by_cached_key(|text| (sorting_key(text), *text));
     texts
 }

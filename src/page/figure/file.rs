@@ -13,10 +13,11 @@ use crate::{
 };
 
 const IMAGE: &str = "![";
+const RECORD: &str = "🗃 [The record](";
 const LINK: &str = "🔗 ";
 pub const DOWNLOAD: &str = "📎 ";
 /// How the line of each of these figures starts.
-pub const STARTS: [&str; 3] = [IMAGE, LINK, DOWNLOAD];
+pub const STARTS: [&str; 4] = [IMAGE, LINK, DOWNLOAD, RECORD];
 
 /// These enclose the size and checksum that format 2 has for a long text, where those differ.
 const FORMER_START: &str = "<!-- before format 3: ";
@@ -29,6 +30,11 @@ pub fn write_image(out: &mut String, page: &str, name: &str, caption: &str) {
         link_text(caption),
         naming::relative(page, &format!("{IMAGES}/{name}"))
     );
+}
+
+pub fn write_record(out: &mut String, page: &str, name: &str) {
+    let path = naming::relative(page, &format!("{IMAGES}/{name}"));
+    _ = writeln!(out, "\n{RECORD}{path})");
 }
 
 pub fn write_link(out: &mut String, url: &str) {
@@ -78,6 +84,13 @@ pub fn with_own_checksum(line: &str) -> String {
 }
 
 pub fn read(text: &str) -> Option<Figure> {
+    if let Some(path) = text.strip_prefix(RECORD) {
+        let name = images_in(path).next()?.into();
+        return Some(Figure::Record {
+            name,
+            data: Vec::new(),
+        });
+    }
     if let Some(download) = text.strip_prefix(DOWNLOAD) {
         let content = || {
             Some((

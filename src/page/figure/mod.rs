@@ -52,6 +52,7 @@ impl<'a> Writer<'a> {
                 Some(Figure::StoredImage(name)) => {
                     file::write_image(out, self.page, name, &frame.caption)
                 }
+                Some(Figure::Record { name, .. }) => file::write_record(out, self.page, name),
                 Some(Figure::Link(url)) => file::write_link(out, url),
                 Some(Figure::Download(download)) => file::write_download(out, download),
                 Some(Figure::Image { .. }) | None => {}

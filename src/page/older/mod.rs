@@ -3,6 +3,7 @@
 //! Two pages of different formats are compared on what the older one records. To change what a page holds,
 //! add a row to [`FORMAT_CHANGES`], with a function that undoes the change.
 
+mod explorations;
 mod format_1;
 mod scrubbing;
 
@@ -11,7 +12,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 pub use self::format_1::{is_index_optional, moved_page};
-use super::{Format, Page, Section, format::is_index_text};
+use super::{Format, Page, Section, exploration::Load, format::is_index_text};
 use crate::{model::OldAndNew, text::counted_with_verb};
 
 /// One thing that a format records differently from the formats before it.
@@ -58,18 +59,27 @@ fn changes_after(format: Format) -> impl Iterator<Item = &'static FormatChange> 
 /// Rewrites the side that is in the newer format as the other side's format would have recorded it.
 ///
 /// A side is `None` if it is to be compared as it stands.
-pub fn in_one_format(texts: OldAndNew<&str>) -> OldAndNew<Option<String>> {
+pub fn in_one_format(texts: OldAndNew<&str>, load: Load) -> OldAndNew<Option<String>> {
     let mut rewritten = OldAndNew::default();
     if let Some(format) = Format::of(texts.old) {
-        rewritten.new = in_format(format, texts.new, texts.old);
+        rewritten.new = beside(format, texts.new, texts.old, load);
     }
     if let Some(format) = Format::of(texts.new) {
-        rewritten.old = in_format(format, texts.old, texts.new);
+        rewritten.old = beside(format, texts.old, texts.new, load);
     }
     if Format::of(texts.old) == Format::of(texts.new) {
         rewritten.new = scrubbing::with_approved_former_checksums(texts);
     }
     rewritten
+}
+
+/// As [`in_format`], and with the explorations too. Those need their records, which `load` gives.
+fn beside(format: Format, page: &str, approved: &str, load: Load) -> Option<String> {
+    if Format::of(page)? <= format {
+        return None;
+    }
+    let page = explorations::with_approved_frames(page, approved, load);
+    in_format(format, &page, approved)
 }
 
 /// Gives `page` as `format` would have recorded it, or `None` unless it is in a newer format than that.
@@ -132,6 +142,9 @@ pub fn missing_from(format: Format) -> String {
     let mut additions: Vec<&str> = Vec::new();
     for change in changes_after(format) {
         additions.extend(change.adds);
+    }
+    if format == Format::Two {
+        additions.push("a record of each exploration");
     }
     match additions[..] {
         [] => format!("the mark of format {}", Format::CURRENT),

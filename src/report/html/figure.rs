@@ -38,7 +38,7 @@ impl FrameWriter<'_> {
         let mut out = String::new();
         for frame in frames {
             let caption = Text(&frame.caption);
-            if frame.figure.is_some() {
+            if !matches!(frame.figure, None | Some(Figure::Record { .. })) {
                 _ = write!(out, r#"<details class="line"><summary>{caption}</summary>"#);
                 self.frame(&mut out, frame, &"", |_| false);
                 out.push_str("</details>");
@@ -72,7 +72,7 @@ impl FrameWriter<'_> {
             Some(Figure::StoredImage(name)) => self.write_image(out, name, &frame.caption),
             Some(Figure::Download(download)) => self.write_download(out, download),
             Some(Figure::Link(url)) => write_link(out, url),
-            Some(Figure::Image { .. }) | None => {}
+            Some(Figure::Image { .. } | Figure::Record { .. }) | None => {}
         }
 
         if frame.is_shown_only {

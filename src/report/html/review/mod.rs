@@ -1,5 +1,6 @@
 //! Writes `review.html`: a list of the groups, and then each change with its differences marked.
 
+mod explored;
 mod gallery;
 mod image;
 mod marked;
@@ -74,7 +75,7 @@ struct ChangeView<'a> {
     /// This is empty if the group's heading says it all.
     sentences: Html,
     drawing: Option<scenario::Drawing>,
-    draft: Option<scenario::DraftView>,
+    explored: Option<explored::ExploredView<'a>>,
 }
 
 impl GroupView<'_> {
@@ -171,11 +172,11 @@ impl Renderer<'_> {
             } else {
                 Html(sentences(change, MOST_TOLD_OF_OTHERS))
             };
-            let draft = change.draft.as_deref();
+
             changes.push(ChangeView {
                 change,
                 sentences: own_sentences,
-                draft: draft.map(|draft| scenario::draft(&mut self.writer, draft)),
+                explored: explored::view(&mut self.writer, change),
                 drawing: self.drawing(change, position),
             });
         }

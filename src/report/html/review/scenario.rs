@@ -4,48 +4,26 @@ use std::fmt::Write;
 
 use super::{gallery, marked, table};
 use crate::{
-    Frame,
     approval::{
         Change, Images, Kind,
         align::Pair,
         differences::{pictures::Pictures, steps},
     },
-    explore::Draft,
     model::{OldAndNew, Step},
     page::{Reader, Recorded},
-    report::{
-        gherkin,
-        html::{
-            figure::FrameWriter,
-            text::{self, Html},
-        },
+    report::html::{
+        figure::FrameWriter,
+        text::{self, Html},
     },
     text::counted,
 };
 
 const MOST_UNCHANGED_STEPS: usize = 300;
-const MOST_FRAMES_OF_A_DRAFT: usize = 3;
 
 pub struct Drawing {
     pub failure: Option<String>,
     pub steps: Html,
     pub pictures: Html,
-}
-
-pub struct DraftView {
-    pub gherkin: String,
-    /// The last pictures, which end with the move that changed.
-    pub pictures: Html,
-}
-
-pub fn draft(writer: &mut FrameWriter, draft: &Draft) -> DraftView {
-    let results = draft.outcome.steps.iter();
-    let frames: Vec<&Frame> = results.flat_map(|result| &result.frames).collect();
-    let first_drawn = frames.len().saturating_sub(MOST_FRAMES_OF_A_DRAFT);
-    DraftView {
-        gherkin: gherkin::scenario(&draft.scenario),
-        pictures: writer.strip(&frames[first_drawn..]),
-    }
 }
 
 /// Returns `None` for a change whose sentences say all that a drawing could.

@@ -1,0 +1,298 @@
+//! The JSON of an exploration's record. `docs/page-format.md` describes it.
+//!
+//! Each distinct step, fact, picture and outcome is listed once, and is named by its number in that
+//! list. The lists are sorted, which makes alike sentences neighbours and so packs them well.
+
+use std::{hash::Hash, sync::Arc};
+
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::model::{
+    Argument, DocString, Fact, Mark, Step, StepKind,
+    exploration::{
+        ExplorationRecord, FactChange, PictureWords, PlayedMove, Plays, Position, Purpose,
+    },
+};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct StoredRecord {
+    version: u32,
+    start: Vec<StoredStep>,
+    /// The numbers of the facts that hold at the start.
+    opening: Vec<usize>,
+    steps: Vec<StoredStep>,
+    facts: Vec<StoredFact>,
+    pictures: Vec<StoredPicture>,
+    outcomes: Vec<StoredOutcome>,
+    plays: Vec<StoredPlay>,
+    purpose: StoredPurpose,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+struct StoredStep {
+    keyword: String,
+    text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    table: Vec<Vec<String>>,
+    /// Its media type and its content.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    doc: Option<(String, String)>,
+}
+
+/// A topic, and the sentence about it if there is one.
+type StoredFact = (String, Option<String>);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+struct StoredPicture {
+    caption: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    dice: Vec<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mark: Option<(bool, String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rows: Vec<Vec<String>>,
+}
+
+/// The numbers of a step, of the facts that it changed and of its pictures, and why it failed.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+struct StoredOutcome(usize, Vec<usize>, Vec<usize>, Option<String>);
+
+/// A position, and the numbers of the outcomes that follow it one after another.
+///
+/// Each outcome makes the next position. The start is position 0.
+#[derive(Serialize, Deserialize)]
+struct StoredPlay(usize, Vec<usize>);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredPurpose {
+    Cases {
+        columns: Vec<String>,
+        cases: Vec<usize>,
+        limit: Option<String>,
+    },
+    Walks {
+        ends: Vec<usize>,
+    },
+}
+
+/// Distinct values in their order, each with its number.
+struct Dictionary<T> {
+    values: Vec<T>,
+}
+
+impl<T: Ord + Hash> Dictionary<T> {
+    fn of(values: impl Iterator<Item = T>) -> Self {
+        let distinct: HashSet<T> = values.collect();
+        let mut values = Vec::from_iter(distinct);
+        values.sort_unstable();
+        Self { values }
+    }
+
+    fn number(&self, value: &T) -> usize {
+        self.values.partition_point(|listed| listed < value)
+    }
+}
+
+pub fn write(record: &ExplorationRecord) -> Vec<u8> {
+    let plays = &record.plays;
+    let opening = &plays.played(Position::START).changes;
+    let moves: HashSet<&PlayedMove> = plays.positions().map(|at| plays.played(at)).collect();
+
+    let steps = Dictionary::of(moves.iter().map(|played| stored_step(&played.step)));
+    let changes = moves.iter().flat_map(|played| &played.changes);
+    let facts = Dictionary::of(changes.chain(opening));
+    let pictures = moves.iter().flat_map(|played| &played.pictures);
+    let pictures = Dictionary::of(pictures.map(stored_picture));
+
+    let mut outcome_of = HashMap::default();
+    for played in moves {
+        let shown = played.pictures.iter().map(stored_picture);
+        let outcome = StoredOutcome(
+            steps.number(&stored_step(&played.step)),
+            played.changes.iter().map(|it| facts.number(&it)).collect(),
+            shown.map(|picture| pictures.number(&picture)).collect(),
+            played.failure.clone(),
+        );
+        outcome_of.insert(played, outcome);
+    }
+    let outcomes = Dictionary::of(outcome_of.values().cloned());
+
+    let stored = StoredRecord {
+        version: VERSION,
+        start: plays.start.iter().map(stored_step).collect(),
+        opening: opening.iter().map(|change| facts.number(&change)).collect(),
+        plays: stored_plays(plays, |played| outcomes.number(&outcome_of[played])),
+        steps: steps.values,
+        facts: facts.values.into_iter().map(stored_fact).collect(),
+        pictures: pictures.values,
+        outcomes: outcomes.values,
+        purpose: stored_purpose(&record.purpose),
+    };
+    serde_json::to_vec(&stored).expect("it has no map with keys that are not text")
+}
+
+fn stored_plays(plays: &Plays, number_of: impl Fn(&PlayedMove) -> usize) -> Vec<StoredPlay> {
+    let mut stored: Vec<StoredPlay> = Vec::new();
+    for position in plays.positions() {
+        let previous = plays.previous(position).0;
+        let outcome = number_of(plays.played(position));
+        match stored.last_mut() {
+            Some(StoredPlay(_, outcomes)) if previous + 1 == position.0 => outcomes.push(outcome),
+            _ => stored.push(StoredPlay(previous, vec![outcome])),
+        }
+    }
+    stored
+}
+
+fn stored_step(step: &Step) -> StoredStep {
+    let doc = step.doc_string();
+    StoredStep {
+        keyword: step.kind.keyword().trim().into(),
+        text: step.text.clone(),
+        table: step.table().to_vec(),
+        doc: doc.map(|doc| (doc.media_type.clone(), doc.content.clone())),
+    }
+}
+
+fn stored_fact(change: &FactChange) -> StoredFact {
+    (change.topic.clone(), change.sentence.clone())
+}
+
+fn stored_picture(picture: &PictureWords) -> StoredPicture {
+    let mark = picture.mark.as_ref();
+    StoredPicture {
+        caption: picture.caption.clone(),
+        dice: picture.dice.clone(),
+        mark: mark.map(|mark| (mark.ok, mark.label.clone())),
+        rows: picture.rows.clone(),
+    }
+}
+
+fn stored_purpose(purpose: &Purpose) -> StoredPurpose {
+    match purpose {
+        Purpose::Cases {
+            columns,
+            cases,
+            limit,
+        } => StoredPurpose::Cases {
+            columns: columns.clone(),
+            cases: cases.iter().map(|position| position.0).collect(),
+            limit: limit.clone(),
+        },
+        Purpose::Walks { ends } => StoredPurpose::Walks {
+            ends: ends.iter().map(|position| position.0).collect(),
+        },
+    }
+}
+
+/// `None` if it is of another version, or names something that it does not hold.
+pub fn read(json: &[u8]) -> Option<ExplorationRecord> {
+    let stored: StoredRecord = serde_json::from_slice(json).ok()?;
+    if stored.version != VERSION {
+        return None;
+    }
+    let plays = stored.plays()?;
+    let purpose = match stored.purpose {
+        StoredPurpose::Cases {
+            columns,
+            cases,
+            limit,
+        } => Purpose::Cases {
+            columns,
+            cases: positions(&cases, &plays)?,
+            limit,
+        },
+        StoredPurpose::Walks { ends } => Purpose::Walks {
+            ends: positions(&ends, &plays)?,
+        },
+    };
+    Some(ExplorationRecord { plays, purpose })
+}
+
+fn positions(numbers: &[usize], plays: &Plays) -> Option<Vec<Position>> {
+    if numbers.iter().any(|&number| number > plays.move_count()) {
+        return None;
+    }
+    Some(numbers.iter().copied().map(Position).collect())
+}
+
+impl StoredRecord {
+    fn plays(&self) -> Option<Plays> {
+        let mut opening = Vec::new();
+        for &number in &self.opening {
+            let (topic, sentence) = self.facts.get(number)?.clone();
+            opening.push(Fact::new(topic, sentence?));
+        }
+        let start = self.start.iter().map(StoredStep::step).collect();
+        let mut plays = Plays::new(start, &opening);
+
+        let mut moves = Vec::new();
+        for outcome in &self.outcomes {
+            moves.push(Arc::new(self.played_move(outcome)?));
+        }
+        for StoredPlay(from, outcomes) in &self.plays {
+            if *from > plays.move_count() {
+                return None;
+            }
+            let mut position = Position(*from);
+            for &number in outcomes {
+                let played = Arc::clone(moves.get(number)?);
+                position = plays.add_shared(position, played).ok()?;
+            }
+        }
+        Some(plays)
+    }
+
+    fn played_move(&self, outcome: &StoredOutcome) -> Option<PlayedMove> {
+        let StoredOutcome(step, facts, pictures, failure) = outcome;
+        let mut played = PlayedMove::of(&self.steps.get(*step)?.step());
+        for &number in facts {
+            let (topic, sentence) = self.facts.get(number)?.clone();
+            played.changes.push(FactChange { topic, sentence });
+        }
+        for &number in pictures {
+            played.pictures.push(self.pictures.get(number)?.words());
+        }
+        played.failure.clone_from(failure);
+        Some(played)
+    }
+}
+
+impl StoredStep {
+    fn step(&self) -> Step {
+        let kind = match self.keyword.as_str() {
+            "Given" => StepKind::Given,
+            "When" => StepKind::When,
+            "Then" => StepKind::Then,
+            _ => StepKind::Any,
+        };
+        let mut step = Step::new(kind, self.text.clone());
+        if !self.table.is_empty() || self.doc.is_some() {
+            let doc = self.doc.clone();
+            step.argument = Some(Box::new(Argument {
+                table: self.table.clone(),
+                doc_string: doc.map(|(media_type, content)| DocString {
+                    media_type,
+                    content,
+                }),
+                doc_string_first: false,
+            }));
+        }
+        step
+    }
+}
+
+impl StoredPicture {
+    fn words(&self) -> PictureWords {
+        PictureWords {
+            caption: self.caption.clone(),
+            dice: self.dice.clone(),
+            mark: self.mark.clone().map(|(ok, label)| Mark { ok, label }),
+            rows: self.rows.clone(),
+        }
+    }
+}
