@@ -1,7 +1,7 @@
 // Small helpers for building and finding elements.
 
 /**
- * Strings among the children become text, never markup.
+ * Makes an element. Strings among the children become text, never markup.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
@@ -15,12 +15,30 @@ export function make(tag, properties = {}, ...children) {
 }
 
 /**
+ * @param {string} label
+ * @param {() => void} onclick
+ * @param {Partial<HTMLButtonElement>} properties
+ */
+export function makeButton(label, onclick, properties = {}) {
+  return make("button", { type: "button", onclick, ...properties }, label);
+}
+
+/**
  * @param {ParentNode} parent
  * @param {string} selector
  * @returns {HTMLElement[]}
  */
 export function all(parent, selector) {
   return Array.from(parent.querySelectorAll(selector));
+}
+
+/**
+ * @param {Event} event
+ * @param {string} selector
+ * @returns {Element | null} the nearest element of this kind around the place of the event
+ */
+export function around(event, selector) {
+  return event.target instanceof Element ? event.target.closest(selector) : null;
 }
 
 /** @returns {HTMLElement | null} the element that the address points at */

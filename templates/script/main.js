@@ -1,23 +1,23 @@
 // Adds search, the animated version and copying to pages that are complete without them.
-import { all, make, target } from "./dom.js";
-import { addressOf, keep, kept, remembered } from "./place.js";
-import { addPlayer } from "./player.js";
-import { setUpSearch } from "./search.js";
+import { all, around, makeButton, target } from "./dom.js";
+import { addressOf, pageState, savePageState, saveSetting, setting } from "./place.js";
+import { Player } from "./player.js";
+import { SearchBox } from "./search.js";
 
-/** @type {Map<Element, ReturnType<typeof addPlayer>>} */
+/** @type {Map<Element, Player | undefined>} each scenario's replay, once it has been needed */
 const players = new Map();
 const pages = all(document, ".page");
 const isSingleFile = Boolean(pages[0].id);
-let version = remembered("view");
+let isAnimated = setting("view") === "animated";
 
 /** Shows the page that the address points into, in the chosen version. */
 function showPage() {
   const page = target()?.closest(".page") ?? pages[0];
-  const isAnimated = version === "animated";
   for (const other of pages) other.hidden = other !== page;
   document.title = page.getAttribute("data-title") ?? document.title;
   document.body.classList.toggle("animated", isAnimated);
   all(page, "[data-same]").forEach(copyData);
+
   for (const choices of all(page, ".versions")) {
     choices.hidden = !page.querySelector(".board");
     for (const button of choices.querySelectorAll("button")) {
@@ -25,40 +25,49 @@ function showPage() {
       button.onclick = () => switchVersion(button.value);
     }
   }
-  for (const scenario of isAnimated ? all(page, "article") : []) {
-    if (!players.has(scenario)) players.set(scenario, addPlayer(scenario));
+
+  if (!isAnimated) return;
+  for (const scenario of all(page, "article")) {
+    if (!players.has(scenario)) players.set(scenario, Player.addTo(scenario));
   }
 }
 
-/** @param {HTMLElement} element a later use of a large file, whose data the single file holds only at its first */
-function copyData(element) {
-  const [first] = all(document, `[data-file="${element.dataset.same}"]`);
-  element.setAttribute(element.matches("a") ? "href" : "src", first.getAttribute("src") ?? first.getAttribute("href") ?? "");
-  delete element.dataset.same;
+/**
+ * The single file holds a large file's data only at its first use.
+ * @param {HTMLElement} laterUse
+ */
+function copyData(laterUse) {
+  const [firstUse] = all(document, `[data-file="${laterUse.dataset.same}"]`);
+  const data = firstUse.getAttribute("src") ?? firstUse.getAttribute("href") ?? "";
+  laterUse.setAttribute(laterUse.matches("a") ? "href" : "src", data);
+  delete laterUse.dataset.same;
 }
 
-/** @param {string} chosen */
-function switchVersion(chosen) {
-  remembered("view", (version = chosen));
-  keep({}, addressOf({}, target()?.id ?? ""));
+/** @param {string} version */
+function switchVersion(version) {
+  isAnimated = version === "animated";
+  saveSetting("view", version);
+  savePageState({}, addressOf({}, target()?.id ?? ""));
   showPage();
   if (target()?.closest("article")) goToTarget();
 }
 
-/** @returns {HTMLElement | undefined} the replay that the address points into, at that turn */
+/** @returns {HTMLElement | undefined} the replay that the address points into, opened at that turn */
 function openPlayer() {
   const place = target();
   const scenario = place?.closest("article");
-  return place && scenario && place !== scenario && version === "animated" ? players.get(scenario)?.(place) : undefined;
+  if (!isAnimated || !place || !scenario || place === scenario) return undefined;
+  return players.get(scenario)?.openAt(place);
 }
 
-/** The browser has scrolled before the replays took the pictures' place, and so to somewhere else. */
+/** The browser scrolled before the replays took the pictures' place, and so to somewhere else. */
 function goToTarget() {
   const player = openPlayer();
+  const isWholePage = target() ? target()?.matches(".page") : isSingleFile;
   if (player) {
     player.scrollIntoView({ block: "nearest" });
     player.focus({ preventScroll: true });
-  } else if (target()?.matches(".page") || (isSingleFile && !target())) {
+  } else if (isWholePage) {
     scrollTo(0, 0);
   } else {
     target()?.scrollIntoView();
@@ -67,44 +76,66 @@ function goToTarget() {
 
 function followAddress() {
   showPage();
-  const { top } = kept();
-  if (top === undefined) return goToTarget();
-  openPlayer();
-  scrollTo(0, top);
+  const { top } = pageState();
+  if (top === undefined) {
+    goToTarget();
+  } else {
+    openPlayer();
+    scrollTo(0, top);
+  }
+}
+
+function saveScrollPosition() {
+  savePageState({ top: scrollY });
 }
 
 /** @param {Event} event */
-function offerCopy({ target: details }) {
-  if (!(details instanceof HTMLElement) || !details.matches(".gherkin:not(:has(button))")) return;
+function leaveByLink(event) {
+  const link = around(event, "a");
+  if (!(link instanceof HTMLAnchorElement)) return;
+  for (const menu of all(document, ".side:popover-open")) menu.hidePopover();
+
+  // A link to where the reader already is makes no new entry in the history.
+  if (link.href === location.href) savePageState({ top: undefined });
+  else saveScrollPosition();
+}
+
+/**
+ * A scenario's Gherkin gets its button when it is first unfolded.
+ * @param {Event} event
+ */
+function addCopyButton(event) {
+  const details = around(event, ".gherkin:not(:has(button))");
+  if (!details) return;
   const [code] = all(details, "pre");
-  const button = make("button", { type: "button", ariaLive: "polite" }, "Copy");
-  button.onclick = async () => {
-    getSelection()?.selectAllChildren(code);
-    try {
-      await navigator.clipboard.writeText(code.textContent ?? "");
-      button.textContent = "Copied";
-    } catch {
-      button.textContent = "Selected: press Ctrl+C";
-    }
-  };
+  const button = makeButton("Copy", () => copy(code, button), { ariaLive: "polite" });
   details.append(button);
 }
 
-all(document, "form").forEach(setUpSearch);
+/**
+ * @param {HTMLElement} code
+ * @param {HTMLElement} button
+ */
+async function copy(code, button) {
+  getSelection()?.selectAllChildren(code);
+  try {
+    await navigator.clipboard.writeText(code.textContent ?? "");
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "Selected: press Ctrl+C";
+  }
+}
+
+for (const form of all(document, "form")) new SearchBox(form).listen();
 addEventListener("hashchange", followAddress);
-addEventListener("toggle", offerCopy, true);
 // Until the page has loaded, the browser keeps scrolling to the address in its own way.
 addEventListener("load", followAddress);
-addEventListener("click", ({ target: clicked }) => {
-  const link = clicked instanceof Element ? clicked.closest("a") : null;
-  if (link) all(document, ".side:popover-open").forEach((menu) => menu.hidePopover());
-  // A link to where the reader already is makes no new entry in the history.
-  if (link) keep({ top: link.href === location.href ? undefined : scrollY });
-}, true);
-addEventListener("beforeunload", () => keep({ top: scrollY }));
+addEventListener("toggle", addCopyButton, true);
+addEventListener("click", leaveByLink, true);
+addEventListener("beforeunload", saveScrollPosition);
 if (isSingleFile) {
   history.scrollRestoration = "manual";
   document.querySelector("main")?.classList.add("scripted");
-  addEventListener("scrollend", () => keep({ top: scrollY }));
+  addEventListener("scrollend", saveScrollPosition);
 }
 showPage();

@@ -1,49 +1,68 @@
-// What a page keeps with its entry in the browser's history, so that Back and a reload find it as it was left.
+// Keeps the reader's place and choices, so that Back and a reload find a page as it was left.
 
 /**
- * @typedef {object} Kept
- * @property {string[]} [search] the query, the tag and the result
- * @property {number} [top] how far a single file was scrolled
+ * @typedef {object} PageState
+ * @property {{query: string, tag: string, result: string}} [search]
+ * @property {number} [top] how far the page was scrolled
  * @property {Record<string, number>} [pictures] where each replay stood, by its scenario's id
  */
 
-/** @returns {Kept} */
-export function kept() {
+/** @returns {PageState} what is kept with this entry of the browser's history */
+export function pageState() {
   return history.state ?? {};
 }
 
 /**
- * @param {Kept} changes
- * @param {string} [address]
+ * @param {PageState} changes
+ * @param {string} [address] a new address for this entry
  */
-export function keep(changes, address) {
+export function savePageState(changes, address) {
   try {
-    history.replaceState({ ...kept(), ...changes }, "", address);
+    history.replaceState({ ...pageState(), ...changes }, "", address);
   } catch {
     // Browsers limit how often this may be done, and the next change makes up for it.
   }
 }
 
 /**
- * @param {string} name of a setting that holds across pages, and that the address may give
- * @param {string | null} [choice]
- * @returns {string | null} what was last chosen, where the browser lets a page remember
+ * A setting holds across pages. The address may give it, and then it is remembered.
+ * @param {string} name
+ * @returns {string | null}
  */
-export function remembered(name, choice = new URLSearchParams(location.search).get(name)) {
+export function setting(name) {
+  const inAddress = new URLSearchParams(location.search).get(name);
+  if (inAddress) {
+    saveSetting(name, inAddress);
+    return inAddress;
+  }
   try {
-    if (choice) localStorage.setItem("rulebook-" + name, choice);
     return localStorage.getItem("rulebook-" + name);
   } catch {
-    return choice;
+    return null;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} value
+ */
+export function saveSetting(name, value) {
+  try {
+    localStorage.setItem("rulebook-" + name, value);
+  } catch {
+    // Where the browser lets a page store nothing, the choice holds for this page alone.
   }
 }
 
 /**
  * @param {Record<string, string>} parameters
  * @param {string} id
- * @returns {string} an address in this page. A parameter that is empty is left out.
+ * @returns {string} an address in this page
  */
 export function addressOf(parameters, id) {
-  const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)).toString();
-  return `${location.pathname}${query && "?" + query}${id && "#" + encodeURIComponent(id).replaceAll("%2F", "/")}`;
+  let address = location.pathname;
+  const query = new URLSearchParams(parameters).toString();
+  if (query) address += "?" + query;
+  if (id) address += "#" + encodeURIComponent(id).replaceAll("%2F", "/");
+  return address;
 }

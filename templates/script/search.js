@@ -1,25 +1,13 @@
 // The search box and its filters.
-import { all, make } from "./dom.js";
-import { keep, kept } from "./place.js";
+import { all, around, make, makeButton } from "./dom.js";
+import { hitRow } from "./hit.js";
+import { pageState, savePageState } from "./place.js";
 import { ranker } from "./rank.js";
-import { fold, isStopWord, stem } from "./words.js";
 
-const PAGE_OF_HITS = 40;
-const LONGEST_SNIPPET = 160;
-const WORD = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+)/u;
-
-/** @type {Map<string, string>} the hits of a page repeat the same few words */
-const knownTerms = new Map();
-
-/**
- * @param {string} word as it is written
- * @returns {string} empty for a word that is never marked
- */
-function termOf(word) {
-  const term = knownTerms.get(word) ?? (isStopWord(fold(word)) ? "" : stem(fold(word)));
-  knownTerms.set(word, term);
-  return term;
-}
+const FIRST_HITS_SHOWN = 40;
+const NOTHING_FOUND = "Nothing found. Try other words, or clear the filters.";
+const NO_INDEX =
+  "The search index, _rulebook/search.js, could not be loaded. Reload the page, or build the site again.";
 
 /** @returns {Promise<import("./terms.js").Index>} */
 async function loadIndex() {
@@ -30,126 +18,144 @@ async function loadIndex() {
   return Reflect.get(self, "rulebookIndex");
 }
 
-/**
- * @param {string} text
- * @param {Set<string>} terms
- * @returns {{pieces: string[], found: number[]}} its words and what lies between, and which of those match
- */
-function matches(text, terms) {
-  const pieces = text.split(WORD);
-  return { pieces, found: [...pieces.keys()].filter((nth) => nth % 2 && terms.has(termOf(pieces[nth]))) };
-}
-
-/**
- * @param {string} text
- * @param {Set<string>} terms
- * @returns {(Node | string)[]} the text from near its first match, with the words marked
- */
-function marked(text, terms) {
-  const first = matches(text, terms);
-  const start = text.length > LONGEST_SNIPPET ? Math.max(0, first.pieces.slice(0, first.found[0] ?? 0).join("").length - 50) : 0;
-  let part = text.slice(start, start + LONGEST_SNIPPET);
-  if (start) part = part.replace(/^(\S{0,20} )?/, "…");
-  if (text.length > start + LONGEST_SNIPPET) part = part.replace(/( \S{0,20})?$/, "…");
-  const { pieces, found } = matches(part, terms);
-  return pieces.map((piece, nth) => (found.includes(nth) ? make("mark", {}, piece) : piece));
-}
-
-/**
- * @param {import("./terms.js").Entry} entry
- * @param {import("./terms.js").Index} index
- * @param {Set<string>} terms
- */
-function hitRow([kind, title, href, book, state, , place, prose, steps, captions], { strings, books }, terms) {
-  const link = make("a", { href: document.body.dataset.root + href }, make("b", {}, ...marked(title, terms)));
-  if (state) link.append(make("span", { className: "status " + state }, state));
-  const where = [books[book].title, ...place.slice(0, 1).map((id) => strings[id])].join(" › ");
-  // A scenario's first step says little about it, so only a text that matches is quoted.
-  let [snippet, most] = [kind === "Scenario" ? "" : (strings[prose[0]] ?? ""), 0];
-  for (const text of [...prose, ...steps, ...captions].slice(0, 40).map((id) => strings[id])) {
-    const { pieces, found } = matches(text.slice(0, 2000), terms);
-    const count = new Set(found.map((nth) => termOf(pieces[nth]))).size;
-    if (count > most) [snippet, most] = [text, count];
-  }
-  link.append(make("small", {}, kind === "Book" ? kind : `${kind} in ${where}`), make("small", {}, ...marked(snippet, terms)));
-  return make("li", {}, link);
-}
-
-/** @param {HTMLElement} form */
-export function setUpSearch(form) {
-  const [input, tag, result] = /** @type {HTMLInputElement[]} */ (all(form, "input, select"));
-  const [panel, status, list] = all(form, ".results, [role=status], ol");
-  /** @type {Promise<{index: import("./terms.js").Index, rank: ReturnType<typeof ranker>} | undefined> | undefined} */
-  let loading;
-  const ready = () =>
-    (loading ??= loadIndex()
-      .then((index) => {
-        const tags = new Set(index.entries.flatMap((entry) => entry[5].map((id) => index.strings[id])));
-        const sorted = [...tags].sort(new Intl.Collator("en", { numeric: true }).compare);
-        tag.append(...sorted.map((name) => make("option", {}, name)));
-        return { index, rank: ranker(index) };
-      })
-      .catch(() => (loading = undefined)));
-
-  async function show(most = PAGE_OF_HITS) {
-    const search = await ready();
-    panel.hidden = !(input.value.trim() || tag.value || result.value);
-    if (!search) return void (status.textContent = "The search index, _rulebook/search.js, could not be loaded. Reload the page, or build the site again.");
-    const { hits, terms } = search.rank(input.value, tag.value, result.value);
-    status.textContent = hits.length ? `${hits.length} found` : "Nothing found. Try other words, or clear the filters.";
-    const rows = hits.slice(0, panel.hidden ? 0 : most).map(({ entry }) => hitRow(entry, search.index, terms));
-    const more = () => show(most * 4).then(() => all(list, "a")[most]?.focus());
-    if (hits.length > most) rows.push(make("li", {}, make("button", { type: "button", onclick: more }, "Show more")));
-    list.replaceChildren(...rows);
+export class SearchBox {
+  /** @param {HTMLElement} form */
+  constructor(form) {
+    this.form = form;
+    const [input, tag, result] = /** @type {HTMLInputElement[]} */ (all(form, "input, select"));
+    this.input = input;
+    this.tag = tag;
+    this.result = result;
+    this.panel = all(form, ".results")[0];
+    this.status = all(form, "[role=status]")[0];
+    this.list = all(form, "ol")[0];
+    /** @type {ReturnType<SearchBox["load"]> | undefined} */
+    this.loading = undefined;
   }
 
-  /** Back brings the query again, with its hits. */
-  async function restore() {
-    const [query, chosenTag, chosenResult] = kept().search ?? [];
-    if (query === undefined) return;
-    input.value = query;
-    await ready();
-    [tag.value, result.value] = [chosenTag, chosenResult];
-    show();
+  listen() {
+    const { form } = this;
+    form.hidden = false;
+    // The index may be large, so it is loaded only when the reader comes near the box.
+    form.addEventListener("pointerenter", () => this.ready());
+    form.addEventListener("focusin", () => this.ready());
+    form.oninput = () => this.show();
+    form.onsubmit = (event) => this.openFirstHit(event);
+    form.onkeydown = (event) => this.handleKey(event);
+    this.input.onclick = () => this.show();
+
+    addEventListener("pageshow", () => this.restore());
+    addEventListener("popstate", () => this.restore());
+    addEventListener("keydown", (event) => this.focusOnSlash(event));
+    addEventListener("focusin", (event) => this.closeIfOutside(event));
+    addEventListener("click", (event) => this.closeIfOutside(event));
+    this.list.onclick = (event) => {
+      if (around(event, "a")) this.leave();
+    };
   }
 
-  list.addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest("a")) keep({ search: [input.value, tag.value, result.value] });
-  });
-  addEventListener("pageshow", restore);
-  addEventListener("popstate", restore);
-  form.hidden = false;
-  form.addEventListener("pointerenter", ready);
-  form.addEventListener("focusin", ready);
-  form.oninput = input.onclick = () => show();
-  form.onsubmit = (event) => {
+  async load() {
+    const index = await loadIndex();
+    const tagIds = new Set(index.entries.flatMap((entry) => entry[5]));
+    const tags = Array.from(tagIds, (id) => index.strings[id]);
+    tags.sort(new Intl.Collator("en", { numeric: true }).compare);
+    for (const name of tags) this.tag.append(new Option(name));
+    return { index, rank: ranker(index) };
+  }
+
+  /** If the index cannot be loaded, this gives nothing, and the next call tries again. */
+  async ready() {
+    try {
+      this.loading ??= this.load();
+      return await this.loading;
+    } catch {
+      this.loading = undefined;
+      return undefined;
+    }
+  }
+
+  async show(count = FIRST_HITS_SHOWN) {
+    const search = await this.ready();
+    const { query, tag, result } = this.request();
+    this.panel.hidden = !query.trim() && !tag && !result;
+    if (!search) {
+      this.status.textContent = NO_INDEX;
+      return;
+    }
+
+    const { hits, terms } = search.rank(query, tag, result);
+    this.status.textContent = hits.length > 0 ? `${hits.length} found` : NOTHING_FOUND;
+    const shown = this.panel.hidden ? [] : hits.slice(0, count);
+    this.list.replaceChildren(...shown.map((hit) => hitRow(hit.entry, search.index, terms)));
+    if (hits.length > count) {
+      this.list.append(make("li", {}, makeButton("Show more", () => this.showMore(count))));
+    }
+  }
+
+  /** @param {number} shown */
+  async showMore(shown) {
+    await this.show(shown * 4);
+    all(this.list, "a")[shown]?.focus();
+  }
+
+  request() {
+    return { query: this.input.value, tag: this.tag.value, result: this.result.value };
+  }
+
+  /** The search is kept with the page that is left, so that Back brings its hits again. */
+  leave() {
+    savePageState({ search: this.request() });
+    this.panel.hidden = true;
+  }
+
+  async restore() {
+    const { search } = pageState();
+    if (!search) return;
+    this.input.value = search.query;
+
+    // The list of tags comes with the index.
+    await this.ready();
+    this.tag.value = search.tag;
+    this.result.value = search.result;
+    this.show();
+  }
+
+  /** @param {Event} event */
+  async openFirstHit(event) {
     event.preventDefault();
-    show().then(() => all(list, "a")[0]?.click());
-  };
-  form.onkeydown = (event) => {
-    const stops = [input, ...all(list, "a, button")];
-    const at = stops.indexOf(/** @type {HTMLElement} */ (event.target));
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    await this.show();
+    this.list.querySelector("a")?.click();
+  }
+
+  /** @param {KeyboardEvent} event */
+  handleKey(event) {
+    const stops = [this.input, ...all(this.list, "a, button")];
+    const position = stops.findIndex((stop) => stop === event.target);
+
     if (event.key === "Escape") {
-      event.preventDefault();
-      input.focus();
-      panel.hidden = true;
-      keep({ search: undefined });
-    } else if (step && at >= 0) {
-      event.preventDefault();
-      stops[at + step]?.focus();
+      this.input.focus();
+      this.panel.hidden = true;
+      savePageState({ search: undefined });
+    } else if (event.key === "ArrowDown" && position >= 0) {
+      stops[position + 1]?.focus();
+    } else if (event.key === "ArrowUp" && position >= 0) {
+      stops[position - 1]?.focus();
+    } else {
+      return;
     }
-  };
-  addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.isConnected && (!form.contains(target) || target.closest("a"))) panel.hidden = true;
-  });
-  addEventListener("focusin", ({ target }) => {
-    if (target instanceof Node && !form.contains(target)) panel.hidden = true;
-  });
-  addEventListener("keydown", (event) => {
-    if (event.key === "/" && !(event.target instanceof Element && event.target.matches("[type=search], [type=text], textarea"))) {
-      event.preventDefault();
-      input.focus();
-    }
-  });
+    event.preventDefault();
+  }
+
+  /** @param {KeyboardEvent} event */
+  focusOnSlash(event) {
+    const isTyping = around(event, "[type=search], [type=text], textarea");
+    if (event.key !== "/" || isTyping) return;
+    event.preventDefault();
+    this.input.focus();
+  }
+
+  /** @param {Event} event */
+  closeIfOutside(event) {
+    if (!event.composedPath().includes(this.form)) this.panel.hidden = true;
+  }
 }

@@ -18,6 +18,7 @@ pub static SCRIPT: LazyLock<String> = LazyLock::new(|| {
         template!("script/words.js"),
         template!("script/terms.js"),
         template!("script/rank.js"),
+        template!("script/hit.js"),
         template!("script/search.js"),
         template!("script/motion.js"),
         template!("script/player.js"),
@@ -38,6 +39,8 @@ pub static EDITOR_SCRIPT: LazyLock<String> = LazyLock::new(|| {
         template!("script/editor/completion.js"),
         template!("script/editor/offers.js"),
         template!("script/editor/server.js"),
+        template!("script/editor/drafts.js"),
+        template!("script/editor/view.js"),
         template!("script/editor/dialog.js"),
         template!("script/editor/buttons.js"),
     ])

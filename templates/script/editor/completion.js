@@ -1,15 +1,23 @@
 // Completes the step that is being typed, from real steps.
-import { make } from "../dom.js";
+import { all, make } from "../dom.js";
 import { keywordFor, lastRun, stepOf } from "./text.js";
 
 const MOST_SUGGESTIONS = 7;
+/** This matches an indented line that is no heading, tag, comment, table or doc string. */
+const BARE_WORDS = /^\s+[^\s|@#"`][^:]+$/;
+const ARGUMENT_ON_NEXT_LINE = /^\n\s*(\||"""|```)/;
 
 /** @typedef {{kind: string, text: string, argument: string}} Completion */
 
-/** @type {(word: string) => boolean} */
-const isName = (word) => /^\p{Lu}/u.test(word);
-/** @type {(word: string) => boolean} */
-const isNumber = (word) => /^\d+$/.test(word);
+/** @param {string | undefined} word */
+function isName(word = "") {
+  return /^\p{Lu}/u.test(word);
+}
+
+/** @param {string | undefined} word */
+function isNumber(word = "") {
+  return /^\d+$/.test(word);
+}
 
 /**
  * @param {string} sentence
@@ -17,96 +25,160 @@ const isNumber = (word) => /^\d+$/.test(word);
  * @returns {string} the sentence, with the typed names and numbers where it has others
  */
 function adapted(sentence, typed) {
+  if (sentence.startsWith(typed.join(" "))) return sentence;
+
   const words = sentence.split(" ");
-  // The last word may be unfinished, and counts only if it is a number.
-  const isAlike = (/** @type {number} */ at) => (isNumber(typed[at]) && isNumber(words[at])) || (at < typed.length - 1 && isName(typed[at]) && isName(words[at]) && !isName(words[at + 1] ?? ""));
-  return words.map((word, at) => (at < typed.length && isAlike(at) && !sentence.startsWith(typed.join(" ")) ? typed[at] : word)).join(" ");
+  for (const [index, word] of typed.entries()) {
+    // The last word may be unfinished, and counts only if it is a number.
+    const isFinished = index < typed.length - 1;
+    const isOtherName = isFinished && isName(word) && isName(words[index]) && !isName(words[index + 1]);
+    const isOtherNumber = isNumber(word) && isNumber(words[index]);
+    if (isOtherName || isOtherNumber) words[index] = word;
+  }
+  return words.join(" ");
+}
+
+/**
+ * @param {string} text
+ * @param {string[]} starts in lower case
+ */
+function hasWordsThatStartWith(text, starts) {
+  const words = text.toLowerCase().split(/[ "]/);
+  return starts.every((start) => words.some((word) => word.startsWith(start)));
 }
 
 /**
  * @param {Completion[]} completions the likeliest first
- * @param {string} role of the step, or empty if it has no keyword yet
+ * @param {string} role that of the step, or empty if it has no keyword yet
  * @param {string} sentence as far as it is typed
- * @returns {Completion[]}
+ * @returns {Completion[]} those that start as typed, and then those that only have its words
  */
-function suggestions(completions, role, sentence) {
+function suggestionsFor(completions, role, sentence) {
   const typed = sentence.split(/ +/);
   const wanted = typed.filter(Boolean).map((word) => word.toLowerCase());
-  const fitting = completions
-    .filter(({ kind }) => !role || kind === role)
-    .map((completion) => ({ ...completion, text: adapted(completion.text, typed) }))
-    .filter(({ text }) => wanted.every((word) => text.toLowerCase().split(/[ "]/).some((own) => own.startsWith(word))));
-  if (fitting.some(({ text, argument }) => text === sentence && !argument)) return [];
-  const starts = (/** @type {Completion} */ { text }) => Number(text.toLowerCase().startsWith(wanted.join(" ")));
-  const distinct = fitting.filter(({ text }, at) => fitting.findIndex((other) => other.text === text) === at);
-  return distinct.sort((a, b) => starts(b) - starts(a)).slice(0, MOST_SUGGESTIONS);
+  const starting = [];
+  const others = [];
+  const seen = new Set();
+
+  for (const { kind, text: original, argument } of completions) {
+    if (role && kind !== role) continue;
+    const text = adapted(original, typed);
+    const isAlreadyComplete = text === sentence && !argument;
+    if (isAlreadyComplete) return [];
+    if (seen.has(text) || !hasWordsThatStartWith(text, wanted)) continue;
+
+    seen.add(text);
+    if (text.toLowerCase().startsWith(wanted.join(" "))) starting.push({ kind, text, argument });
+    else others.push({ kind, text, argument });
+  }
+  return [...starting, ...others].slice(0, MOST_SUGGESTIONS);
 }
 
 /**
- * @param {HTMLTextAreaElement} area
- * @param {import("./text.js").Keywords} keywords
- * @param {() => Completion[]} completions
- * @param {(text: string, start: number, end: number) => void} replace
- * @returns {HTMLElement} the list of suggestions
+ * @typedef {object} Host what the list needs of the editor
+ * @property {HTMLTextAreaElement} area
+ * @property {import("./text.js").Keywords} keywords
+ * @property {() => Completion[]} completions
+ * @property {(text: string, start: number, end: number) => void} replace
  */
-export function addCompletion(area, keywords, completions, replace) {
-  const list = make("ul", { id: "editor-suggestions", className: "suggestions", role: "listbox", ariaLabel: "Sentences", hidden: true });
-  let chosen = -1;
-  area.ariaAutoComplete = "list";
-  area.setAttribute("aria-controls", list.id);
 
-  /** @param {number} at */
-  function choose(at) {
-    chosen = at;
-    [...list.children].forEach((option, nth) => (option.ariaSelected = String(nth === at)));
-    if (at < 0) area.removeAttribute("aria-activedescendant");
-    else area.setAttribute("aria-activedescendant", list.children[at].id);
+export class SuggestionList {
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.area = host.area;
+    /** It is -1 until an arrow key picks an option. */
+    this.chosen = -1;
+    this.element = make("ul", { id: "editor-suggestions", className: "suggestions", hidden: true });
+    this.element.role = "listbox";
+    this.element.ariaLabel = "Sentences";
+
+    this.area.ariaAutoComplete = "list";
+    this.area.setAttribute("aria-controls", this.element.id);
+    this.area.addEventListener("input", () => this.suggest());
+    this.area.addEventListener("blur", () => this.close());
+    this.area.addEventListener("click", () => this.close());
+    this.area.addEventListener("keydown", (event) => this.handleKey(event));
   }
 
-  function close() {
-    list.hidden = true;
-    choose(-1);
+  /** @param {number} index */
+  choose(index) {
+    this.chosen = index;
+    const options = all(this.element, "li");
+    for (const option of options) option.ariaSelected = String(option === options[index]);
+
+    if (index < 0) this.area.removeAttribute("aria-activedescendant");
+    else this.area.setAttribute("aria-activedescendant", options[index].id);
   }
 
-  function suggest() {
-    const before = area.value.slice(0, area.selectionStart).split("\n");
-    const line = before.pop() ?? "";
+  close() {
+    this.element.hidden = true;
+    this.choose(-1);
+  }
+
+  suggest() {
+    const { keywords } = this.host;
+    const caret = this.area.selectionStart;
+    const linesAbove = this.area.value.slice(0, caret).split("\n");
+    const line = linesAbove.pop() ?? "";
+    const rest = this.area.value.slice(caret);
     const step = stepOf(line, keywords);
-    const end = area.selectionStart;
-    const isAtEnd = !area.value.slice(end).split("\n")[0].trim();
-    const isBareWords = /^\s+[^\s|@#"`][^:]+$/.test(line);
-    const role = step?.role === "And" ? lastRun(before, keywords).role : (step?.role ?? "");
-    const found = isAtEnd && (step || isBareWords) ? suggestions(completions(), role, step?.sentence ?? line.trimStart()) : [];
-    const hasArgument = /^\n\s*(\||"""|```)/.test(area.value.slice(end));
-    const options = found.map(({ kind, text, argument }, at) => {
-      const written = (step?.keyword ?? keywordFor(kind, before, keywords)) + text;
-      const option = make("li", { id: `${list.id}-${at}`, role: "option" }, written);
-      // The text keeps the focus.
-      option.onmousedown = (event) => event.preventDefault();
-      option.onclick = () => {
-        replace(written + (hasArgument ? "" : argument), end - line.trimStart().length, end);
-        close();
-      };
-      return option;
-    });
-    list.replaceChildren(...options);
-    list.hidden = !options.length;
-    list.style.setProperty("--line-number", String(before.length + 1));
-    choose(-1);
+
+    this.close();
+    const isAtEndOfLine = rest.split("\n")[0].trim() === "";
+    if (!isAtEndOfLine || !(step || BARE_WORDS.test(line))) return;
+
+    let role = step?.role ?? "";
+    if (role === "And") role = lastRun(linesAbove, keywords).role;
+    const found = suggestionsFor(this.host.completions(), role, step?.sentence ?? line.trimStart());
+
+    this.element.replaceChildren();
+    for (const { kind, text, argument } of found) {
+      const label = (step?.keyword ?? keywordFor(kind, linesAbove, keywords)) + text;
+      const inserted = ARGUMENT_ON_NEXT_LINE.test(rest) ? label : label + argument;
+      this.addOption(label, () => this.host.replace(inserted, caret - line.trimStart().length, caret));
+    }
+    this.element.hidden = found.length === 0;
+    this.element.style.setProperty("--line-number", String(linesAbove.length + 1));
+    this.choose(-1);
   }
 
-  area.addEventListener("input", suggest);
-  area.addEventListener("blur", close);
-  area.addEventListener("click", close);
-  area.addEventListener("keydown", (event) => {
-    const count = list.hidden ? 0 : list.children.length;
-    if (!count || event.isComposing) return;
-    if (event.key === "ArrowDown") choose((chosen + 1) % count);
-    else if (event.key === "ArrowUp" && chosen >= 0) choose(chosen - 1);
-    else if (event.key === "Escape") close();
-    else if ((event.key === "Enter" && chosen >= 0) || (event.key === "Tab" && !event.shiftKey)) /** @type {HTMLElement} */ (list.children[Math.max(chosen, 0)]).click();
-    else return void (/^(Arrow|Home|End|Page)/.test(event.key) && close());
+  /**
+   * @param {string} label
+   * @param {() => void} insert
+   */
+  addOption(label, insert) {
+    const id = `${this.element.id}-${this.element.children.length}`;
+    const option = make("li", { id, role: "option" }, label);
+    // A click must leave the focus in the text.
+    option.onmousedown = (event) => event.preventDefault();
+    option.onclick = () => {
+      insert();
+      this.close();
+    };
+    this.element.append(option);
+  }
+
+  /** @param {KeyboardEvent} event */
+  handleKey(event) {
+    if (this.element.hidden || event.isComposing) return;
+    const options = all(this.element, "li");
+    const hasChoice = this.chosen >= 0;
+    const accepts = (event.key === "Enter" && hasChoice) || (event.key === "Tab" && !event.shiftKey);
+
+    if (event.key === "ArrowDown") {
+      this.choose((this.chosen + 1) % options.length);
+    } else if (event.key === "ArrowUp" && hasChoice) {
+      this.choose(this.chosen - 1);
+    } else if (event.key === "Escape") {
+      this.close();
+    } else if (accepts) {
+      options[Math.max(this.chosen, 0)].click();
+    } else {
+      const movesCaret = /^(Arrow|Home|End|Page)/.test(event.key);
+      if (movesCaret) this.close();
+      return;
+    }
     event.preventDefault();
-  });
-  return list;
+  }
 }

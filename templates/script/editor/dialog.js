@@ -1,201 +1,260 @@
-// The editor: a scenario's text beside its pictures.
-import { all, make } from "../dom.js";
-import { addCompletion } from "./completion.js";
+// The editor, which plays a scenario's text as it is typed, and saves it.
+import { SuggestionList } from "./completion.js";
+import { draftOf, saveDraft, saveOpenSubject } from "./drafts.js";
 import { showOffers } from "./offers.js";
-import { ask, stored } from "./server.js";
-import { closingThens, withoutThen, withStep, withStory } from "./text.js";
-
-/** In milliseconds: how long typing must pause, and how long a save waits for the new books. */
-const PAUSE = 40;
-const WAIT_FOR_BOOKS = 5000;
-const VERDICTS = { passed: "It passes.", failed: "It fails. To ask for this behaviour, save it as pending.", unsound: "It is not a whole scenario yet." };
-/** @type {import("./server.js").Tried} */
-const NOT_PLAYED = { verdict: "unsound", remarks: [], html: "", moves: [], facts: [] };
+import { ask } from "./server.js";
+import { closingThens, indentAfter, withoutThen, withStep, withStory } from "./text.js";
+import { EditorView } from "./view.js";
 
 /**
- * @param {HTMLSelectElement} select
- * @param {string[][]} choices each with its value and its words
- * @param {string[]} wanted the first of these values that is there is chosen
+ * @typedef {import("./server.js").Opened} Opened
+ * @typedef {import("./server.js").Subject} Subject
+ * @typedef {import("./server.js").Trial} Trial
  */
-function offerChoices(select, choices, wanted) {
-  select.replaceChildren(new Option("None", ""), ...choices.map(([value, words]) => new Option(words, value)));
-  select.value = wanted.find((value) => [...select.options].some((option) => option.value === value)) ?? "";
-  select.parentElement?.toggleAttribute("hidden", !choices.length);
+
+/** These times are in milliseconds. */
+const TYPING_PAUSE = 40;
+const SLOW_TRIAL = 500;
+const LONGEST_WAIT_FOR_BOOKS = 5000;
+
+const VERDICTS = {
+  passed: "It passes.",
+  failed: "It fails. To ask for this behaviour, save it as pending.",
+  unsound: "It is not a whole scenario yet.",
+};
+const FILE_HAS_CHANGED =
+  "Nothing was saved: the file has changed since you began. Your text is kept. Check that it still fits, and save again.";
+/** @type {Trial} */
+const NOT_PLAYED = { verdict: "unsound", remarks: [], html: "", moves: [], facts: [] };
+
+/** @param {Subject} subject */
+export async function openEditor(subject) {
+  const editor = new Editor(subject, await ask("open", subject));
+  editor.listen();
+  editor.open();
 }
 
-/** @param {import("./server.js").Subject} subject */
-export async function openEditor(subject) {
-  /** @type {import("./server.js").Opened} */
-  let opened = await ask("open", subject);
-  const { keywords } = opened;
-  const draftName = `${subject.file}#${subject.scenario}`;
-  /** @type {import("./server.js").Tried | undefined} */
-  let tried;
-  let [isTrying, isOutdated, timer] = [false, false, 0];
-
-  const area = make("textarea", { ariaLabel: "Scenario", wrap: "off", spellcheck: false, autocapitalize: "off" });
-  const numbers = make("div", { className: "numbers", ariaHidden: "true" });
-  const [rule, story] = [make("select"), make("select")];
-  const remarks = make("ul", { className: "remarks", ariaLive: "polite" });
-  const offers = make("div", { className: "offers" });
-  const pictures = make("div", { className: "pictures", tabIndex: 0, role: "region", ariaLabel: "What happens" });
-  const verdict = make("p", { role: "status" });
-  const alert = make("p", { className: "alert", role: "alert" });
-  const save = make("button", { type: "button", className: "save", onclick: saveIt }, "Save");
-  const restart = make("button", { type: "button", onclick: () => setText(opened.text) }, "Start again");
-  const close = make("button", { type: "button", onclick: () => dialog.close() }, "Close");
-  const suggestions = addCompletion(area, keywords, () => [...offered(), ...opened.completions], replace);
-  const title = make("h2", { id: "editor-title" }, subject.scenario ? "Try a variation" : "Add a scenario", make("small", {}, subject.file));
-  const typing = make("div", { className: "typing" }, numbers, area, suggestions);
-  const writing = make("div", { className: "writing" }, make("div", { className: "choices" }, make("label", {}, "Rule", rule), make("label", {}, "Story", story)), typing, remarks, offers);
-  const dialog = make("dialog", { className: "editor" }, title, writing, pictures, make("div", { className: "actions" }, alert, verdict, restart, close, save));
-  dialog.setAttribute("aria-labelledby", title.id);
-
-  /** @returns {import("./completion.js").Completion[]} */
-  function offered() {
-    const moves = (tried?.moves ?? []).map(([, kind, text]) => ({ kind, text, argument: "" }));
-    return [...moves, ...(tried?.facts ?? []).map(([text]) => ({ kind: "Then", text, argument: "" }))];
-  }
-
-  /** @type {(text: string, start: number, end: number) => void} */
-  function replace(text, start, end) {
-    const focused = /** @type {HTMLElement} */ (document.activeElement);
-    area.focus({ preventScroll: true });
-    area.setSelectionRange(start, end);
-    // This is the only way to make an edit that Undo takes back.
-    if (!document.execCommand("insertText", false, text)) area.setRangeText(text, start, end, "end");
-    focused.focus({ preventScroll: true });
-    changed();
-  }
-
-  /** @param {string} text */
-  function setText(text) {
-    replace(text, 0, area.value.length);
-  }
-
-  /** @param {string | undefined} chosenRule */
-  function showChoices(chosenRule) {
-    offerChoices(rule, opened.rules, [chosenRule ?? opened.rule, opened.rule]);
-    offerChoices(story, opened.stories.map(([id, words]) => [id, `${id}: ${words}`]), []);
-  }
+class Editor {
+  trial = NOT_PLAYED;
+  isTrying = false;
+  isPageOutdated = false;
+  typingTimer = 0;
 
   /**
-   * Each tab keeps its own draft. The last one is also kept for when the tab is gone.
-   * @param {{text: string, rule: string} | null} draft
+   * @param {Subject} subject
+   * @param {Opened} opened
    */
-  function keepDraft(draft) {
-    const isOurs = stored("localStorage", draftName)?.text === stored("sessionStorage", draftName)?.text;
-    if (draft || isOurs) stored("localStorage", draftName, draft);
-    stored("sessionStorage", draftName, draft);
+  constructor(subject, opened) {
+    this.subject = subject;
+    this.opened = opened;
+    this.keywords = opened.keywords;
+    this.view = new EditorView(subject);
+    this.area = this.view.area;
   }
 
-  function request() {
-    return { ...subject, rule: rule.value, text: area.value, version: opened.version };
+  listen() {
+    const { view, area } = this;
+    // The list listens first, so that the keys that it uses do nothing else.
+    area.after(new SuggestionList(this).element);
+    area.addEventListener("keydown", (event) => this.indentNewLine(event));
+    area.oninput = () => this.handleInput();
+    view.rule.onchange = () => this.handleInput();
+    view.story.onchange = () => this.setText(withStory(area.value, view.story.value));
+    view.restart.onclick = () => this.setText(this.opened.text);
+    view.close.onclick = () => view.dialog.close();
+    view.save.onclick = () => this.save();
+    view.dialog.onkeydown = (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.save();
+    };
+
+    const whileOpen = new AbortController();
+    addEventListener("rulebook-built", (event) => this.putOffReload(event), { signal: whileOpen.signal });
+    view.dialog.onclose = () => {
+      whileOpen.abort();
+      this.remove();
+    };
   }
 
-  function changed() {
-    const lines = area.value.split("\n");
-    area.rows = Math.max(lines.length + 1, 5);
-    numbers.replaceChildren(...lines.map((_, at) => make("div", {}, String(at + 1))));
-    story.value = area.value.match(/@story-(\S+)/)?.[1] ?? "";
-    story.options[0].text = opened.inherited[rule.value] ? `${opened.inherited[rule.value]}, from its Rule or feature` : "None";
-    keepDraft(area.value === opened.text ? null : { text: area.value, rule: rule.value });
-    clearTimeout(timer);
-    timer = self.setTimeout(tryIt, PAUSE);
-  }
+  open() {
+    const draft = draftOf(this.subject);
+    this.area.value = draft?.text ?? this.opened.text;
+    this.view.showChoices(this.opened, draft?.rule ?? this.opened.rule);
+    saveOpenSubject(this.subject);
 
-  /** One at a time, and only the last text counts. */
-  async function tryIt() {
-    if (isTrying) return;
-    isTrying = true;
-    const sent = request();
-    const slow = setTimeout(() => (verdict.textContent = "Playing…"), 500);
-    const answer = await ask("try", sent).catch((error) => void (alert.textContent = error.message));
-    clearTimeout(slow);
-    isTrying = false;
-    if (sent.text !== area.value || sent.rule !== rule.value) tryIt();
-    else show(answer ?? NOT_PLAYED);
-  }
-
-  /** @param {import("./server.js").Tried} answer */
-  function show(answer) {
-    tried = answer;
-    Object.assign(verdict, { textContent: answer === NOT_PLAYED ? "It was not played." : VERDICTS[answer.verdict], className: answer.verdict });
-    save.textContent = answer.verdict === "failed" ? "Save as pending" : "Save";
-    remarks.replaceChildren(...answer.remarks.map(({ line, text, fails }) => make("li", { className: fails ? "failed" : "" }, make("b", {}, line ? `Line ${line}: ` : ""), text)));
-    all(numbers, "div").forEach((number, at) => number.classList.toggle("failed", answer.remarks.some(({ line, fails }) => fails && line === at + 1)));
-    // The last pictures stay, marked as old, while a line is half typed.
-    pictures.classList.toggle("old", !answer.html);
-    if (answer.html) {
-      // The server has escaped every text in it.
-      pictures.innerHTML = answer.html;
-      pictures.scrollTop = (all(pictures, ".failed[id]")[0]?.offsetTop ?? pictures.scrollHeight) - pictures.clientHeight * 0.7;
+    document.body.append(this.view.dialog);
+    this.view.dialog.showModal();
+    this.area.focus();
+    if (!draft && !this.subject.scenario) {
+      const endOfHeading = this.opened.text.length - 1;
+      this.area.setSelectionRange(endOfHeading, endOfHeading);
     }
-    showOffers(offers, answer, closingThens(area.value, keywords), {
-      move: (role, sentence) => setText(withStep(area.value, role, sentence, keywords)),
-      tick: (sentence, isTicked) => setText(isTicked ? withStep(area.value, "Then", sentence, keywords) : withoutThen(area.value, sentence, keywords)),
-    });
+    this.handleChange();
   }
 
-  async function saveIt() {
-    if (save.ariaDisabled) return;
-    [save.ariaDisabled, alert.textContent] = ["true", ""];
-    try {
-      const built = new Promise((done) => addEventListener("rulebook-built", done));
-      const { at } = await ask("save", { ...request(), pending: tried?.verdict === "failed" });
-      if (!at) {
-        opened = await ask("open", subject);
-        showChoices(rule.value);
-        changed();
-        throw new Error("Nothing was saved: the file has changed since you began. Your text is kept. Check that it still fits, and save again.");
-      }
-      keepDraft(null);
-      stored("sessionStorage", "open", null);
-      [area.readOnly, verdict.textContent] = [true, "Saved."];
-      await Promise.race([built, new Promise((done) => setTimeout(done, WAIT_FOR_BOOKS))]);
-      // A new query makes the browser load the page, where a new anchor alone would not.
-      location.assign("/" + at.replace("#", `?saved=${Date.now()}#`));
-    } catch (error) {
-      [save.ariaDisabled, alert.textContent] = [null, /** @type {Error} */ (error).message];
-    }
+  remove() {
+    saveOpenSubject(null);
+    this.view.dialog.remove();
+    if (this.isPageOutdated) location.reload();
   }
 
   /** @param {Event} event */
-  function putOffReload(event) {
+  putOffReload(event) {
     event.preventDefault();
-    isOutdated = true;
+    this.isPageOutdated = true;
   }
 
-  area.oninput = rule.onchange = () => {
-    alert.textContent = "";
-    changed();
-  };
-  story.onchange = () => setText(withStory(area.value, story.value));
-  area.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    const line = area.value.slice(0, area.selectionStart).split("\n").pop() ?? "";
-    replace("\n" + (line.match(/^\s+/)?.[0] ?? (line.includes(":") ? "  " : "")), area.selectionStart, area.selectionEnd);
-  });
-  dialog.onkeydown = (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) saveIt();
-  };
-  dialog.onclose = () => {
-    removeEventListener("rulebook-built", putOffReload);
-    stored("sessionStorage", "open", null);
-    dialog.remove();
-    if (isOutdated) location.reload();
-  };
-  addEventListener("rulebook-built", putOffReload);
+  /** The moves and facts of the last trial fit best, so they come before the book's sentences. */
+  completions() {
+    const completions = [];
+    for (const [, kind, text] of this.trial.moves) completions.push({ kind, text, argument: "" });
+    for (const [text] of this.trial.facts) completions.push({ kind: "Then", text, argument: "" });
+    return [...completions, ...this.opened.completions];
+  }
 
-  const draft = stored("sessionStorage", draftName) ?? stored("localStorage", draftName);
-  area.value = draft?.text ?? opened.text;
-  showChoices(draft?.rule);
-  stored("sessionStorage", "open", subject);
-  document.body.append(dialog);
-  dialog.showModal();
-  area.focus();
-  // A new scenario is begun at its title.
-  if (!draft && !subject.scenario) area.setSelectionRange(opened.text.length - 1, opened.text.length - 1);
-  changed();
+  /**
+   * @param {string} text
+   * @param {number} start
+   * @param {number} end
+   */
+  replace(text, start, end) {
+    const focused = /** @type {HTMLElement} */ (document.activeElement);
+    this.area.focus({ preventScroll: true });
+    this.area.setSelectionRange(start, end);
+
+    // This is the only way to make an edit that Undo takes back.
+    const isInserted = document.execCommand("insertText", false, text);
+    if (!isInserted) this.area.setRangeText(text, start, end, "end");
+
+    focused.focus({ preventScroll: true });
+    this.handleChange();
+  }
+
+  /** @param {string} text */
+  setText(text) {
+    this.replace(text, 0, this.area.value.length);
+  }
+
+  /**
+   * @param {string} role
+   * @param {string} sentence
+   */
+  addStep(role, sentence) {
+    this.setText(withStep(this.area.value, role, sentence, this.keywords));
+  }
+
+  /** @param {string} sentence */
+  removeThen(sentence) {
+    this.setText(withoutThen(this.area.value, sentence, this.keywords));
+  }
+
+  /** @param {KeyboardEvent} event */
+  indentNewLine(event) {
+    const isTaken = event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey;
+    if (event.key !== "Enter" || isTaken) return;
+    event.preventDefault();
+
+    const { value, selectionStart, selectionEnd } = this.area;
+    const line = value.slice(0, selectionStart).split("\n").pop() ?? "";
+    this.replace("\n" + indentAfter(line), selectionStart, selectionEnd);
+  }
+
+  handleInput() {
+    this.view.alert.textContent = "";
+    this.handleChange();
+  }
+
+  handleChange() {
+    const { text, rule } = this.request();
+    this.view.fitToText();
+    this.view.showStory(this.opened.inherited[rule]);
+    saveDraft(this.subject, text === this.opened.text ? null : { text, rule });
+
+    clearTimeout(this.typingTimer);
+    this.typingTimer = self.setTimeout(() => this.tryOut(), TYPING_PAUSE);
+  }
+
+  request() {
+    const { version } = this.opened;
+    return { ...this.subject, rule: this.view.rule.value, text: this.area.value, version };
+  }
+
+  /** Plays one text at a time. If it has changed meanwhile, the new one is played at once. */
+  async tryOut() {
+    if (this.isTrying) return;
+    this.isTrying = true;
+    const sent = this.request();
+    const slowTimer = setTimeout(() => this.view.showVerdict("Playing…", ""), SLOW_TRIAL);
+
+    let trial = NOT_PLAYED;
+    try {
+      trial = await ask("try", sent);
+    } catch (error) {
+      this.showError(error);
+    }
+    clearTimeout(slowTimer);
+    this.isTrying = false;
+
+    const { text, rule } = this.request();
+    if (text === sent.text && rule === sent.rule) this.showTrial(trial);
+    else this.tryOut();
+  }
+
+  /** @param {Trial} trial */
+  showTrial(trial) {
+    const { view } = this;
+    this.trial = trial;
+    view.showVerdict(trial === NOT_PLAYED ? "It was not played." : VERDICTS[trial.verdict], trial.verdict);
+    view.save.textContent = trial.verdict === "failed" ? "Save as pending" : "Save";
+    view.showRemarks(trial.remarks);
+    view.showPictures(trial.html);
+    showOffers(view.offers, trial, closingThens(this.area.value, this.keywords), this);
+  }
+
+  /** @param {unknown} error */
+  showError(error) {
+    this.view.alert.textContent = /** @type {Error} */ (error).message;
+  }
+
+  async save() {
+    const { view } = this;
+    if (view.save.ariaDisabled) return;
+    view.save.ariaDisabled = "true";
+    view.alert.textContent = "";
+
+    try {
+      const built = new Promise((resolve) => addEventListener("rulebook-built", resolve));
+      const saved = await ask("save", { ...this.request(), pending: this.trial.verdict === "failed" });
+      if (saved.at) {
+        await this.goToSaved(saved.at, built);
+        return;
+      }
+      await this.readFileAgain();
+      view.alert.textContent = FILE_HAS_CHANGED;
+    } catch (error) {
+      this.showError(error);
+    }
+    view.save.ariaDisabled = null;
+  }
+
+  async readFileAgain() {
+    this.opened = await ask("open", this.subject);
+    this.view.showChoices(this.opened, this.view.rule.value);
+    this.handleChange();
+  }
+
+  /**
+   * @param {string} address that of the saved scenario, from the site's root
+   * @param {Promise<unknown>} built
+   */
+  async goToSaved(address, built) {
+    saveDraft(this.subject, null);
+    saveOpenSubject(null);
+    this.area.readOnly = true;
+    this.view.verdict.textContent = "Saved.";
+
+    const timeout = new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_FOR_BOOKS));
+    await Promise.race([built, timeout]);
+    // A new query makes the browser load the page, where a new anchor alone would not.
+    location.assign("/" + address.replace("#", `?saved=${Date.now()}#`));
+  }
 }

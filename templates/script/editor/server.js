@@ -1,22 +1,30 @@
 // What the editor asks of `rulebook serve`.
 
 /**
- * @typedef {{file: string, scenario: string}} Subject the feature file, and the anchor of the scenario to vary
+ * @typedef {object} Subject
+ * @property {string} file the feature file
+ * @property {string} scenario the anchor of the scenario to vary, or empty
+ *
+ * @typedef {[value: string, label: string]} Choice
+ *
  * @typedef {object} Opened
  * @property {string} version
  * @property {string} text
  * @property {string} rule
- * @property {[string, string][]} rules
- * @property {Record<string, string>} inherited
- * @property {[string, string][]} stories
+ * @property {Choice[]} rules
+ * @property {Record<string, string>} inherited the stories that come with each Rule
+ * @property {Choice[]} stories
  * @property {import("./text.js").Keywords} keywords
  * @property {import("./completion.js").Completion[]} completions
- * @typedef {object} Tried
+ *
+ * @typedef {{line: number, text: string, fails: boolean}} Remark
+ *
+ * @typedef {object} Trial
  * @property {"unsound" | "failed" | "passed"} verdict
- * @property {{line: number, text: string, fails: boolean}[]} remarks
+ * @property {Remark[]} remarks
  * @property {string} html
- * @property {[string, string, string][]} moves each with its topic, role and sentence
- * @property {[string, boolean][]} facts each with whether the last step brought it about
+ * @property {[topic: string, role: string, sentence: string][]} moves
+ * @property {[sentence: string, isNew: boolean][]} facts
  */
 
 const token = document.currentScript?.dataset.token ?? "";
@@ -24,29 +32,18 @@ const token = document.currentScript?.dataset.token ?? "";
 /**
  * @param {"open" | "try" | "save"} action
  * @param {object} request
- * @returns {Promise<any>} it is rejected with words for the reader
+ * @returns {Promise<any>} the answer. If there is none, the error has words for the reader.
  */
 export async function ask(action, request) {
-  const sent = fetch("/_rulebook/editor/" + action, { method: "POST", headers: { "x-rulebook-token": token }, body: JSON.stringify(request) });
-  const response = await sent.catch(() => Promise.reject(new Error("The server does not answer. Start it again, and reload the page: your text is kept.")));
+  const headers = { "x-rulebook-token": token };
+  const body = JSON.stringify(request);
+
+  let response;
+  try {
+    response = await fetch("/_rulebook/editor/" + action, { method: "POST", headers, body });
+  } catch {
+    throw new Error("The server does not answer. Start it again, and reload the page: your text is kept.");
+  }
   if (!response.ok) throw new Error(await response.text());
   return response.json();
-}
-
-/**
- * Keeps a value in the browser, where it allows that.
- * @param {"localStorage" | "sessionStorage"} place
- * @param {string} name
- * @param {object | null} [value] with none, it is only read; with null, it is forgotten
- * @returns {any}
- */
-export function stored(place, name, value) {
-  try {
-    const key = "rulebook-editor:" + name;
-    if (value === null) self[place].removeItem(key);
-    else if (value) self[place].setItem(key, JSON.stringify(value));
-    return JSON.parse(self[place].getItem(key) ?? "null");
-  } catch {
-    return null;
-  }
 }

@@ -1,43 +1,59 @@
-// Changes to the text of a scenario, in the language of its file.
-
-/** @typedef {[string, string][]} Keywords each with its role: Given, When, Then or And */
+// Reads and changes the text of a scenario, in the language of its file.
 
 /**
+ * @typedef {[keyword: string, role: string][]} Keywords a role is Given, When, Then or And
+ * @typedef {{keyword: string, role: string, sentence: string}} Step
+ */
+
+/**
+ * In some languages one keyword starts another, so the longest that fits is taken.
  * @param {string} line
  * @param {Keywords} keywords
- * @returns {{keyword: string, role: string, sentence: string} | undefined}
+ * @returns {Step | undefined}
  */
 export function stepOf(line, keywords) {
   const text = line.trimStart();
-  const [found] = keywords.filter(([keyword]) => text.startsWith(keyword)).sort(([a], [b]) => b.length - a.length);
-  return found && { keyword: found[0], role: found[1], sentence: text.slice(found[0].length) };
+  let step;
+  for (const [keyword, role] of keywords) {
+    const isLonger = !step || keyword.length > step.keyword.length;
+    if (isLonger && text.startsWith(keyword)) {
+      step = { keyword, role, sentence: text.slice(keyword.length) };
+    }
+  }
+  return step;
 }
 
 /**
  * @param {string[]} lines
  * @param {Keywords} keywords
- * @returns {{start: number, role: string}} where the last run of steps with one role starts, and that role
+ * @returns {{start: number, role: string}} the last run of steps that have one role
  */
 export function lastRun(lines, keywords) {
   let run = { start: lines.length, role: "" };
-  lines.forEach((line, start) => {
+  for (const [index, line] of lines.entries()) {
     const role = stepOf(line, keywords)?.role;
-    if (role && role !== "And" && role !== run.role) run = { start, role };
-  });
+    if (role && role !== "And" && role !== run.role) run = { start: index, role };
+  }
   return run;
 }
 
 /**
  * @param {string} role
- * @param {string[]} before the lines above it
+ * @param {string[]} linesAbove
  * @param {Keywords} keywords
  */
-export function keywordFor(role, before, keywords) {
-  const wanted = lastRun(before, keywords).role === role ? "And" : role;
-  return (keywords.find(([, own]) => own === wanted) ?? ["* "])[0];
+export function keywordFor(role, linesAbove, keywords) {
+  const wanted = lastRun(linesAbove, keywords).role === role ? "And" : role;
+  for (const [keyword, ownRole] of keywords) {
+    if (ownRole === wanted) return keyword;
+  }
+  return "* ";
 }
 
-/** @param {string} text */
+/**
+ * @param {string} text
+ * @returns {string[]} its lines, without the blank ones at its end
+ */
 function linesOf(text) {
   return text.replace(/\s*\n\s*$/, "").split("\n");
 }
@@ -50,7 +66,8 @@ function linesOf(text) {
  */
 export function withStep(text, role, sentence, keywords) {
   const lines = linesOf(text);
-  return [...lines, `  ${keywordFor(role, lines, keywords)}${sentence}`, ""].join("\n");
+  lines.push(`  ${keywordFor(role, lines, keywords)}${sentence}`);
+  return lines.join("\n") + "\n";
 }
 
 /**
@@ -60,32 +77,57 @@ export function withStep(text, role, sentence, keywords) {
  */
 export function closingThens(text, keywords) {
   const lines = linesOf(text);
-  const { start, role } = lastRun(lines, keywords);
-  return role === "Then" ? lines.slice(start).flatMap((line) => stepOf(line, keywords)?.sentence.trim() ?? []) : [];
+  const run = lastRun(lines, keywords);
+  if (run.role !== "Then") return [];
+
+  const sentences = [];
+  for (const line of lines.slice(run.start)) {
+    const step = stepOf(line, keywords);
+    if (step) sentences.push(step.sentence.trim());
+  }
+  return sentences;
 }
 
 /**
  * @param {string} text
- * @param {string} sentence of one of its closing Thens
+ * @param {string} sentence that of one of its closing Thens
  * @param {Keywords} keywords
  */
 export function withoutThen(text, sentence, keywords) {
   const lines = linesOf(text);
-  const at = lines.findLastIndex((line) => stepOf(line, keywords)?.sentence.trim() === sentence);
-  if (at < 0) return text;
-  const next = stepOf(lines[at + 1] ?? "", keywords);
-  if (next) lines[at + 1] = `  ${keywordFor("Then", lines.slice(0, at), keywords)}${next.sentence}`;
-  return [...lines.toSpliced(at, 1), ""].join("\n");
+  const index = lines.findLastIndex((line) => stepOf(line, keywords)?.sentence.trim() === sentence);
+  if (index < 0) return text;
+  lines.splice(index, 1);
+
+  // The step that moves up may now be the first Then, and so no longer an And.
+  const next = stepOf(lines[index] ?? "", keywords);
+  if (next) lines[index] = `  ${keywordFor("Then", lines.slice(0, index), keywords)}${next.sentence}`;
+  return lines.join("\n") + "\n";
 }
 
 /**
  * @param {string} text
- * @param {string} id of its story from now on, or empty for none
+ * @param {string} id its story from now on, or empty for none
  */
 export function withStory(text, id) {
   const lines = text.split("\n");
-  const count = [...lines, ""].findIndex((line) => !line.trimStart().startsWith("@"));
-  const others = lines.slice(0, count).join(" ").split(/\s+/).filter((tag) => tag && !tag.startsWith("@story-"));
-  const tags = [...(id ? ["@story-" + id] : []), ...others].join(" ");
-  return [...(tags ? [tags] : []), ...lines.slice(count)].join("\n");
+  const tags = id ? ["@story-" + id] : [];
+  while (lines[0]?.trimStart().startsWith("@")) {
+    const [line] = lines.splice(0, 1);
+    tags.push(...line.trim().split(/\s+/).filter((tag) => !tag.startsWith("@story-")));
+  }
+
+  if (tags.length > 0) lines.unshift(tags.join(" "));
+  return lines.join("\n");
+}
+
+/**
+ * @param {string} line
+ * @returns {string} the indentation for a new line after this one
+ */
+export function indentAfter(line) {
+  const indent = line.match(/^\s+/);
+  if (indent) return indent[0];
+  const isHeading = line.includes(":");
+  return isHeading ? "  " : "";
 }
