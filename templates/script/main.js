@@ -126,6 +126,13 @@ async function copy(code, button) {
   }
 }
 
+/** An exploration's tables are folded on screen, but paper cannot be unfolded. */
+function unfoldForPrinting() {
+  const folded = all(document, ":is(.cases details, details.line):not([open])");
+  for (const details of folded) details.setAttribute("open", "");
+  addEventListener("afterprint", () => folded.forEach((details) => details.removeAttribute("open")), { once: true });
+}
+
 for (const form of all(document, "form")) new SearchBox(form).listen();
 addEventListener("hashchange", followAddress);
 // Until the page has loaded, the browser keeps scrolling to the address in its own way.
@@ -133,6 +140,7 @@ addEventListener("load", followAddress);
 addEventListener("toggle", addCopyButton, true);
 addEventListener("click", leaveByLink, true);
 addEventListener("beforeunload", saveScrollPosition);
+addEventListener("beforeprint", unfoldForPrinting);
 if (isSingleFile) {
   history.scrollRestoration = "manual";
   document.querySelector("main")?.classList.add("scripted");

@@ -5,6 +5,7 @@
  * @property {{query: string, tag: string, result: string}} [search]
  * @property {number} [top] how far the page was scrolled
  * @property {Record<string, number>} [pictures] where each replay stood, by its scenario's id
+ * @property {Record<string, string[]>} [cases] the choices of each picker, by its section's id
  */
 
 /** @returns {PageState} what is kept with this entry of the browser's history */

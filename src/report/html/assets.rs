@@ -29,8 +29,13 @@ pub static SCRIPT: LazyLock<String> = LazyLock::new(|| {
 pub static RELOAD_SCRIPT: LazyLock<String> =
     LazyLock::new(|| script(&[template!("script/reload.js")]));
 
-pub static CASES_SCRIPT: LazyLock<String> =
-    LazyLock::new(|| script(&[template!("script/dom.js"), template!("script/cases.js")]));
+pub static CASES_SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    script(&[
+        template!("script/dom.js"),
+        template!("script/place.js"),
+        template!("script/cases.js"),
+    ])
+});
 
 pub static EDITOR_SCRIPT: LazyLock<String> = LazyLock::new(|| {
     script(&[
@@ -50,6 +55,8 @@ pub static STYLE: LazyLock<String> = LazyLock::new(|| style_sheet(template!("sty
 
 pub static REVIEW_STYLE: LazyLock<String> =
     LazyLock::new(|| style_sheet(template!("style/review.css")));
+
+pub static CASES_STYLE: LazyLock<String> = LazyLock::new(|| code(template!("style/cases.css")));
 
 pub static EDITOR_STYLE: LazyLock<String> = LazyLock::new(|| code(template!("style/editor.css")));
 

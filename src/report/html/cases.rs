@@ -5,14 +5,16 @@ use serde::Serialize;
 
 use super::{
     Content, Link, Page, Report,
-    assets::CASES_SCRIPT,
-    links::Links,
+    assets::{CASES_SCRIPT, CASES_STYLE},
+    links::{Links, fragment},
     text::{self, Html, Text},
 };
 use crate::model::{
     Book, Exploration, Figure, Frame, Results, ScenarioId,
     exploration::{CaseTable, NumberedCases},
 };
+
+const MOST_TABLES_WITHOUT_CONTENTS: usize = 2;
 
 #[derive(Template)]
 #[template(path = "cases.html", whitespace = "suppress")]
@@ -26,6 +28,7 @@ struct CasesPage<'a> {
 }
 
 struct TableView<'a> {
+    id: String,
     source: Link,
     prose: Html,
     extent: &'a str,
@@ -59,6 +62,7 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
         tables: Vec::new(),
         walks: Vec::new(),
     };
+    let mut anchors = crate::text::Unique::default();
     for &feature in &book.features {
         for (scenario, verdict) in report.results.verdicts[feature].iter().enumerate() {
             let id = ScenarioId { feature, scenario };
@@ -83,6 +87,7 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
                 let prose =
                     Html(Text(&crate::spec::prose::plain(&suite.scenario(id).prose)).to_string());
                 page.tables.push(TableView {
+                    id: links.id(&format!("cases-{}", anchors.anchor(&source.label))),
                     source,
                     prose,
                     extent: &frames[0].caption,
