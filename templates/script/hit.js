@@ -14,24 +14,28 @@ const WORD = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+)/u;
 const termsOfWords = new Map();
 
 /**
- * @param {import("./terms.js").Entry} entry
+ * @param {number} position that of its entry in the index
  * @param {import("./terms.js").Index} index
  * @param {Set<string>} terms
  */
-export function hitRow(entry, { strings, books }, terms) {
-  const [kind, title, href, book, result, , place, prose, steps, captions] = entry;
+export function hitRow(position, { strings, entries, books, languages }, terms) {
+  const [kind, title, href, book, result, , place, prose, steps, captions] = entries[position];
+  let feature = position;
+  while (place.length > 0 && entries[feature][0] !== "Feature") feature--;
+  const language = languages[feature] ?? {};
+
   const link = make("a", { href: document.body.dataset.root + href });
-  link.append(make("b", {}, ...marked(title, terms)));
+  link.append(make("b", language, ...marked(title, terms)));
   if (result) link.append(make("span", { className: "status " + result }, result));
 
-  let where = `${kind} in ${books[book].title}`;
-  if (place.length > 0) where += ` › ${strings[place[0]]}`;
-  link.append(make("small", {}, kind === "Book" ? kind : where));
+  const where = make("small", {}, kind === "Book" ? kind : `${kind} in ${books[book].title}`);
+  if (place.length > 0) where.append(" › ", make("bdi", language, strings[place[0]]));
+  link.append(where);
 
   // A scenario's first step says little about it, so only a text that matches is quoted.
   const opening = kind === "Scenario" ? "" : (strings[prose[0]] ?? "");
   const texts = [...prose, ...steps, ...captions].slice(0, MOST_TEXTS_READ).map((id) => strings[id]);
-  link.append(make("small", {}, ...marked(bestMatch(texts, terms) ?? opening, terms)));
+  link.append(make("small", language, ...marked(bestMatch(texts, terms) ?? opening, terms)));
   return make("li", {}, link);
 }
 

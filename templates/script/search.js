@@ -86,7 +86,7 @@ export class SearchBox {
     const { hits, terms } = search.rank(query, tag, result);
     this.status.textContent = hits.length > 0 ? `${hits.length} found` : NOTHING_FOUND;
     const shown = this.panel.hidden ? [] : hits.slice(0, count);
-    this.list.replaceChildren(...shown.map((hit) => hitRow(hit.entry, search.index, terms)));
+    this.list.replaceChildren(...shown.map((hit) => hitRow(hit.position, search.index, terms)));
     if (hits.length > count) {
       this.list.append(make("li", {}, makeButton("Show more", () => this.showMore(count))));
     }

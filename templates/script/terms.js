@@ -5,7 +5,7 @@ import { EVERYDAY, isLightWord, isStopWord, isTypoOf, stem, wordsOf } from "./wo
  * Kind, title, address, book, result, tags, place, prose, steps and captions. The lists point into `strings`.
  * @typedef {[string, string, string, number, string, number[], number[], number[], number[], number[]]} Entry
  * @typedef {{title: string, folder: string, glossary: string[][]}} Book
- * @typedef {{strings: string[], entries: Entry[], books: Book[]}} Index
+ * @typedef {{strings: string[], entries: Entry[], books: Book[], languages: Record<number, {lang: string, dir: string}>}} Index
  * @typedef {{terms: string[], worth: number, folder: string}} Reading one way to read some words, in the books under a folder
  * @typedef {{readings: Reading[], weight: number}} Asked one thing that a query asks for
  */

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     locked,
-    model::{Book, Outcome, Scenario, story_id},
+    model::{Book, Feature, Outcome, Scenario, story_id},
     problem::{Findings, Problem, Result},
     report::html,
     spec::{addition::Place, ast::Block},
@@ -111,11 +111,11 @@ impl Editor {
 
         let _folder = WorkingFolder::keep();
         let suite = edited.suite_with_only(block.clone(), place);
-        let scenarios = &suite.features[0].scenarios;
+        let feature = &suite.features[0];
         let mut outcomes = edited.trials.play(&suite)?;
 
         let mut remarks = Vec::new();
-        for (scenario, outcome) in scenarios.iter().zip(&outcomes) {
+        for (scenario, outcome) in feature.scenarios.iter().zip(&outcomes) {
             remarks.extend(first_failure(scenario, outcome));
         }
         let verdict = if !findings.errors.is_empty() || block.steps.is_empty() {
@@ -132,24 +132,24 @@ impl Editor {
         Ok(Trial {
             verdict,
             remarks,
-            html: self.draw(scenarios, &mut outcomes)?,
+            html: self.draw(feature, &mut outcomes)?,
             offers: Offers::default(),
             block: Some(block),
             has_hung,
         })
     }
 
-    fn draw(&self, scenarios: &[Scenario], outcomes: &mut [Outcome]) -> Result<String> {
+    fn draw(&self, feature: &Feature, outcomes: &mut [Outcome]) -> Result<String> {
         let output = Arc::new(Output::in_memory());
         let attachments = Attachments::new(output, true, self.config.show_only.clone());
-        for (scenario, outcome) in scenarios.iter().zip(&mut *outcomes) {
+        for (scenario, outcome) in feature.scenarios.iter().zip(&mut *outcomes) {
             self.config.scrub.apply(scenario, outcome);
             for frame in outcome.results_mut().flat_map(|result| &mut result.frames) {
                 attachments.take_image(frame)?;
             }
         }
 
-        let html = html::trial(scenarios, outcomes, &|name| attachments.load(name));
+        let html = html::trial(feature, outcomes, &|name| attachments.load(name));
         Ok(html)
     }
 }

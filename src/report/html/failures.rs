@@ -3,7 +3,8 @@
 use askama::Template;
 
 use super::{
-    Link, Report,
+    Report,
+    language::TitleLink,
     links::Links,
     text::{Plain, Text},
 };
@@ -52,12 +53,11 @@ impl<'a> FailureList<'a> {
         }
     }
 
-    fn link(&self, failed: &FailedScenario) -> Link {
+    fn link(&self, failed: &FailedScenario) -> TitleLink {
         let status = self.report.results.verdict(failed.id).status;
-        Link {
-            href: self.links.to_result(failed.id, status),
-            label: self.links.site.suite.title_with_label(failed.id),
-        }
+        let href = self.links.to_result(failed.id, status);
+        let title = self.links.site.suite.title_with_label(failed.id);
+        self.links.titled(failed.id.feature, href, &title)
     }
 
     fn feature_title(&self, failed: &FailedScenario) -> &str {

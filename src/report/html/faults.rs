@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::{
-    Link, Page,
+    Page,
+    language::{Language, TitleLink},
     links::{Links, story_anchor},
 };
 use crate::{
@@ -30,7 +31,7 @@ pub struct FaultView<'a> {
     pub problem: &'a Problem,
     /// The problem's cause, as a sentence.
     pub cause: String,
-    pub link: Option<Link>,
+    pub link: Option<TitleLink>,
 }
 
 impl Faults {
@@ -117,7 +118,7 @@ impl<'a> FaultList<'a> {
 }
 
 /// Links to the scenario that this line tags, or else to its feature.
-fn link_in_feature(links: &Links, position: usize, line: usize) -> Link {
+fn link_in_feature(links: &Links, position: usize, line: usize) -> TitleLink {
     let feature = &links.site.suite.features[position];
     let scenarios = &feature.scenarios;
     let next = scenarios.partition_point(|scenario| scenario.line < line);
@@ -130,21 +131,19 @@ fn link_in_feature(links: &Links, position: usize, line: usize) -> Link {
             feature: position,
             scenario: next,
         };
-        return Link {
-            href: links.to_scenario(id, ""),
-            label: scenario.title.clone(),
-        };
+        return links.titled(position, links.to_scenario(id, ""), &scenario.title);
     }
-    links.link(Page::of_feature(position), &feature.title)
+    links.feature_link(position)
 }
 
 /// Links to the story on this line, or else to its book.
-fn link_in_book(links: &Links, position: usize, line: usize) -> Link {
+fn link_in_book(links: &Links, position: usize, line: usize) -> TitleLink {
     let book = &links.site.suite.books[position];
     let story = book.stories().iter().find(|story| story.line == line);
     let anchor = story.map(story_anchor).unwrap_or_default();
-    Link {
+    TitleLink {
         href: links.to(Page::Book(position), &anchor),
-        label: book.title.clone(),
+        title: book.title.clone(),
+        language: Language::default(),
     }
 }

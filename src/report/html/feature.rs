@@ -9,6 +9,7 @@ use super::{
     board::Boards,
     faults::FaultList,
     figure::FrameWriter,
+    language::{Language, TitleLink},
     links::{FAILURE, Links, Part, fragment, scenario_anchor, story_anchor},
     played::{EntryView, entry_views},
     prose,
@@ -34,6 +35,7 @@ const USUAL_SCENARIO_BYTES: usize = 6000;
 struct FeaturePage<'a> {
     links: &'a Links<'a>,
     feature: &'a Feature,
+    language: Language,
     book: Link,
     crumbs: Vec<Link>,
     faults: FaultList<'a>,
@@ -54,10 +56,10 @@ struct ContentsItem {
 
 /// The pages around this one in its book.
 struct Neighbours {
-    features_before: Vec<Link>,
-    features_after: Vec<Link>,
-    previous: Option<Link>,
-    next: Option<Link>,
+    features_before: Vec<TitleLink>,
+    features_after: Vec<TitleLink>,
+    previous: Option<TitleLink>,
+    next: Option<TitleLink>,
 }
 
 enum SectionView<'a> {
@@ -162,6 +164,7 @@ pub fn content(links: &Links, part: Part, outcomes: &[Outcome]) -> Content {
     let page = FeaturePage {
         links,
         feature,
+        language: Language::of(feature),
         book: links.link(Page::Book(feature.book), &book.title),
         crumbs: links.crumbs(&feature.page),
         faults,
@@ -232,16 +235,16 @@ impl Neighbours {
     }
 }
 
-fn part_link(links: &Links, feature: usize, number: usize) -> Link {
+fn part_link(links: &Links, feature: usize, number: usize) -> TitleLink {
     let title = part_title(&links.site.suite.features[feature], number);
-    links.link(Page::Feature(Part { feature, number }), &title)
+    let href = links.to(Page::Feature(Part { feature, number }), "");
+    links.titled(feature, href, &title)
 }
 
-fn feature_links(links: &Links, positions: &[usize]) -> Vec<Link> {
-    let features = &links.site.suite.features;
-    positions
+fn feature_links(links: &Links, features: &[usize]) -> Vec<TitleLink> {
+    features
         .iter()
-        .map(|&position| links.link(Page::of_feature(position), &features[position].title))
+        .map(|&feature| links.feature_link(feature))
         .collect()
 }
 

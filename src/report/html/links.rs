@@ -3,7 +3,10 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use percent_encoding::percent_decode_str;
 
-use super::{Link, Site};
+use super::{
+    Link, Site,
+    language::{Language, TitleLink},
+};
 use crate::model::{
     Book, Feature, ScenarioId, Status, Story, media,
     naming::{self, IMAGES, SITE},
@@ -84,6 +87,20 @@ impl<'a> Links<'a> {
             href: self.to(page, ""),
             label: label.into(),
         }
+    }
+
+    /// A link that is labelled with a title from this feature.
+    pub fn titled(&self, feature: usize, href: String, title: &str) -> TitleLink {
+        TitleLink {
+            href,
+            title: title.into(),
+            language: Language::of(&self.site.suite.features[feature]),
+        }
+    }
+
+    pub fn feature_link(&self, feature: usize) -> TitleLink {
+        let href = self.to(Page::of_feature(feature), "");
+        self.titled(feature, href, &self.site.suite.features[feature].title)
     }
 
     /// `suffix` picks a place in the scenario, such as [`FAILURE`].

@@ -12,6 +12,7 @@ mod figure;
 mod glossary;
 mod history;
 mod home_cards;
+mod language;
 mod links;
 mod lookup;
 mod notice;

@@ -11,6 +11,7 @@ use super::{
     figure::FrameWriter,
     glossary::Glossary,
     home_cards::{self, Card},
+    language::TitleLink,
     links::{Links, fragment},
     prose,
     stories::{self, MOST_LISTED, StoryView},
@@ -53,12 +54,12 @@ struct NotableScenarios<'a> {
 
 /// A scenario that passed only on retry.
 struct FlakyView {
-    link: Link,
+    link: TitleLink,
     passing_attempt: usize,
 }
 
 struct PendingView<'a> {
-    link: Link,
+    link: TitleLink,
     feature: &'a str,
 }
 
@@ -238,11 +239,9 @@ impl<'a> NotableScenarios<'a> {
     }
 }
 
-fn scenario_link(links: &Links, id: ScenarioId, status: Status) -> Link {
-    Link {
-        href: links.to_result(id, status),
-        label: links.site.suite.title_with_label(id),
-    }
+fn scenario_link(links: &Links, id: ScenarioId, status: Status) -> TitleLink {
+    let title = links.site.suite.title_with_label(id);
+    links.titled(id.feature, links.to_result(id, status), &title)
 }
 
 impl<'a> BookView<'a> {

@@ -7,18 +7,20 @@ use askama::Template;
 use super::{
     board::Boards,
     figure::FrameWriter,
+    language::Language,
     links::{FAILURE, data_url, fragment},
     table,
     text::{self, Html, Plain, Text, Time},
 };
 use crate::{
-    model::{Entry, Outcome, Scenario, Status, Step, StepResult},
+    model::{Entry, Feature, Outcome, Scenario, Status, Step, StepResult},
     text::slug,
 };
 
 #[derive(Template)]
 #[template(path = "trial.html", whitespace = "suppress")]
 struct TrialView<'a> {
+    language: Language,
     definitions: Html,
     scenarios: Vec<TriedScenario<'a>>,
 }
@@ -52,7 +54,7 @@ pub enum EntryView<'a> {
 
 /// Renders the scenarios that the editor played. `load` gives the bytes of a stored image.
 pub fn trial(
-    scenarios: &[Scenario],
+    feature: &Feature,
     outcomes: &[Outcome],
     load: &dyn Fn(&str) -> Option<Vec<u8>>,
 ) -> String {
@@ -62,7 +64,7 @@ pub fn trial(
     };
 
     let mut tried = Vec::new();
-    for (scenario, outcome) in scenarios.iter().zip(outcomes) {
+    for (scenario, outcome) in feature.scenarios.iter().zip(outcomes) {
         let id = format!("trial-{}", tried.len());
         tried.push(TriedScenario {
             title: &scenario.title,
@@ -72,6 +74,7 @@ pub fn trial(
     }
 
     let view = TrialView {
+        language: Language::of(feature),
         definitions: Html(writer.boards.definitions()),
         scenarios: tried,
     };

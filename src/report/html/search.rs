@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use super::{
     Page, Report, Site, cases,
     glossary::Glossary,
+    language::{Attributes, Language},
     links::{Links, Part, scenario_anchor, story_anchor},
     part_summary::PartSummary,
     text::{for_script, script_json},
@@ -30,6 +31,9 @@ struct IndexWriter<'a> {
     /// The entries as JSON, with commas between them. That takes far less memory than they would.
     entries_json: Vec<u8>,
     books: Vec<IndexedBook<'a>>,
+    /// The language of each feature that is not in English, by the position of its entry.
+    languages: BTreeMap<usize, Attributes>,
+    entry_count: usize,
 }
 
 /// Each text of the index, once. Entries refer to a text by its position.
@@ -91,6 +95,8 @@ pub fn index(site: &Site, report: &Report) -> String {
         strings: Strings::default(),
         entries_json: Vec::new(),
         books: Vec::new(),
+        languages: BTreeMap::new(),
+        entry_count: 0,
     };
 
     for book in 0..site.suite.books.len() {
@@ -147,17 +153,20 @@ impl<'a> IndexWriter<'a> {
         let strings = script_json(&self.strings.texts);
         let entries = for_script(String::from_utf8(self.entries_json).unwrap_or_default());
         let books = script_json(&self.books);
+        let languages = script_json(&self.languages);
         format!(
             "{ASSET_MARK}self.rulebookIndex=\
-             {{\"strings\":{strings},\"entries\":[{entries}],\"books\":{books}}};\n"
+             {{\"strings\":{strings},\"entries\":[{entries}],\"books\":{books},\
+             \"languages\":{languages}}};\n"
         )
     }
 
     fn add(&mut self, entry: &SearchEntry) {
-        if !self.entries_json.is_empty() {
+        if self.entry_count > 0 {
             self.entries_json.push(b',');
         }
         _ = serde_json::to_writer(&mut self.entries_json, entry);
+        self.entry_count += 1;
     }
 
     fn add_book(&mut self, position: usize) {
@@ -238,6 +247,10 @@ impl<'a> IndexWriter<'a> {
 
     fn add_feature(&mut self, position: usize, summaries: &'a BTreeMap<Part, PartSummary>) {
         let feature = &self.suite.features[position];
+        if let Some(attributes) = Language::of(feature).attributes() {
+            self.languages.insert(self.entry_count, attributes.clone());
+        }
+
         let tally: Tally = self.report.results.verdicts[position].iter().collect();
         let entry = SearchEntry {
             kind: "Feature",

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::{
     Content, Page, Report,
+    language::Language,
     links::Links,
     text::{Plain, Text},
 };
@@ -36,6 +37,8 @@ struct SentenceView<'a> {
     example: String,
     /// The address of a scenario that has the example.
     href: Option<String>,
+    /// The language of that scenario.
+    language: Language,
 }
 
 pub fn content(links: &Links, report: &Report) -> Content {
@@ -47,10 +50,12 @@ pub fn content(links: &Links, report: &Report) -> Content {
         for sentence in sentences {
             let step = sentence.example.as_ref();
             let first_use = step.and_then(|step| first_uses[step.text.as_str()]);
+            let feature = first_use.map(|id| &links.site.suite.features[id.feature]);
             views.push(SentenceView {
                 sentence,
                 example: example(sentence),
                 href: first_use.map(|id| links.to_scenario(id, "")),
+                language: feature.map(Language::of).unwrap_or_default(),
             });
         }
         groups.push(Group {

@@ -1,7 +1,8 @@
 //! A book's stories, each with the scenarios that claim it.
 
 use super::{
-    Link, Page, Report,
+    Page, Report,
+    language::TitleLink,
     links::{Links, story_anchor},
     prose,
     text::Html,
@@ -25,7 +26,7 @@ pub struct StoryView<'a> {
 
 /// A scenario that is tagged with a story.
 pub struct Claim {
-    pub link: Link,
+    pub link: TitleLink,
     pub status: Status,
     pub is_decision: bool,
 }
@@ -112,10 +113,7 @@ impl Claim {
         let scenario = links.site.suite.scenario(id);
         let status = report.results.verdict(id).status;
         Self {
-            link: Link {
-                href: links.to_result(id, status),
-                label: scenario.title.clone(),
-            },
+            link: links.titled(id.feature, links.to_result(id, status), &scenario.title),
             status,
             is_decision: scenario.has_tag(DECISION),
         }

@@ -162,14 +162,9 @@ impl ListWriter<'_> {
     }
 
     fn write_feature(&mut self, feature: usize) {
-        let site = self.links.site;
-        let href = self.links.to(Page::of_feature(feature), "");
-        let title = Text(&site.suite.features[feature].title);
-        let badges = Health::of_feature(site, self.report, feature).badges();
-        _ = write!(
-            self.out,
-            r#"<li><div><a href="{href}">{title}</a>{badges}</div></li>"#
-        );
+        let link = self.links.feature_link(feature);
+        let badges = Health::of_feature(self.links.site, self.report, feature).badges();
+        _ = write!(self.out, "<li><div>{link}{badges}</div></li>");
     }
 
     fn write_folder(&mut self, name: &str, folder: &Folder, other_book: Option<usize>) {

@@ -50,6 +50,7 @@ class Editor {
     this.keywords = opened.keywords;
     this.view = new EditorView(subject);
     this.area = this.view.area;
+    this.view.takeLanguageOf(document.querySelector(".page:not([hidden]) h1"));
   }
 
   listen() {

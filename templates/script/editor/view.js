@@ -53,6 +53,14 @@ export class EditorView {
     this.story.options[0].text = inherited ? `${inherited}, from its Rule or feature` : "None";
   }
 
+  /** @param {HTMLElement | null} title that of the feature, which the page has marked with its language */
+  takeLanguageOf(title) {
+    if (!title?.lang) return;
+    this.area.lang = title.lang;
+    this.area.dir = title.dir;
+    this.area.parentElement?.setAttribute("dir", title.dir);
+  }
+
   fitToText() {
     const lineCount = this.area.value.split("\n").length;
     this.area.rows = Math.max(lineCount + 1, LEAST_ROWS);
