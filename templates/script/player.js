@@ -38,10 +38,10 @@ export class Player {
     this.timer = 0;
 
     this.toggle = makeButton("Play", () => this.togglePlaying(), { title: "Space" });
-    const back = makeButton("Back", () => this.goTo(this.position - 1), { title: "Left arrow" });
-    const step = makeButton("Step", () => this.goTo(this.position + 1), { title: "Right arrow" });
+    const back = makeButton("Back", () => this.stepInPlace(-1), { title: "Left arrow" });
+    const step = makeButton("Step", () => this.stepInPlace(1), { title: "Right arrow" });
     this.slider = make("input", { type: "range", max: String(this.last), ariaLabel: "Position" });
-    this.slider.oninput = () => this.goTo(Number(this.slider.value));
+    this.slider.oninput = () => this.stepInPlace(Number(this.slider.value) - this.position);
     this.speed = speedList();
     this.speed.onchange = () => this.changeSpeed();
     this.link = make("a", { title: "Link to this turn" });
@@ -156,7 +156,18 @@ export class Player {
     this.pause();
     this.show(position);
     this.savePosition();
-    this.element.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Pictures differ in height, but the controls must stay under the pointer.
+   * @param {number} distance
+   */
+  stepInPlace(distance) {
+    // If the page got shorter, the browser might have to scroll it.
+    this.scenario.style.minHeight = `${this.scenario.offsetHeight}px`;
+    const top = this.toggle.getBoundingClientRect().top;
+    this.goTo(this.position + distance);
+    scrollBy(0, this.toggle.getBoundingClientRect().top - top);
   }
 
   /** @param {KeyboardEvent} event */
@@ -171,6 +182,7 @@ export class Player {
     else if (event.key === " " && !isOnButton) this.togglePlaying();
     else return;
     event.preventDefault();
+    this.element.scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -2,10 +2,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { open } from "./browser.js";
-import { shippedBooks } from "./project.js";
+import { Project, shippedBooks } from "./project.js";
+import { serve } from "./serving.js";
 
 const books = shippedBooks();
 const LONG_GAME = books.url("planet/13-whole-game-planet-saved.html?view=animated");
+/** This sentence leaves the boards out of most of a game's later turns. */
+const WITH_GAPS = {
+  "game.feature": `Feature: A game
+  Scenario: With gaps
+    Given a planet game with Ann, Ben, Cleo and Dev
+    When a whole planet game is played with seed 1633
+`,
+};
 const LAPTOP = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" };
 
 /** Steps through the whole replay, and tells what is on screen at each picture. */
@@ -28,10 +37,48 @@ function everyPicture(page) {
 }
 
 test("no turn shows another's board as its own, and each board fits the window with its caption", async (t) => {
-  const pictures = await everyPicture(await open(t, LONG_GAME, LAPTOP));
+  const project = new Project(WITH_GAPS).run(["build"]);
+  const pictures = await everyPicture(await open(t, project.url("game.html?view=animated"), LAPTOP));
   assert.ok(pictures.some((picture) => !picture.hasBoard));
   assert.deepEqual(pictures.filter((picture) => !picture.isOwnBoard || (picture.hasBoard && !picture.fits)), []);
 });
+
+test("the long game has a board for every turn, and prints across the whole page", async (t) => {
+  const page = await open(t, LONG_GAME, { viewport: { width: 718, height: 1047 } });
+  assert.ok((await page.locator(".turn[id]").count()) > 150);
+  assert.equal(await page.locator(".turn[id]:not(:has(.board))").count(), 0);
+
+  await page.emulateMedia({ media: "print" });
+  const lefts = await page.locator(".turn svg").evaluateAll((boards) => boards.map((board) => board.getBoundingClientRect().x));
+  assert.ok(lefts.filter((left) => left > 718 / 2).length > lefts.length / 3);
+  const sheets = (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
+  t.diagnostic(`${sheets} sheets`);
+  assert.ok(sheets < 45, `${sheets} sheets`);
+});
+
+const WINDOWS = [
+  ["from disk, on a laptop", LAPTOP.viewport, async () => LONG_GAME],
+  ["served, on a phone", { width: 360, height: 640 }, async (t) => (await serve(t, WITH_GAPS)).address + "game.html?view=animated"],
+];
+
+for (const [kind, viewport, start] of WINDOWS) {
+  test(`Step stays under the pointer, at the top of the page and at its end: ${kind}`, async (t) => {
+    const page = await open(t, await start(t), { ...LAPTOP, viewport });
+    const places = await page.getByRole("button", { name: "Step", exact: true }).evaluate((step) =>
+      [0, document.body.scrollHeight].map((top) => {
+        scrollTo(0, top);
+        const seen = new Set();
+        for (let click = 0; click < 100; click++) {
+          const { x, y } = step.getBoundingClientRect();
+          seen.add([x, y].map(Math.round).join());
+          step.click();
+        }
+        return seen.size;
+      }),
+    );
+    assert.deepEqual(places, [1, 1]);
+  });
+}
 
 test("a long caption stays for as long as it takes to read", async (t) => {
   const page = await open(t, LONG_GAME, LAPTOP);

@@ -8,7 +8,7 @@ use super::{
         Card, Game, Holding, Level, Move, Player, Position, Refusal, Square, Trade, new_name,
     },
     phrases, pictures,
-    table::{PlanetTable, turn_heading},
+    table::{BoardsDrawn, PlanetTable, turn_heading},
 };
 use crate::games::{
     name::Name,
@@ -353,7 +353,14 @@ fn tries_to_begin(world: &mut GameWorld, players: String) -> StepResult {
 
 #[when(regex = r"^a whole planet game is played with seed (?<number>[0-9]+)$")]
 fn whole_game(world: &mut GameWorld, seed: String) -> StepResult {
-    world.move_at::<PlanetTable>()?.play_out(number(&seed)?)
+    let table = world.move_at::<PlanetTable>()?;
+    table.play_out(number(&seed)?, BoardsDrawn::FewerLater)
+}
+
+#[when(regex = r"^a whole planet game is drawn turn by turn with seed (?<number>[0-9]+)$")]
+fn whole_game_with_every_board(world: &mut GameWorld, seed: String) -> StepResult {
+    let table = world.move_at::<PlanetTable>()?;
+    table.play_out(number(&seed)?, BoardsDrawn::EveryTurn)
 }
 
 #[when("the planet legend is drawn")]

@@ -29,9 +29,17 @@ const CLOCK_START: i64 = 1_898_596_800;
 const SEED: u64 = 1;
 const TRANSCRIPT_WIDTH: usize = 90;
 const WHOLE_GAME_TURN_LIMIT: u32 = 2000;
-/// After this turn of a whole game, a board is drawn only when holdings change, so that the page stays small.
+
 const LAST_TURN_ALWAYS_DRAWN: u32 = 60;
 const NOT_BEGUN: &str = "No game has begun: the start screen is still showing.";
+
+/// Which turns of a whole game get a board.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BoardsDrawn {
+    EveryTurn,
+    /// After `LAST_TURN_ALWAYS_DRAWN`, only the turns that change holdings, so the page stays small.
+    FewerLater,
+}
 
 #[derive(Debug)]
 pub struct PlanetTable {
@@ -144,7 +152,7 @@ impl PlanetTable {
     }
 
     /// Plays on to the end with the test strategies, and draws each turn as one frame.
-    pub fn play_out(&mut self, seed: u64) -> StepResult {
+    pub fn play_out(&mut self, seed: u64, boards: BoardsDrawn) -> StepResult {
         let mut dice = Dice::seeded(seed);
         self.arrange(|position| {
             position.deck = dice.shuffled(position.deck.clone());
@@ -164,8 +172,10 @@ impl PlanetTable {
                 );
             }
             let is_over = game.decider().is_none();
-            let is_drawn =
-                turn <= LAST_TURN_ALWAYS_DRAWN || is_over || game.position().holdings != holdings;
+            let is_drawn = boards == BoardsDrawn::EveryTurn
+                || turn <= LAST_TURN_ALWAYS_DRAWN
+                || is_over
+                || game.position().holdings != holdings;
             self.show(turn, is_drawn.then_some(mover), &events)?;
             if is_over {
                 return Ok(());
