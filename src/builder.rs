@@ -1,4 +1,4 @@
-//! The library's entry point.
+//! The builder, through which a program gives Rulebook its World and its settings.
 
 use std::{
     ffi::OsString, num::NonZero, path::PathBuf, process::ExitCode, sync::Arc, time::Duration,
@@ -13,7 +13,7 @@ use cucumber::{
 
 use crate::{
     Fact, Frame, Move,
-    cli::{self, Caller, ExtraCommand, Program},
+    cli::{self, CallerRuntime, ExtraCommand, Program},
     driver::{Paths, Settings, Timeout},
     run::world::{self, HookArguments, Hooks, Note, Offers},
     spec::tree::Embedded,
@@ -231,10 +231,8 @@ impl<W: World + WorldInventory> Rulebook<W> {
     /// Runs the command that the process's arguments name. Return the result from `main`.
     #[must_use = "this is the gate's verdict: return it from `main`"]
     pub fn main(self) -> ExitCode {
-        cli::main(
-            &self.program(Caller::current()),
-            std::env::args_os().skip(1).collect(),
-        )
+        let program = self.program(CallerRuntime::current());
+        cli::main(&program, arguments())
     }
 
     /// Runs `check` as the one test of a `harness = false` target, under `cargo test` or cargo-nextest.
@@ -243,37 +241,30 @@ impl<W: World + WorldInventory> Rulebook<W> {
     /// Other commands follow the word `rulebook`: `cargo test --test NAME -- rulebook approve`.
     #[must_use = "this is the gate's verdict: return it from `main`"]
     pub fn test(self) -> ExitCode {
-        cli::test(self.program(Caller::current()))
+        cli::test(self.program(CallerRuntime::current()))
     }
 
     /// Like [`main`](Self::main), but the caller's runtime goes on, and with it whatever was set up there.
     #[must_use = "this is the gate's verdict: return it from `main`"]
     pub async fn main_async(self) -> ExitCode {
-        let program = self.program(Caller::Free);
-        on_a_thread(move || cli::main(&program, std::env::args_os().skip(1).collect())).await
+        let program = self.program(CallerRuntime::Unaffected);
+        on_a_thread(move || cli::main(&program, arguments())).await
     }
 
     /// Like [`test`](Self::test), but the caller's runtime goes on, and with it whatever was set up there.
     #[must_use = "this is the gate's verdict: return it from `main`"]
     pub async fn test_async(self) -> ExitCode {
-        let program = self.program(Caller::Free);
+        let program = self.program(CallerRuntime::Unaffected);
         on_a_thread(move || cli::test(program)).await
     }
 
-    fn program(self, caller: Caller) -> Program {
-        let Self {
-            hooks,
-            settings,
-            selection,
-            embedded,
-            commands,
-        } = self;
+    fn program(self, caller: CallerRuntime) -> Program {
         Program {
-            world: world::starter(hooks),
-            settings,
-            selection,
-            embedded,
-            commands,
+            world: world::starter(self.hooks),
+            settings: self.settings,
+            selection: self.selection,
+            embedded: self.embedded,
+            commands: self.commands,
             invocation: cli::invocation(),
             marks_failures: false,
             caller,
@@ -281,7 +272,11 @@ impl<W: World + WorldInventory> Rulebook<W> {
     }
 }
 
-/// It needs no runtime of any particular kind.
+fn arguments() -> Vec<OsString> {
+    std::env::args_os().skip(1).collect()
+}
+
+/// Waits for a command without blocking the caller's runtime, whatever kind that is.
 async fn on_a_thread(command: impl FnOnce() -> ExitCode + Send + 'static) -> ExitCode {
     let (sender, receiver) = futures::channel::oneshot::channel();
     std::thread::spawn(|| sender.send(command()));

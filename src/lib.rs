@@ -40,6 +40,7 @@ mod problem;
 mod process;
 mod report;
 mod run;
+mod runners;
 mod scrub;
 mod serve;
 mod spec;

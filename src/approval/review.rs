@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 
 use super::{
-    Change, Downgrade, Drafter, Finding, Images, PageChange, classify, explored, grouping, standouts,
+    Change, Downgrade, Drafter, Finding, Images, PageChange, classify, explored, grouping,
+    standouts,
 };
 use crate::{explore::Draft, text::counted};
 

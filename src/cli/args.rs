@@ -1,4 +1,4 @@
-//! The commands and their options.
+//! Declares the commands and their options.
 
 use std::{num::NonZero, path::PathBuf};
 
@@ -62,16 +62,7 @@ pub enum Command {
         places: Places,
     },
     /// Serve the books on this machine with an editor, and rebuild them when a spec is saved
-    Serve {
-        /// The port to listen on; a free one is taken if it is busy
-        #[arg(long, value_name = "N", default_value_t = 7878)]
-        port: u16,
-        /// Leave out the editor, so that no page can run steps or save a scenario
-        #[arg(long)]
-        read_only: bool,
-        #[command(flatten)]
-        build: BuildArgs,
-    },
+    Serve(ServeArgs),
     /// List what the system does that no written scenario shows, and draft a scenario for each
     Explore(RunArgs),
     /// List the sentences that scenarios can use, each with an example
@@ -109,6 +100,18 @@ pub struct BuildArgs {
     pub history: bool,
 }
 
+#[derive(Args)]
+pub struct ServeArgs {
+    /// The port to listen on; a free one is taken if it is busy
+    #[arg(long, value_name = "N", default_value_t = 7878)]
+    pub port: u16,
+    /// Leave out the editor, so that no page can run steps or save a scenario
+    #[arg(long)]
+    pub read_only: bool,
+    #[command(flatten)]
+    pub build: BuildArgs,
+}
+
 #[derive(Args, Clone, Default)]
 pub struct RunArgs {
     #[command(flatten)]
@@ -138,7 +141,7 @@ pub struct RunArgs {
     #[arg(long)]
     pub single_file: bool,
     /// Link scenarios to their source under this address, such as https://github.com/OWNER/REPO/blob/main
-    #[arg(long, value_name = "URL", env = "RULEBOOK_REPO_URL", value_parser = |text: &str| Address::try_from(text.to_owned()))]
+    #[arg(long, value_name = "URL", env = "RULEBOOK_REPO_URL", value_parser = parse_address)]
     pub repo_url: Option<Address>,
     /// Also write the run as Cucumber Messages
     #[arg(long, value_name = "FILE", conflicts_with_all = ["results", "messages"])]
@@ -154,18 +157,19 @@ pub struct RunArgs {
     pub rerun: Vec<PathBuf>,
 }
 
+fn parse_address(text: &str) -> Result<Address, &'static str> {
+    Address::try_from(text.to_owned())
+}
+
 impl Command {
+    /// The options of the run. A command that makes no run has only its places.
     pub fn run_args(&self) -> RunArgs {
         match self {
-            Self::Build(BuildArgs { run, .. })
-            | Self::Check { run, .. }
+            Self::Build(build) | Self::Serve(ServeArgs { build, .. }) => build.run.clone(),
+            Self::Check { run, .. }
             | Self::Explore(run)
             | Self::Approve { run, .. }
-            | Self::Review { run, .. }
-            | Self::Serve {
-                build: BuildArgs { run, .. },
-                ..
-            } => run.clone(),
+            | Self::Review { run, .. } => run.clone(),
             Self::Diff { places, .. } | Self::Steps { places } => RunArgs {
                 places: places.clone(),
                 ..RunArgs::default()
@@ -173,18 +177,29 @@ impl Command {
         }
     }
 
+    fn starts_nothing(&self) -> bool {
+        match self {
+            Self::Build(build) | Self::Serve(ServeArgs { build, .. }) => build.no_run,
+            _ => false,
+        }
+    }
+
     pub fn flags(&self) -> Flags {
         let args = self.run_args();
         let results = [args.results, args.messages].concat();
+        let mut whole = args.whole;
         // A shard is no whole run. The file's `whole` is for the command that merges the shards.
-        let is_shard_to_merge = args.shard.is_some() && args.emit_messages.is_some();
+        if whole.is_none() && args.shard.is_some() && args.emit_messages.is_some() {
+            whole = Some(false);
+        }
+
         let settings = Settings {
             features: Paths::of(args.places.features),
             approved: args.places.approved,
             out: args.places.out,
             results: (!results.is_empty()).then_some(results),
             tags: args.tags,
-            whole: args.whole.or(is_shard_to_merge.then_some(false)),
+            whole,
             jobs: args.jobs,
             timeout: args.timeout,
             repo_url: args.repo_url,
@@ -193,7 +208,7 @@ impl Command {
         Flags {
             settings,
             config_file: args.places.config,
-            no_run: matches!(self, Self::Build(build) | Self::Serve { build, .. } if build.no_run),
+            no_run: self.starts_nothing(),
             reruns: args.rerun,
             name: args.name,
             only: args.only,
@@ -207,47 +222,45 @@ impl Command {
 impl RunArgs {
     /// The command line that runs `command` on the same specs.
     pub fn command_line(&self, invocation: &str, command: &str) -> String {
-        let mut line = format!("{invocation} {command}");
-        let mut add = |option: &str, value: &str| {
-            let separator = if value.starts_with('-') { '=' } else { ' ' };
-            // An argument holds no NUL, which is all that cannot be quoted.
-            line += &format!(
-                " --{option}{separator}{}",
-                shlex::try_quote(value).unwrap_or_default()
-            );
-        };
-        let Places {
-            config,
-            features,
-            approved,
-            out,
-        } = &self.places;
-        for (option, paths) in [
-            ("config", config.as_slice()),
-            ("features", features.as_slice()),
-            ("approved", approved.as_slice()),
-            ("out", out.as_slice()),
+        let mut words = vec![invocation.to_owned(), command.to_owned()];
+        let places = &self.places;
+        for (name, paths) in [
+            ("config", places.config.as_slice()),
+            ("features", &places.features),
+            ("approved", places.approved.as_slice()),
+            ("out", places.out.as_slice()),
             ("only", &self.only),
             ("results", &self.results),
             ("messages", &self.messages),
             ("rerun", &self.rerun),
         ] {
             for path in paths {
-                add(option, &path.to_string_lossy());
+                words.push(option(name, &path.to_string_lossy()));
             }
         }
         if let Some(tags) = &self.tags {
-            add("tags", tags.as_written());
+            words.push(option("tags", tags.as_written()));
         }
         if let Some(name) = &self.name {
-            add("name", name);
+            words.push(option("name", name));
         }
         if let Some(shard) = self.shard {
-            add("shard", &shard.to_string());
+            words.push(option("shard", &shard.to_string()));
         }
-        if let Some(whole) = self.whole {
-            line += if whole { " --whole" } else { " --whole=false" };
+        match self.whole {
+            Some(true) => words.push("--whole".into()),
+            Some(false) => words.push("--whole=false".into()),
+            None => {}
         }
-        line
+        words.join(" ")
     }
+}
+
+/// An option with its value, as it is typed into a shell.
+fn option(name: &str, value: &str) -> String {
+    // After a space, such a value would be taken for another option.
+    let separator = if value.starts_with('-') { '=' } else { ' ' };
+    // An argument holds no NUL, which is all that cannot be quoted.
+    let quoted = shlex::try_quote(value).unwrap_or_default();
+    format!("--{name}{separator}{quoted}")
 }

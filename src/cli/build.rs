@@ -1,4 +1,4 @@
-//! `rulebook build`
+//! `rulebook build` runs the specs, and writes the books.
 
 use super::{
     Answer,
@@ -12,20 +12,16 @@ use crate::{
 };
 
 pub fn run(driver: &Driver) -> Result<Answer> {
-    with_run(
-        driver,
-        &driver.clear_out(&[JUNIT])?,
-        Purpose::Build,
-        |run| {
-            run.write_junit(&[])?;
-            let failures = run.failures();
-            print::run(run, &failures);
-            github::annotate(Level::Error, &failures);
-            terminal::say(&format!(
-                "Open the books at {}",
-                run.out.path(HOME).display()
-            ));
-            Ok(Answer::of(run.passed()))
-        },
-    )
+    let out = driver.clear_out(&[JUNIT])?;
+    with_run(driver, &out, Purpose::Build, |run| {
+        run.write_junit(&[])?;
+
+        let failures = run.failures();
+        print::run(run, &failures);
+        github::annotate(Level::Error, &failures);
+
+        let home = run.out.path(HOME);
+        terminal::say(&format!("Open the books at {}", home.display()));
+        Ok(Answer::of(run.passed()))
+    })
 }

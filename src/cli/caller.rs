@@ -1,4 +1,6 @@
-//! A caller on a current-thread tokio runtime stops that runtime for as long as it waits for us.
+//! Keeps steps from hanging on the tokio runtime of the program that calls Rulebook.
+//!
+//! A caller on a current-thread runtime stops that runtime for as long as it waits for us.
 
 use std::time::Duration;
 
@@ -10,45 +12,53 @@ use crate::{
     problem::{Problem, Result},
 };
 
-const HELP: &str = "Await `test_async` or `main_async` instead, or use the multi-threaded runtime of #[tokio::main].";
-const PATIENCE: Duration = Duration::from_secs(15);
+const CAUSE: &str =
+    "this was called on a current-thread tokio runtime, which cannot run until Rulebook returns";
+const HELP: &str = "Await `test_async` or `main_async` instead, \
+                    or use the multi-threaded runtime of #[tokio::main].";
+const TIMEOUT_WHEN_STOPPED: Duration = Duration::from_secs(15);
 
+/// What becomes of the caller's runtime while Rulebook runs.
 #[derive(Clone, Copy)]
-pub enum Caller {
-    Free,
-    /// Its runtime has no tasks, but may have sockets and timers, which tokio does not tell.
-    Blocked,
-    BlockedWithTasks,
+pub enum CallerRuntime {
+    /// It goes on, or there is none.
+    Unaffected,
+    /// It has no tasks, but it may have sockets and timers, which tokio does not tell.
+    Stopped,
+    StoppedWithTasks,
 }
 
-impl Caller {
+impl CallerRuntime {
     pub fn current() -> Self {
-        match Handle::try_current() {
-            Ok(runtime) if runtime.runtime_flavor() != RuntimeFlavor::CurrentThread => Self::Free,
-            Ok(runtime) if runtime.metrics().num_alive_tasks() > 0 => Self::BlockedWithTasks,
-            Ok(_) => Self::Blocked,
-            Err(_) => Self::Free,
+        let Ok(runtime) = Handle::try_current() else {
+            return Self::Unaffected;
+        };
+        if runtime.runtime_flavor() != RuntimeFlavor::CurrentThread {
+            Self::Unaffected
+        } else if runtime.metrics().num_alive_tasks() > 0 {
+            Self::StoppedWithTasks
+        } else {
+            Self::Stopped
         }
     }
 
-    /// The settings with which no step can wait for that runtime for ever.
-    pub fn allow(self, config: Config) -> Result<Config> {
-        let cause = "this was called on a current-thread tokio runtime, which cannot run until Rulebook returns";
+    /// Makes sure that no step can wait for that runtime for ever.
+    pub fn prevent_hangs(self, config: &mut Config) -> Result {
         match self {
-            Self::BlockedWithTasks => {
-                Err(Problem::new(format!("{cause}, and it has tasks"), HELP).into())
+            Self::StoppedWithTasks => {
+                let cause = format!("{CAUSE}, and it has tasks");
+                return Err(Problem::new(cause, HELP).into());
             }
-            Self::Blocked if config.timeout.is_none() => {
+            Self::Stopped if config.timeout.is_none() => {
                 let help = format!(
-                    "A step that uses what was set up there would hang, so steps time out after {PATIENCE:?}.\n{HELP}"
+                    "A step that uses what was set up there would hang, \
+                     so steps time out after {TIMEOUT_WHEN_STOPPED:?}.\n{HELP}"
                 );
-                terminal::problems(Severity::Warning, &[Problem::new(cause, help)]);
-                Ok(Config {
-                    timeout: Some(PATIENCE),
-                    ..config
-                })
+                terminal::problems(Severity::Warning, &[Problem::new(CAUSE, help)]);
+                config.timeout = Some(TIMEOUT_WHEN_STOPPED);
             }
-            _ => Ok(config),
+            Self::Stopped | Self::Unaffected => {}
         }
+        Ok(())
     }
 }

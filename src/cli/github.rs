@@ -1,4 +1,4 @@
-//! What GitHub Actions reads: annotations, and the job's summary.
+//! Writes what GitHub Actions reads: annotations, and the job's summary.
 
 use std::{
     env, fs,
@@ -17,27 +17,29 @@ use crate::{
 const MOST_ANNOTATIONS: usize = 10;
 const SUMMARY_BYTES: u64 = 1 << 20;
 
+const MOST_CHARACTERS: usize = 2000;
+const MOST_FINDINGS: usize = 5;
+
 pub fn is_active() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
 /// The runner obeys a line that starts with `::` or holds `##[`, whoever wrote it.
 pub fn without_commands(text: &str) -> String {
-    if !(text.contains("::") || text.contains("##[")) || !is_active() {
+    let may_hold_a_command = text.contains("::") || text.contains("##[");
+    if !may_hold_a_command || !is_active() {
         return text.into();
     }
-    let defused = |line: &str| {
-        if line.trim_start().starts_with("::") {
-            line.replacen("::", ": :", 1)
-        } else {
-            line.into()
-        }
-    };
-    text.replace("##[", "## [")
-        .split('\n')
-        .map(defused)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let lines: Vec<String> = text.split('\n').map(line_without_commands).collect();
+    lines.join("\n")
+}
+
+fn line_without_commands(line: &str) -> String {
+    let line = line.replace("##[", "## [");
+    if line.trim_start().starts_with("::") {
+        return line.replacen("::", ": :", 1);
+    }
+    line
 }
 
 #[derive(Clone, Copy)]
@@ -54,96 +56,97 @@ pub fn annotate(level: Level, problems: &[Problem]) {
         Level::Error => "error",
         Level::Notice => "notice",
     };
-    let data = |text: &str| {
-        text::visible(&text::shortened(text.trim_end(), 2000))
-            .replace('%', "%25")
-            .replace('\n', "%0A")
-    };
-    let workspace = env::var_os("GITHUB_WORKSPACE")
-        .map(PathBuf::from)
-        .or_else(|| env::current_dir().ok())
-        .unwrap_or_default();
     for problem in problems.iter().take(MOST_ANNOTATIONS) {
-        let absolute = std::path::absolute(&problem.file).unwrap_or_default();
-        let file = absolute
-            .strip_prefix(&workspace)
-            .unwrap_or(Path::new(&problem.file))
-            .to_string_lossy()
-            .replace('\\', "/");
-        let file = data(&file).replace(':', "%3A").replace(',', "%2C");
-        let place = if problem.file.is_empty() {
-            String::new()
-        } else {
-            format!("file={file},line={},", problem.line.max(1))
-        };
+        let place = place_of(problem);
+        let message = escaped(&format!("{}\n{}", problem.cause, problem.help));
         _ = writeln!(
             io::stdout().lock(),
-            "::{level} {place}title=Rulebook::{}",
-            data(&format!("{}\n{}", problem.cause, problem.help))
+            "::{level} {place}title=Rulebook::{message}"
         );
     }
 }
 
-pub fn append_summary(markdown: &str) -> Result {
-    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY")
-        .filter(|path| !path.is_empty())
-        .map(PathBuf::from)
-    else {
-        return Ok(());
+/// The properties that put an annotation at a line, each with its comma.
+fn place_of(problem: &Problem) -> String {
+    if problem.file.is_empty() {
+        return String::new();
+    }
+    let file = escaped(&in_workspace(Path::new(&problem.file)));
+    // In a property, these two would end the value.
+    let file = file.replace(':', "%3A").replace(',', "%2C");
+    format!("file={file},line={},", problem.line.max(1))
+}
+
+/// GitHub takes paths from the root of the checkout.
+fn in_workspace(file: &Path) -> String {
+    let workspace = match env::var_os("GITHUB_WORKSPACE") {
+        Some(folder) => PathBuf::from(folder),
+        None => env::current_dir().unwrap_or_default(),
     };
+    let absolute = std::path::absolute(file).unwrap_or_default();
+    let relative = absolute.strip_prefix(&workspace).unwrap_or(file);
+    relative.to_string_lossy().replace('\\', "/")
+}
+
+fn escaped(text: &str) -> String {
+    let short = text::shortened(text.trim_end(), MOST_CHARACTERS);
+    let visible = text::visible(&short);
+    visible.replace('%', "%25").replace('\n', "%0A")
+}
+
+pub fn append_summary(markdown: &str) -> Result {
+    let path = PathBuf::from(env::var_os("GITHUB_STEP_SUMMARY").unwrap_or_default());
+    if path.as_os_str().is_empty() {
+        return Ok(());
+    }
     let mut file = fs::File::options()
         .create(true)
         .append(true)
         .open(&path)
         .at_path(&path, "write")?;
-    let room = SUMMARY_BYTES.saturating_sub(file.metadata().at_path(&path, "read")?.len());
+    let used = file.metadata().at_path(&path, "read")?.len();
+
     // GitHub drops the whole summary if it is too long.
-    let fitting = [
-        markdown,
-        "Rulebook's summary does not fit here. See summary.md.",
-    ]
-    .into_iter()
-    .find(|text| (text.len() as u64) + 2 <= room);
-    fitting
-        .map_or(Ok(()), |text| writeln!(file, "\n{text}"))
-        .at_path(&path, "write")
+    let stand_in = "Rulebook's summary does not fit here. See summary.md.";
+    for text in [markdown, stand_in] {
+        let addition = format!("\n{text}\n");
+        if used + addition.len() as u64 <= SUMMARY_BYTES {
+            return file.write_all(addition.as_bytes()).at_path(&path, "write");
+        }
+    }
+    Ok(())
 }
 
-/// The changes that most deserve an annotation, each at its line in the specs where it has one.
+/// The changes that most deserve an annotation. Every group has one before any has a second.
 pub fn changes(review: &Review, suite: &Suite, approved: &Path) -> Vec<Problem> {
-    let firsts = review.groups.iter().map(Group::first);
-    let mut changes: Vec<_> = firsts
-        .chain(review.groups.iter().flat_map(Group::others))
-        .collect();
+    let mut changes: Vec<&Change> = review.groups.iter().map(Group::first).collect();
+    changes.extend(review.groups.iter().flat_map(Group::others));
     changes.sort_by_key(|change| change.kind > Kind::Behaviour);
-    let annotation = |change: &Change| {
-        let mut lines = change.excerpt(5).lines();
-        let cause = format!("{}: {}", change.kind.heading(), lines.remove(0));
-        lines.insert(0, change.subject());
-        let problem = Problem::new(cause, lines.join("\n"));
-        if change.kind == Kind::Settings {
-            return problem.at(change.page, 1);
-        }
-        let Some(feature) = suite
-            .features
-            .iter()
-            .find(|feature| feature.markdown_page() == change.page)
-        else {
-            return problem.at(approved.join(change.page).display(), 1);
-        };
-        let title = change.scenario();
-        let scenario = feature
-            .scenarios
-            .iter()
-            .find(|scenario| Some(&scenario.title) == title.as_ref());
-        problem.at(
-            &feature.file,
-            scenario.map_or(feature.line, |scenario| scenario.line),
-        )
-    };
+    changes.truncate(MOST_ANNOTATIONS);
     changes
-        .into_iter()
-        .take(MOST_ANNOTATIONS)
-        .map(annotation)
+        .iter()
+        .map(|change| annotation(change, suite, approved))
         .collect()
+}
+
+/// It stands at the change's line in the specs, or on its approved page if the specs have none.
+fn annotation(change: &Change, suite: &Suite, approved: &Path) -> Problem {
+    let mut lines = change.excerpt(MOST_FINDINGS).lines();
+    let cause = format!("{}: {}", change.kind.heading(), lines.remove(0));
+    lines.insert(0, change.subject());
+    let problem = Problem::new(cause, lines.join("\n"));
+
+    if change.kind == Kind::Settings {
+        return problem.at(change.page, 1);
+    }
+    let mut features = suite.features.iter();
+    let Some(feature) = features.find(|it| it.markdown_page() == change.page) else {
+        return problem.at(approved.join(change.page).display(), 1);
+    };
+    let title = change.scenario();
+    let mut scenarios = feature.scenarios.iter();
+    match scenarios.find(|it| Some(&it.title) == title.as_ref()) {
+        Some(scenario) => problem.at(&feature.file, scenario.line),
+        None => problem.at(&feature.file, feature.line),
+    }
 }

@@ -1,4 +1,4 @@
-//! The command line: one thin file a command.
+//! The command line. Each command has a thin file that calls the driver and prints.
 
 mod approve;
 mod args;
@@ -10,6 +10,7 @@ mod events;
 mod explore;
 mod github;
 mod print;
+mod program;
 mod review;
 mod serve;
 mod steps;
@@ -20,49 +21,27 @@ use std::{
     ffi::OsString,
     panic::{self, AssertUnwindSafe},
     process::ExitCode,
-    sync::{Arc, Mutex},
+    sync::Arc,
 };
 
-pub use caller::Caller;
+pub use caller::CallerRuntime;
 use clap::{CommandFactory, FromArgMatches};
+pub use program::{ExtraCommand, Program};
 pub use test_target::{invocation, test};
 
-use self::args::{Cli, Command};
+use self::args::{BuildArgs, Cli, Command};
 use crate::{
-    driver::{Config, Driver, Purpose, Run, Settings},
-    locked,
+    driver::{Config, Driver, Purpose, Run},
     problem::{Problem, Result},
     report::{junit, messages::Emitter},
-    run::{
-        Cancel,
-        world::{Starter, panics},
-    },
-    spec::tree::Embedded,
+    run::world::panics,
     store::{JUNIT, Output},
 };
 
-/// What the builder was given.
-pub struct Program {
-    pub world: Starter,
-    pub settings: Settings,
-    /// The standing selection, as it was written.
-    pub selection: Option<String>,
-    pub embedded: Embedded,
-    pub commands: Vec<ExtraCommand>,
-    /// What a user types before a command's name.
-    pub invocation: String,
-    /// Whether to mark each failure among what the steps print, even when scenarios overlap.
-    pub marks_failures: bool,
-    pub caller: Caller,
-}
+/// The exit code when the run could not be made.
+const NO_ANSWER: u8 = 2;
 
-pub struct ExtraCommand {
-    pub name: &'static str,
-    pub about: &'static str,
-    pub run: fn(Vec<OsString>) -> ExitCode,
-}
-
-/// What the specs say: exit code 0 or 1.
+/// What the specs say, which is exit code 0 or 1.
 #[derive(Clone, Copy, PartialEq)]
 enum Answer {
     Yes,
@@ -75,143 +54,91 @@ impl Answer {
     }
 }
 
-pub fn main(program: &Program, mut arguments: Vec<OsString>) -> ExitCode {
-    let find = |word: Option<&OsString>| {
-        program
-            .commands
-            .iter()
-            .find(|command| word.is_some_and(|word| word == command.name))
-    };
-    if let Some(command) = find(arguments.first()) {
-        return (command.run)(arguments.split_off(1));
+pub fn main(program: &Program, arguments: Vec<OsString>) -> ExitCode {
+    if let Some(code) = program.run_extra_command(&arguments) {
+        return code;
     }
-    if let Some(command) = find(arguments.get(1)).filter(|_| arguments[0] == "help") {
-        return (command.run)(vec!["--help".into()]);
-    }
-    let extras = program
-        .commands
-        .iter()
-        .map(|command| clap::Command::new(command.name).about(command.about));
-    let parser = Cli::command()
-        .bin_name(&program.invocation)
-        .no_binary_name(true)
-        .subcommands(extras);
-    let cli = match parser
-        .try_get_matches_from(arguments)
-        .and_then(|matches| Cli::from_arg_matches(&matches))
-    {
-        Ok(cli) => cli,
+    let command = match parse(program, arguments) {
+        Ok(command) => command,
         Err(usage) => {
             _ = usage.print();
-            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+            // clap also ends `--help` and `--version` in this way.
+            return ExitCode::from(if usage.use_stderr() { NO_ANSWER } else { 0 });
         }
     };
-    match guarded(|| dispatch(program, cli.command.unwrap_or(Command::Build(cli.build)))) {
+    match guarded(|| run(program, command)) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
-        Ok(Answer::No) => ExitCode::from(1),
+        Ok(Answer::No) => ExitCode::FAILURE,
         Err(error) => {
             terminal::problems(terminal::Severity::Error, &error.0);
             github::annotate(github::Level::Error, &error.0);
-            ExitCode::from(2)
+            ExitCode::from(NO_ANSWER)
         }
     }
 }
 
-fn dispatch(program: &Program, command: Command) -> Result<Answer> {
-    let config = program
-        .settings()
-        .and_then(|settings| Config::resolve(command.flags(), settings))
-        .inspect_err(|error| {
-            // An earlier run's stream must not pass for this one's.
-            if let Some(path) = command.run_args().emit_messages {
-                _ = Emitter::errors(&path, &error.0);
-            }
-        })?;
+fn parse(program: &Program, arguments: Vec<OsString>) -> Result<Command, clap::Error> {
+    let mut parser = Cli::command()
+        .bin_name(&program.invocation)
+        .no_binary_name(true);
+    for extra in &program.commands {
+        parser = parser.subcommand(clap::Command::new(extra.name).about(extra.about));
+    }
+    let matches = parser.try_get_matches_from(arguments)?;
+    let cli = Cli::from_arg_matches(&matches)?;
+    Ok(cli.command.unwrap_or(Command::Build(cli.build)))
+}
 
-    program.with_driver(program.caller.allow(config)?, |driver| match command {
-        Command::Build(build) => with_history(driver, build.history, build::run),
+fn run(program: &Program, command: Command) -> Result<Answer> {
+    let mut config = resolve_config(program, &command).inspect_err(|error| {
+        // An earlier run's stream must not pass for this one's.
+        if let Some(path) = command.run_args().emit_messages {
+            _ = Emitter::errors(&path, &error.0);
+        }
+    })?;
+    program.caller.prevent_hangs(&mut config)?;
+    program.with_driver(&config, |driver| dispatch(program, driver, command))
+}
+
+fn resolve_config(program: &Program, command: &Command) -> Result<Config> {
+    Config::resolve(command.flags(), program.settings()?)
+}
+
+fn dispatch(program: &Program, driver: &Driver, command: Command) -> Result<Answer> {
+    match command {
+        Command::Build(build) => with_history(driver, &build, build::run),
         Command::Check { run, diff } => {
             let length = if diff {
                 check::Length::Full
             } else {
                 check::Length::OneScreen
             };
-            check::run(
-                driver,
-                &run.command_line(&program.invocation, "approve"),
-                length,
-            )
+            let approve_command = run.command_line(&program.invocation, "approve");
+            check::run(driver, &approve_command, length)
         }
         Command::Approve { pages, force, .. } => approve::run(driver, &pages, force),
         Command::Review { force, .. } => review::run(driver, force),
         Command::Diff { base, .. } => diff::run(driver, &base),
-        Command::Serve {
-            port,
-            read_only,
-            build,
-        } => with_history(driver, build.history, |driver| {
-            serve::run(driver, port, read_only)
-        }),
+        Command::Serve(serve) => {
+            with_history(driver, &serve.build, |driver| serve::run(driver, &serve))
+        }
         Command::Explore(_) => explore::run(driver),
         Command::Steps { .. } => steps::run(driver),
-    })
-}
-
-impl Program {
-    fn settings(&self) -> Result<Settings> {
-        let mut settings = self.settings.clone();
-        if let Some(expression) = &self.selection {
-            let problem = |help| {
-                Problem::new(
-                    format!("the selection \"{expression}\" in `.tags` cannot be read"),
-                    help,
-                )
-            };
-            settings.tags = Some(expression.parse().map_err(problem)?);
-        }
-        Ok(settings)
-    }
-
-    fn with_driver<T: Send>(
-        &self,
-        config: Config,
-        work: impl FnOnce(&Driver) -> Result<T> + Send,
-    ) -> Result<T> {
-        let printer = Mutex::new(events::Printer::default());
-        let marks_failures = self.embedded.is_empty()
-            && (self.marks_failures || config.jobs.min(config.at_once) == 1);
-        let driver = &Driver {
-            world: &self.world,
-            embedded: &self.embedded,
-            config: &config,
-            on_event: &|event| locked(&printer).print(event),
-            on_failure: marks_failures.then_some(print::failure_now),
-            cancel: Cancel::default(),
-            explored: None,
-            history: None,
-        };
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(config.jobs)
-            .stack_size(8 << 20)
-            .build();
-        let threads = threads.map_err(|error| {
-            Problem::new(
-                format!("cannot start threads: {error}"),
-                "Try a smaller --jobs.",
-            )
-        })?;
-        threads.install(|| work(driver))
     }
 }
 
+/// Hands `then` a driver that knows the pages' past, if `--history` asks for that.
 fn with_history(
     driver: &Driver,
-    is_wanted: bool,
+    args: &BuildArgs,
     then: impl FnOnce(&Driver) -> Result<Answer>,
 ) -> Result<Answer> {
-    let history = is_wanted.then(|| Arc::new(driver.history()));
+    if !args.history {
+        return then(driver);
+    }
+    let history = Arc::new(driver.history());
     then(&Driver {
-        history: history.as_ref(),
+        history: Some(&history),
         cancel: driver.cancel.clone(),
         ..*driver
     })
@@ -226,6 +153,13 @@ fn with_run(
 ) -> Result<Answer> {
     let run = driver.run(out, purpose)?;
     let answer = then(&run);
+    conclude(&run, answer).inspect_err(|error| {
+        _ = out.write(JUNIT, &junit::errors(&error.0));
+    })
+}
+
+/// Ends the run's emitted stream, so that it fails whenever the command does.
+fn conclude(run: &Run, answer: Result<Answer>) -> Result<Answer> {
     let failure = match &answer {
         Ok(Answer::Yes) => None,
         Ok(Answer::No) if run.passed() => Some("its pages are not the approved ones".into()),
@@ -233,23 +167,23 @@ fn with_run(
         Err(error) => Some(error.to_string()),
     };
     let concluded = run.conclude(failure.as_deref());
-    answer
-        .and_then(|answer| concluded.map(|()| answer))
-        .inspect_err(|error| _ = out.write(JUNIT, &junit::errors(&error.0)))
+    // If both failed, the command's own error matters more.
+    let answer = answer?;
+    concluded?;
+    Ok(answer)
 }
 
 /// Turns a bug of ours into an error that says so, in place of a panic trace.
 fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let panic_hook = panic::take_hook();
+    let earlier_hook = panic::take_hook();
     panic::set_hook(Box::new(panics::hook));
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    panic::set_hook(panic_hook);
-    let help = "If no step definition is at fault, this is a bug in Rulebook. Please report it.";
+    panic::set_hook(earlier_hook);
+
     result.unwrap_or_else(|payload| {
-        Err(Problem::new(
-            format!("the run broke down: {}", panics::message(&*payload)),
-            help,
-        )
-        .into())
+        let cause = format!("the run broke down: {}", panics::message(&*payload));
+        let help =
+            "If no step definition is at fault, this is a bug in Rulebook. Please report it.";
+        Err(Problem::new(cause, help).into())
     })
 }

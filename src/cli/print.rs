@@ -25,52 +25,47 @@ pub fn run(run: &Run, failures: &[Problem]) {
 
 /// Marks the place of a failure among what the steps print.
 pub fn failure_now(failure: &Problem) {
-    terminal::verdict(
-        false,
-        &format!(
-            "✘ {}: \"{}\" failed here. The reason is below.",
-            failure.place(),
-            failure.cause
-        ),
-    );
+    let place = failure.place();
+    let title = &failure.cause;
+    let mark = format!("✘ {place}: \"{title}\" failed here. The reason is below.");
+    terminal::verdict(false, &mark);
 }
 
-/// Prints at most `most` of the failures.
+/// Prints at most `most` of the failures, and then how the run went.
 pub fn run_with(run: &Run, failures: &[Problem], most: usize) {
+    // The failed scenarios come first, and the other failures have no logs.
     let mut logs = run.failure_logs();
     for failure in failures.iter().take(most) {
-        let text = failure.to_string();
-        let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
-        terminal::verdict(false, &format!("✘ {first}"));
-        terminal::say(rest);
-        for line in logs
-            .next()
-            .into_iter()
-            .flatten()
-            .flat_map(|log| log.lines())
-        {
-            terminal::styled(&Style::new().dim(), &format!("    {line}"));
-        }
-        terminal::say("");
+        failure_with_logs(failure, logs.next().unwrap_or_default());
     }
     if failures.len() > most {
-        terminal::say(&format!(
-            "… and {}. junit.xml has them all.\n",
-            counted(failures.len() - most, "more failure")
-        ));
+        let rest = counted(failures.len() - most, "more failure");
+        terminal::say(&format!("… and {rest}. junit.xml has them all.\n"));
     }
-    let notes = run.notes();
-    let others = if run.faults().is_empty() {
-        String::new()
-    } else {
-        format!(
-            " The run fails on {}.",
-            counted(run.faults().len(), "other problem")
-        )
-    };
-    terminal::verdict(run.passed(), &format!("{}{others}", notes[0]));
-    for note in &notes[1..] {
-        terminal::say(note);
+    notes(run);
+}
+
+fn failure_with_logs(failure: &Problem, logs: &[String]) {
+    let text = failure.to_string();
+    let (first_line, rest) = text.split_once('\n').unwrap_or((&text, ""));
+    terminal::verdict(false, &format!("✘ {first_line}"));
+    terminal::say(rest);
+    for line in logs.iter().flat_map(|log| log.lines()) {
+        terminal::styled(&Style::new().dim(), &format!("    {line}"));
+    }
+    terminal::say("");
+}
+
+fn notes(run: &Run) {
+    let mut notes = run.notes().into_iter();
+    let mut tally = notes.next().unwrap_or_default();
+    if !run.faults().is_empty() {
+        let faults = counted(run.faults().len(), "other problem");
+        tally += &format!(" The run fails on {faults}.");
+    }
+    terminal::verdict(run.passed(), &tally);
+    for note in notes {
+        terminal::say(&note);
     }
 }
 

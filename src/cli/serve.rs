@@ -1,13 +1,15 @@
-//! `rulebook serve`
+//! `rulebook serve` serves the books, and makes them again when a spec is saved.
 
 use std::{sync::Arc, time::Duration};
 
 use super::{
-    Answer, guarded, print,
+    Answer,
+    args::ServeArgs,
+    guarded, print,
     terminal::{self, Severity},
 };
 use crate::{
-    driver::{Driver, Purpose, Run, editor::Editor},
+    driver::{Driver, Purpose, Run, Source, editor::Editor},
     explore::Memory,
     problem::{Problem, Result},
     run::Cancel,
@@ -15,114 +17,150 @@ use crate::{
     store::{JUNIT, Output},
 };
 
-/// How long a run that starts again is left to finish, at first. It doubles, so that saves cannot starve the run.
-const FIRST_RESPITE: Duration = Duration::from_secs(4);
+/// A run that had to start again cannot be cancelled for this long. The time doubles with each
+/// restart, so that saves cannot keep the run from ever finishing.
+const FIRST_GRACE: Duration = Duration::from_secs(4);
 
-pub fn run(driver: &Driver, port: u16, is_read_only: bool) -> Result<Answer> {
-    let config = driver.config;
-    if !config.source.is_imported() && !config.features.exists() {
-        let start = if driver.embedded.is_empty() {
-            ""
-        } else {
-            "To start a project here, run: rulebook init\n"
-        };
-        let help = format!(
-            "{start}Run from the project's folder, or name the specs with --features PATH."
-        );
-        return Err(Problem::new("there are no specs here to serve", help)
-            .at(config.features.display(), 0)
-            .into());
-    }
+pub fn run(driver: &Driver, args: &ServeArgs) -> Result<Answer> {
+    require_specs(driver)?;
     let explored = Arc::<Memory>::default();
     let driver = &Driver {
         cancel: Cancel::default(),
         explored: Some(&explored),
         ..*driver
     };
-    let (watch, editor) = (
-        Watch::start(config)?,
-        Editor::new(driver).filter(|_| !is_read_only).map(Arc::new),
-    );
-    let server = Server::start(port, editor.clone())?;
-    if port != 0 && server.address.port() != port {
+
+    let watch = Watch::start(driver.config)?;
+    let mut editor = None;
+    if !args.read_only {
+        editor = Editor::new(driver).map(Arc::new);
+    }
+    let server = Server::start(args.port, editor.clone())?;
+    if args.port != 0 && server.address.port() != args.port {
+        let port = args.port;
         terminal::aside(&format!(
             "Port {port} is busy or not allowed, so a free one is used."
         ));
     }
+
     let builder = Builder {
         driver,
+        server: &server,
         watch: &watch,
         editor: editor.as_deref(),
     };
-    server.rebuild(|| builder.latest());
+    server.rebuild(|| builder.build_latest());
     terminal::bold(&format!("Serving the books at http://{}/", server.address));
     terminal::say("Save a spec to rebuild them. Press Ctrl-C to stop.");
     loop {
         watch.wait_for_save();
-        // A save never waits for exploring. A new exploration is made while the books without it are served.
-        while explored.postpones_any_during(|| server.rebuild(|| builder.latest())) {
-            let quiet = Driver {
-                cancel: watch.current(),
-                on_event: &|_| {},
-                ..*driver
-            };
-            if guarded(|| builder.run(&quiet, &Arc::new(Output::in_memory()))).is_err() {
+        // A save never waits for exploring. The books are served without a new exploration while
+        // it is made, and are then built again.
+        while explored.postpones_any_during(|| builder.rebuild()) {
+            if builder.explore_quietly().is_err() {
                 break;
             }
         }
     }
 }
 
+fn require_specs(driver: &Driver) -> Result {
+    let config = driver.config;
+    if config.source.is_imported() || config.features.exists() {
+        return Ok(());
+    }
+    let mut help = String::new();
+    if !driver.embedded.is_empty() {
+        help += "To start a project here, run: rulebook init\n";
+    }
+    help += "Run from the project's folder, or name the specs with --features PATH.";
+    let problem = Problem::new("there are no specs here to serve", help);
+    Err(problem.at(config.features.display(), 0).into())
+}
+
 struct Builder<'a> {
     driver: &'a Driver<'a>,
+    server: &'a Server,
     watch: &'a Watch,
     editor: Option<&'a Editor>,
 }
 
 impl Builder<'_> {
+    fn rebuild(&self) {
+        if let Source::Suite(_) = self.driver.config.source {
+            // A team's suite may take minutes, so the last books are served until it has run.
+            let books = self.build_latest();
+            self.server.rebuild(|| books);
+        } else {
+            self.server.rebuild(|| self.build_latest());
+        }
+    }
+
     /// A run that a newer save has outdated starts again.
-    fn latest(&self) -> Result<Arc<Output>> {
-        let mut respite = Duration::ZERO;
+    fn build_latest(&self) -> Result<Arc<Output>> {
+        let mut grace = Duration::ZERO;
         loop {
             let driver = Driver {
-                cancel: self.watch.begin(respite),
+                cancel: self.watch.begin(grace),
                 ..*self.driver
             };
             match self.build(&driver) {
-                Err(_) if driver.cancel.is_requested() => respite = FIRST_RESPITE.max(respite * 2),
+                Err(_) if driver.cancel.is_requested() => grace = FIRST_GRACE.max(grace * 2),
                 built => return built,
             }
         }
     }
 
-    fn run(&self, driver: &Driver, books: &Arc<Output>) -> Result<Run> {
-        let run = || driver.run(books, Purpose::Serve);
-        self.editor
-            .map_or_else(run, |editor| editor.between_trials(run))
+    /// Makes a run only so that its explorations are remembered.
+    fn explore_quietly(&self) -> Result {
+        let driver = Driver {
+            cancel: self.watch.current(),
+            on_event: &|_| {},
+            ..*self.driver
+        };
+        guarded(|| self.run(&driver, &Arc::new(Output::in_memory())))?;
+        Ok(())
     }
 
-    /// The run is made in memory, so that what is served is this run, whatever another command writes meanwhile.
+    /// The books are made in memory, so that no other command can change what is served.
     fn build(&self, driver: &Driver) -> Result<Arc<Output>> {
         let books = Arc::new(Output::in_memory());
-        let built = guarded(|| {
-            let run = self.run(driver, &books)?;
-            print::run(&run, &run.failures());
-            if run.suite.features.is_empty() && !driver.embedded.is_empty() {
-                terminal::say("To start with an example, run: rulebook init");
+        let built = match guarded(|| self.run_and_print(driver, &books)) {
+            Ok(()) => copy_to_out(driver, &books).and_then(|out| out.sweep()),
+            Err(error) if driver.cancel.is_requested() => return Err(error),
+            Err(error) => {
+                // The home page says why the run could not be made.
+                _ = copy_to_out(driver, &books);
+                Err(error)
             }
-            run.conclude(run.failures().first().map(ToString::to_string).as_deref())?;
-            run.write_junit(&[])
-        });
-        if built.is_err() && driver.cancel.is_requested() {
-            return built.map(|()| books);
-        }
-        let written = driver.clear_out(&[JUNIT]).and_then(|out| {
-            books.copy_to(&out)?;
-            if built.is_ok() { out.sweep() } else { Ok(()) }
-        });
-        built
-            .and(written)
-            .map(|()| books)
-            .inspect_err(|error| terminal::problems(Severity::Error, &error.0))
+        };
+        built.inspect_err(|error| terminal::problems(Severity::Error, &error.0))?;
+        Ok(books)
     }
+
+    fn run_and_print(&self, driver: &Driver, books: &Arc<Output>) -> Result {
+        let run = self.run(driver, books)?;
+        let failures = run.failures();
+        print::run(&run, &failures);
+        if run.suite.features.is_empty() && !driver.embedded.is_empty() {
+            terminal::say("To start with an example, run: rulebook init");
+        }
+
+        let first_failure = failures.first().map(ToString::to_string);
+        run.conclude(first_failure.as_deref())?;
+        run.write_junit(&[])
+    }
+
+    fn run(&self, driver: &Driver, books: &Arc<Output>) -> Result<Run> {
+        match self.editor {
+            Some(editor) => editor.between_trials(|| driver.run(books, Purpose::Serve)),
+            None => driver.run(books, Purpose::Serve),
+        }
+    }
+}
+
+fn copy_to_out(driver: &Driver, books: &Output) -> Result<Arc<Output>> {
+    let out = driver.clear_out(&[JUNIT])?;
+    books.copy_to(&out)?;
+    Ok(out)
 }

@@ -2,13 +2,10 @@
 
 use std::io::{self, Write};
 
-use console::Style;
+use console::{Style, StyledObject};
 
 use super::github;
 use crate::{problem::Problem, text};
-
-/// A longer list ends with a count, so that the verdict stays in sight.
-const MOST_PROBLEMS: usize = 500;
 
 #[derive(Clone, Copy)]
 pub enum Severity {
@@ -16,6 +13,32 @@ pub enum Severity {
     Warning,
 }
 
+impl Severity {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+
+    fn label(self) -> StyledObject<&'static str> {
+        let colour = match self {
+            Self::Error => Style::new().red(),
+            Self::Warning => Style::new().yellow(),
+        };
+        colour.bold().for_stderr().apply_to(self.word())
+    }
+
+    /// A longer list ends with a count, so that the verdict stays in sight.
+    fn most_printed(self) -> usize {
+        match self {
+            Self::Error => 500,
+            Self::Warning => 50,
+        }
+    }
+}
+
+/// The text without control characters, and without anything that a CI runner would obey.
 pub fn harmless(text: &str) -> String {
     github::without_commands(&text::visible(text))
 }
@@ -42,29 +65,22 @@ pub fn verdict(is_good: bool, text: &str) {
     styled(&colour.bold(), text);
 }
 
-/// A line about the run rather than its result.
+/// Prints a line about the run, and not about its result, to standard error.
 pub fn aside(text: &str) {
     _ = writeln!(io::stderr().lock(), "{}", harmless(text));
 }
 
 pub fn problems(severity: Severity, problems: &[Problem]) {
-    let (word, style, most) = match severity {
-        Severity::Error => ("error", Style::new().red(), MOST_PROBLEMS),
-        Severity::Warning => ("warning", Style::new().yellow(), MOST_PROBLEMS / 10),
-    };
+    let label = severity.label();
+    let most = severity.most_printed();
     for problem in problems.iter().take(most) {
-        _ = writeln!(
-            io::stderr().lock(),
-            "{}: {}",
-            style.clone().bold().for_stderr().apply_to(word),
-            harmless(&problem.to_string())
-        );
+        let text = harmless(&problem.to_string());
+        _ = writeln!(io::stderr().lock(), "{label}: {text}");
     }
     if problems.len() > most {
-        aside(&format!(
-            "… and {}",
-            text::counted(problems.len() - most, &format!("more {word}"))
-        ));
+        let noun = format!("more {}", severity.word());
+        let rest = text::counted(problems.len() - most, &noun);
+        aside(&format!("… and {rest}"));
     }
 }
 

@@ -29,17 +29,22 @@ pub fn prepare(
         return Err(Problem::new(cause, help).into());
     }
     let imported = import::read(files, tree, &config.selection, filter, findings)?;
+    driver.report_age(files);
+    Ok(prepared(driver, imported))
+}
+
+pub fn prepared(driver: &Driver, imported: ImportedSuite) -> Prepared {
     let sentences = match own_sentences(driver, &imported) {
         Some(sentences) => sentences,
         None => imported.definitions.into_values().collect(),
     };
-    Ok(Prepared {
+    Prepared {
         suite: imported.suite,
         sentences,
         doubts: imported.doubts,
         emitter: None,
         outcomes: Box::new(imported.results),
-    })
+    }
 }
 
 /// If this very program made the run, gives its own list of sentences, which has notes and topics.

@@ -18,10 +18,13 @@ mod live;
 mod out_folder;
 mod parts;
 mod receiver;
+mod result_age;
 pub mod review;
 mod run;
 mod running;
 mod specs;
+mod suite_plan;
+mod team_suite;
 #[cfg(test)]
 mod tests;
 mod unplayed;
@@ -73,6 +76,14 @@ pub enum Event<'a> {
     /// There are no specs at this path, so the embedded ones are used.
     UsingEmbedded(&'a Path),
     Warnings(&'a [Problem]),
+    /// A sentence about this run that belongs in none of its reports.
+    Note(&'a str),
+    /// The team's suite has been started with this command.
+    SuiteStarted(&'a str),
+    /// Whole lines that the team's suite has printed.
+    SuiteOutput(&'a str),
+    /// It takes the place of `Progress` for a suite whose scenarios cannot be counted.
+    SuiteStillRunning,
     Progress {
         done: usize,
         total: usize,

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Driver, Purpose, Run, Source, books::Books, imported, live, receiver::Receiver, unplayed,
+    Driver, Purpose, Run, Source, books::Books, imported, live, receiver::Receiver, team_suite,
+    unplayed,
 };
 use crate::{
     import::Delivered,
@@ -120,11 +121,7 @@ impl Driver<'_> {
         match &self.config.source {
             Source::Live => live::prepare(self, &tree, &filter, findings),
             Source::Results(files) => imported::prepare(self, files, &tree, &filter, findings),
-            Source::Suite(_) => Err(Problem::new(
-                "the suite cannot be started",
-                "Run it, and name its results with --results.",
-            )
-            .into()),
+            Source::Suite(suite) => team_suite::prepare(self, suite, &tree, &filter, findings),
             Source::SpecsOnly => unplayed::prepare(self, &tree, &filter, findings),
         }
     }

@@ -1,4 +1,4 @@
-//! The driver without a command line.
+//! Tests the driver without a command line.
 
 use std::sync::{
     Arc, Mutex,
@@ -55,17 +55,18 @@ fn run_in_memory(feature: &'static str, cancel: Cancel) -> crate::problem::Resul
     run
 }
 
+fn text_of(run: &Run, path: &str) -> String {
+    String::from_utf8(run.out.read(path).unwrap()).unwrap()
+}
+
 #[test]
 fn a_run_in_memory_has_its_books_and_writes_no_file() {
-    let run = run_in_memory(
-        "Feature: F\nScenario: S\nThen all is well",
-        Cancel::default(),
-    )
-    .unwrap();
+    let feature = "Feature: F\nScenario: S\nThen all is well";
+    let run = run_in_memory(feature, Cancel::default()).unwrap();
     assert!(run.passed());
-    let text = |path| String::from_utf8(run.out.read(path).unwrap()).unwrap();
-    assert!(text("markdown/a.md").contains("- **Then** all is well"));
-    assert!(text(HOME).contains("1 passed"));
+
+    assert!(text_of(&run, "markdown/a.md").contains("- **Then** all is well"));
+    assert!(text_of(&run, HOME).contains("1 passed"));
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! Finds the programs of a team's project, and starts them so that none outlives Rulebook.
 
-#![allow(dead_code, unused_imports)]
-
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;

@@ -39,6 +39,8 @@ mod shards;
 mod staged;
 mod standouts;
 #[cfg(unix)]
+mod team_suite;
+#[cfg(unix)]
 #[path = "../support/terminal.rs"]
 mod terminal;
 mod text_stays_text;

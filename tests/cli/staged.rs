@@ -67,7 +67,7 @@ pub fn text_of_page(html: &str) -> String {
     let replacements = [
         (r"(?s)^.*?<main[^>]*>|</main>.*$|<svg.*?</svg>", ""),
         (r#"<span class="figures">(.*?)</span>"#, "$1"),
-("<del>", "[-"),
+        ("<del>", "[-"),
         ("</del>", "-]"),
         ("<ins>", "{+"),
         ("</ins>", "+}"),

@@ -189,7 +189,10 @@ fn a_long_play_is_shown_where_it_parts_and_folded_after() {
 fn an_earlier_picture_that_is_gone_is_not_where_the_plays_part() {
     let stops = || (0..40).map(|stop| visit(stop, 5));
     let extra = json!({"group": "Day 2", "caption": "Lunch is taken"});
-    let day_3 = format!("# shows: {}", json!({"group": "Day 3", "caption": visit(2, 5)}));
+    let day_3 = format!(
+        "# shows: {}",
+        json!({"group": "Day 3", "caption": visit(2, 5)})
+    );
     let old = round(stops()).replace(&day_3, &format!("# shows: {extra}\n{day_3}"));
     let new = stops()
         .take(10)

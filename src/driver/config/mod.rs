@@ -14,7 +14,7 @@ use std::{
 
 use self::{file::SettingsFile, values::ShellLine};
 pub use self::{
-    source::{Source, WorkerSettings},
+    source::{Delivery, Launch, Source, TeamSuite, WorkerSettings},
     values::{Address, Paths, Timeout},
 };
 use crate::{

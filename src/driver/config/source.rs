@@ -20,14 +20,12 @@ pub enum Source {
     /// Another runner has played them, and written these files.
     Results(ResultFiles),
     /// Rulebook starts the team's own suite, and then reads its results.
-    #[allow(dead_code)]
     Suite(TeamSuite),
     /// Nothing is played, and the books are made from the specs alone.
     SpecsOnly,
 }
 
 #[derive(Clone)]
-#[allow(dead_code)]
 pub struct TeamSuite {
     /// The folder of the settings file, in which the suite runs.
     pub folder: PathBuf,
@@ -37,7 +35,6 @@ pub struct TeamSuite {
 
 /// What starts a team's suite.
 #[derive(Clone)]
-#[allow(dead_code)]
 pub enum Launch {
     /// A line for the shell.
     Command(String),
@@ -46,7 +43,6 @@ pub enum Launch {
 
 /// How the results of a team's suite reach Rulebook.
 #[derive(Clone)]
-#[allow(dead_code)]
 pub enum Delivery {
     /// The suite writes these files of its own accord.
     Files(ResultFiles),

@@ -38,6 +38,11 @@ impl Attempts {
         self.by_scenario.is_empty()
     }
 
+    pub fn any_scenario_fails(&self) -> bool {
+        let mut last_attempts = self.by_scenario.values().filter_map(|it| it.last());
+        last_attempts.any(Attempt::fails)
+    }
+
     pub fn has_run(&self, feature_path: &str, scenario: &Scenario) -> bool {
         let key = ScenarioKey::new(feature_path, scenario);
         self.by_scenario.contains_key(&key)

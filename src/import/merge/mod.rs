@@ -33,6 +33,8 @@ pub struct ImportedSuite {
     pub definitions: BTreeMap<String, Sentence>,
     /// Why these results can be shown, but say nothing about the specs on disk.
     pub doubts: Vec<Problem>,
+    /// Whether any scenario failed, even one that a filter leaves out.
+    pub shows_failure: bool,
 }
 
 /// `tree` supplies the books' prose and catalogues, and says what the suite holds.
@@ -73,6 +75,7 @@ pub fn read(
     doubts.extend(merger.doubts);
     doubts.dedup();
 
+    let shows_failure = merger.attempts.any_scenario_fails();
     let mut results = Imported {
         spool,
         runs: merger.runs,
@@ -86,6 +89,7 @@ pub fn read(
         results,
         definitions: reading.definitions,
         doubts,
+        shows_failure,
     })
 }
 

@@ -1,0 +1,343 @@
+//! A run of the team's own suite, which Rulebook starts and then imports.
+
+use std::{env, path::Path, process::Command};
+
+use super::{
+    Driver, Event,
+    config::{Delivery, Launch, TeamSuite},
+    imported,
+    running::Prepared,
+    suite_plan::SuitePlan,
+    unplayed,
+};
+use crate::{
+    import::{self, Named, ResultFiles},
+    model::Suite,
+    problem::{Error, Findings, Problem, Result},
+    process::{self, Runner},
+    runners::{self, Ending, Exchange, FilesBefore, Observer},
+    spec::{
+        select::{self, Filter},
+        tree::Tree,
+    },
+    store::resolved,
+};
+
+/// Holds the folder of the suite that is being run, so that a command cannot start itself again.
+const RUNNING_IN: &str = "RULEBOOK_SUITE_FOLDER";
+
+/// The codes with which shells say that they could not start a program.
+const CANNOT_START_CODES: [i32; 3] = [126, 127, 9009];
+
+pub fn prepare(
+    driver: &Driver,
+    team_suite: &TeamSuite,
+    tree: &Tree,
+    filter: &Filter,
+    findings: Findings,
+) -> Result<Prepared> {
+    let run = SuiteRun {
+        driver,
+        team_suite,
+        tree,
+        filter,
+    };
+    run.refuse_what_cannot_work()?;
+    let plan = run.plan();
+    if plan.leaves_out_everything() {
+        return run.of_nothing(findings);
+    }
+
+    // The exchange holds the results, so it stays until they have been read.
+    let exchange = Exchange::new(&plan.left_out())?;
+    let finished = run.execute(&plan, &exchange)?;
+    let imported = import::read(
+        &finished.files,
+        tree,
+        &driver.config.selection,
+        filter,
+        findings,
+    );
+    let mut imported = imported.map_err(|error| finished.exit.explaining(error))?;
+
+    run.narrow(&mut imported.suite, &plan);
+    if !finished.exit.is_success() && !imported.shows_failure {
+        imported.suite.faults.push(finished.exit.as_fault());
+    }
+    Ok(imported::prepared(driver, imported))
+}
+
+struct SuiteRun<'a> {
+    driver: &'a Driver<'a>,
+    team_suite: &'a TeamSuite,
+    tree: &'a Tree<'a>,
+    filter: &'a Filter,
+}
+
+struct Finished {
+    files: ResultFiles,
+    exit: Exit,
+}
+
+impl SuiteRun<'_> {
+    fn refuse_what_cannot_work(&self) -> Result {
+        if self.driver.config.emit_messages.is_some() {
+            let cause = "--emit-messages needs a live run, but the settings name another runner";
+            let help = "Leave it out, and have that runner write its own messages.";
+            return Err(Problem::new(cause, help).into());
+        }
+        let folder = resolved(&self.team_suite.folder);
+        if env::var_os(RUNNING_IN).is_some_and(|running| running == folder) {
+            let cause = "the suite's command starts Rulebook, which would start that command again";
+            let help = "Make `command` run only the suite.";
+            return Err(Problem::new(cause, help).into());
+        }
+        Ok(())
+    }
+
+    fn is_partial(&self) -> bool {
+        self.filter.is_set() || self.driver.config.shard.is_some()
+    }
+
+    /// A `command` runs as it is written, and so must whatever writes the files of `results`.
+    fn chooses_scenarios(&self) -> bool {
+        matches!(self.team_suite.launch, Launch::UsualCommandOf(_))
+            && matches!(self.team_suite.delivery, Delivery::AskedOf(_))
+    }
+
+    fn plan(&self) -> SuitePlan {
+        let config = self.driver.config;
+        if !self.chooses_scenarios() {
+            // The plan then serves only to show progress, which only an adapter reports.
+            let tree = match self.team_suite.delivery {
+                Delivery::AskedOf(_) => self.tree,
+                Delivery::Files(_) => &Tree::default(),
+            };
+            return SuitePlan::new(tree, &Default::default(), &Filter::default());
+        }
+        if self.is_partial() && self.tree.features.is_empty() {
+            let cause = "there are no specs here to choose from, so the whole suite runs";
+            let help = "Set `features` to the folder of the feature files.";
+            let warning = Problem::new(cause, help).at(self.tree.root.display(), 0);
+            self.driver.warn(&[warning]);
+        }
+        let mut plan = SuitePlan::new(self.tree, &config.selection, self.filter);
+        if let Some(shard) = config.shard {
+            plan.keep_shard(shard);
+        }
+        plan
+    }
+
+    /// An empty shard passes, and any other run of nothing fails. Neither needs the suite.
+    fn of_nothing(&self, findings: Findings) -> Result<Prepared> {
+        let mut prepared = unplayed::prepare(self.driver, self.tree, self.filter, findings)?;
+        let suite = &mut prepared.suite;
+        suite.is_unplayed = false;
+        if suite.faults.is_empty() {
+            select::require_scenarios(suite);
+        }
+        if let Some(shard) = self.driver.config.shard {
+            shard.apply(suite);
+        }
+        Ok(prepared)
+    }
+
+    fn execute(&self, plan: &SuitePlan, exchange: &Exchange) -> Result<Finished> {
+        let mut command = self.command()?;
+        match &self.team_suite.delivery {
+            Delivery::Files(files) => {
+                let before = FilesBefore::note(files)?;
+                let exit = self.follow(command, None)?;
+                let unwritten = before.unwritten()?;
+                if !unwritten.is_empty() {
+                    return Err(exit.explaining(Error(unwritten)));
+                }
+                let files = files.clone();
+                Ok(Finished { files, exit })
+            }
+            Delivery::AskedOf(runner) => {
+                if self.is_partial() {
+                    exchange.mark_partial()?;
+                }
+                exchange.make_known_to(&mut command);
+                runners::adapter(*runner).install(&mut command, exchange)?;
+                let count = Count {
+                    exchange,
+                    total: plan.count_to_run(),
+                };
+                let exit = self.follow(command, Some(count))?;
+                self.collect(*runner, exchange, exit)
+            }
+        }
+    }
+
+    fn command(&self) -> Result<Command> {
+        let folder = &self.team_suite.folder;
+        let mut command = match &self.team_suite.launch {
+            Launch::Command(line) => process::shell(line),
+            Launch::UsualCommandOf(runner) => runners::adapter(*runner).usual_command(folder)?,
+        };
+        command.current_dir(folder);
+        command.env(RUNNING_IN, resolved(folder));
+        Ok(command)
+    }
+
+    fn follow(&self, command: Command, count: Option<Count>) -> Result<Exit> {
+        let command_line = match &self.team_suite.launch {
+            Launch::Command(line) => line.trim().to_owned(),
+            Launch::UsualCommandOf(_) => short_form_of(&command),
+        };
+        let driver = self.driver;
+        (driver.on_event)(Event::SuiteStarted(&command_line));
+        let ending = runners::follow(command, &Reporter { driver, count });
+        (driver.on_event)(Event::AllPlayed);
+
+        match ending {
+            Ok(Some(ending)) => Ok(Exit {
+                command_line,
+                ending,
+            }),
+            Ok(None) => Err(Problem::new("the run was cancelled", "Run it again.").into()),
+            Err(error) => Err(cannot_start(&command_line, &error.to_string()).into()),
+        }
+    }
+
+    fn collect(&self, runner: Runner, exchange: &Exchange, exit: Exit) -> Result<Finished> {
+        let paths = runners::adapter(runner).collect(exchange, &self.team_suite.folder)?;
+        if paths.is_empty() {
+            let cause = format!("{runner} gave no results");
+            let help = format!(
+                "Check that `{}` finds the scenarios, and that {runner} is installed.\n\
+                 If the suite starts in another way, or in a container, set `command` and `results`.",
+                exit.command_line
+            );
+            return Err(exit.explaining(Problem::new(cause, help).into()));
+        }
+        let named = paths.into_iter().map(|path| Named {
+            label: String::new(),
+            path,
+        });
+        let files = ResultFiles {
+            first_attempts: named.collect(),
+            reruns: Vec::new(),
+        };
+        Ok(Finished { files, exit })
+    }
+
+    /// Keeps the shard that was asked for. The import has applied the other filters.
+    fn narrow(&self, suite: &mut Suite, plan: &SuitePlan) {
+        let is_planned = self.chooses_scenarios() && !self.tree.features.is_empty();
+        let mut reasons = Vec::new();
+        if self.filter.is_set() {
+            reasons.push("filtered".to_owned());
+        }
+        match self.driver.config.shard {
+            Some(shard) if is_planned => {
+                let others = plan.in_other_shards();
+                let reason = format!("shard {shard}");
+                select::keep(suite, &reason, |path, scenario| {
+                    !others.contains(&(path, &scenario.title))
+                });
+                reasons.push(reason);
+            }
+            Some(shard) => shard.apply(suite),
+            None => {}
+        }
+        // What Rulebook itself left out is no news about the runner.
+        if is_planned && self.is_partial() && suite.scenario_count() >= plan.count_to_run() {
+            suite.partial = Some(reasons.join(", "));
+        }
+    }
+}
+
+/// The command as a user would type it.
+fn short_form_of(command: &Command) -> String {
+    let program = Path::new(command.get_program()).file_name();
+    let words = program.into_iter().chain(command.get_args());
+    let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
+    words.join(" ")
+}
+
+fn cannot_start(command_line: &str, reason: &str) -> Problem {
+    let cause = format!("`{command_line}` cannot be started");
+    let next_step = "Install what it needs, or correct `command` or `runner` in the settings.";
+    Problem::new(cause, format!("{reason}\n{next_step}").trim_start())
+}
+
+/// How the suite's command ended.
+struct Exit {
+    command_line: String,
+    ending: Ending,
+}
+
+impl Exit {
+    fn is_success(&self) -> bool {
+        self.ending.status.success()
+    }
+
+    /// Adds to the reasons why there are no results to judge.
+    fn explaining(&self, mut error: Error) -> Error {
+        let code = self.ending.status.code();
+        if code.is_some_and(|code| CANNOT_START_CODES.contains(&code)) {
+            return cannot_start(&self.command_line, &self.ending.last_output).into();
+        }
+        if !self.is_success() {
+            error
+                .0
+                .insert(0, Problem::new(self.failure(), self.last_output()));
+        }
+        error
+    }
+
+    fn as_fault(&self) -> Problem {
+        let cause = format!("{}, though its results show no failure", self.failure());
+        Problem::new(cause, self.last_output())
+    }
+
+    fn failure(&self) -> String {
+        let command_line = &self.command_line;
+        match self.ending.status.code() {
+            Some(code) => format!("`{command_line}` failed with exit code {code}"),
+            None => format!("`{command_line}` was ended by {}", self.ending.status),
+        }
+    }
+
+    fn last_output(&self) -> String {
+        match self.ending.last_output.as_str() {
+            "" => "It printed nothing.".into(),
+            lines => format!("Its output ended with:\n{lines}"),
+        }
+    }
+}
+
+/// Turns what a running suite does into the driver's events.
+struct Reporter<'a> {
+    driver: &'a Driver<'a>,
+    count: Option<Count<'a>>,
+}
+
+struct Count<'a> {
+    exchange: &'a Exchange,
+    total: usize,
+}
+
+impl Observer for Reporter<'_> {
+    fn output(&self, lines: &str) {
+        (self.driver.on_event)(Event::SuiteOutput(lines));
+    }
+
+    fn tick(&self) {
+        let event = match self.count {
+            Some(Count { exchange, total }) if total > 0 => {
+                let done = exchange.finished_scenarios().min(total);
+                Event::Progress { done, total }
+            }
+            _ => Event::SuiteStillRunning,
+        };
+        (self.driver.on_event)(event);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.driver.cancel.is_requested()
+    }
+}
