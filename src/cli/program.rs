@@ -6,7 +6,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{CallerRuntime, events::Printer, print};
 use crate::{
-    driver::{Config, Driver, Settings},
+    driver::{Config, Driver, Settings, TeamWorkers},
     locked,
     problem::{Problem, Result},
     run::{Cancel, world::Starter},
@@ -77,6 +77,7 @@ impl Program {
         let printer = Mutex::new(Printer::default());
         let driver = Driver {
             world: &self.world,
+            workers: &TeamWorkers::default(),
             embedded: &self.embedded,
             config,
             on_event: &|event| locked(&printer).print(event),

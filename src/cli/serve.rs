@@ -51,6 +51,12 @@ pub fn run(driver: &Driver, args: &ServeArgs) -> Result<Answer> {
     };
     server.rebuild(|| builder.build_latest());
     terminal::bold(&format!("Serving the books at http://{}/", server.address));
+    if let Some(reason) = driver.config.why_no_live_steps().filter(|_| !is_read_only) {
+        terminal::aside(&format!(
+            "There is no editor: {}. {}",
+            reason.cause, reason.help
+        ));
+    }
     terminal::say("Save a spec to rebuild them. Press Ctrl-C to stop.");
     loop {
         watch.wait_for_save();

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Driver, Purpose, live::make_playable};
+use super::{Config, Driver, Purpose, live::make_playable};
 use crate::{
     explore::{Draft, Guidance, Replayer, UnshownOutcome},
     model::Suite,
@@ -38,7 +38,7 @@ impl Driver<'_> {
             return Ok(None);
         }
         let player = Player {
-            vocabulary: self.start_world(),
+            vocabulary: self.live_steps()?,
             advice: Advice::nearest(Vec::new()),
             timeout: self.config.timeout,
         };
@@ -55,10 +55,10 @@ impl Driver<'_> {
 
     /// The inner error is that of an exploration that fails.
     pub fn unshown(&self) -> Result<Result<Vec<Unshown>, Problem>> {
-        let vocabulary = self.start_world();
+        let vocabulary = self.live_steps()?;
         let suite = self.suite_to_explore(&vocabulary)?;
         let Some(replayer) = self.replayer(&suite)? else {
-            return Err(nothing_to_explore(&vocabulary).into());
+            return Err(nothing_to_explore(self.config, &vocabulary).into());
         };
 
         let _restored_afterwards = WorkingFolder::keep();
@@ -137,8 +137,15 @@ impl Driver<'_> {
     }
 }
 
-fn nothing_to_explore(vocabulary: &Vocabulary) -> Problem {
-    if vocabulary.backend().explores() {
+fn nothing_to_explore(config: &Config, vocabulary: &Vocabulary) -> Problem {
+    if let Some(problem) = config.why_no_live_steps() {
+        problem
+    } else if config.workers.is_some() && !vocabulary.backend().explores() {
+        Problem::new(
+            "this suite offers no moves and facts to explore",
+            "Name the file or class that gives them as `hints` in rulebook.toml.",
+        )
+    } else if vocabulary.backend().explores() {
         Problem::new(
             "no scenario here is an exploration",
             "Add one that ends with \"Then 100 random walks of 40 moves are taken\".",

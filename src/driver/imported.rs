@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     import::{self, Delivered, Imported, ImportedSuite, ResultFiles},
-    model::Sentence,
+    model::{Feature, Scenario, Sentence, Status},
     problem::{Findings, Problem, Result},
     spec::{select::Filter, tree::Tree},
 };
@@ -64,6 +64,9 @@ fn own_sentences(driver: &Driver, imported: &ImportedSuite) -> Option<Vec<Senten
 }
 
 impl Outcomes for Imported {
+    fn known_status(&self, feature: &Feature, scenario: &Scenario) -> Option<Status> {
+        self.status_at_only_attempt(&feature.path, scenario)
+    }
     fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
         let accept = |id, outcome| receiver.accept(id, outcome);
         self.hand_over(

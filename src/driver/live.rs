@@ -9,7 +9,7 @@ use super::{
     specs::listed_sentences,
 };
 use crate::{
-    explore::{self, Explorer, Guidance},
+    explore::{self, Explorer, Guidance, Memory},
     import::{Delivered, RunId},
     model::{Feature, Hook, HookKind, Outcome, Scenario, ScenarioId, Status, StepResult, Suite},
     problem::{Findings, Problem, Result},
@@ -137,35 +137,57 @@ fn run_id(driver: &Driver, filter: &Filter, files: &[SpecFile]) -> RunId {
 impl Outcomes for Player {
     fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
         let _restored_afterwards = WorkingFolder::keep();
-        let player = Arc::new(*self);
-        let explorer = Explorer {
-            player: Arc::clone(&player),
-            guidance: Arc::new(Guidance {
-                scrub: driver.config.scrub.clone(),
-            }),
-            cancel: driver.cancel.clone(),
-            memory: driver.explored.cloned(),
-        };
-        let play = async move |feature: &Feature, scenario: &Scenario, record: &Record| {
-            explorer.play_scenario(feature, scenario, record).await
-        };
-        let plan = Plan {
-            player,
-            suite: Arc::clone(&receiver.suite),
+        let part = Part {
+            includes: |_| true,
             jobs: driver.config.jobs,
-            at_once: driver.config.at_once,
-            cancel: driver.cancel.clone(),
+            memory: driver.explored.cloned(),
             deliver: Box::new(delivery_to(Arc::clone(receiver), driver.on_failure)),
         };
-
-        let total = receiver.suite.scenario_count();
-        let played = run::play_all(plan, play, &|done| {
-            (driver.on_event)(Event::Progress { done, total })
-        });
-        (driver.on_event)(Event::AllPlayed);
-        played?;
+        play(*self, driver, &receiver.suite, part)?;
         Ok(stray_panics())
     }
+}
+
+/// Which of a suite's scenarios are played here, and how.
+pub struct Part {
+    pub includes: fn(&Scenario) -> bool,
+    pub jobs: usize,
+    pub memory: Option<Arc<Memory>>,
+    pub deliver: Box<dyn Fn(ScenarioId, Outcome) + Send + Sync>,
+}
+
+pub fn play(player: Player, driver: &Driver, suite: &Arc<Suite>, part: Part) -> Result {
+    let player = Arc::new(player);
+    let explorer = Explorer {
+        player: Arc::clone(&player),
+        guidance: Arc::new(Guidance {
+            scrub: driver.config.scrub.clone(),
+        }),
+        cancel: driver.cancel.clone(),
+        memory: part.memory,
+    };
+    let play = async move |feature: &Feature, scenario: &Scenario, record: &Record| {
+        explorer.play_scenario(feature, scenario, record).await
+    };
+    let plan = Plan {
+        player,
+        suite: Arc::clone(suite),
+        includes: part.includes,
+        jobs: part.jobs,
+        at_once: driver.config.at_once,
+        cancel: driver.cancel.clone(),
+        deliver: part.deliver,
+    };
+
+    let total = suite
+        .scenarios()
+        .filter(|(_, scenario)| (part.includes)(scenario))
+        .count();
+    let played = run::play_all(plan, play, &|done| {
+        (driver.on_event)(Event::Progress { done, total })
+    });
+    (driver.on_event)(Event::AllPlayed);
+    played
 }
 
 fn delivery_to(

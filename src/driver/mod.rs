@@ -24,6 +24,7 @@ mod run;
 mod running;
 mod specs;
 mod suite_plan;
+mod team;
 mod team_suite;
 #[cfg(test)]
 mod tests;
@@ -35,6 +36,7 @@ pub use approving::Approvable;
 pub use config::{Address, Config, Flags, Paths, Settings, Source, Timeout};
 pub use gate::{Decision, Explanation};
 pub use run::Run;
+pub use team::{Sources, TeamWorkers};
 
 use crate::{
     explore::Memory,
@@ -47,6 +49,8 @@ use crate::{
 pub struct Driver<'a> {
     /// Starts the backend of the program's own World.
     pub world: &'a Starter,
+    /// They play live steps in the World's place, if the settings name a runner.
+    pub workers: &'a TeamWorkers,
     /// The specs that ship inside the program.
     pub embedded: &'a Embedded,
     pub config: &'a Config,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     import::Delivered,
-    model::{Coverage, Results, Sentence, Suite},
+    model::{Coverage, Feature, Results, Scenario, Sentence, Status, Suite},
     problem::{Error, Findings, Problem, Result},
     report::{
         html::{self, Report},
@@ -29,6 +29,10 @@ pub struct Prepared {
 }
 
 pub trait Outcomes {
+    /// How a scenario ended under another runner, if it was played there exactly once.
+    fn known_status(&self, _feature: &Feature, _scenario: &Scenario) -> Option<Status> {
+        None
+    }
     /// Gives the receiver one outcome for each scenario, unless the run is cancelled.
     fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered>;
 }
@@ -118,12 +122,17 @@ impl Driver<'_> {
         let mut findings = Findings::default();
         let tree = self.tree(purpose, &mut findings)?;
         let filter = self.filter(&tree)?;
-        match &self.config.source {
+        // The suite may share a database with the workers, and their code may have changed.
+        if let Err(error) = self.workers.retire() {
+            self.warn(&error.0);
+        }
+        let prepared = match &self.config.source {
             Source::Live => live::prepare(self, &tree, &filter, findings),
             Source::Results(files) => imported::prepare(self, files, &tree, &filter, findings),
             Source::Suite(suite) => team_suite::prepare(self, suite, &tree, &filter, findings),
             Source::SpecsOnly => unplayed::prepare(self, &tree, &filter, findings),
-        }
+        };
+        self.add_live_steps(prepared?, purpose)
     }
 
     /// Gives each book's coverage of its stories. In a whole run, a gap there is a fault.

@@ -152,6 +152,12 @@ impl Driver<'_> {
         if self.config.names_features {
             self.tree_on_disk()?;
         }
+        if self.config.workers.is_some() {
+            return Ok(listed_sentences(
+                &self.live_steps()?,
+                &[&self.suite_on_disk()],
+            ));
+        }
         let suites = [&self.embedded_suite(), &self.suite_on_disk()];
         Ok(listed_sentences(&self.start_world(), &suites))
     }

@@ -42,6 +42,7 @@ fn run_in_memory(feature: &'static str, cancel: Cancel) -> crate::problem::Resul
     let embedded = vec![("a.feature".into(), feature.as_bytes())];
     let driver = Driver {
         world: &world,
+        workers: &Default::default(),
         embedded: &embedded,
         config: &config,
         on_event: &|_| {},

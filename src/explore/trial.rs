@@ -92,6 +92,7 @@ impl Trials {
         let plan = Plan {
             player: Arc::clone(&self.player),
             suite: Arc::clone(suite),
+            includes: |_| true,
             jobs: 1,
             at_once: 1,
             cancel,

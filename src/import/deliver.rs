@@ -11,7 +11,7 @@ use super::{
     reading::{Attempt, Run},
 };
 use crate::{
-    model::{Hook, Outcome, Scenario, ScenarioId, Suite},
+    model::{Hook, Outcome, Scenario, ScenarioId, Status, Suite},
     page,
     problem::{Problem, Result},
     run::Cancel,
@@ -41,7 +41,19 @@ impl Imported {
         self.runs.iter().any(Run::is_ours)
     }
 
-    /// Hands every outcome to `accept`.
+    /// It is `None` if the scenario did not run, or was retried and so may be flaky.
+    pub fn status_at_only_attempt(
+        &self,
+        feature_path: &str,
+        scenario: &Scenario,
+    ) -> Option<Status> {
+        match self.attempts.at(&ScenarioKey::new(feature_path, scenario)) {
+            [attempt] => Some(attempt.outcome.status(scenario)),
+            _ => None,
+        }
+    }
+
+    /// Hands every outcome to `accept`, but those of the explorations that a worker is to play.
     pub fn hand_over(
         mut self,
         suite: &Suite,
@@ -51,6 +63,9 @@ impl Imported {
     ) -> Result<Delivered> {
         let mut waiting = Vec::new();
         for (id, scenario) in suite.scenarios() {
+            if scenario.is_exploration() && scenario.is_runnable() {
+                continue;
+            }
             let key = ScenarioKey::new(&suite.features[id.feature].path, scenario);
             waiting.push((id, self.attempts.take(&key)));
         }

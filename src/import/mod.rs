@@ -22,7 +22,7 @@ mod run_id;
 mod runners;
 mod uri;
 
-pub use attachment::LOG_TYPE;
+pub use attachment::{Encoding, LOG_TYPE, RawAttachment, draw_at_once};
 pub use deliver::{Delivered, Imported};
 pub use files::{Named, ResultFiles, matching};
 pub use frame_json::{FRAME_TYPE, FRAME_VERSION, VersionedFrame};

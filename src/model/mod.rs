@@ -21,7 +21,7 @@ pub(crate) use frame::{COINS, DIE_FACES, Download, Figure, Mark, coin_glyph, die
 pub(crate) use media::image_extension;
 pub use offer::{Fact, Move};
 pub(crate) use old_and_new::OldAndNew;
-pub(crate) use outcome::{Entry, Hook, HookKind, Outcome, Status, StepResult};
+pub(crate) use outcome::{Assertion, Entry, Hook, HookKind, Outcome, Status, StepResult};
 pub(crate) use results::{Failure, Results, Tally, Verdict, total_time};
 pub(crate) use suite::{
     Absence, Argument, Book, Catalogue, DocString, Feature, PartId, Rule, Scenario, ScenarioId,

@@ -84,6 +84,19 @@ pub struct StepResult {
     pub duration: Duration,
     /// What an exploring step found. Its frames draw this.
     pub exploration: Option<Arc<Exploration>>,
+    /// This is set if what failed was an assertion, and not some other error.
+    pub assertion: Option<Box<Assertion>>,
+}
+
+/// The two sides of a failed assertion, as bare text. Not every assertion tells them.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(
+    not(test),
+    expect(dead_code, reason = "only workers' tests read the sides so far")
+)]
+pub struct Assertion {
+    pub actual: Option<String>,
+    pub expected: Option<String>,
 }
 
 impl StepResult {

@@ -8,6 +8,7 @@ mod record;
 mod sentence;
 mod suggestions;
 mod vocabulary;
+pub mod worker;
 pub mod world;
 
 pub use advice::Advice;

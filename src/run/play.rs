@@ -114,6 +114,15 @@ impl Play<'_> {
         results
     }
 
+    /// Gives a result for every step. One that does not pass does not end the play.
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "only workers' tests try steps so far")
+    )]
+    pub async fn try_each(&mut self, steps: &[&Step]) -> Vec<StepResult> {
+        self.session.try_each(steps).await
+    }
+
     /// Takes note of how a step ended, and gives its result back.
     fn note(&mut self, result: StepResult) -> StepResult {
         match result.status {

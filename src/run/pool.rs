@@ -38,6 +38,8 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct Plan {
     pub player: Arc<Player>,
     pub suite: Arc<Suite>,
+    /// Any other scenario is neither played nor delivered.
+    pub includes: fn(&Scenario) -> bool,
     pub jobs: usize,
     /// The most scenarios that may be under way together.
     pub at_once: usize,
@@ -126,6 +128,9 @@ impl<P: PlayScenario> Pool<P> {
         let mut parallel = VecDeque::new();
         let mut serial = VecDeque::new();
         for (id, scenario) in self.plan.suite.scenarios() {
+            if !(self.plan.includes)(scenario) {
+                continue;
+            }
             if !scenario.is_runnable() {
                 self.deliver(id, Outcome::skipped(scenario));
             } else if scenario.has_tag("@serial") {

@@ -129,12 +129,17 @@ impl Vocabulary {
             } else {
                 ""
             };
+            // A definition that has no keyword of its own is listed under that of its first use.
+            let kind = match (definition.kind, first_use) {
+                (StepKind::Any, Some(step)) => step.kind,
+                (kind, _) => kind,
+            };
             sentences.push(Sentence {
                 topic: topic.into(),
-                kind: definition.kind,
+                kind,
                 text: definition.sentence.clone(),
                 example: first_use.map(|step| Step {
-                    keyword: definition.kind.keyword().into(),
+                    keyword: kind.keyword().into(),
                     ..step.clone()
                 }),
                 note: definition.note.clone(),

@@ -1,4 +1,4 @@
-//! Notices when a spec or a file of results is saved, and cancels the run that this outdates.
+//! Notices when a spec, a file of results or a team's code is saved, and cancels the outdated run.
 //!
 //! It polls the files. A system's own notices stop when a folder is replaced, and never come for
 //! a link's target or from many mounted disks.
@@ -11,7 +11,7 @@ use std::{
 
 use super::inputs::{Inputs, Snapshot};
 use crate::{
-    driver::Config,
+    driver::{Config, Sources},
     locked,
     problem::{Problem, Result},
     run::Cancel,
@@ -55,9 +55,10 @@ impl Watch {
         // The first snapshot is taken before the first run reads anything, so no save is missed.
         let inputs = Inputs::of(config);
         let first = inputs.snapshot();
+        let sources = Sources::of(config);
         let poller = watch.clone();
         thread::Builder::new()
-            .spawn(move || poller.poll_forever(&inputs, first))
+            .spawn(move || poller.poll_forever(&inputs, first, sources))
             .map_err(|error| {
                 Problem::new(format!("cannot watch the specs: {error}"), "Use build.")
             })?;
@@ -87,14 +88,15 @@ impl Watch {
         }
     }
 
-    fn poll_forever(&self, inputs: &Inputs, mut previous: Snapshot) {
+    fn poll_forever(&self, inputs: &Inputs, mut previous: Snapshot, mut sources: Option<Sources>) {
         loop {
             let start = Instant::now();
             let snapshot = inputs.snapshot();
+            let has_new_code = sources.as_mut().is_some_and(Sources::have_changed);
             let pause = SHORTEST_PAUSE.max(start.elapsed() * PAUSE_TO_POLL_RATIO);
 
             let mut run = locked(&self.run);
-            if snapshot.differs_from(&previous) {
+            if has_new_code || snapshot.differs_from(&previous) {
                 run.is_outdated = true;
             }
             if run.is_outdated && start >= run.spared_until {

@@ -18,6 +18,8 @@ pub struct Selection {
     pub tags: Tags,
     /// A program's own filter.
     pub closure: Option<Closure>,
+    /// Whether a team's suite has explorations, which are for a worker and not for its runner.
+    pub explores: bool,
 }
 
 impl Selection {

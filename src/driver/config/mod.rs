@@ -137,6 +137,9 @@ impl Config {
         let settings_file = SettingsFile::read(flags.config_file.as_deref())?;
         let source = Source::resolve(&flags, &settings_file)?;
         let workers = WorkerSettings::resolve(&flags, &settings_file);
+        let explores = workers
+            .as_ref()
+            .is_some_and(|workers| workers.hints.is_some());
         let file = settings_file.settings.clone();
         let given = flags.settings;
 
@@ -172,6 +175,7 @@ impl Config {
             out: given.out.or(builder.out).unwrap_or(out_in_file),
             selection: Selection {
                 tags: selection_tags,
+                explores,
                 ..builder.selection
             },
             jobs: jobs.map_or(1, NonZero::get).min(MOST_JOBS),

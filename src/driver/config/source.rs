@@ -51,11 +51,12 @@ pub enum Delivery {
 
 /// The processes that play live steps in the team's language.
 #[derive(Clone)]
-#[allow(dead_code)]
 pub struct WorkerSettings {
     pub runner: Runner,
     /// The folder of the settings file, in which the workers run.
     pub folder: PathBuf,
+    /// The line that runs the suite, which says how its runner is started.
+    pub command: Option<String>,
     pub count: usize,
     /// As it is written: a file under `folder`, or on the JVM a class.
     pub hints: Option<String>,
@@ -135,6 +136,7 @@ impl WorkerSettings {
         Some(Self {
             runner: file.settings.runner?,
             folder: file.folder(),
+            command: file.settings.command.as_ref().map(|line| line.0.clone()),
             count: file.settings.workers.map_or(1, NonZero::get),
             hints: file.settings.hints.clone(),
         })

@@ -14,13 +14,13 @@ use std::{
 
 use serde::Deserialize;
 
-use super::{Config, Driver, Run, Source, live::make_playable};
+use super::{Config, Driver, Run, Source, TeamWorkers, live::make_playable};
 use crate::{
     explore::Trials,
     locked,
     model::{Book, Feature, Scenario, Sentence, Suite},
     problem::{Findings, Problem, Result},
-    run::{Advice, Player, Vocabulary, world::Starter},
+    run::{Advice, Cancel, Player, Vocabulary, world::Starter},
     spec::{
         Reading,
         addition::{OpenFile, Place},
@@ -37,6 +37,7 @@ const PENDING: &str = "@pending";
 
 pub struct Editor {
     world: Starter,
+    workers: TeamWorkers,
     config: Config,
     /// Whoever plays steps holds this lock, since runs and trials may share a database.
     state: Mutex<State>,
@@ -78,13 +79,16 @@ pub struct Request {
 }
 
 impl Editor {
-    /// There is an editor only where Rulebook itself plays the steps.
+    /// There is an editor only where Rulebook can play the steps, itself or through a worker.
     pub fn new(driver: &Driver) -> Option<Self> {
-        let Source::Live = driver.config.source else {
+        if matches!(driver.config.source, Source::SpecsOnly)
+            || driver.config.why_no_live_steps().is_some()
+        {
             return None;
-        };
+        }
         Some(Self {
             world: Arc::clone(driver.world),
+            workers: driver.workers.clone(),
             config: driver.config.clone(),
             state: Mutex::default(),
         })
@@ -93,6 +97,10 @@ impl Editor {
     /// Makes a run while no trial is under way, and edits its suite from then on.
     pub fn between_trials(&self, run: impl FnOnce() -> Result<Run>) -> Result<Run> {
         let mut state = locked(&self.state);
+        if self.config.workers.is_some() {
+            // The run replaces the workers, so the open file must let go of the old ones.
+            state.edited = None;
+        }
         let run = run()?;
         state.suite = Arc::clone(&run.suite);
         state.sentences = run.sentences.clone();
@@ -113,7 +121,10 @@ impl Editor {
             return Err(Problem::new(cause, "Copy your text, and reload the page.").into());
         };
 
-        let vocabulary = Vocabulary::new((self.world)());
+        let vocabulary = match self.config.workers {
+            Some(_) => self.workers.vocabulary(&self.config, &Cancel::default())?,
+            None => Vocabulary::new((self.world)()),
+        };
         let name = &features[position].file;
         let bytes = Tree::default().read(Path::new(name))?;
         let reading = Reading::Strict(&|text| vocabulary.is_known(text));

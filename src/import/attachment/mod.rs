@@ -1,9 +1,10 @@
 //! Attachments wait on disk until their scenario is drawn, and then become frames or logs.
 
+mod at_once;
 mod body;
 mod draw;
 
-pub use self::body::Encoding;
+pub use self::{at_once::draw_at_once, body::Encoding};
 use super::{FRAME_TYPE, frame_json, reading::Run};
 use crate::{
     Frame,
@@ -107,7 +108,7 @@ impl Attachment {
     /// Gives a problem if that leaves a gap in what is gated.
     pub fn add_to(&self, result: &mut StepResult, context: &Context) -> Result<Option<Problem>> {
         let first_new_frame = result.frames.len();
-        let drawing = self.draw(result, context)?;
+        let drawing = self.draw(result, context.spool, context.store)?;
         if let Drawing::Unreadable(_) = drawing {
             let caption = format!("{} cannot be shown.", self.caption());
             result.frames.push(Frame::new(caption));
@@ -130,9 +131,9 @@ impl Attachment {
         Ok(Some(problem.at(&context.run.file, self.line)))
     }
 
-    fn draw(&self, result: &mut StepResult, context: &Context) -> Result<Drawing> {
+    fn draw(&self, result: &mut StepResult, spool: &Spool, store: &Attachments) -> Result<Drawing> {
         let body = match self.body {
-            Some(extent) => context.spool.get(extent)?,
+            Some(extent) => spool.get(extent)?,
             None => Vec::new(),
         };
         if let Some(url) = &self.url
@@ -151,10 +152,10 @@ impl Attachment {
             return Ok(Drawing::Unreadable("its base64 is damaged".into()));
         };
         if !self.is_frame() {
-            return draw::content(self, bytes, result, context.store);
+            return draw::content(self, bytes, result, store);
         }
         match frame_json::read(&bytes) {
-            Ok(frame) => draw::frame(frame, result, context.store),
+            Ok(frame) => draw::frame(frame, result, store),
             Err(reason) => Ok(Drawing::Unreadable(reason)),
         }
     }

@@ -48,6 +48,11 @@ impl Attempts {
         self.by_scenario.contains_key(&key)
     }
 
+    /// The attempts at a scenario, in the order in which they were made.
+    pub fn at(&self, key: &ScenarioKey) -> &[Attempt] {
+        self.by_scenario.get(key).map_or(&[], Vec::as_slice)
+    }
+
     /// Removes and gives the attempts at a scenario, in the order in which they were made.
     pub fn take(&mut self, key: &ScenarioKey) -> Vec<Attempt> {
         self.by_scenario.remove(key).unwrap_or_default()

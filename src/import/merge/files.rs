@@ -5,6 +5,8 @@ use std::{
     mem,
 };
 
+pub const NOTHING_OF_THIS_FILE: &str = "the results have nothing of this file, so it was not run";
+
 use super::{Attempts, ScenarioKey, pruned::PrunedFile};
 use crate::{
     import::{
@@ -37,7 +39,6 @@ pub struct Merger<'a> {
     absent_files: Vec<AbsentFile>,
     /// Each label, with whether any of its files is on disk.
     pub labels: BTreeMap<String, bool>,
-    pub has_file_without_results: bool,
     pub rowless_outlines: Vec<Problem>,
     pub doubts: Vec<Problem>,
     pub findings: Findings,
@@ -77,7 +78,6 @@ impl<'a> Merger<'a> {
             found_on_disk: HashSet::new(),
             absent_files: Vec::new(),
             labels: BTreeMap::new(),
-            has_file_without_results: false,
             rowless_outlines: Vec::new(),
             doubts: Vec::new(),
             findings,
@@ -271,11 +271,9 @@ impl<'a> Merger<'a> {
                 self.features.entry(path).or_insert(feature);
             }
 
-            let cause = "the results have nothing of this file, so it was not run";
-            let warning = Problem::new(cause, "To fail on that, add --whole.");
+            let warning = Problem::new(NOTHING_OF_THIS_FILE, "To fail on that, add --whole.");
             self.findings.warnings.push(warning.at(file.file(), 0));
             self.findings.warnings.append(&mut findings.warnings);
-            self.has_file_without_results = true;
         }
     }
 

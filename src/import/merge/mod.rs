@@ -1,6 +1,7 @@
 //! Merges runs, and the specs on disk that they lack, into one suite.
 
 mod attempts;
+mod explorations;
 mod files;
 mod narrow;
 mod pruned;
@@ -66,6 +67,13 @@ pub fn read(
     let mut findings = merger.findings;
     let mut suite = books::gather(tree, features, books::Origin::Results, &mut findings);
     suite.warnings = findings.into_warnings()?;
+    if selection.explores {
+        explorations::set_apart(&mut suite);
+    }
+    let lacks_a_file = suite
+        .features
+        .iter()
+        .any(|feature| feature.absence.is_some());
     suite.faults = merger.runs.iter().flat_map(activity::faults).collect();
     if !was_filtered {
         suite.faults.extend(merger.rowless_outlines);
@@ -80,7 +88,7 @@ pub fn read(
         spool,
         runs: merger.runs,
         attempts: merger.attempts,
-        is_filtered: was_filtered || merger.has_file_without_results,
+        is_filtered: was_filtered || lacks_a_file,
     };
     let filter = filter.under(merger.labels.keys());
     narrow::narrow(&mut suite, &mut results, &filter);

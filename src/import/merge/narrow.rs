@@ -2,7 +2,7 @@
 
 use crate::{
     import::Imported,
-    model::{Absence, ScenarioId, Suite},
+    model::{Absence, Scenario, ScenarioId, Suite},
     problem::Problem,
     spec::select::{self, Filter},
     text::counted,
@@ -20,7 +20,7 @@ pub fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
         let count = counted(missing.len(), "scenario");
         let reason = format!("the imported run left out {count}");
         select::keep(suite, &reason, |path, scenario| {
-            attempts.has_run(path, scenario)
+            attempts.has_run(path, scenario) || scenario.is_exploration()
         });
     } else {
         for id in missing {
@@ -34,7 +34,10 @@ pub fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
         return;
     }
     let nothing_ran = all_are_missing || (attempts.is_empty() && results.is_filtered);
-    if nothing_ran && suite.faults.is_empty() && suite.scenario_count() > 0 {
+    let only_explores = suite
+        .scenarios()
+        .all(|(_, scenario)| scenario.is_exploration());
+    if nothing_ran && suite.faults.is_empty() && !only_explores {
         let cause = "no scenario was selected by the runner";
         let help = "Check its filters, and that it was no dry run.";
         suite.faults.push(Problem::new(cause, help));
@@ -43,11 +46,15 @@ pub fn narrow(suite: &mut Suite, results: &mut Imported, filter: &Filter) {
     }
 }
 
+fn is_for_the_runner(scenario: &Scenario) -> bool {
+    !scenario.is_pending() && !scenario.is_exploration()
+}
+
 fn without_result(suite: &Suite, results: &Imported) -> Vec<ScenarioId> {
     let mut missing = Vec::new();
     for (id, scenario) in suite.scenarios() {
         let path = &suite.features[id.feature].path;
-        if !scenario.is_pending() && !results.attempts.has_run(path, scenario) {
+        if is_for_the_runner(scenario) && !results.attempts.has_run(path, scenario) {
             missing.push(id);
         }
     }
@@ -57,7 +64,7 @@ fn without_result(suite: &Suite, results: &Imported) -> Vec<ScenarioId> {
 fn judged_count(suite: &Suite) -> usize {
     suite
         .scenarios()
-        .filter(|(_, scenario)| !scenario.is_pending())
+        .filter(|(_, scenario)| is_for_the_runner(scenario))
         .count()
 }
 

@@ -1,0 +1,40 @@
+Feature: Fares
+  A ride costs 100 to unlock, and then a price for each minute. Amounts are in cents.
+
+  Background:
+    Given these stations:
+      | name    | docks | classic | electric |
+      | Harbour | 4     | 2       | 1        |
+      | Market  | 2     | 2       | 0        |
+      | Park    | 3     | 0       | 0        |
+    And I have 1000 in credit
+
+  Rule: An electric bike costs more, and no ride costs over 1500
+
+    Scenario Outline: A ride
+      When I unlock a <kind> bike at Harbour
+      And <minutes> minutes pass
+      And I dock at Harbour
+      Then the fare is <fare>
+      And my credit is <credit>
+
+      Examples:
+        | kind     | minutes | fare | credit |
+        | classic  | 10      | 200  | 800    |
+        | electric | 10      | 350  | 650    |
+        | electric | 90      | 1500 | -500   |
+
+  Rule: A pass pays for unlocking, and for 30 minutes on a classic bike
+
+    Scenario Outline: A ride with a pass
+      Given I have a pass
+      When I unlock a <kind> bike at Harbour
+      And <minutes> minutes pass
+      And I dock at Harbour
+      Then the fare is <fare>
+
+      Examples:
+        | kind     | minutes | fare |
+        | classic  | 30      | 0    |
+        | classic  | 45      | 150  |
+        | electric | 10      | 250  |

@@ -1,0 +1,1 @@
+"""Rulebook's worker for behave. docs/workers.md has the protocol."""

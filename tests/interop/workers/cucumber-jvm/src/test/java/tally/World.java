@@ -1,0 +1,6 @@
+package tally;
+
+public class World {
+  int tally;
+  String label;
+}
