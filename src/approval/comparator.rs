@@ -308,8 +308,8 @@ impl Comparator<'_> {
             return false;
         };
         // Another version of the packer may have packed the same record in other bytes.
-        if is_record_name(name) && files.old != files.new {
-            return packed::unpack(name, &files.old).is_some();
+        if is_record_name(name) && old != new {
+            return packed::unpack(name, &old).is_some();
         }
         if name.ends_with(".svg") {
             return text::without_carriage_returns(old) == text::without_carriage_returns(new);

@@ -51,7 +51,9 @@ pub fn run(driver: &Driver, args: &ServeArgs) -> Result<Answer> {
     };
     server.rebuild(|| builder.build_latest());
     terminal::bold(&format!("Serving the books at http://{}/", server.address));
-    if let Some(reason) = driver.config.why_no_live_steps().filter(|_| !is_read_only) {
+    if !args.read_only
+        && let Some(reason) = driver.config.why_no_live_steps()
+    {
         terminal::aside(&format!(
             "There is no editor: {}. {}",
             reason.cause, reason.help

@@ -15,7 +15,7 @@ use std::{
 use self::changes::{Dice, damage_json, damage_text, respell_json};
 
 use super::{
-    Config, Driver, Flags, Purpose, Settings,
+    Config, Driver, Flags, Purpose, Settings, TeamWorkers,
     review::{Other, Sides},
     tests::Counter,
 };
@@ -110,6 +110,7 @@ fn import(results: &str) -> Option<Vec<String>> {
     let cancel = Cancel::default();
     let driver = Driver {
         world,
+        workers: &TeamWorkers::default(),
         embedded,
         config,
         on_event: &|_| {},

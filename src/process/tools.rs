@@ -48,7 +48,6 @@ pub fn python(project: &Path) -> Result<Command> {
     Err(Problem::new("there is no Python to run the suite with", help).into())
 }
 
-#[allow(dead_code)]
 pub fn node(project: &Path) -> Result<Command> {
     on_path(project, "node", "Install Node.js, and put it on PATH.")
 }

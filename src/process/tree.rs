@@ -13,7 +13,6 @@ use crate::locked;
 ///
 /// The pipes are there if the command asked for them. Take them, and the rest can be shared
 /// between threads, so that one thread can kill a process that another is reading from.
-#[allow(dead_code)]
 pub struct ProcessTree {
     pub stdin: Option<ChildStdin>,
     pub stdout: Option<ChildStdout>,

@@ -39,7 +39,6 @@ pub struct Config {
     /// Where the settings file is, or would be.
     pub settings_file: PathBuf,
     pub source: Source,
-    #[allow(dead_code)]
     pub workers: Option<WorkerSettings>,
     pub title: Option<String>,
     /// The root of the specs. With several paths, the folder that holds them all.

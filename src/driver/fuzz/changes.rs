@@ -163,7 +163,7 @@ fn respell_value(value: &Value, dice: &mut Dice) -> String {
         Value::Object(fields) => respell_object(fields, dice),
         Value::Array(items) => {
             let items: Vec<String> = items.iter().map(|item| respell_value(item, dice)).collect();
-            format!("[{}]", items.join(dice.pick(&[",", " ,\t"])))
+            format!("[{}]", items.join(*dice.pick(&[",", " ,\t"])))
         }
         Value::String(text) if dice.one_in(4) => {
             let escapes = text.encode_utf16().map(|unit| format!("\\u{unit:04x}"));
