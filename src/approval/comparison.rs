@@ -73,11 +73,6 @@ impl PageChange {
         }
     }
 
-    pub fn sides(&self) -> [Option<&str>; 2] {
-        let texts = self.texts();
-        [texts.old, texts.new]
-    }
-
     /// Replaces the new text by one that is in the format of the old.
     pub(super) fn replace_new(&mut self, text: String) {
         self.new = Some(text);

@@ -3,7 +3,7 @@
 //! What follows a time may be its fraction or its zone, but also an amount or the end of a period.
 //! In doubt it is left as it is, because a gate that fails can be put right and one that passes cannot.
 
-use std::{ops::Range, sync::LazyLock};
+use std::{collections::BTreeMap, ops::Range, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
@@ -118,17 +118,20 @@ pub fn find(kind: Kind, text: &str) -> Vec<Time> {
         Kind::Epoch => return find_epochs(text),
         _ => return Vec::new(),
     };
-    let mut times = Vec::new();
+        // Where two overlap, the earlier spelling stays. So a date goes with the clock that follows it.
+    let mut by_start = BTreeMap::<usize, Time>::new();
     for spelling in spellings.iter() {
         for groups in spelling.time.captures_iter(text) {
-            times.extend(read_time(text, &groups, &spelling.zone));
+            let Some(time) = read_time(text, &groups, &spelling.zone) else {
+                continue;
+            };
+            let nearest = by_start.range(..time.range.end).next_back();
+            if nearest.is_none_or(|(_, other)| other.range.end <= time.range.start) {
+                by_start.insert(time.range.start, time);
+            }
         }
     }
-
-    // The sort is stable, so of two that start together the earlier spelling stays.
-    times.sort_by_key(|time| time.range.start);
-    times.dedup_by(|later, earlier| later.range.start < earlier.range.end);
-    times
+    by_start.into_values().collect()
 }
 
 fn find_epochs(text: &str) -> Vec<Time> {
