@@ -40,3 +40,25 @@ Feature: Exploring the rules
       | 4     | Chet, Pat, Sue and Al              | 130   |
       | 5     | Chet, Pat, Sue, Al and Bertha      | 110   |
       | 6     | Chet, Pat, Sue, Al, Bertha and Joe | 110   |
+
+  Scenario: Unusual names and numbers
+    Given a classic trivia game with Chet
+    And unusual moves are explored too
+    Then every case is tried, 1 move deep:
+      | facts  | the number of players          |
+      | set-up |                                |
+      | moves  | unusual names, unusual numbers |
+
+  Scenario: Random games with whoever joins
+    Given a new classic trivia game
+    And unusual moves are explored too
+    Then 60 random walks of 40 moves are taken
+
+  Scenario: Random games near the end
+    Given a classic trivia game with Chet, Pat, Sue and Al
+    And Chet starts with 5 gold coins
+    And Chet starts in jail
+    And Pat starts with 4 gold coins
+    And Sue starts with 5 gold coins
+    And Al starts with 5 gold coins
+    Then 100 random walks of 30 moves are taken

@@ -210,3 +210,51 @@ Feature: Exploring the rules
       And Cleo begins with 30000 points
       And Dev begins with 30000 points
       Then 30 random walks of 80 moves are taken
+
+  Rule: Unusual moves, and each way of ending
+
+    Scenario: Trades of many things at once
+      Given a planet game with Ann, Ben and Cleo
+      And unusual moves are explored too
+      And Ann begins as custodian of all of Recycling and Otter River
+      And Ben begins as custodian of all of Oceans and Bee Meadow
+      And Cleo begins as custodian of Wind Farm and Rainforest
+      And Compost Heap and Coral Reef begin with 2 developments
+      And Ann has already moved
+      Then 150 random walks of 6 moves are taken
+
+    Scenario Outline: Near the last player standing, among <count>
+      Given a planet game with <players>
+      And Ben begins as custodian of all of Oceans, all of Wildlife and all of Energy
+      And all of Oceans, all of Wildlife and all of Energy begin with 3 developments
+      And Ann begins as custodian of Bottle Bank and Repair Shop
+      Then 40 random walks of 16 moves are taken
+
+      Examples:
+        | count | players                |
+        | 2     | Ann and Ben            |
+        | 3     | Ann, Ben and Cleo      |
+        | 4     | Ann, Ben, Cleo and Dev |
+
+    Scenario Outline: Near a fully developed planet, when <who> most
+      Given a planet game with Ann, Ben, Cleo and Dev
+      And unusual moves are explored too
+      And Ann begins as custodian of all of Energy
+      And Ben begins as custodian of <Ben's>
+      And Cleo begins as custodian of <Cleo's>
+      And Dev begins as custodian of <Dev's>
+      And all of Recycling, all of Oceans, all of Wildlife and Wind Farm begin with 4 developments
+      And Solar Park begins with 3 developments
+      And Ann begins with 5000 points
+      And Ann begins on Wind Farm
+      And Ann has already moved
+      Then every case is tried, 1 move deep:
+        | facts  | player 3's points |
+        | set-up | ties              |
+        | moves  | developing        |
+      And 30 random walks of 6 moves are taken
+
+      Examples:
+        | who       | Ben's                              | Cleo's                    | Dev's           |
+        | two hold  | all of Oceans                      | all of Recycling          | all of Wildlife |
+        | one holds | all of Oceans and all of Recycling | Bee Meadow and Rainforest | Otter River     |

@@ -48,3 +48,25 @@ Feature: Exploring the rules
       | 4     | Chet, Pat, Sue and Al              | 200   |
       | 5     | Chet, Pat, Sue, Al and Bertha      | 160   |
       | 6     | Chet, Pat, Sue, Al, Bertha and Joe | 160   |
+
+  Scenario: Unusual names and numbers
+    Given a trivia game with Chet and Pat
+    And unusual moves are explored too
+    Then every case is tried, 1 move deep:
+      | facts  | the number of players          |
+      | set-up |                                |
+      | moves  | unusual names, unusual numbers |
+
+  Scenario: Random games with whoever joins
+    Given a new trivia game
+    And unusual moves are explored too
+    Then 60 random walks of 40 moves are taken
+
+  Scenario: Random games near the end
+    Given a trivia game with Chet, Pat, Sue and Al
+    And Chet starts with 5 gold coins
+    And Pat starts with 6 gold coins
+    And Sue starts with 5 gold coins
+    And Al starts with 6 gold coins
+    And Al starts in the penalty box
+    Then 100 random walks of 30 moves are taken

@@ -1,6 +1,6 @@
 //! What the games offer Rulebook's explorer, and the facts that they share.
 
-use cucumber::then;
+use cucumber::{given, then};
 use rulebook::{Fact, Move};
 
 use super::{
@@ -40,10 +40,19 @@ pub fn moves(world: &GameWorld) -> Vec<Move> {
     };
     // One refusal after the end is enough for a walk.
     if world.fresh_refusal().is_some() && !table.winners().is_empty() {
-        Vec::new()
-    } else {
-        table.moves()
+        return Vec::new();
     }
+    let mut moves = table.moves();
+    if world.offers_unusual_moves {
+        moves.extend(table.unusual_moves());
+    }
+    moves
+}
+
+/// Approved pages depend on the moves that are offered, so newer ones have to be asked for.
+#[given("unusual moves are explored too")]
+fn offer_unusual_moves(world: &mut GameWorld) {
+    world.offers_unusual_moves = true;
 }
 
 pub fn facts(world: &GameWorld) -> Vec<Fact> {

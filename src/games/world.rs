@@ -19,6 +19,8 @@ pub trait Table: Any + Debug {
     fn picture(&self, caption: &str) -> Frame;
     /// The steps worth exploring now.
     fn moves(&self) -> Vec<Move>;
+    /// More such steps, which are offered only where a Given asks for them.
+    fn unusual_moves(&self) -> Vec<Move>;
     /// The game's own Thens that hold now, by topic.
     fn facts(&self) -> Vec<(&'static str, String)>;
 }
@@ -37,6 +39,7 @@ pub struct GameWorld {
     pub(super) attempt: Option<Attempt>,
     /// Whether a move has been made since that attempt.
     has_moved_on: bool,
+    pub(super) offers_unusual_moves: bool,
 }
 
 const NO_GAME: &str =
@@ -46,6 +49,7 @@ impl GameWorld {
     pub(super) fn open(&mut self, table: impl Table) {
         *self = Self {
             table: Some(Box::new(table)),
+            offers_unusual_moves: self.offers_unusual_moves,
             ..Self::default()
         };
     }
@@ -61,7 +65,8 @@ impl GameWorld {
     }
 
     pub(super) fn note(&mut self, attempt: Attempt) {
-        (self.attempt, self.has_moved_on) = (Some(attempt), false);
+        self.attempt = Some(attempt);
+        self.has_moved_on = false;
     }
 
     /// Why the very last move was refused, if it was.

@@ -118,7 +118,7 @@ pub fn find(kind: Kind, text: &str) -> Vec<Time> {
         Kind::Epoch => return find_epochs(text),
         _ => return Vec::new(),
     };
-        // Where two overlap, the earlier spelling stays. So a date goes with the clock that follows it.
+    // Where two overlap, the earlier spelling stays. So a date goes with the clock that follows it.
     let mut by_start = BTreeMap::<usize, Time>::new();
     for spelling in spellings.iter() {
         for groups in spelling.time.captures_iter(text) {

@@ -126,7 +126,6 @@ class Picker {
     }
 
     const effects = fitting[0].slice(this.lists.length).map((position) => this.table.effects[position]);
-    if (effects.length === 0) effects.push("nothing changes");
     this.answer.replaceChildren(...effects.map((effect) => make("li", {}, effect)));
     this.changes.replaceChildren();
   }

@@ -1,5 +1,6 @@
 //! Save the Planet.
 
+mod always;
 mod captions;
 mod dialogue;
 mod dialogue_steps;

@@ -344,6 +344,12 @@ impl Table for PlanetTable {
             .unwrap_or_default()
     }
 
+    fn unusual_moves(&self) -> Vec<rulebook::Move> {
+        self.game()
+            .map(|game| exploring::unusual::offered(game, self.board_shown))
+            .unwrap_or_default()
+    }
+
     fn facts(&self) -> Vec<(&'static str, String)> {
         self.game().map(exploring::facts).unwrap_or_default()
     }

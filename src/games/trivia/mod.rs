@@ -1,5 +1,6 @@
 //! Trivia, under the standard and the classic rules.
 
+mod always;
 mod captions;
 mod dialogue;
 mod engine;
@@ -13,6 +14,7 @@ mod recording;
 mod steps;
 mod table;
 mod turn_table;
+mod unusual_moves;
 
 pub use dialogue::TriviaDialogue;
 pub use engine::Rules;

@@ -5,7 +5,7 @@ use rulebook::{Frame, Move};
 use super::{
     captions,
     engine::{Event, Game, Player, Refusal, Roll, Rules},
-    exploring, pictures,
+    exploring, pictures, unusual_moves,
 };
 use crate::games::{
     dice::Dice,
@@ -170,6 +170,10 @@ impl Table for TriviaTable {
 
     fn moves(&self) -> Vec<Move> {
         exploring::moves(&self.game)
+    }
+
+    fn unusual_moves(&self) -> Vec<Move> {
+        unusual_moves::offered(&self.game)
     }
 
     fn facts(&self) -> Vec<(&'static str, String)> {

@@ -69,6 +69,22 @@ pub fn briefly(earlier: &str, later: &str) -> String {
     }
 }
 
+/// "Ann has 4300 points (before: 5000)"
+pub fn with_earlier(later: &str, earlier: &str) -> String {
+    if let Some((number, _)) = only_differing_number(earlier, later) {
+        return format!("{later} (before: {})", &earlier[number.place]);
+    }
+    let earlier_words: Vec<&str> = earlier.split(' ').collect();
+    let pairs = earlier_words.iter().zip(later.split(' '));
+    let shared = pairs.take_while(|(one, other)| *one == other).count();
+    // The last word that they share stays, as in "… on Start", so that the rest can be understood.
+    if shared < 2 {
+        return format!("{later} (before: {earlier})");
+    }
+    let rest = earlier_words[shared - 1..].join(" ");
+    format!("{later} (before: … {rest})")
+}
+
 /// A part of a sentence by which it is sorted: some words, and the number after them.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct SortingPart<'a> {
@@ -115,6 +131,18 @@ mod tests {
                 "has 1 coin",
                 "has 10 coins"
             ]
+        );
+    }
+
+    #[test]
+    fn an_earlier_sentence_is_cut_to_where_it_differs() {
+        assert_eq!(
+            with_earlier("Al stands on Wind Farm", "Al stands on Start"),
+            "Al stands on Wind Farm (before: … on Start)"
+        );
+        assert_eq!(
+            with_earlier("Al is asked", "nobody is asked"),
+            "Al is asked (before: nobody is asked)"
         );
     }
 

@@ -60,12 +60,14 @@ impl Case {
 
 impl CaseTable {
     pub fn of(plays: &Plays, columns: &[String], positions: &[Position]) -> Self {
-        let cases = positions
-            .iter()
-            .map(|&position| Case::at(plays, position, columns));
+        let mut cases = Vec::new();
+        for &position in positions {
+            cases.push(Case::at(plays, position, columns));
+        }
+        drop_captions_that_set_the_scene(&mut cases);
         Self {
             columns: columns.to_vec(),
-            cases: cases.collect(),
+            cases,
         }
     }
 
@@ -97,6 +99,22 @@ impl CaseTable {
     pub fn numbered(&self) -> NumberedCases<'_> {
         let cases: Vec<&Case> = self.cases.iter().collect();
         NumberedCases::of(&cases)
+    }
+}
+
+/// A first picture that comes before those of different moves shows the situation, and not the move.
+fn drop_captions_that_set_the_scene(cases: &mut [Case]) {
+    let mut moves_after = HashMap::<String, BTreeSet<String>>::default();
+    for case in &*cases {
+        if let ([first, _, ..], Some(action)) = (&case.captions[..], case.cells.last()) {
+            let moves = moves_after.entry(first.clone()).or_default();
+            moves.insert(action.clone());
+        }
+    }
+    for case in cases {
+        if case.captions.len() > 1 && moves_after[&case.captions[0]].len() > 1 {
+            case.captions.remove(0);
+        }
     }
 }
 

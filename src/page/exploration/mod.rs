@@ -7,6 +7,7 @@ mod walks;
 
 use std::sync::Arc;
 
+pub use self::cases::change_in_words;
 use self::format_2::OlderExploration;
 use crate::{
     model::{

@@ -1,6 +1,7 @@
 //! A book's "Every case" page: its explorations as tables, with a script that looks a case up.
 
 use askama::Template;
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::{
@@ -9,9 +10,14 @@ use super::{
     links::{Links, fragment},
     text::{self, Html, Text},
 };
-use crate::model::{
-    Book, Exploration, Figure, Frame, Results, ScenarioId,
-    exploration::{CaseTable, NumberedCases},
+use crate::{
+    model::{
+        Book, Exploration, Figure, Frame, Results, Scenario, ScenarioId, StepKind, StepResult,
+        exploration::{Case, CaseTable, NO_FACT, NumberedCases},
+    },
+    page::exploration::change_in_words,
+    spec::prose,
+    text::Unique,
 };
 
 const MOST_TABLES_WITHOUT_CONTENTS: usize = 2;
@@ -25,12 +31,15 @@ struct CasesPage<'a> {
     tables: Vec<TableView<'a>>,
     /// The explorations that only walk, each with how far.
     walks: Vec<(Link, &'a str)>,
+    anchors: Unique,
 }
 
 struct TableView<'a> {
     id: String,
     source: Link,
     prose: Html,
+    /// The steps that lead to the start.
+    start: Vec<String>,
     extent: &'a str,
     data: Html,
     parts: Vec<(&'a str, Html)>,
@@ -41,7 +50,7 @@ struct TableView<'a> {
 struct Data<'a> {
     columns: &'a [String],
     values: Vec<Vec<&'a str>>,
-    effects: Vec<&'a str>,
+    effects: Vec<String>,
     /// The number of a value for each column and for the move, and then those of the case's effects.
     cases: Vec<Vec<usize>>,
 }
@@ -61,39 +70,12 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
         case_count: 0,
         tables: Vec::new(),
         walks: Vec::new(),
+        anchors: Unique::default(),
     };
-    let mut anchors = crate::text::Unique::default();
     for &feature in &book.features {
         for (scenario, verdict) in report.results.verdicts[feature].iter().enumerate() {
-            let id = ScenarioId { feature, scenario };
             for result in &verdict.explored {
-                let frames = &result.frames;
-                let source = Link {
-                    href: links.to_scenario(id, ""),
-                    label: suite.scenario(id).title.clone(),
-                };
-                let Some(Exploration::Cases(table)) = result.exploration.as_deref() else {
-                    page.walks.push((
-                        source,
-                        frames[0]
-                            .caption
-                            .split_inclusive(". ")
-                            .next()
-                            .unwrap_or_default(),
-                    ));
-                    continue;
-                };
-                page.case_count += table.cases.len();
-                let prose =
-                    Html(Text(&crate::spec::prose::plain(&suite.scenario(id).prose)).to_string());
-                page.tables.push(TableView {
-                    id: links.id(&format!("cases-{}", anchors.anchor(&source.label))),
-                    source,
-                    prose,
-                    extent: &frames[0].caption,
-                    data: data(table),
-                    parts: frames.iter().filter_map(part).collect(),
-                });
+                page.add(ScenarioId { feature, scenario }, result);
             }
         }
     }
@@ -102,6 +84,51 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
         title: format!("Every case · {}", book.title),
         body: page.to_string(),
     }
+}
+
+impl<'a> CasesPage<'a> {
+    fn add(&mut self, id: ScenarioId, result: &'a StepResult) {
+        let scenario = self.links.site.suite.scenario(id);
+        let source = Link {
+            href: self.links.to_scenario(id, ""),
+            label: scenario.title.clone(),
+        };
+        let Some(extent) = result.frames.first().map(|frame| frame.caption.as_str()) else {
+            return;
+        };
+        let Some(Exploration::Cases(table)) = result.exploration.as_deref() else {
+            let first_sentence = extent.split_inclusive(". ").next().unwrap_or_default();
+            self.walks.push((source, first_sentence));
+            return;
+        };
+
+        self.case_count += table.cases.len();
+        let anchor = self.anchors.anchor(&source.label);
+        self.tables.push(TableView {
+            id: self.links.id(&format!("cases-{anchor}")),
+            source,
+            prose: Html(Text(&prose::plain(&scenario.prose)).to_string()),
+            start: steps_to_the_start(scenario),
+            extent,
+            data: data(table),
+            parts: result.frames.iter().filter_map(part).collect(),
+        });
+    }
+}
+
+fn steps_to_the_start(scenario: &Scenario) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for step in &scenario.steps {
+        if step.kind == StepKind::Then {
+            continue;
+        }
+        let mut sentence = step.sentence();
+        for row in step.table().iter().skip(1) {
+            sentence += &format!(" ({})", row.join(": "));
+        }
+        sentences.push(sentence);
+    }
+    sentences
 }
 
 fn part(frame: &Frame) -> Option<(&str, Html)> {
@@ -115,13 +142,15 @@ fn part(frame: &Frame) -> Option<(&str, Html)> {
 
 fn data(table: &CaseTable) -> Html {
     let NumberedCases { values, mut cases } = table.numbered();
-    let (mut effects, mut numbers) = (Vec::new(), foldhash::HashMap::default());
+    let mut effects = Vec::new();
+    let mut numbers = HashMap::default();
     for (case, cells) in table.cases.iter().zip(&mut cases) {
-        for effect in case.effects.values() {
-            cells.push(*numbers.entry(effect).or_insert_with(|| {
-                effects.push(effect.as_str());
-                effects.len() - 1
-            }));
+        for line in what_happens(case) {
+            let number = *numbers.entry(line.clone()).or_insert(effects.len());
+            if number == effects.len() {
+                effects.push(line);
+            }
+            cells.push(number);
         }
     }
     cases.sort_unstable();
@@ -131,4 +160,18 @@ fn data(table: &CaseTable) -> Html {
         effects,
         cases,
     }))
+}
+
+/// What the move shows, and each fact that it changes.
+fn what_happens(case: &Case) -> Vec<String> {
+    let mut lines = case.captions.clone();
+    for (topic, after) in &case.effects {
+        let after = Some(after.as_str()).filter(|after| *after != NO_FACT);
+        let before = case.before.get(topic).map(String::as_str);
+        lines.push(change_in_words(after, before));
+    }
+    if case.effects.is_empty() {
+        lines.push("nothing changes".into());
+    }
+    lines
 }

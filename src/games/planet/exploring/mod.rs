@@ -2,6 +2,7 @@
 
 mod moves;
 mod set_up;
+pub mod unusual;
 
 use cucumber::{gherkin::Step, then};
 use rulebook::Move;

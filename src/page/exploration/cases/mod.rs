@@ -8,7 +8,7 @@ use crate::{
         exploration::{
             Case, CaseTable, NO_FACT, NumberedCases, cell,
             rows::{self, Row},
-            sentences::briefly,
+            sentences::with_earlier,
         },
     },
     text::counted,
@@ -17,6 +17,8 @@ use crate::{
 const MOVE_HEADING: &str = "move";
 const OUTCOME_HEADING: &str = "what happens";
 const ANY: &str = "any";
+/// What the moves show seldom repeats, so a longer table of it would be too long to read.
+const MOST_ROWS_WITH_CAPTIONS: usize = 80;
 
 /// A table before it is put into words.
 struct Part {
@@ -28,21 +30,30 @@ struct Part {
 /// `limit` says why there may be more cases.
 pub fn frames(table: &CaseTable, limit: Option<&str>) -> Vec<Frame> {
     let numbered = table.numbered();
-    // One table is the easier to read, but where facts are independent it repeats itself.
-    let whole = whole_outcomes(table, &numbered);
-    let by_topic = parts_by_topic(table, &numbered);
-    let rows_by_topic: usize = by_topic.iter().map(|part| part.rows.len()).sum();
-    let parts = if by_topic.is_empty() || whole.rows.len() <= rows_by_topic {
-        vec![whole]
-    } else {
-        by_topic
-    };
+    let parts = fewest_rows(table, &numbered);
 
     let mut frames = vec![Frame::new(extent(table, limit))];
     for part in parts {
         frames.push(part.frame(&table.columns, &numbered));
     }
     frames
+}
+
+/// One table is the easier to read, but where facts are independent it repeats itself.
+fn fewest_rows(table: &CaseTable, numbered: &NumberedCases) -> Vec<Part> {
+    let whole = whole_outcomes(table, numbered);
+    let mut by_topic = Vec::from_iter(what_is_shown(table, numbered));
+    by_topic.retain(|part| part.rows.len() <= MOST_ROWS_WITH_CAPTIONS);
+    by_topic.extend(changes_by_topic(table, numbered));
+
+    let rows_by_topic: usize = by_topic.iter().map(|part| part.rows.len()).sum();
+    let has_captions = table.cases.iter().any(|case| !case.captions.is_empty());
+    let is_too_long = has_captions && whole.rows.len() > MOST_ROWS_WITH_CAPTIONS;
+    if by_topic.is_empty() || (whole.rows.len() <= rows_by_topic && !is_too_long) {
+        vec![whole]
+    } else {
+        by_topic
+    }
 }
 
 fn extent(table: &CaseTable, limit: Option<&str>) -> String {
@@ -77,21 +88,23 @@ fn whole_outcomes(table: &CaseTable, numbered: &NumberedCases) -> Part {
     }
 }
 
-/// A table of what the moves show, and one for each fact that some move changes.
-fn parts_by_topic(table: &CaseTable, numbered: &NumberedCases) -> Vec<Part> {
-    let mut parts = Vec::new();
+/// `None` if no move shows anything.
+fn what_is_shown(table: &CaseTable, numbered: &NumberedCases) -> Option<Part> {
     let mut shown = Vec::new();
     for case in &table.cases {
         shown.push((!case.captions.is_empty()).then(|| case.captions.join("\n")));
     }
-    if shown.iter().any(Option::is_some) {
-        parts.push(Part {
-            caption: "What each move shows.".into(),
-            result_heading: OUTCOME_HEADING.into(),
-            rows: rows::summarise(&numbered.cases, shown),
-        });
-    }
+    let rows = rows::summarise(&numbered.cases, shown);
+    (!rows.is_empty()).then(|| Part {
+        caption: "What each move shows.".into(),
+        result_heading: OUTCOME_HEADING.into(),
+        rows,
+    })
+}
 
+/// A table for each fact that some move changes.
+fn changes_by_topic(table: &CaseTable, numbered: &NumberedCases) -> Vec<Part> {
+    let mut parts = Vec::new();
     for topic in table.changed_topics() {
         let cases = table.cases.iter();
         let results = cases.map(|case| effect_in_words(table, case, topic));
@@ -121,9 +134,9 @@ fn effect_in_words(table: &CaseTable, case: &Case, topic: &String) -> Option<Str
 }
 
 /// "Ann has 4300 points (before: 5000)"
-pub(super) fn change_in_words(after: Option<&str>, before: Option<&str>) -> String {
+pub fn change_in_words(after: Option<&str>, before: Option<&str>) -> String {
     match (after, before) {
-        (Some(after), Some(before)) => format!("{after} (before: {})", briefly(before, after)),
+        (Some(after), Some(before)) => with_earlier(after, before),
         (Some(after), None) => after.into(),
         (None, before) => format!("no longer: {}", before.unwrap_or(NO_FACT)),
     }
