@@ -41,6 +41,7 @@ pub struct Rulebook<W> {
     hooks: Hooks<W>,
     settings: Settings,
     selection: Option<String>,
+    always: Option<String>,
     embedded: Embedded,
     commands: Vec<ExtraCommand>,
 }
@@ -51,6 +52,7 @@ impl<W: World + WorldInventory> Default for Rulebook<W> {
             hooks: Hooks::default(),
             settings: Settings::default(),
             selection: None,
+            always: None,
             embedded: Vec::new(),
             commands: Vec::new(),
         }
@@ -185,6 +187,14 @@ impl<W: World + WorldInventory> Rulebook<W> {
         self
     }
 
+    /// Names the scenarios whose Thens must hold after every explored move, such as `"@always"`.
+    ///
+    /// It starts no exploring. The key `always` of `rulebook.toml` overrides it.
+    pub fn always(mut self, expression: impl Into<String>) -> Self {
+        self.always = Some(expression.into());
+        self
+    }
+
     /// Tells from a step's text whether it reads a table or doc string. One under any other step gets a warning.
     pub fn takes_argument(
         mut self,
@@ -263,6 +273,7 @@ impl<W: World + WorldInventory> Rulebook<W> {
             world: world::starter(self.hooks),
             settings: self.settings,
             selection: self.selection,
+            always: self.always,
             embedded: self.embedded,
             commands: self.commands,
             invocation: cli::invocation(),

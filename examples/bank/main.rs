@@ -81,6 +81,17 @@ fn overdraft_is(bank: &mut Bank, expected: i64) -> Result<(), String> {
     }
 }
 
+#[then("the account is not overdrawn beyond its limit")]
+fn is_within_limit(bank: &mut Bank) {
+    assert!(bank.account.balance + bank.account.overdraft >= 0);
+}
+
+#[then("the statement adds up to the balance")]
+fn statement_adds_up(bank: &mut Bank) {
+    let amounts = bank.account.entries.iter().map(|(_, amount, _)| amount);
+    assert_eq!(amounts.sum::<i64>(), bank.account.balance);
+}
+
 /// What to explore: a usual amount, all that is available, and one more.
 fn moves(Bank { account }: &Bank) -> Vec<Move> {
     let available = account.balance + account.overdraft;
@@ -116,5 +127,6 @@ fn main() -> ExitCode {
         .out("target/bank")
         .snapshot(statement)
         .explore(moves, facts)
+        .always("@always")
         .main()
 }

@@ -63,8 +63,14 @@ pub enum Command {
     },
     /// Serve the books on this machine with an editor, and rebuild them when a spec is saved
     Serve(ServeArgs),
-    /// List what the system does that no written scenario shows, and draft a scenario for each
-    Explore(RunArgs),
+    /// Play beyond the written scenarios, and list broken rules and outcomes that no scenario shows
+    Explore {
+        #[command(flatten)]
+        run: RunArgs,
+        /// List the moves and facts that would be tried, and play none of them
+        #[arg(long)]
+        list: bool,
+    },
     /// List the sentences that scenarios can use, each with an example
     Steps {
         #[command(flatten)]
@@ -167,7 +173,7 @@ impl Command {
         match self {
             Self::Build(build) | Self::Serve(ServeArgs { build, .. }) => build.run.clone(),
             Self::Check { run, .. }
-            | Self::Explore(run)
+            | Self::Explore { run, .. }
             | Self::Approve { run, .. }
             | Self::Review { run, .. } => run.clone(),
             Self::Diff { places, .. } | Self::Steps { places } => RunArgs {

@@ -18,6 +18,21 @@ const BAR_AFTER: Duration = Duration::from_millis(300);
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(2);
 const LINE_EVERY: Duration = Duration::from_secs(10);
 
+/// What progress is told of.
+struct Work {
+    verb: &'static str,
+    items: &'static str,
+}
+
+const SCENARIOS: Work = Work {
+    verb: "Running",
+    items: "scenarios",
+};
+const WALKS: Work = Work {
+    verb: "Exploring",
+    items: "walks",
+};
+
 #[derive(Default)]
 pub struct Printer {
     /// When the first progress was reported.
@@ -41,7 +56,8 @@ impl Printer {
             }
             Event::SuiteOutput(lines) => self.print_above_the_bar(lines),
             Event::SuiteStillRunning => self.print_time_so_far(),
-            Event::Progress { done, total } => self.print_progress(done, total),
+            Event::Progress { done, total } => self.print_progress(&SCENARIOS, done, total),
+            Event::Walked { done, total } => self.print_progress(&WALKS, done, total),
             Event::AllPlayed => *self = Self::default(),
         }
     }
@@ -60,14 +76,15 @@ impl Printer {
         }
     }
 
-    fn print_progress(&mut self, done: usize, total: usize) {
+    fn print_progress(&mut self, work: &Work, done: usize, total: usize) {
         let can_draw_a_bar = io::stderr().is_terminal() && env::var_os("CI").is_none();
         if !can_draw_a_bar {
             if self.is_line_due(Instant::now()) {
-                terminal::aside(&format!("Running: {done} of {total} scenarios done"));
+                let Work { verb, items } = work;
+                terminal::aside(&format!("{verb}: {done} of {total} {items} done"));
             }
         } else if self.time_so_far() >= BAR_AFTER {
-            let bar = self.bar.get_or_insert_with(|| new_bar(total));
+            let bar = self.bar.get_or_insert_with(|| new_bar(work, total));
             bar.set_position(done as u64);
         }
     }
@@ -96,10 +113,11 @@ fn print_use_of_embedded_specs(root: &Path) {
     );
 }
 
-fn new_bar(total: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:32} {pos} of {len} scenarios");
+fn new_bar(work: &Work, total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:32} {pos} of {len} {msg}");
     ProgressBar::new(total as u64)
         .with_style(style.expect("the template is valid"))
+        .with_message(work.items)
         .with_finish(ProgressFinish::AndClear)
 }
 

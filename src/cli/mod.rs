@@ -122,7 +122,8 @@ fn dispatch(program: &Program, driver: &Driver, command: Command) -> Result<Answ
         Command::Serve(serve) => {
             with_history(driver, &serve.build, |driver| serve::run(driver, &serve))
         }
-        Command::Explore(_) => explore::run(driver),
+        Command::Explore { list: true, .. } => explore::list(driver),
+        Command::Explore { .. } => explore::run(driver),
         Command::Steps { .. } => steps::run(driver),
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     locked,
     problem::{Problem, Result},
     run::{Cancel, world::Starter},
-    spec::tree::Embedded,
+    spec::{select::Tags, tree::Embedded},
 };
 
 /// The threads get as much stack as a main thread usually has.
@@ -22,6 +22,8 @@ pub struct Program {
     pub settings: Settings,
     /// The standing selection, as it was written.
     pub selection: Option<String>,
+    /// The tag expression of the rules that always hold, as it was written.
+    pub always: Option<String>,
     pub embedded: Embedded,
     pub commands: Vec<ExtraCommand>,
     /// What a user types before a command's name.
@@ -59,11 +61,10 @@ impl Program {
     pub(super) fn settings(&self) -> Result<Settings> {
         let mut settings = self.settings.clone();
         if let Some(expression) = &self.selection {
-            let cause = format!("the selection \"{expression}\" in `.tags` cannot be read");
-            let tags = expression
-                .parse()
-                .map_err(|help| Problem::new(cause, help))?;
-            settings.tags = Some(tags);
+            settings.tags = Some(parse_tags(expression, "selection", ".tags")?);
+        }
+        if let Some(expression) = &self.always {
+            settings.always = Some(parse_tags(expression, "expression", ".always")?);
         }
         Ok(settings)
     }
@@ -98,6 +99,13 @@ impl Program {
             None
         }
     }
+}
+
+fn parse_tags(expression: &str, noun: &str, call: &str) -> Result<Tags> {
+    let cause = format!("the {noun} \"{expression}\" in `{call}` cannot be read");
+    Ok(expression
+        .parse()
+        .map_err(|help| Problem::new(cause, help))?)
 }
 
 fn start_threads(count: usize) -> Result<ThreadPool> {

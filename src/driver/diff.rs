@@ -20,6 +20,7 @@ use crate::{
         settings,
     },
     decode,
+    explore::Guidance,
     model::{OldAndNew, Suite},
     problem::Result,
     report::summary::Summary,
@@ -167,7 +168,8 @@ impl Driver<'_> {
         };
         let load_copies = |name: &str| sides.copies(name);
         let images = Images::new(&load_copies, &self.config.images);
-        let replayer = self.replayer(&diff.suite)?;
+        let guidance = Guidance::without_specs(self.config.guidance.clone());
+        let replayer = self.replayer(&diff.suite, guidance.into())?;
         let drafter = replayer.as_ref().map(|replayer| Drafter {
             suite: &diff.suite,
             replayer,

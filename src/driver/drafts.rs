@@ -7,98 +7,61 @@ use std::{
     sync::Arc,
 };
 
-use super::{Config, Driver, Purpose, live::make_playable};
+use super::{Driver, Run};
 use crate::{
-    explore::{Draft, Guidance, Replayer, UnshownOutcome},
-    model::Suite,
-    problem::{Findings, Problem, Result},
+    explore::{Draft, Guidance, Replayer},
+    model::{ScenarioId, Suite},
+    problem::{Findings, Result},
     report::gherkin,
-    run::{self, Advice, Player, Vocabulary},
-    spec::{self, Reading, tree::Tree},
+    run::{self, Vocabulary},
+    spec::tree::Tree,
     store::{
-        DRAFTS, Output, Staged, WorkingFolder,
+        DRAFTS, Output, Staged,
         ours::{self, Kind},
         resolved,
     },
 };
 
-/// What one book's explorations find and its written scenarios do not show.
-pub struct Unshown {
-    pub book: String,
-    pub outcomes: Vec<UnshownOutcome>,
+impl Run {
+    /// For each rule that an exploration broke, a scenario that fails until it holds.
+    pub(super) fn drafts_of_broken_rules(&self) -> Vec<Draft> {
+        let mut drafts = Vec::new();
+        for (feature, verdicts) in self.results.verdicts.iter().enumerate() {
+            for (scenario, verdict) in verdicts.iter().enumerate() {
+                let found_by = self.suite.scenario(ScenarioId { feature, scenario });
+                let rules = verdict.explored.iter().flat_map(|it| it.broken_rules());
+                drafts.extend(rules.map(|rule| Draft::of_broken(rule, found_by)));
+            }
+        }
+        drafts
+    }
 }
 
 impl Driver<'_> {
     /// `None` unless the suite has an exploration.
-    pub(super) fn replayer(&self, suite: &Suite) -> Result<Option<Replayer>> {
-        if !suite
-            .scenarios()
-            .any(|(_, scenario)| scenario.is_exploration())
-        {
+    pub(super) fn replayer(
+        &self,
+        suite: &Suite,
+        guidance: Arc<Guidance>,
+    ) -> Result<Option<Replayer>> {
+        if !suite.scenarios().any(|(_, it)| it.is_exploration()) {
             return Ok(None);
         }
-        let player = Player {
-            vocabulary: self.live_steps()?,
-            advice: Advice::nearest(Vec::new()),
-            timeout: self.config.timeout,
-        };
-        let runtime = run::runtime(self.config.jobs)?;
-        Ok(Some(Replayer {
+        self.replayer_with(guidance, self.live_steps()?).map(Some)
+    }
+
+    pub(super) fn replayer_with(
+        &self,
+        guidance: Arc<Guidance>,
+        vocabulary: Vocabulary,
+    ) -> Result<Replayer> {
+        let player = self.exploring_player(vocabulary, &guidance);
+        Ok(Replayer {
             player,
-            guidance: Arc::new(Guidance {
-                scrub: self.config.scrub.clone(),
-            }),
+            guidance,
             cancel: self.cancel.clone(),
-            runtime,
-        }))
-    }
-
-    /// The inner error is that of an exploration that fails.
-    pub fn unshown(&self) -> Result<Result<Vec<Unshown>, Problem>> {
-        let vocabulary = self.live_steps()?;
-        let suite = self.suite_to_explore(&vocabulary)?;
-        let Some(replayer) = self.replayer(&suite)? else {
-            return Err(nothing_to_explore(self.config, &vocabulary).into());
-        };
-
-        let _restored_afterwards = WorkingFolder::keep();
-        let mut books = Vec::new();
-        for book in &suite.books {
-            let features: Vec<_> = book
-                .features
-                .iter()
-                .map(|&it| &suite.features[it])
-                .collect();
-            match replayer.unshown(&features) {
-                Ok(outcomes) => books.push(Unshown {
-                    book: book.title.clone(),
-                    outcomes,
-                }),
-                Err(reason) => {
-                    let cause = format!("an exploration of {} fails", book.title);
-                    return Ok(Err(Problem::new(cause, reason)));
-                }
-            }
-        }
-        Ok(Ok(books))
-    }
-
-    /// A filter picks the explorations. Every written scenario stays, to show what it shows.
-    fn suite_to_explore(&self, vocabulary: &Vocabulary) -> Result<Suite> {
-        let mut findings = Findings::default();
-        let tree = self.tree(Purpose::Judge, &mut findings)?;
-        let reading = Reading::Strict(&|text| vocabulary.is_known(text));
-        let (mut suite, _) = spec::read(&tree, &self.config.selection, reading, findings)?;
-        make_playable(&mut suite, vocabulary);
-
-        let filter = self.filter(&tree)?;
-        for feature in &mut suite.features {
-            feature.scenarios.retain(|scenario| {
-                !scenario.is_exploration()
-                    || filter.admits(&feature.path, &scenario.title, scenario.tags.iter())
-            });
-        }
-        Ok(suite)
+            runtime: run::runtime(self.config.jobs)?,
+        })
     }
 
     /// Writes these drafts in the place of the earlier ones, but for those that the user keeps.
@@ -134,27 +97,6 @@ impl Driver<'_> {
         paths
             .filter(|path| !spec_paths.contains(&resolved(path)))
             .collect()
-    }
-}
-
-fn nothing_to_explore(config: &Config, vocabulary: &Vocabulary) -> Problem {
-    if let Some(problem) = config.why_no_live_steps() {
-        problem
-    } else if config.workers.is_some() && !vocabulary.backend().explores() {
-        Problem::new(
-            "this suite offers no moves and facts to explore",
-            "Name the file or class that gives them as `hints` in rulebook.toml.",
-        )
-    } else if vocabulary.backend().explores() {
-        Problem::new(
-            "no scenario here is an exploration",
-            "Add one that ends with \"Then 100 random walks of 40 moves are taken\".",
-        )
-    } else {
-        Problem::new(
-            "this World offers no moves and facts to explore",
-            "Give them to `Rulebook::explore`.",
-        )
     }
 }
 

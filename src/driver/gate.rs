@@ -1,6 +1,9 @@
 //! The gate: whether a run passes, and the reports that explain why.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
     Driver, Run,
@@ -125,7 +128,7 @@ impl Driver<'_> {
         let replayer = if changes.is_empty() {
             None
         } else {
-            self.replayer(&run.suite)?
+            self.replayer(&run.suite, Arc::clone(&run.receiver.guidance))?
         };
         let drafter = replayer.as_ref().map(|replayer| Drafter {
             suite: &run.suite,
@@ -133,7 +136,10 @@ impl Driver<'_> {
             made_the_new_side: true,
         });
         let review = sides.review(changes, drafter.as_ref(), &images);
-        let drafts = self.write_drafts(&run.out, &review.drafts())?;
+        let of_broken_rules = run.drafts_of_broken_rules();
+        let mut drafts = review.drafts();
+        drafts.extend(&of_broken_rules);
+        let drafts = self.write_drafts(&run.out, &drafts)?;
 
         let scrub_table = scrub::advice(&self.config.scrub, changes.iter().map(PageChange::texts));
         let upgrades = decision.pages.upgrades.iter();

@@ -34,7 +34,9 @@ pub fn prepare(
 }
 
 pub fn prepared(driver: &Driver, imported: ImportedSuite) -> Prepared {
-    let sentences = match own_sentences(driver, &imported) {
+    let own_sentences = own_sentences(driver, &imported);
+    let has_own_steps = own_sentences.is_some();
+    let sentences = match own_sentences {
         Some(sentences) => sentences,
         None => imported.definitions.into_values().collect(),
     };
@@ -43,6 +45,8 @@ pub fn prepared(driver: &Driver, imported: ImportedSuite) -> Prepared {
         sentences,
         doubts: imported.doubts,
         emitter: None,
+        has_own_steps,
+        guidance: Arc::default(),
         outcomes: Box::new(imported.results),
     }
 }

@@ -1,6 +1,9 @@
 //! A run that plays the specs here.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, atomic::Ordering},
+};
 
 use super::{
     Driver, Event, foreign,
@@ -11,7 +14,10 @@ use super::{
 use crate::{
     explore::{self, Explorer, Guidance, Memory},
     import::{Delivered, RunId},
-    model::{Feature, Hook, HookKind, Outcome, Scenario, ScenarioId, Status, StepResult, Suite},
+    model::{
+        Feature, Hook, HookKind, Instruction, Outcome, Scenario, ScenarioId, Status, StepResult,
+        Suite,
+    },
     problem::{Findings, Problem, Result},
     report::messages::Emitter,
     run::{self, Advice, Plan, Player, Record, Vocabulary, world::panics},
@@ -80,6 +86,8 @@ pub fn prepare(
         sentences,
         doubts: Vec::new(),
         emitter,
+        has_own_steps: true,
+        guidance: Arc::default(),
         outcomes: Box::new(player),
     })
 }
@@ -138,8 +146,9 @@ impl Outcomes for Player {
     fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
         let _restored_afterwards = WorkingFolder::keep();
         let part = Part {
-            includes: |_| true,
+            includes: |scenario| !scenario.is_learnt(),
             jobs: driver.config.jobs,
+            guidance: Arc::clone(&receiver.guidance),
             memory: driver.explored.cloned(),
             deliver: Box::new(delivery_to(Arc::clone(receiver), driver.on_failure)),
         };
@@ -152,6 +161,7 @@ impl Outcomes for Player {
 pub struct Part {
     pub includes: fn(&Scenario) -> bool,
     pub jobs: usize,
+    pub guidance: Arc<Guidance>,
     pub memory: Option<Arc<Memory>>,
     pub deliver: Box<dyn Fn(ScenarioId, Outcome) + Send + Sync>,
 }
@@ -160,9 +170,7 @@ pub fn play(player: Player, driver: &Driver, suite: &Arc<Suite>, part: Part) -> 
     let player = Arc::new(player);
     let explorer = Explorer {
         player: Arc::clone(&player),
-        guidance: Arc::new(Guidance {
-            scrub: driver.config.scrub.clone(),
-        }),
+        guidance: Arc::clone(&part.guidance),
         cancel: driver.cancel.clone(),
         memory: part.memory,
     };
@@ -179,15 +187,31 @@ pub fn play(player: Player, driver: &Driver, suite: &Arc<Suite>, part: Part) -> 
         deliver: part.deliver,
     };
 
-    let total = suite
-        .scenarios()
-        .filter(|(_, scenario)| (part.includes)(scenario))
-        .count();
+    let scenarios = suite.scenarios().map(|(_, scenario)| scenario);
+    let included: Vec<&Scenario> = scenarios.filter(|it| (part.includes)(it)).collect();
+    let walk_count: usize = included.iter().copied().map(learnt_walks_of).sum();
     let played = run::play_all(plan, play, &|done| {
-        (driver.on_event)(Event::Progress { done, total })
+        let walks_taken = part.guidance.walks_taken.load(Ordering::Relaxed);
+        (driver.on_event)(match walk_count {
+            0 => Event::Progress {
+                done,
+                total: included.len(),
+            },
+            total => Event::Walked {
+                done: walks_taken.min(total),
+                total,
+            },
+        })
     });
     (driver.on_event)(Event::AllPlayed);
     played
+}
+
+fn learnt_walks_of(scenario: &Scenario) -> usize {
+    match scenario.steps.last().and_then(|step| step.instruction) {
+        Some(Instruction::Learn { walks, .. }) => walks,
+        _ => 0,
+    }
 }
 
 fn delivery_to(

@@ -8,6 +8,7 @@ mod config;
 mod diff;
 mod drafts;
 pub mod editor;
+mod exploring;
 mod foreign;
 #[cfg(test)]
 mod fuzz;
@@ -24,6 +25,7 @@ mod run;
 mod running;
 mod specs;
 mod suite_plan;
+mod survey;
 mod team;
 mod team_suite;
 #[cfg(test)]
@@ -36,6 +38,7 @@ pub use approving::Approvable;
 pub use config::{Address, Config, Flags, Paths, Settings, Source, Timeout};
 pub use gate::{Decision, Explanation};
 pub use run::Run;
+pub use survey::{Survey, Unshown};
 pub use team::{Sources, TeamWorkers};
 
 use crate::{
@@ -89,6 +92,11 @@ pub enum Event<'a> {
     /// It takes the place of `Progress` for a suite whose scenarios cannot be counted.
     SuiteStillRunning,
     Progress {
+        done: usize,
+        total: usize,
+    },
+    /// It takes the place of `Progress` while the walks of `[explore]` are taken.
+    Walked {
         done: usize,
         total: usize,
     },

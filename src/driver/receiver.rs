@@ -9,6 +9,7 @@ use std::{
 
 use super::{books::Books, parts::Parts};
 use crate::{
+    explore::Guidance,
     locked,
     model::{Outcome, PartId, ScenarioId, Suite, Verdict},
     problem::{Error, Problem, Result},
@@ -20,6 +21,7 @@ pub struct Receiver {
     pub suite: Arc<Suite>,
     pub books: Books,
     pub emitter: Option<Emitter>,
+    pub guidance: Arc<Guidance>,
     scrub: Scrub,
     parts: Parts,
     verdicts: Mutex<BTreeMap<PartId, Vec<Verdict>>>,
@@ -28,11 +30,18 @@ pub struct Receiver {
 }
 
 impl Receiver {
-    pub fn new(suite: Arc<Suite>, books: Books, emitter: Option<Emitter>, scrub: Scrub) -> Self {
+    pub fn new(
+        suite: Arc<Suite>,
+        books: Books,
+        emitter: Option<Emitter>,
+        scrub: Scrub,
+        guidance: Arc<Guidance>,
+    ) -> Self {
         Self {
             suite,
             books,
             emitter,
+            guidance,
             scrub,
             parts: Parts::default(),
             verdicts: Mutex::default(),

@@ -7,6 +7,7 @@ use super::{
     unplayed,
 };
 use crate::{
+    explore::Guidance,
     import::Delivered,
     model::{Coverage, Feature, Results, Scenario, Sentence, Status, Suite},
     problem::{Error, Findings, Problem, Result},
@@ -25,6 +26,9 @@ pub struct Prepared {
     /// Why the run can be shown, but not judged.
     pub doubts: Vec<Problem>,
     pub emitter: Option<Emitter>,
+    /// Whether its steps are those of this program's World.
+    pub has_own_steps: bool,
+    pub guidance: Arc<Guidance>,
     pub outcomes: Box<dyn Outcomes>,
 }
 
@@ -66,7 +70,9 @@ impl Driver<'_> {
             sentences,
             doubts,
             emitter,
+            guidance,
             outcomes,
+            ..
         } = self.prepare(purpose)?;
         if purpose == Purpose::Judge && !doubts.is_empty() {
             return Err(Error(doubts));
@@ -84,7 +90,8 @@ impl Driver<'_> {
         let history = self.history.cloned();
         let books = Books::new(Arc::clone(&suite), Arc::clone(out), self.config, history)?;
         let scrub = self.config.scrub.clone();
-        let receiver = Arc::new(Receiver::new(Arc::clone(&suite), books, emitter, scrub));
+        let receiver = Receiver::new(Arc::clone(&suite), books, emitter, scrub, guidance);
+        let receiver = Arc::new(receiver);
         let Delivered {
             run_hooks,
             unreadable,
@@ -132,7 +139,7 @@ impl Driver<'_> {
             Source::Suite(suite) => team_suite::prepare(self, suite, &tree, &filter, findings),
             Source::SpecsOnly => unplayed::prepare(self, &tree, &filter, findings),
         };
-        self.add_live_steps(prepared?, purpose)
+        self.add_explorations(prepared?, &tree, &filter, purpose)
     }
 
     /// Gives each book's coverage of its stories. In a whole run, a gap there is a fault.

@@ -181,7 +181,7 @@ fn differs_in_case(expected: &Path, found: &Path) -> Problem {
     Problem::new(cause, help).at(found, 0)
 }
 
-fn suite_if_readable(tree: &Tree, selection: &Selection) -> Suite {
+pub fn suite_if_readable(tree: &Tree, selection: &Selection) -> Suite {
     match spec::read(tree, selection, Reading::Official, Findings::default()) {
         Ok((suite, _)) => suite,
         Err(_) => Suite::default(),

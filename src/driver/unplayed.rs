@@ -42,6 +42,8 @@ pub fn prepare(
         sentences: Vec::new(),
         doubts: Vec::new(),
         emitter: None,
+        has_own_steps: false,
+        guidance: Arc::default(),
         outcomes: Box::new(Unplayed),
     })
 }

@@ -2,7 +2,10 @@
 
 use super::play::Start;
 use crate::{
-    model::{Fact, Outcome, Scenario, Status, Step, StepKind, StepResult, Tag},
+    model::{
+        Fact, Outcome, Scenario, Status, Step, StepResult, Tag, exploration::BrokenRule,
+        with_keywords,
+    },
     run::Record,
     text,
 };
@@ -17,11 +20,21 @@ pub struct Draft {
     /// The title of the exploration that found it.
     pub source: String,
     pub scenario: Scenario,
-    /// What came of playing it, which was a pass.
+    /// What came of playing it, which was a pass. It is empty for a play that breaks a rule.
     pub outcome: Outcome,
 }
 
 impl Draft {
+    /// It fails until the rule holds. `found_by` is the exploration that broke the rule.
+    pub fn of_broken(rule: &BrokenRule, found_by: &Scenario) -> Self {
+        let title = format!("Broken: {}", rule.title);
+        Self {
+            source: found_by.title.clone(),
+            scenario: scenario_like(found_by, title, rule.steps.iter()),
+            outcome: Outcome::default(),
+        }
+    }
+
     /// The name of its file, without the extension.
     pub fn name(&self) -> String {
         let slug = text::slug(&self.scenario.title);
@@ -38,25 +51,9 @@ impl Draft {
 
 /// A scenario of the start, `path` and a Then for each of `facts`. `None` unless it passes.
 pub async fn write(start: &Start<'_>, path: &[Step], facts: &[Fact]) -> Option<Draft> {
-    let thens: Vec<Step> = facts
-        .iter()
-        .map(|fact| Step::new(StepKind::Then, fact.sentence.clone()))
-        .collect();
-    let title = title(path, facts);
-    let scenario = Scenario {
-        keyword: "Scenario".into(),
-        name: title.clone(),
-        title,
-        tags: start
-            .scenario
-            .tags
-            .iter()
-            .filter(|tag| is_kept(tag))
-            .cloned()
-            .collect(),
-        steps: with_keywords(start.steps.iter().copied().chain(path).chain(&thens)),
-        ..Scenario::default()
-    };
+    let thens: Vec<Step> = facts.iter().map(|fact| start.then_for(fact)).collect();
+    let steps = start.steps.iter().copied().chain(path).chain(&thens);
+    let scenario = scenario_like(start.scenario, title(path, facts), steps);
 
     let record = Record::new(&scenario);
     let no_exploring = async |_, _| StepResult::default();
@@ -75,9 +72,25 @@ pub async fn write(start: &Start<'_>, path: &[Step], facts: &[Fact]) -> Option<D
     })
 }
 
+fn scenario_like<'a>(
+    exploration: &Scenario,
+    title: String,
+    steps: impl Iterator<Item = &'a Step>,
+) -> Scenario {
+    let tags = exploration.tags.iter().filter(|tag| is_kept(tag));
+    Scenario {
+        keyword: "Scenario".into(),
+        name: title.clone(),
+        title,
+        tags: tags.cloned().collect(),
+        steps: with_keywords(steps),
+        ..Scenario::default()
+    }
+}
+
 /// A draft keeps the tags that hooks and selections may need.
 fn is_kept(tag: &Tag) -> bool {
-    tag.name != "@explore" && !tag.name.starts_with("@story-")
+    !["@explore", "@exploration"].contains(&tag.name.as_str()) && !tag.name.starts_with("@story-")
 }
 
 fn title(path: &[Step], facts: &[Fact]) -> String {
@@ -91,24 +104,4 @@ fn title(path: &[Step], facts: &[Fact]) -> String {
         _ => format!("What holds after {}", last.text),
     };
     text::shortened(&text::one_line(&title), LONGEST_TITLE).into_owned()
-}
-
-/// The steps with English keywords, and "And" where a person would write it.
-pub fn with_keywords<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<Step> {
-    let mut reworded = Vec::new();
-    let mut last_kind = StepKind::Any;
-    for step in steps {
-        let is_repeat = step.kind == last_kind && step.kind != StepKind::Any;
-        let keyword = if is_repeat {
-            "And "
-        } else {
-            step.kind.keyword()
-        };
-        reworded.push(Step {
-            keyword: keyword.into(),
-            ..step.clone()
-        });
-        last_kind = step.kind;
-    }
-    reworded
 }

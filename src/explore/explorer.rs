@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 use super::{
-    Guidance, cases,
+    Guidance, cases, learnt,
     play::{Failure, Start, steps_leading_to},
     walks,
 };
@@ -13,7 +13,7 @@ use crate::{
     locked,
     model::{
         Feature, Instruction, Outcome, Scenario, Status, Step, StepResult,
-        exploration::ExplorationRecord,
+        exploration::ExplorationReport,
     },
     page,
     run::{Cancel, GivenUp, Player, Record},
@@ -50,6 +50,7 @@ impl Explorer {
                 feature,
                 scenario,
                 steps: steps_leading_to(scenario, position),
+                probes: None,
                 record,
                 cancel: &self.cancel,
             };
@@ -88,26 +89,27 @@ async fn result_of_exploring(
     instruction: Instruction,
 ) -> StepResult {
     match explore(start, step, instruction).await {
-        Ok(record) => page::exploration::result(&record),
+        Ok(report) => page::exploration::result(report),
         Err(failure) => StepResult::ended(Status::Failed, start.explain(&failure)),
     }
 }
 
-pub(super) async fn explore(
+async fn explore(
     start: &Start<'_>,
     step: &Step,
     instruction: Instruction,
-) -> Result<ExplorationRecord, Failure> {
+) -> Result<ExplorationReport, Failure> {
     match instruction {
         Instruction::Cases { depth } => cases::explore(start, step, depth).await,
         Instruction::Walks { count, length } => walks::explore(start, count, length).await,
+        Instruction::Learn { walks, length, .. } => learnt::explore(start, walks, length).await,
     }
 }
 
 /// All that an exploration's result depends on. Tags count, because hooks may read them.
 fn memory_key(start: &Start, exploring_step: &Step) -> String {
     let tags: Vec<_> = start.scenario.tag_names().collect();
-    let mut key = format!("{tags:?}");
+    let mut key = format!("{tags:?}{}", start.guidance.fingerprint(start));
     for step in start.steps.iter().chain([&exploring_step]) {
         key += &format!("{:?} {:?} {:?}", step.kind, step.text, step.argument);
     }

@@ -2,14 +2,18 @@
 //!
 //! It knows no game. Every move is a real step, so whatever it finds is already a scenario.
 
+mod always;
 mod cases;
 pub mod changes;
 mod draft;
 mod explorer;
 mod facts;
+mod failure;
 mod guidance;
 mod instruction;
+mod learnt;
 mod play;
+mod probing;
 mod recording;
 mod replayer;
 mod shorten;
@@ -17,10 +21,11 @@ mod trial;
 mod unshown;
 mod walks;
 
-pub use draft::{Draft, with_keywords};
+pub use draft::Draft;
 pub use explorer::{Explorer, Memory};
-pub use guidance::Guidance;
+pub use guidance::{ExploreSettings, Guidance, GuidanceSettings};
 pub use instruction::{mark_instructions, sentences};
-pub use replayer::{ExploringStep, Replayer};
+pub use learnt::{Listing, add_scenarios};
+pub use replayer::{ExploringStep, Replayed, Replayer};
 pub use trial::{Offered, Trials};
-pub use unshown::UnshownOutcome;
+pub use unshown::{ExploredStep, UnshownOutcome};

@@ -1,9 +1,14 @@
 //! Plays moves from an exploration's start, each time on a new World.
 
-use super::{Guidance, draft};
+use std::mem;
+
+use super::{Guidance, probing};
 use crate::{
-    model::{Fact, Feature, Frame, Move, Scenario, Status, Step, StepKind, StepResult},
-    run::{Cancel, Play, Player, Record},
+    model::{
+        Fact, Feature, Frame, Move, Scenario, Status, Step, StepKind, StepResult, as_gherkin,
+        exploration::Probe,
+    },
+    run::{self, Cancel, Play, Player, Record},
 };
 
 pub const NOT_REPEATABLE: &str = "This exploration is not repeatable: the same steps do not \
@@ -14,6 +19,10 @@ pub struct Failure {
     /// The steps after the start that led there.
     pub path: Vec<Step>,
     pub message: String,
+    /// Whether it is the last step of the path, or of the start, that failed.
+    pub is_of_a_step: bool,
+    /// A step that ran out of time, or ended its process.
+    pub stuck_step: Option<Box<Step>>,
 }
 
 impl Failure {
@@ -21,11 +30,29 @@ impl Failure {
         Self {
             path: Vec::new(),
             message: message.into(),
+            is_of_a_step: false,
+            stuck_step: None,
+        }
+    }
+
+    pub fn of_step(message: impl Into<String>, path: Vec<Step>) -> Self {
+        Self {
+            path,
+            is_of_a_step: true,
+            ..Self::new(message)
+        }
+    }
+
+    fn of_result(step: &Step, result: StepResult) -> Self {
+        Self {
+            stuck_step: run::is_stuck(&result).then(|| Box::new(step.clone())),
+            ..Self::of_step(result.message, Vec::new())
         }
     }
 }
 
 /// The position that an exploration starts from.
+#[derive(Clone)]
 pub struct Start<'a> {
     pub player: &'a Player,
     pub guidance: &'a Guidance,
@@ -33,6 +60,8 @@ pub struct Start<'a> {
     pub scenario: &'a Scenario,
     /// The steps that lead there.
     pub steps: Vec<&'a Step>,
+    /// The Thens that facts are read with, where they are learnt from the suite.
+    pub probes: Option<&'a [Probe]>,
     pub record: &'a Record,
     pub cancel: &'a Cancel,
 }
@@ -47,6 +76,7 @@ pub fn steps_leading_to(scenario: &Scenario, position: usize) -> Vec<&Step> {
 
 /// A World that has reached the start, and on which moves are being played.
 pub struct PlayFromStart<'a> {
+    pub start: &'a Start<'a>,
     play: Play<'a>,
     /// The steps after the start.
     pub path: Vec<Step>,
@@ -66,6 +96,7 @@ impl Start<'_> {
             .player
             .unseen_play(self.feature, self.scenario, self.record);
         let mut from_start = PlayFromStart {
+            start: self,
             play,
             path: Vec::new(),
         };
@@ -74,20 +105,63 @@ impl Start<'_> {
             Err(failure) => Err(failure),
         };
 
-        let PlayFromStart { mut play, path } = from_start;
+        let PlayFromStart { mut play, path, .. } = from_start;
         if let Err(failure) = &outcome {
             play.fail(&failure.message);
         }
         let closed = play.close().await;
-        let message = match outcome {
-            Ok(value) if closed.status == Status::Passed => return Ok(value),
-            Ok(_) => format!(
+        // A team's after hook may well expect what only its written scenarios have made.
+        let has_closed = closed.status == Status::Passed || self.scenario.is_learnt();
+        let failure = match outcome {
+            Ok(value) if has_closed => return Ok(value),
+            Ok(_) => Failure::new(format!(
                 "Afterwards, the after hook or dropping the World fails: {}",
                 closed.message
-            ),
-            Err(failure) => failure.message,
+            )),
+            Err(failure) => failure,
         };
-        Err(Failure { path, message })
+        Err(Failure { path, ..failure })
+    }
+
+    /// The World as the before hooks leave it.
+    pub fn blank(&self) -> Self {
+        Self {
+            steps: Vec::new(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether the settings allow this step.
+    pub fn may_play(&self, step: &Step) -> bool {
+        self.guidance.may_play(step)
+    }
+
+    /// Whether the settings allow this step, and the suite defines it.
+    pub fn can_play(&self, step: &Step) -> bool {
+        self.may_play(step) && self.player.vocabulary.defines(step.into())
+    }
+
+    /// The step that checks a fact.
+    pub fn then_for(&self, fact: &Fact) -> Step {
+        let mut probes = self.probes.into_iter().flatten();
+        let probe = probes.find(|probe| probe.topic() == fact.topic);
+        Step {
+            argument: probe.and_then(|probe| probe.step.argument.clone()),
+            ..Step::new(StepKind::Then, fact.sentence.clone())
+        }
+    }
+
+    /// Scrubs what a play gave. A value that one of `steps` gives is kept, as in a scenario.
+    pub fn scrubbed(&self, text: String, steps: &[Step]) -> String {
+        let scrub = &self.guidance.settings.scrub;
+        if !scrub.scrubs_text() {
+            return text;
+        }
+        let scenario = Scenario {
+            steps: self.steps.iter().copied().chain(steps).cloned().collect(),
+            ..Scenario::default()
+        };
+        scrub.sentence(&scenario, text)
     }
 
     /// Checks that a play gives the same facts again, and that they pass as Thens.
@@ -112,33 +186,79 @@ impl Start<'_> {
             return text;
         }
         text += "\nThe shortest play found that causes this is:";
-        let steps = self.steps.iter().copied().chain(&failure.path);
-        for step in draft::with_keywords(steps) {
-            text += &format!("\n  {}", step.sentence());
-        }
-        text
+        text + &as_gherkin(self.steps.iter().copied().chain(&failure.path))
     }
 }
 
 impl PlayFromStart<'_> {
     /// Opens the World, and plays the start and the path as one batch.
     async fn reach(&mut self, start: &[&Step], path: &[Step]) -> Result<(), Failure> {
-        require_passed(self.play.open().await)?;
+        let opened = self.play.open().await;
+        if opened.status != Status::Passed {
+            return Err(Failure::new(opened.message));
+        }
         let steps: Vec<&Step> = start.iter().copied().chain(path).collect();
         let mut results = self.play.steps(&steps).await;
         let played_of_path = results.len().saturating_sub(start.len());
         self.path.extend_from_slice(&path[..played_of_path]);
         if let Some(last) = results.pop() {
-            require_passed(last)?;
+            require_passed(steps[results.len()], last)?;
         }
         Ok(())
     }
 
     /// Plays a step, and gives the frames that it showed.
     pub async fn step(&mut self, step: Step) -> Result<Vec<Frame>, Failure> {
+        if self.start.probes.is_some() {
+            self.start.record.note_explored_step(&step.text);
+        }
         let result = self.play.step(&step).await;
+        let passed = require_passed(&step, result);
         self.path.push(step);
-        Ok(require_passed(result)?.frames)
+        Ok(passed?.frames)
+    }
+
+    /// A move that the World would not offer here proves nothing. A learnt move is always on offer.
+    pub async fn require_offered(&mut self, step: &Step) -> Result<(), Failure> {
+        if self.start.probes.is_some() {
+            return Ok(());
+        }
+        let moves = self.moves().await?;
+        if moves.iter().any(|offered| offered.sentence == step.text) {
+            return Ok(());
+        }
+        Err(Failure::new("The World does not offer this move here."))
+    }
+
+    pub async fn step_if_offered(&mut self, step: &Step) -> Result<(), Failure> {
+        self.require_offered(step).await?;
+        self.step(step.clone()).await?;
+        Ok(())
+    }
+
+    /// Plays Thens that may well fail, and gives a result for each. They are no part of the path.
+    pub async fn try_each(&mut self, thens: &[&Step]) -> Result<Vec<StepResult>, Failure> {
+        if thens.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut results = self.play.try_each(thens).await;
+        match results.iter().position(run::is_stuck) {
+            Some(stuck) => Err(Failure::of_result(
+                thens[stuck],
+                mem::take(&mut results[stuck]),
+            )),
+            None => Ok(results),
+        }
+    }
+
+    /// Scrubs what this Then gave.
+    pub fn scrubbed(&self, sentence: String, then: &Step) -> String {
+        if !self.start.guidance.settings.scrub.scrubs_text() {
+            return sentence;
+        }
+        let mut steps = self.path.clone();
+        steps.push(then.clone());
+        self.start.scrubbed(sentence, &steps)
     }
 
     pub async fn moves(&mut self) -> Result<Vec<Move>, Failure> {
@@ -148,13 +268,24 @@ impl PlayFromStart<'_> {
             .map_err(|reason| cannot_list("moves", &reason))
     }
 
-    /// In the order of their topics, so that the World's own order makes no difference.
     pub async fn facts(&mut self) -> Result<Vec<Fact>, Failure> {
+        self.facts_after(&[]).await
+    }
+
+    /// In the order of their topics, so that the World's own order makes no difference.
+    ///
+    /// `earlier` are the facts that held last, from which probes start.
+    pub async fn facts_after(&mut self, earlier: &[Fact]) -> Result<Vec<Fact>, Failure> {
         let mut facts = self
             .play
             .facts()
             .await
             .map_err(|reason| cannot_list("facts", &reason))?;
+        if let Some(probes) = self.start.probes {
+            let mut read = probing::read(self, probes, earlier).await?;
+            read.retain(|fact| facts.iter().all(|listed| listed.sentence != fact.sentence));
+            facts.extend(read);
+        }
         facts.sort_unstable_by(|a, b| a.topic.cmp(&b.topic));
         for [fact, next] in facts.array_windows() {
             if fact.topic == next.topic {
@@ -174,11 +305,11 @@ impl PlayFromStart<'_> {
     }
 }
 
-fn require_passed(result: StepResult) -> Result<StepResult, Failure> {
+fn require_passed(step: &Step, result: StepResult) -> Result<StepResult, Failure> {
     if result.status == Status::Passed {
         Ok(result)
     } else {
-        Err(Failure::new(result.message))
+        Err(Failure::of_result(step, result))
     }
 }
 

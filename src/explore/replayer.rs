@@ -5,10 +5,11 @@ use std::sync::Arc;
 use tokio::runtime::Runtime;
 
 use super::{
-    Draft, Guidance, UnshownOutcome,
+    Draft, ExploredStep, Guidance, Listing, UnshownOutcome,
     changes::Cause,
     draft,
     facts::about,
+    learnt,
     play::{Failure, Start, steps_leading_to},
     recording::{Pictures, Recording},
     shorten::{LastMove, shorten},
@@ -17,7 +18,7 @@ use super::{
 use crate::{
     model::{
         Fact, Feature, OldAndNew, Scenario, Step,
-        exploration::{ExplorationRecord, PlayedMove, Plays, Position, Purpose},
+        exploration::{ExplorationRecord, Plays, Position, Probe, Purpose, is_then},
     },
     run::{Cancel, Player, Record},
 };
@@ -43,10 +44,11 @@ pub struct ExploringStep<'a> {
     pub position: usize,
 }
 
-impl<'a> ExploringStep<'a> {
-    pub fn step(&self) -> &'a Step {
-        &self.scenario.steps[self.position]
-    }
+/// What comes today of an older record's plays.
+pub struct Replayed {
+    pub plays: Plays,
+    /// Those of the older record's probes that the suite still has.
+    pub probes: Option<Vec<Probe>>,
 }
 
 impl Replayer {
@@ -58,31 +60,41 @@ impl Replayer {
         exploring: ExploringStep,
         records: OldAndNew<&ExplorationRecord>,
         ends: &[Position],
-    ) -> Option<Plays> {
+    ) -> Option<Replayed> {
         let old = &records.old.plays;
-        let start = Start {
+        let mut start = Start {
             steps: old.start.iter().collect(),
-            ..self.start_of(exploring)
+            ..self.start_of(exploring, None)
         };
+        let mut probes = records.old.probes().map(<[Probe]>::to_vec);
+        if let Some(probes) = &mut probes {
+            probes.retain(|probe| start.can_play(&probe.step));
+        }
+        start.probes = probes.as_deref();
+        if !old.start.iter().all(|step| start.may_play(step)) {
+            return None;
+        }
+
         let pictures = pictures_of(records.new);
-        self.runtime.block_on(async {
-            let mut recording = if old.start == records.new.plays.start {
+        let is_alike = old.start == records.new.plays.start && start.probes == records.new.probes();
+        let plays = self.runtime.block_on(async {
+            let mut recording = if is_alike {
                 Recording::resume(&start, records.new.plays.clone(), pictures)
             } else {
                 Recording::begin(&start, pictures).await.ok()?
             };
             for &end in ends {
-                replay_path(&start, &mut recording, &old.path_to(end))
-                    .await
-                    .ok()?;
+                // A play that cannot be made again is only left uncompared.
+                _ = replay_path(&start, &mut recording, &old.path_to(end)).await;
             }
             Some(recording.plays)
-        })
+        })?;
+        Some(Replayed { plays, probes })
     }
 
     /// Whether the system at hand is the one that made this record.
     pub fn plays_as_recorded(&self, exploring: ExploringStep, record: &ExplorationRecord) -> bool {
-        let start = self.start_of(exploring);
+        let start = self.start_of(exploring, record.probes());
         self.runtime.block_on(async {
             let mut recording =
                 Recording::resume(&start, record.plays.clone(), pictures_of(record));
@@ -104,20 +116,26 @@ impl Replayer {
     }
 
     /// The shortest scenario that was found to show a change. Its Thens are the facts that differ.
-    pub fn draft_change(&self, exploring: ExploringStep, cause: &Cause) -> Option<Draft> {
+    pub fn draft_change(
+        &self,
+        exploring: ExploringStep,
+        cause: &Cause,
+        probes: Option<&[Probe]>,
+    ) -> Option<Draft> {
         let example = cause.example;
-        if example.played.new.failure.is_some() {
+        if example.played.new.failure.is_some() || (probes.is_some() && !example.can_be_drafted()) {
             return None;
         }
         let start = Start {
             steps: example.plays.start.iter().collect(),
-            ..self.start_of(exploring)
+            ..self.start_of(exploring, probes)
         };
         let mut path = example.plays.path_to(example.position);
         let thens = thens_for(cause);
         self.runtime.block_on(async {
             let is_long = start.steps.len() + path.len() > MOST_STEPS_OF_AN_UNCUT_DRAFT;
-            if is_long && example.can_be_drafted() {
+            // Learnt facts tell too little of a World to be sure that a shorter play differs too.
+            if is_long && example.can_be_drafted() && probes.is_none() {
                 path = shorten(&start, path, |last_move| still_shows(cause, last_move)).await;
             }
             draft::write(&start, &path, &thens).await
@@ -131,7 +149,7 @@ impl Replayer {
         plays: &Plays,
         end: Position,
     ) -> Option<Draft> {
-        let start = self.start_of(exploring);
+        let start = self.start_of(exploring, None);
         let mut facts = Vec::new();
         for (topic, sentence) in plays.facts_at(end) {
             facts.push(Fact::new(topic.to_owned(), sentence));
@@ -140,15 +158,39 @@ impl Replayer {
         self.runtime.block_on(draft::write(&start, &path, &facts))
     }
 
-    /// Each kind of outcome that these features' explorations find, and their scenarios do not show.
-    pub fn unshown(&self, features: &[&Feature]) -> Result<Vec<UnshownOutcome>, String> {
-        let found = self.runtime.block_on(unshown::find(self, features));
-        found.map_err(|failure| failure.message)
+    /// Each kind of outcome that these explorations found, and the features' scenarios do not show.
+    pub fn unshown(&self, features: &[&Feature], explored: &[ExploredStep]) -> Vec<UnshownOutcome> {
+        self.runtime
+            .block_on(unshown::find(self, features, explored))
     }
 
-    pub(super) fn start_of<'a>(&'a self, exploring: ExploringStep<'a>) -> Start<'a> {
+    /// What an exploration would try. Nothing is played but the steps that lead to its start.
+    pub fn listing(&self, feature: &Feature, scenario: &Scenario) -> Listing {
+        let mut steps = scenario.steps.iter();
+        let position = steps.position(|step| step.instruction.is_some());
+        let exploring = ExploringStep {
+            feature,
+            scenario,
+            position: position.unwrap_or_default(),
+        };
+        let start = self.start_of(exploring, None);
+        if scenario.is_learnt() {
+            return learnt::listing(&start);
+        }
+        let offered = start.play(&[], async |play| {
+            Ok(Listing::of_offers(play.moves().await?, play.facts().await?))
+        });
+        self.runtime.block_on(offered).unwrap_or_default()
+    }
+
+    pub(super) fn start_of<'a>(
+        &'a self,
+        exploring: ExploringStep<'a>,
+        probes: Option<&'a [Probe]>,
+    ) -> Start<'a> {
         Start {
             steps: steps_leading_to(exploring.scenario, exploring.position),
+            probes,
             ..self.empty_start(exploring.feature, exploring.scenario)
         }
     }
@@ -165,6 +207,7 @@ impl Replayer {
             feature,
             scenario,
             steps: Vec::new(),
+            probes: None,
             record: Record::unwatched(),
             cancel: &self.cancel,
         }
@@ -175,6 +218,7 @@ fn pictures_of(record: &ExplorationRecord) -> Pictures {
     match record.purpose {
         Purpose::Walks { .. } => Pictures::AsShown,
         Purpose::Cases { .. } => Pictures::Scrubbed,
+        Purpose::Learnt { .. } => Pictures::Ignored,
     }
 }
 
@@ -197,25 +241,24 @@ async fn replay_path(
         return Ok(());
     }
 
-    let vocabulary = &start.player.vocabulary;
-    let defined = path[known..]
-        .iter()
-        .take_while(|&step| vocabulary.defines(step.into()));
-    let replayed = start.play(&path[..known], async |play| {
-        let mut place = recording.place(position);
-        for step in defined {
-            if let Err(failure) = recording.play_move(play, &mut place, step.clone()).await {
-                let failed = PlayedMove {
-                    failure: Some(failure.message),
-                    ..PlayedMove::of(step)
-                };
-                _ = recording.plays.add(place.position, failed);
-                break;
+    let playable = path[known..].iter().take_while(|step| start.can_play(step));
+    let playable: Vec<&Step> = playable.collect();
+    if playable.is_empty() {
+        return Ok(());
+    }
+    let mut place = recording.place(position);
+    let failed = start.play(&path[..known], async |play| {
+        for step in playable {
+            if let Some(message) = recording.try_move(play, &mut place, step).await? {
+                return Ok(Some((step, message)));
             }
         }
-        Ok(())
+        Ok(None)
     });
-    replayed.await
+    match failed.await? {
+        Some((step, message)) => recording.add_failure(place.position, step, &message).await,
+        None => Ok(()),
+    }
 }
 
 /// The facts that differ. Where only pictures do, those that the move brought about.
@@ -226,6 +269,7 @@ fn thens_for(cause: &Cause) -> Vec<Fact> {
             thens.push(Fact::new(fact.topic.clone(), sentence));
         }
     }
+    thens.retain(|fact| is_then(&fact.sentence));
     if thens.is_empty() {
         for change in &cause.example.played.new.changes {
             if let Some(sentence) = &change.sentence {
@@ -233,6 +277,7 @@ fn thens_for(cause: &Cause) -> Vec<Fact> {
             }
         }
     }
+    thens.retain(|fact| is_then(&fact.sentence));
     thens.truncate(MOST_THENS_OF_A_DRAFT);
     thens
 }

@@ -20,8 +20,20 @@ pub struct LastMove {
 /// The shortest part of `path` that was found, of whose last move `is_wanted` still holds.
 pub async fn shorten(
     start: &Start<'_>,
-    mut path: Vec<Step>,
+    path: Vec<Step>,
     is_wanted: impl Fn(&LastMove) -> bool,
+) -> Vec<Step> {
+    shortest_part(path, async |candidate| {
+        let last_move = start.play(&[], async |play| replay(play, candidate).await);
+        matches!(last_move.await, Ok(Some(last_move)) if is_wanted(&last_move))
+    })
+    .await
+}
+
+/// The shortest part of `path` that was found to serve. It keeps the last move.
+pub async fn shortest_part(
+    mut path: Vec<Step>,
+    serves: impl AsyncFn(&[Step]) -> bool,
 ) -> Vec<Step> {
     let mut tries = 0;
     loop {
@@ -31,10 +43,7 @@ pub async fn shorten(
             while from + size < path.len() && tries < MOST_TRIES {
                 tries += 1;
                 let candidate = [&path[..from], &path[from + size..]].concat();
-                let last_move = start
-                    .play(&[], async |play| replay(play, &candidate).await)
-                    .await;
-                if matches!(last_move, Ok(Some(last_move)) if is_wanted(&last_move)) {
+                if serves(&candidate).await {
                     path = candidate;
                 } else if size > LONGEST_SHORT_STRETCH {
                     from += size;
@@ -72,21 +81,15 @@ fn stretch_sizes(length: usize) -> Vec<usize> {
     sizes
 }
 
-/// `None` if the path cannot be played up to its last move.
+/// `None` if the path is empty.
 async fn replay(play: &mut PlayFromStart<'_>, path: &[Step]) -> Result<Option<LastMove>, Failure> {
     let Some((last, earlier)) = path.split_last() else {
         return Ok(None);
     };
-    // A move that the World would not offer there proves nothing.
     for step in earlier {
-        if !is_offered(play, step).await? {
-            return Ok(None);
-        }
-        play.step(step.clone()).await?;
+        play.step_if_offered(step).await?;
     }
-    if !is_offered(play, last).await? {
-        return Ok(None);
-    }
+    play.require_offered(last).await?;
     let before = play.facts().await?;
     let after = match play.step(last.clone()).await {
         Ok(_) => play.facts_if_sound().await.ok(),
@@ -97,9 +100,4 @@ async fn replay(play: &mut PlayFromStart<'_>, path: &[Step]) -> Result<Option<La
         before,
         after,
     }))
-}
-
-async fn is_offered(play: &mut PlayFromStart<'_>, step: &Step) -> Result<bool, Failure> {
-    let moves = play.moves().await?;
-    Ok(moves.iter().any(|offered| offered.sentence == step.text))
 }

@@ -8,11 +8,15 @@ use std::{
 use super::{
     Guidance,
     facts::changed,
+    learnt,
     play::{Failure, Start, steps_leading_to},
 };
 use crate::{
     locked,
-    model::{Fact, Feature, Move, Outcome, Scenario, Status, StepResult, Suite},
+    model::{
+        Fact, Feature, Move, Outcome, Scenario, Status, StepResult, Suite,
+        exploration::{Probe, is_then},
+    },
     problem::Result,
     run::{self, Cancel, Phase, Plan, PlayScenario, Player, Record, Vocabulary},
 };
@@ -28,10 +32,22 @@ pub struct Offered {
 
 /// Plays the editor's trials. Its player should have a timeout, since a typed step may hang.
 pub struct Trials {
-    pub player: Arc<Player>,
+    player: Arc<Player>,
+    guidance: Arc<Guidance>,
+    /// The probes of each Rule of the open file, once they have been learnt.
+    probes: Mutex<BTreeMap<Option<usize>, Vec<Probe>>>,
 }
 
 impl Trials {
+    /// Where the World lists no moves and facts, they are learnt as `guidance` says.
+    pub fn new(player: Player, guidance: Guidance) -> Arc<Self> {
+        Arc::new(Self {
+            player: Arc::new(player),
+            guidance: Arc::new(guidance),
+            probes: Mutex::default(),
+        })
+    }
+
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.player.vocabulary
     }
@@ -56,15 +72,15 @@ impl Trials {
     }
 
     /// For a suite of one scenario. Nothing is offered if a Given or a When fails.
-    pub fn offers(&self, suite: &Arc<Suite>) -> Result<Offered> {
-        let player = Arc::clone(&self.player);
+    pub fn offers(self: &Arc<Self>, suite: &Arc<Suite>) -> Result<Offered> {
+        let trials = Arc::clone(self);
         let answer = Arc::<Mutex<Offered>>::default();
         let answer_to_fill = Arc::clone(&answer);
         self.on_the_pool(
             suite,
             async move |feature: &Feature, scenario: &Scenario, record: &Record| {
                 record.start(Phase::Before)?;
-                if let Ok(offered) = offered_after(&player, feature, scenario, record).await {
+                if let Ok(offered) = trials.offered_after(feature, scenario, record).await {
                     *locked(&answer_to_fill) = offered;
                 }
                 record.finish()
@@ -107,37 +123,51 @@ impl Trials {
         }
         Ok(outcomes)
     }
-}
 
-async fn offered_after(
-    player: &Player,
-    feature: &Feature,
-    scenario: &Scenario,
-    record: &Record,
-) -> Result<Offered, Failure> {
-    let mut steps = steps_leading_to(scenario, scenario.steps.len());
-    let last_step = steps.pop();
-    let start = Start {
-        player,
-        guidance: &Guidance::default(),
-        feature,
-        scenario,
-        steps,
-        record,
-        cancel: &Cancel::default(),
-    };
-    let offered = start.play(&[], async |play| {
-        let before = play.facts().await.unwrap_or_default();
-        if let Some(step) = last_step {
-            play.step(step.clone()).await?;
+    async fn offered_after(
+        &self,
+        feature: &Feature,
+        scenario: &Scenario,
+        record: &Record,
+    ) -> Result<Offered, Failure> {
+        let mut start = Start {
+            player: &self.player,
+            guidance: &self.guidance,
+            feature,
+            scenario,
+            steps: steps_leading_to(scenario, scenario.steps.len()),
+            probes: None,
+            record,
+            cancel: &Cancel::default(),
+        };
+        let learnt_moves = learnt::editor_moves(&start);
+        let probes = self.probes_for(&start).await;
+        start.probes = Some(&probes);
+
+        let last_step = start.steps.pop();
+        let offered = start.play(&[], async |play| {
+            let before = play.facts().await.unwrap_or_default();
+            if let Some(step) = last_step {
+                play.step(step.clone()).await?;
+            }
+            let mut facts = play.facts_after(&before).await?;
+            facts.retain(|fact| is_then(&fact.sentence));
+            Ok(Offered {
+                moves: [play.moves().await?, learnt_moves].concat(),
+                new_facts: changed(&before, &facts).cloned().collect(),
+                facts,
+            })
+        });
+        offered.await
+    }
+
+    async fn probes_for(&self, start: &Start<'_>) -> Vec<Probe> {
+        let rule = start.scenario.rule;
+        if let Some(known) = locked(&self.probes).get(&rule) {
+            return known.clone();
         }
-        let facts = play.facts().await?;
-        let new_facts = changed(&before, &facts).cloned().collect();
-        Ok(Offered {
-            moves: play.moves().await?,
-            facts,
-            new_facts,
-        })
-    });
-    offered.await
+        let probes = learnt::editor_probes(start).await;
+        locked(&self.probes).insert(rule, probes.clone());
+        probes
+    }
 }

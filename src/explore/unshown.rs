@@ -7,14 +7,16 @@ use std::{
 
 use super::{
     Draft, ExploringStep, Replayer, draft,
-    explorer::explore,
     facts::changed,
     play::{Failure, Start},
     shorten::{LastMove, shorten},
 };
 use crate::model::{
     Fact, Feature, Step, StepKind,
-    exploration::{Plays, Position, sentences::shape},
+    exploration::{
+        ExplorationRecord, Position, is_then,
+        sentences::{shape, template},
+    },
 };
 
 /// A draft with fewer new facts than this also says others that its last move brought about.
@@ -27,6 +29,12 @@ pub struct UnshownOutcome {
     pub draft: Draft,
 }
 
+/// An exploring step, with all that it played.
+pub struct ExploredStep<'a> {
+    pub exploring: ExploringStep<'a>,
+    pub record: ExplorationRecord,
+}
+
 /// A fact without its names and numbers.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct FactKind {
@@ -37,11 +45,27 @@ struct FactKind {
 
 impl FactKind {
     fn new(topic: &str, sentence: &str) -> Self {
+        // The topic of a learnt fact holds its subject, and "…" for its value.
+        if let Some((before, after)) = topic.split_once('…') {
+            let value = sentence
+                .strip_prefix(before)
+                .and_then(|it| it.strip_suffix(after));
+            return Self::of_value(value.unwrap_or(sentence));
+        }
         let mut words: BTreeSet<String> = shape(sentence).split(' ').map(str::to_owned).collect();
         words.remove("and");
         Self {
             topic: topic.into(),
             words,
+        }
+    }
+
+    /// All numbers are of one kind, unless they are negative.
+    fn of_value(value: &str) -> Self {
+        let sign = if value.starts_with('-') { "-" } else { "" };
+        Self {
+            topic: String::new(),
+            words: BTreeSet::from([format!("{sign}{}", template(value))]),
         }
     }
 
@@ -67,7 +91,7 @@ impl Shown {
 
 /// A play whose last move brings about a fact.
 struct Way<'a> {
-    exploring: ExploringStep<'a>,
+    explored: &'a ExploredStep<'a>,
     path: Vec<Step>,
 }
 
@@ -77,10 +101,11 @@ struct ShortestWays<'a>(BTreeMap<FactKind, Way<'a>>);
 
 impl<'a> ShortestWays<'a> {
     /// Takes note of each fact that the move to this position brought about.
-    fn note(&mut self, exploring: ExploringStep<'a>, plays: &Plays, position: Position) {
-        let length = exploring.scenario.steps.len() + plays.depth(position);
+    fn note(&mut self, explored: &'a ExploredStep<'a>, position: Position) {
+        let plays = &explored.record.plays;
+        let length = explored.exploring.scenario.steps.len() + plays.depth(position);
         for change in &plays.played(position).changes {
-            let Some(sentence) = &change.sentence else {
+            let Some(sentence) = change.sentence.as_deref().filter(|it| is_then(it)) else {
                 continue;
             };
             let kind = FactKind::new(&change.topic, sentence);
@@ -90,7 +115,7 @@ impl<'a> ShortestWays<'a> {
                 .is_none_or(|known| length < known.length())
             {
                 let path = plays.path_to(position);
-                self.0.insert(kind, Way { exploring, path });
+                self.0.insert(kind, Way { explored, path });
             }
         }
     }
@@ -98,40 +123,28 @@ impl<'a> ShortestWays<'a> {
 
 impl Way<'_> {
     fn length(&self) -> usize {
-        self.exploring.scenario.steps.len() + self.path.len()
+        self.explored.exploring.scenario.steps.len() + self.path.len()
     }
 }
 
 pub async fn find(
     replayer: &Replayer,
     features: &[&Feature],
-) -> Result<Vec<UnshownOutcome>, Failure> {
-    let mut shown = Shown::default();
+    explored: &[ExploredStep<'_>],
+) -> Vec<UnshownOutcome> {
     let mut ways = ShortestWays::default();
-    for feature in features {
-        for scenario in feature
-            .scenarios
-            .iter()
-            .filter(|scenario| scenario.is_runnable())
-        {
-            if !scenario.is_exploration() {
-                note_shown(&replayer.empty_start(feature, scenario), &mut shown).await;
-                continue;
-            }
-            for position in 0..scenario.steps.len() {
-                let exploring = ExploringStep {
-                    feature,
-                    scenario,
-                    position,
-                };
-                let start = replayer.start_of(exploring);
-                if let Err(failure) = note_ways(&start, exploring, &mut ways).await {
-                    let reason = start.explain(&failure);
-                    return Err(Failure::new(format!("{}: {reason}", scenario.title)));
-                }
+    for step in explored {
+        let plays = &step.record.plays;
+        for position in plays.positions() {
+            if plays.played(position).step.kind != StepKind::Given {
+                ways.note(step, position);
             }
         }
     }
+    if ways.0.is_empty() {
+        return Vec::new();
+    }
+    let mut shown = shown_by(replayer, features, explored).await;
 
     // The longest comes first, since its last move may show other kinds too.
     let mut ways = Vec::from_iter(ways.0);
@@ -139,18 +152,49 @@ pub async fn find(
     let mut outcomes = Vec::new();
     for (kind, way) in ways {
         if !shown.covers(&kind) {
-            let start = replayer.start_of(way.exploring);
-            outcomes.extend(draft_showing(&start, way.path, &kind, &mut shown).await?);
+            let start = replayer.start_of(way.explored.exploring, way.explored.record.probes());
+            let drafted = draft_showing(&start, way.path, &kind, &mut shown).await;
+            outcomes.extend(drafted.ok().flatten());
         }
     }
     outcomes.reverse();
-    Ok(outcomes)
+    outcomes
+}
+
+async fn shown_by(
+    replayer: &Replayer,
+    features: &[&Feature],
+    explored: &[ExploredStep<'_>],
+) -> Shown {
+    let mut shown = Shown::default();
+    for feature in features {
+        let mut of_feature = explored
+            .iter()
+            .filter(|it| it.exploring.feature.path == feature.path);
+        let probes = of_feature.find_map(|step| step.record.probes());
+        for scenario in &feature.scenarios {
+            if scenario.is_runnable()
+                && !scenario.is_exploration()
+                && replayer.guidance.may_replay(scenario)
+            {
+                let start = Start {
+                    probes,
+                    ..replayer.empty_start(feature, scenario)
+                };
+                note_shown(&start, &mut shown).await;
+            }
+        }
+    }
+    shown
 }
 
 /// Plays a written scenario. One that fails still shows what it did before that.
 async fn note_shown(start: &Start<'_>, shown: &mut Shown) {
     let played = start.play(&[], async |play| {
         let mut before = play.facts().await?;
+        if start.probes.is_some() {
+            shown.0.extend(before.iter().map(FactKind::of));
+        }
         for step in &start.scenario.steps {
             play.step(step.clone()).await?;
             let after = play.facts().await?;
@@ -164,23 +208,6 @@ async fn note_shown(start: &Start<'_>, shown: &mut Shown) {
     _ = played.await;
 }
 
-async fn note_ways<'a>(
-    start: &Start<'_>,
-    exploring: ExploringStep<'a>,
-    ways: &mut ShortestWays<'a>,
-) -> Result<(), Failure> {
-    let Some(instruction) = exploring.step().instruction else {
-        return Ok(());
-    };
-    let plays = explore(start, exploring.step(), instruction).await?.plays;
-    for position in plays.positions() {
-        if plays.played(position).step.kind != StepKind::Given {
-            ways.note(exploring, &plays, position);
-        }
-    }
-    Ok(())
-}
-
 /// Drafts the shortest scenario that brings about a fact of this kind, and adds to `shown`.
 async fn draft_showing(
     start: &Start<'_>,
@@ -191,7 +218,9 @@ async fn draft_showing(
     let path = shorten(start, path, |last_move| brings_about(last_move, kind)).await;
     let mut new_facts = Vec::new();
     let mut other_facts = Vec::new();
-    for fact in effects_of_last_move(start, &path).await? {
+    let mut effects = effects_of_last_move(start, &path).await?;
+    effects.retain(|fact| is_then(&fact.sentence));
+    for fact in effects {
         if shown.covers(&FactKind::of(&fact)) {
             other_facts.push(fact);
         } else {

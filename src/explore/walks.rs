@@ -11,7 +11,7 @@ use super::{
 };
 use crate::model::{
     Move, StepKind,
-    exploration::{ExplorationRecord, Position, Purpose},
+    exploration::{ExplorationReport, Position, Purpose},
 };
 
 pub const MOST_MOVES: usize = 2_000_000;
@@ -31,13 +31,13 @@ pub async fn explore(
     start: &Start<'_>,
     count: usize,
     length: usize,
-) -> Result<ExplorationRecord, Failure> {
+) -> Result<ExplorationReport, Failure> {
     if count.saturating_mul(length + 1) > MOST_MOVES {
         return Err(Failure::new(format!(
             "That passes the limit of {MOST_MOVES} moves for one step. Take fewer or shorter walks."
         )));
     }
-    let mut recording = Recording::begin(start, Pictures::AsShown).await?;
+    let mut recording = Recording::begin_with_rules(start, Pictures::AsShown).await?;
     let mut ends = Vec::new();
     let mut failures = Vec::new();
     for number in 0..count {
@@ -59,15 +59,14 @@ pub async fn explore(
         return Err(shortened_failure(start, failure).await);
     }
 
-    let plays = recording.plays;
+    let plays = &recording.plays;
     let mut positions = plays.positions();
     if !positions.any(|position| plays.played(position).step.kind == StepKind::When) {
         return Err(Failure::new(
             "This exploration finds nothing to try: its walks play no When.",
         ));
     }
-    let purpose = Purpose::Walks { ends };
-    Ok(ExplorationRecord { plays, purpose })
+    Ok(recording.finish(Purpose::Walks { ends }).await)
 }
 
 async fn require_repeatable(

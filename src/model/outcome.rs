@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Exploration, Frame, Scenario, Step};
+use super::{Exploration, Frame, Scenario, Step, exploration::BrokenRule};
 
 /// How a step or a scenario ended. The variants are in order from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -90,10 +90,6 @@ pub struct StepResult {
 
 /// The two sides of a failed assertion, as bare text. Not every assertion tells them.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(
-    not(test),
-    expect(dead_code, reason = "only workers' tests read the sides so far")
-)]
 pub struct Assertion {
     pub actual: Option<String>,
     pub expected: Option<String>,
@@ -106,6 +102,13 @@ impl StepResult {
             && self.frames.is_empty()
             && self.logs.is_empty()
             && self.message.is_empty()
+    }
+
+    pub fn broken_rules(&self) -> &[BrokenRule] {
+        match self.exploration.as_deref() {
+            Some(Exploration::Broken(rules)) => rules,
+            _ => &[],
+        }
     }
 
     pub fn ended(status: Status, message: impl Into<String>) -> Self {

@@ -352,6 +352,20 @@ impl Scenario {
         self.steps.iter().any(|step| step.instruction.is_some())
     }
 
+    /// Whether it is an exploration that `[explore]` asks for, which no file holds.
+    pub fn is_learnt(&self) -> bool {
+        let instruction = self.steps.last().and_then(|step| step.instruction);
+        matches!(instruction, Some(Instruction::Learn { .. }))
+    }
+
+    /// The Rule that it is about. A learnt exploration stands at the end, and not under that Rule.
+    pub fn explored_rule(&self) -> Option<usize> {
+        match self.steps.last().and_then(|step| step.instruction) {
+            Some(Instruction::Learn { rule, .. }) => rule,
+            _ => self.rule,
+        }
+    }
+
     /// The name of each tag once, though it may be both inherited and the scenario's own.
     pub fn tag_names(&self) -> impl Iterator<Item = &str> + Clone {
         (0..self.tags.len())

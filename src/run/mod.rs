@@ -15,7 +15,7 @@ pub use advice::Advice;
 pub use backend::{Backend, Definition, Ending, Match, Matches, Session, Setting, StepText};
 pub use play::{Play, Player};
 pub use pool::{Cancel, Plan, PlayScenario, play_all, runtime};
-pub use record::{GivenUp, Phase, Record};
+pub use record::{GivenUp, Phase, Record, is_stuck};
 pub use sentence::readable;
 pub use suggestions::Suggestions;
 pub use vocabulary::Vocabulary;

@@ -115,10 +115,6 @@ impl Play<'_> {
     }
 
     /// Gives a result for every step. One that does not pass does not end the play.
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "only workers' tests try steps so far")
-    )]
     pub async fn try_each(&mut self, steps: &[&Step]) -> Vec<StepResult> {
         self.session.try_each(steps).await
     }

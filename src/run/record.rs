@@ -10,6 +10,9 @@ use crate::{
     model::{Hook, HookKind, Outcome, Scenario, Status, StepResult},
 };
 
+const TIMED_OUT: &str = "This did not finish within the timeout of";
+pub const PROCESS_ENDED: &str = "This ended the process that played it";
+
 /// It is empty once the outcome has been taken.
 pub struct Record(Mutex<Option<Progress>>);
 
@@ -23,6 +26,8 @@ struct Running {
     started: Instant,
     /// The timeout counts from here.
     clock_started: Instant,
+    /// The step that an exploring step has started last.
+    explored_step: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +65,7 @@ impl Record {
             phase,
             started: now,
             clock_started: now,
+            explored_step: None,
         });
         Ok(())
     }
@@ -83,6 +89,15 @@ impl Record {
         }
     }
 
+    /// Lets the failure name this step, should it block its thread.
+    pub fn note_explored_step(&self, text: &str) {
+        if let Some(progress) = locked(&self.0).as_mut()
+            && let Some(running) = &mut progress.running
+        {
+            running.explored_step = Some(text.into());
+        }
+    }
+
     pub fn finish(&self) -> Result<Outcome, GivenUp> {
         let progress = locked(&self.0).take().ok_or(GivenUp)?;
         Ok(progress.outcome)
@@ -97,8 +112,14 @@ impl Record {
         if running.clock_started.elapsed() < timeout.saturating_add(grace) {
             return None;
         }
+        let mut result = timed_out(timeout);
+        if let Some(step) = &running.explored_step {
+            result.message += &format!(
+                " The last move was \"{step}\". To bar it, add it to `never` under [explore]."
+            );
+        }
         let mut progress = record.take()?;
-        progress.end(timed_out(timeout));
+        progress.end(result);
         Some(progress.outcome)
     }
 }
@@ -131,8 +152,13 @@ impl Progress {
 }
 
 pub fn timed_out(timeout: Duration) -> StepResult {
-    let message = format!("This did not finish within the timeout of {timeout:?}.");
-    StepResult::ended(Status::Failed, message)
+    StepResult::ended(Status::Failed, format!("{TIMED_OUT} {timeout:?}."))
+}
+
+/// Whether a step failed by running out of time, by our clock or its runner's, or lost its process.
+pub fn is_stuck(result: &StepResult) -> bool {
+    let signs = [TIMED_OUT, PROCESS_ENDED, "function timed out"];
+    signs.iter().any(|sign| result.message.starts_with(sign))
 }
 
 #[cfg(test)]

@@ -41,6 +41,14 @@ impl Vocabulary {
         !self.matches(step).is_empty()
     }
 
+    /// The position of the one definition that a step means. `None` if it has none, or several.
+    pub fn definition_of(&self, step: &Step) -> Option<usize> {
+        match &self.matches(step.into())[..] {
+            [found] => Some(found.definition),
+            _ => None,
+        }
+    }
+
     pub fn definitions_for(&self, step: StepText) -> Vec<&Definition> {
         let definitions = self.0.definitions();
         self.matches(step)

@@ -17,7 +17,11 @@ mod zone;
 use regex::Regex;
 
 use self::scrubber::{Edition, Scrubber};
-pub use self::{advice::advice, key_order::with_sorted_keys, settings::Scrub};
+pub use self::{
+    advice::advice,
+    key_order::with_sorted_keys,
+    settings::{Pattern, Scrub},
+};
 use crate::model::{Download, Figure, Frame, Outcome, Scenario};
 
 /// A placeholder reads `‹uuid 1›`. No page has to escape these signs.
@@ -41,6 +45,17 @@ impl Scrub {
                 }
             }
         }
+    }
+
+    pub fn scrubs_text(&self) -> bool {
+        !self.kinds.is_empty() || !self.patterns.is_empty()
+    }
+
+    /// Scrubs one sentence, as if it were all that the scenario showed.
+    pub fn sentence(&self, scenario: &Scenario, sentence: String) -> String {
+        let mut frame = Frame::new(sentence);
+        Scrubber::new(self, scenario, Edition::Current).scrub_frame(&mut frame);
+        frame.caption
     }
 
     /// Works out the checksum that the first edition gave to each long text.

@@ -20,7 +20,7 @@ pub struct Scrub {
 /// A regular expression of the user's.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct Pattern(pub Regex);
+pub struct Pattern(pub Regex);
 
 impl TryFrom<String> for Pattern {
     type Error = String;

@@ -27,6 +27,8 @@ impl Drafter<'_> {
         let Sides::Records { records, replayed } = &mut explored.sides else {
             return;
         };
+        // With other Thens, each old play has to be read again with its own.
+        let uncompared = uncompared.filter(|_| records.old.probes() == records.new.probes());
         let ends = uncompared.unwrap_or_else(|| records.old.plays.ends());
         if ends.is_empty() {
             return;
@@ -37,7 +39,8 @@ impl Drafter<'_> {
     }
 
     pub(super) fn draft(&self, explored: &Explored, cause: &Cause) -> Option<Draft> {
-        self.replayer.draft_change(self.step_of(explored)?, cause)
+        self.replayer
+            .draft_change(self.step_of(explored)?, cause, explored.new_probes())
     }
 
     pub(super) fn draft_play(

@@ -5,10 +5,13 @@ use std::collections::BTreeSet;
 use super::Drafter;
 use crate::{
     approval::{Change, Finding, Kind},
-    explore::changes::{Comparison, change_of_scope},
+    explore::{
+        Replayed,
+        changes::{Comparison, change_of_scope},
+    },
     model::{
         Frame, OldAndNew, Status,
-        exploration::{ExplorationRecord, Plays, Position},
+        exploration::{ExplorationRecord, Plays, Position, Probe},
     },
     page::{
         self, Reader, Recorded,
@@ -32,7 +35,7 @@ pub enum Sides {
     Records {
         records: Box<OldAndNew<ExplorationRecord>>,
         /// What the old plays do today, where the new ones do not take their steps.
-        replayed: Option<Plays>,
+        replayed: Option<Replayed>,
     },
     Tables(Box<OldAndNew<Plays>>),
     Checksums(DifferingWalks),
@@ -169,14 +172,30 @@ impl<'a> Explored<'a> {
             Sides::Records { records, replayed } => {
                 let plays = OldAndNew {
                     old: &records.old.plays,
-                    new: replayed.as_ref().unwrap_or(&records.new.plays),
+                    new: replayed.as_ref().map_or(&records.new.plays, |it| &it.plays),
                 };
-                (plays, one_sided_topics(plays))
+                let ignored_topics = match (records.old.probes(), self.new_probes()) {
+                    (Some(old), Some(new)) => topics_of_one_side(OldAndNew { old, new }),
+                    _ => one_sided_topics(plays),
+                };
+                (plays, ignored_topics)
             }
             Sides::Tables(plays) => ((**plays).as_ref(), BTreeSet::new()),
             Sides::Checksums(_) | Sides::Unreadable => return None,
         };
         (plays.old.start == plays.new.start).then(|| Comparison::of(source, plays, ignored_topics))
+    }
+
+    /// The Thens that the new side's facts were read with, if they were learnt.
+    pub fn new_probes(&self) -> Option<&[Probe]> {
+        match &self.sides {
+            Sides::Records {
+                replayed: Some(replayed),
+                ..
+            } => replayed.probes.as_deref(),
+            Sides::Records { records, .. } => records.new.probes(),
+            _ => None,
+        }
     }
 
     /// What to tell if no outcome differs.
@@ -217,12 +236,24 @@ fn findings_of(kind: Kind, sentences: Vec<String>) -> Vec<Finding> {
 
 /// A fact that one side gives from the start, and the other never, is one that was added to the
 /// World or taken from it. Any other fact that only one side has may be a new outcome.
-fn one_sided_topics(plays: OldAndNew<&Plays>) -> BTreeSet<&str> {
+fn one_sided_topics(plays: OldAndNew<&Plays>) -> BTreeSet<String> {
     let mut topics = BTreeSet::new();
     for (ours, theirs) in [(plays.old, plays.new), (plays.new, plays.old)] {
         let known_to_them = theirs.topics();
         let from_the_start = ours.facts_at(Position::START).into_keys();
-        topics.extend(from_the_start.filter(|topic| !known_to_them.contains(topic)));
+        let own = from_the_start.filter(|topic| !known_to_them.contains(topic));
+        topics.extend(own.map(str::to_owned));
     }
     topics
+}
+
+/// A Then that only one side asked cannot be said to differ.
+fn topics_of_one_side(probes: OldAndNew<&[Probe]>) -> BTreeSet<String> {
+    let topics: OldAndNew<BTreeSet<String>> =
+        probes.map(|side| side.iter().map(Probe::topic).collect());
+    topics
+        .old
+        .symmetric_difference(&topics.new)
+        .cloned()
+        .collect()
 }

@@ -16,7 +16,7 @@ use crate::{
 pub const NAME: &str = "rulebook.toml";
 
 /// serde's words for what it expected, and ours.
-const PLAINER_WORDS: [(&str, &str); 11] = [
+const PLAINER_WORDS: [(&str, &str); 12] = [
     ("a nonzero usize", "a whole number from 1"),
     ("a nonzero u32", "a whole number from 1"),
     ("u32", "a whole number from 0"),
@@ -24,6 +24,7 @@ const PLAINER_WORDS: [(&str, &str); 11] = [
     ("u64", "a whole number from 0"),
     ("f64", "a number"),
     ("struct Keys", "a table"),
+    ("struct ExploreSettings", "a table"),
     ("struct Tolerance", "a table"),
     ("struct AttachmentSettings", "a table"),
     ("a sequence", "a list in [ ]"),

@@ -19,7 +19,8 @@ pub use self::{
 };
 use crate::{
     approval::Tolerance,
-    problem::Result,
+    explore::{ExploreSettings, GuidanceSettings},
+    problem::{Problem, Result},
     process::Runner,
     scrub::Scrub,
     spec::{
@@ -60,6 +61,7 @@ pub struct Config {
     /// For each start of a tag, the address that it links to.
     pub links: BTreeMap<String, String>,
     pub scrub: Scrub,
+    pub guidance: GuidanceSettings,
     pub show_only: ShowOnly,
     pub images: Tolerance,
     pub target_among_others: Option<String>,
@@ -89,6 +91,8 @@ pub struct Settings {
     pub results: Option<Vec<PathBuf>>,
     pub workers: Option<NonZero<usize>>,
     pub hints: Option<String>,
+    pub always: Option<Tags>,
+    pub explore: Option<ExploreSettings>,
     pub tags: Option<Tags>,
     pub whole: Option<bool>,
     pub jobs: Option<NonZero<usize>>,
@@ -157,6 +161,14 @@ impl Config {
         let jobs = given.jobs.or(builder.jobs).or(file.jobs).or(cores);
         let timeout = given.timeout.or(builder.timeout).or(file.timeout);
         let links = file.links.unwrap_or_default();
+        let scrub = file.scrub.unwrap_or_default();
+        // A program's own rules are about its World, and not about a suite that it runs for a team.
+        let always = file.always.or(builder.always.filter(|_| workers.is_none()));
+        let guidance = GuidanceSettings {
+            scrub: scrub.clone(),
+            always: always.unwrap_or_default(),
+            explore: file.explore,
+        };
 
         Ok(Self {
             settings_file: flags.config_file.unwrap_or(file::NAME.into()),
@@ -185,7 +197,8 @@ impl Config {
                 .into_iter()
                 .map(|(start, address)| (start, address.0))
                 .collect(),
-            scrub: file.scrub.unwrap_or_default(),
+            scrub,
+            guidance,
             show_only: file.attachments.unwrap_or_default().show_only,
             images: file.images.unwrap_or_default(),
             target_among_others: builder.target_among_others,
@@ -198,6 +211,16 @@ impl Config {
             single_file: flags.single_file,
             emit_messages: flags.emit_messages,
         })
+    }
+
+    /// Tells a problem as the reason why the settings' `[explore]` cannot be followed.
+    pub(super) fn at_explore_table(&self, problem: Problem) -> Problem {
+        let cause = format!("[explore] cannot be followed: {}", problem.cause);
+        let help = format!(
+            "{}\nTo run without exploring, remove that table.",
+            problem.help
+        );
+        Problem::new(cause, help).at(self.settings_file.display(), 0)
     }
 }
 

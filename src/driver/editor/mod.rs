@@ -16,7 +16,7 @@ use serde::Deserialize;
 
 use super::{Config, Driver, Run, Source, TeamWorkers, live::make_playable};
 use crate::{
-    explore::Trials,
+    explore::{Guidance, Trials},
     locked,
     model::{Book, Feature, Scenario, Sentence, Suite},
     problem::{Findings, Problem, Result},
@@ -58,7 +58,7 @@ struct EditedFile {
     /// The feature's position in `suite`.
     position: usize,
     suite: Arc<Suite>,
-    trials: Trials,
+    trials: Arc<Trials>,
 }
 
 /// What the browser sends with every request.
@@ -130,6 +130,14 @@ impl Editor {
         let reading = Reading::Strict(&|text| vocabulary.is_known(text));
         let file = OpenFile::read(path, name, bytes, reading)?;
 
+        let mut settings = self.config.guidance.clone();
+        if vocabulary.backend().explores() {
+            settings.explore = None;
+        } else {
+            // A button plays nothing until it is clicked, so it needs no leave from the settings.
+            settings.explore.get_or_insert_default();
+        }
+        let guidance = Guidance::new(settings, &state.suite, &vocabulary);
         let player = Player {
             vocabulary,
             advice: Advice::nearest(state.sentences.clone()),
@@ -139,9 +147,7 @@ impl Editor {
             file,
             position,
             suite: Arc::clone(&state.suite),
-            trials: Trials {
-                player: Arc::new(player),
-            },
+            trials: Trials::new(player, guidance),
         })
     }
 }

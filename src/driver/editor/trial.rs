@@ -87,10 +87,9 @@ impl Editor {
         let mut trial = self.play(edited, &request.text, place)?;
 
         // The offers come from playing the steps again, so a step that hung would hang again.
-        let can_offer = !trial.has_hung && edited.trials.vocabulary().backend().explores();
         if let Some(block) = trial.block.take()
             && block.examples.is_empty()
-            && can_offer
+            && !trial.has_hung
         {
             let _folder = WorkingFolder::keep();
             trial.offers = offers::after(edited, block, place)?;

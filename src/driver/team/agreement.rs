@@ -7,6 +7,7 @@ use futures::executor::block_on;
 
 use crate::{
     driver::running::Outcomes,
+    explore::Guidance,
     model::{Feature, Scenario, Status, Step, StepResult, Suite},
     problem::Problem,
     run::{Cancel, Player, Record},
@@ -30,6 +31,7 @@ pub fn disagreements(
     player: &Player,
     suite: &Suite,
     results: &dyn Outcomes,
+    guidance: &Guidance,
     cancel: &Cancel,
 ) -> Vec<Problem> {
     let mut problems = Vec::new();
@@ -40,6 +42,7 @@ pub fn disagreements(
         let feature = &suite.features[id.feature];
         if scenario.is_runnable()
             && !scenario.is_exploration()
+            && guidance.may_replay(scenario)
             && let Some(status) = results.known_status(feature, scenario)
             && status != Status::Skipped
         {

@@ -1,26 +1,17 @@
 //! Adds to another runner's results what only a worker can give: the explorations, and the sentences.
 
-use std::sync::Arc;
-
 use super::agreement;
 use crate::{
     driver::{
-        Driver, Purpose, Source, live,
-        receiver::Receiver,
+        Driver, Purpose, Source,
+        exploring::WithExplorations,
         running::{Outcomes, Prepared},
         specs::listed_sentences,
     },
-    import::Delivered,
-    model::{Outcome, Scenario, ScenarioId, Status, Suite},
+    model::{Scenario, Status, Suite},
     problem::{Problem, Result},
     run::{Advice, Player},
 };
-
-/// The runner's outcomes for the written scenarios, and the workers' for the explorations.
-struct WithExplorations {
-    results: Box<dyn Outcomes>,
-    player: Player,
-}
 
 impl Driver<'_> {
     /// A run whose settings name no runner is left as it is.
@@ -58,11 +49,17 @@ impl Driver<'_> {
         };
 
         let results = run.outcomes;
-        let disagreements = agreement::disagreements(&player, &run.suite, &*results, &self.cancel);
+        let disagreements =
+            agreement::disagreements(&player, &run.suite, &*results, &run.guidance, &self.cancel);
         run.suite.faults.extend(disagreements);
         let warning = tried_by_the_runner(&run.suite, &*results);
         run.suite.warnings.extend(warning);
-        run.outcomes = Box::new(WithExplorations { results, player });
+        let player = self.exploring_player(player.vocabulary, &run.guidance);
+        run.outcomes = Box::new(WithExplorations {
+            written: results,
+            player,
+            includes: is_explored,
+        });
         Ok(run)
     }
 }
@@ -94,40 +91,4 @@ fn tried_by_the_runner(suite: &Suite, results: &dyn Outcomes) -> Option<Problem>
         }
     }
     None
-}
-
-impl Outcomes for WithExplorations {
-    fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
-        let Self { results, player } = *self;
-        let delivered = results.deliver(driver, receiver)?;
-
-        let jobs = driver
-            .config
-            .workers
-            .as_ref()
-            .map_or(1, |workers| workers.count);
-        let part = live::Part {
-            includes: is_explored,
-            jobs,
-            // The code may have changed since the last run, so nothing is remembered.
-            memory: None,
-            deliver: Box::new(delivery_to(Arc::clone(receiver))),
-        };
-        live::play(player, driver, &receiver.suite, part)?;
-        driver.workers.stop()?;
-        Ok(delivered)
-    }
-}
-
-/// An exploration's page is never scrubbed, so it is kept free of the suite's own attachments.
-fn delivery_to(receiver: Arc<Receiver>) -> impl Fn(ScenarioId, Outcome) {
-    move |id, mut outcome| {
-        for result in outcome.results_mut() {
-            if result.exploration.is_none() {
-                result.frames.clear();
-            }
-        }
-        outcome.hooks.retain(|hook| !hook.result.shows_nothing());
-        receiver.accept(id, outcome);
-    }
 }

@@ -17,7 +17,7 @@ use crate::{
     model::{
         Fact, Move, Step, StepKind,
         exploration::{
-            ExplorationRecord, MOST_CASES, NO_FACT, PlayedMove, Position, Purpose, sentences::shape,
+            ExplorationReport, MOST_CASES, NO_FACT, PlayedMove, Position, Purpose, sentences::shape,
         },
     },
     text::counted,
@@ -40,9 +40,9 @@ pub async fn explore(
     start: &Start<'_>,
     step: &Step,
     most_depth: Option<usize>,
-) -> Result<ExplorationRecord, Failure> {
+) -> Result<ExplorationReport, Failure> {
     let topics = Topics::of(step).map_err(Failure::new)?;
-    let recording = Recording::begin(start, Pictures::Scrubbed).await?;
+    let recording = Recording::begin_with_rules(start, Pictures::Scrubbed).await?;
     let mut search = Search::new(topics, most_depth, recording);
 
     let place = search.recording.place(Position::START);
@@ -63,7 +63,7 @@ pub async fn explore(
     }
     search.verify_first_and_last(start).await?;
     search.drop_pictures_unless_they_repeat(start).await?;
-    Ok(search.finish())
+    Ok(search.finish().await)
 }
 
 /// A breadth-first search. Each situation is tried in the order in which it was found.
@@ -134,6 +134,7 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         if let Ok(position) = self.recording.plays.add(from.position, played) {
+            self.recording.hold_to_the_rules(play, position).await?;
             self.note_situation(play, Place { position, facts }, 0)
                 .await?;
         }
@@ -303,7 +304,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn finish(self) -> ExplorationRecord {
+    async fn finish(self) -> ExplorationReport {
         let limit = if let Some(limit) = self.limit_reached {
             Some(format!("It reached its limit of {limit}"))
         } else if let Some(depth) = self.most_depth
@@ -316,14 +317,12 @@ impl<'a> Search<'a> {
         } else {
             None
         };
-        ExplorationRecord {
-            plays: self.recording.plays,
-            purpose: Purpose::Cases {
-                columns: self.topics.facts,
-                cases: self.cases,
-                limit,
-            },
-        }
+        let purpose = Purpose::Cases {
+            columns: self.topics.facts,
+            cases: self.cases,
+            limit,
+        };
+        self.recording.finish(purpose).await
     }
 }
 

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::model::{
     OldAndNew, Step,
     exploration::{
-        PlayedMove, Plays, Position,
+        PlayedMove, Plays, Position, is_then,
         sentences::{shape, template},
     },
 };
@@ -54,14 +54,18 @@ enum Counterpart {
 }
 
 /// What only one side looked at, and so cannot be said to differ.
-struct OneSided<'a> {
-    topics: BTreeSet<&'a str>,
+struct OneSided {
+    topics: BTreeSet<String>,
     pictures: bool,
 }
 
 impl<'a> Comparison<'a> {
     /// `ignored_topics` are those that only one side asked about.
-    pub fn of(source: usize, plays: OldAndNew<&'a Plays>, ignored_topics: BTreeSet<&str>) -> Self {
+    pub fn of(
+        source: usize,
+        plays: OldAndNew<&'a Plays>,
+        ignored_topics: BTreeSet<String>,
+    ) -> Self {
         let one_sided = OneSided {
             topics: ignored_topics,
             pictures: has_pictures(plays.old) != has_pictures(plays.new),
@@ -157,7 +161,7 @@ fn differing_facts(
     plays: &Plays,
     position: Position,
     played: OldAndNew<&PlayedMove>,
-    ignored: &BTreeSet<&str>,
+    ignored: &BTreeSet<String>,
 ) -> Vec<FactDifference> {
     if played.old.changes == played.new.changes {
         return Vec::new();
@@ -165,7 +169,7 @@ fn differing_facts(
     let changes = played.old.changes.iter().chain(&played.new.changes);
     let mut topics: BTreeSet<&str> = changes.map(|change| change.topic.as_str()).collect();
     topics.retain(|topic| {
-        !ignored.contains(topic) && played.old.change_of(topic) != played.new.change_of(topic)
+        !ignored.contains(*topic) && played.old.change_of(topic) != played.new.change_of(topic)
     });
     if topics.is_empty() {
         return Vec::new();
@@ -198,7 +202,11 @@ impl Difference<'_> {
 
     /// Whether a scenario can pass now, and fail on the old code, by a Then or by the move itself.
     pub fn can_be_drafted(&self) -> bool {
-        let has_a_then = self.facts.iter().any(|fact| fact.after.new.is_some());
+        let mut sentences = self
+            .facts
+            .iter()
+            .filter_map(|fact| fact.after.new.as_deref());
+        let has_a_then = sentences.any(is_then);
         self.played.new.failure.is_none() && (has_a_then || self.played.old.failure.is_some())
     }
 

@@ -3,12 +3,16 @@
 pub(crate) mod cell;
 mod played_move;
 mod plays;
+mod probe;
+mod report;
 pub(crate) mod rows;
 pub(crate) mod sentences;
 mod table;
 
 pub(crate) use played_move::{FactChange, PictureWords, PlayedMove};
 pub(crate) use plays::{Facts, Plays, Position, WentDifferently};
+pub(crate) use probe::{Probe, is_then};
+pub(crate) use report::{BrokenRule, ExplorationReport, HeldRule, Unused, WhyUnused};
 pub(crate) use table::{Case, CaseTable, MOST_CASES, NO_FACT, NumberedCases};
 
 /// What an exploring step asks for.
@@ -18,6 +22,12 @@ pub enum Instruction {
     Cases { depth: Option<usize> },
     /// This many random walks, each of at most `length` Whens.
     Walks { count: usize, length: usize },
+    /// Walks with the moves and facts of the written scenarios, of one Rule or else of the feature.
+    Learn {
+        walks: usize,
+        length: usize,
+        rule: Option<usize>,
+    },
 }
 
 /// What the result of an exploring step holds besides its frames.
@@ -27,6 +37,10 @@ pub enum Exploration {
     Cases(CaseTable),
     /// The frames sum it up, and nothing more is shown.
     Summarised,
+    /// The same, for an exploration that no file holds.
+    Learnt,
+    /// It fails, because these rules do not always hold.
+    Broken(Vec<BrokenRule>),
 }
 
 /// All that an exploration played. It is stored beside the page, so that a change has an old side.
@@ -51,6 +65,13 @@ pub enum Purpose {
         /// Where each walk ends.
         ends: Vec<Position>,
     },
+    Learnt {
+        /// Where each random walk ends.
+        ends: Vec<Position>,
+        variation_count: usize,
+        /// The Thens that its facts were read with.
+        probes: Vec<Probe>,
+    },
 }
 
 impl ExplorationRecord {
@@ -60,7 +81,15 @@ impl ExplorationRecord {
             Purpose::Cases { columns, cases, .. } => {
                 Some(CaseTable::of(&self.plays, columns, cases))
             }
-            Purpose::Walks { .. } => None,
+            Purpose::Walks { .. } | Purpose::Learnt { .. } => None,
+        }
+    }
+
+    /// `None` unless its facts were read with the suite's own Thens.
+    pub fn probes(&self) -> Option<&[Probe]> {
+        match &self.purpose {
+            Purpose::Learnt { probes, .. } => Some(probes),
+            Purpose::Cases { .. } | Purpose::Walks { .. } => None,
         }
     }
 }

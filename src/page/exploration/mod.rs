@@ -2,6 +2,7 @@
 
 mod cases;
 mod format_2;
+mod learnt;
 mod record;
 mod walks;
 
@@ -12,9 +13,13 @@ use self::format_2::OlderExploration;
 use crate::{
     model::{
         Exploration, Figure, Frame, OldAndNew, Outcome, Scenario, Status, Step, StepResult,
-        exploration::{CaseTable, ExplorationRecord, Plays, Position, Purpose},
+        exploration::{
+            BrokenRule, CaseTable, ExplorationRecord, ExplorationReport, HeldRule, Plays, Position,
+            Purpose,
+        },
     },
     store::packed,
+    text::counted,
 };
 
 const RECORD_CAPTION: &str = "Every move and its outcome are kept in a record.";
@@ -49,32 +54,80 @@ impl DifferingWalks {
     }
 }
 
-/// The result of the step that made this record.
-pub fn result(record: &ExplorationRecord) -> StepResult {
-    let mut frames;
-    let exploration;
+/// The result of the exploring step that made this report.
+pub fn result(report: ExplorationReport) -> StepResult {
+    let (mut frames, mut exploration) = summary_of(&report.record);
+    frames.extend(learnt::unused(&report.unused));
+    frames.extend(report.held_rules.iter().map(held_rule));
+    let packed::Packed { name, data } = packed::pack(&record::write(&report.record));
+    frames.push(Frame::new(RECORD_CAPTION).figure(Figure::Record { name, data }));
+
+    let mut result = StepResult::ended(Status::Passed, "");
+    if !report.broken_rules.is_empty() {
+        let messages: Vec<String> = report.broken_rules.iter().map(broken_rule).collect();
+        result = StepResult::ended(Status::Failed, messages.join("\n\n"));
+        exploration = Exploration::Broken(report.broken_rules);
+    }
+    StepResult {
+        frames,
+        exploration: Some(Arc::new(exploration)),
+        ..result
+    }
+}
+
+fn summary_of(record: &ExplorationRecord) -> (Vec<Frame>, Exploration) {
+    let plays = &record.plays;
     match &record.purpose {
         Purpose::Cases {
             columns,
             cases,
             limit,
         } => {
-            let table = CaseTable::of(&record.plays, columns, cases);
-            frames = cases::frames(&table, limit.as_deref());
-            exploration = Exploration::Cases(table);
+            let table = CaseTable::of(plays, columns, cases);
+            (
+                cases::frames(&table, limit.as_deref()),
+                Exploration::Cases(table),
+            )
         }
-        Purpose::Walks { ends } => {
-            frames = walks::frames(&record.plays, ends);
-            exploration = Exploration::Summarised;
+        Purpose::Walks { ends } => (walks::frames(plays, ends), Exploration::Summarised),
+        Purpose::Learnt {
+            ends,
+            variation_count,
+            probes,
+        } => {
+            let mut frames = learnt::frames(plays, ends, *variation_count, probes);
+            frames.extend(walks::sample(plays, ends));
+            (frames, Exploration::Learnt)
         }
     }
+}
 
-    let packed::Packed { name, data } = packed::pack(&record::write(record));
-    frames.push(Frame::new(RECORD_CAPTION).figure(Figure::Record { name, data }));
-    StepResult {
-        frames,
-        exploration: Some(Arc::new(exploration)),
-        ..StepResult::ended(Status::Passed, "")
+fn held_rule(rule: &HeldRule) -> Frame {
+    let title = &rule.title;
+    if rule.move_count == 0 {
+        return Frame::new(format!(
+            "The rule “{title}” never applied here: its Thens did not pass."
+        ));
+    }
+    let moves = counted(rule.move_count, "move");
+    Frame::new(format!("The rule “{title}” held for {moves}.")).mark(true, "Always")
+}
+
+fn broken_rule(rule: &BrokenRule) -> String {
+    let BrokenRule {
+        title, file, line, ..
+    } = rule;
+    format!(
+        "The rule “{title}” ({file}:{line}) does not always hold: {}",
+        rule.explanation()
+    )
+}
+
+/// The record that an exploring step has just made.
+pub fn record_in(frames: &[Frame]) -> Option<ExplorationRecord> {
+    match &frames.last()?.figure {
+        Some(Figure::Record { name, data }) => read_record(name, data),
+        _ => None,
     }
 }
 

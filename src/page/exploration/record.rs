@@ -3,7 +3,7 @@
 //! Each distinct step, fact, picture and outcome is listed once, and is named by its number in that
 //! list. The lists are sorted, which makes alike sentences neighbours and so packs them well.
 
-use std::{hash::Hash, sync::Arc};
+use std::{hash::Hash, ops::Range, sync::Arc};
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{
     Argument, DocString, Fact, Mark, Step, StepKind,
     exploration::{
-        ExplorationRecord, FactChange, PictureWords, PlayedMove, Plays, Position, Purpose,
+        ExplorationRecord, FactChange, PictureWords, PlayedMove, Plays, Position, Probe, Purpose,
     },
 };
 
@@ -77,7 +77,16 @@ enum StoredPurpose {
     Walks {
         ends: Vec<usize>,
     },
+    Learnt {
+        ends: Vec<usize>,
+        variations: usize,
+        probes: Vec<StoredProbe>,
+    },
 }
+
+/// A Then, and the bytes of its text that are its value.
+#[derive(Serialize, Deserialize)]
+struct StoredProbe(StoredStep, Option<Range<usize>>);
 
 /// Distinct values in their order, each with its number.
 struct Dictionary<T> {
@@ -186,7 +195,20 @@ fn stored_purpose(purpose: &Purpose) -> StoredPurpose {
         Purpose::Walks { ends } => StoredPurpose::Walks {
             ends: ends.iter().map(|position| position.0).collect(),
         },
+        Purpose::Learnt {
+            ends,
+            variation_count,
+            probes,
+        } => StoredPurpose::Learnt {
+            ends: ends.iter().map(|position| position.0).collect(),
+            variations: *variation_count,
+            probes: probes.iter().map(stored_probe).collect(),
+        },
     }
+}
+
+fn stored_probe(probe: &Probe) -> StoredProbe {
+    StoredProbe(stored_step(&probe.step), probe.value.clone())
 }
 
 /// `None` if it is of another version, or names something that it does not hold.
@@ -208,6 +230,18 @@ pub fn read(json: &[u8]) -> Option<ExplorationRecord> {
         },
         StoredPurpose::Walks { ends } => Purpose::Walks {
             ends: positions(&ends, &plays)?,
+        },
+        StoredPurpose::Learnt {
+            ends,
+            variations,
+            probes,
+        } => Purpose::Learnt {
+            ends: positions(&ends, &plays)?,
+            variation_count: variations,
+            probes: probes
+                .into_iter()
+                .map(StoredProbe::probe)
+                .collect::<Option<_>>()?,
         },
     };
     Some(ExplorationRecord { plays, purpose })
@@ -283,6 +317,19 @@ impl StoredStep {
             }));
         }
         step
+    }
+}
+
+impl StoredProbe {
+    fn probe(self) -> Option<Probe> {
+        let Self(step, value) = self;
+        if let Some(range) = &value {
+            step.text.get(range.clone())?;
+        }
+        Some(Probe {
+            step: step.step(),
+            value,
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     text::counted,
 };
 
-const MOST_KINDS_OF_MOVE: usize = 40;
+pub(super) const MOST_KINDS_OF_MOVE: usize = 40;
 const MOST_MOVES_OF_THE_SAMPLE: usize = 6;
 
 pub fn frames(plays: &Plays, ends: &[Position]) -> Vec<Frame> {

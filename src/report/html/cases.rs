@@ -56,9 +56,16 @@ struct Data<'a> {
 }
 
 pub fn has_page(results: &Results, book: &Book) -> bool {
-    results
-        .of_book(book)
-        .any(|verdict| !verdict.explored.is_empty())
+    let mut explored = results.of_book(book).flat_map(|verdict| &verdict.explored);
+    explored.any(is_written_and_sound)
+}
+
+/// A learnt exploration has no table, and says all that there is to say on its feature's page.
+fn is_written_and_sound(result: &StepResult) -> bool {
+    matches!(
+        result.exploration.as_deref(),
+        Some(Exploration::Cases(_) | Exploration::Summarised)
+    )
 }
 
 pub fn content(links: &Links, report: &Report, position: usize) -> Content {
@@ -74,7 +81,11 @@ pub fn content(links: &Links, report: &Report, position: usize) -> Content {
     };
     for &feature in &book.features {
         for (scenario, verdict) in report.results.verdicts[feature].iter().enumerate() {
-            for result in &verdict.explored {
+            for result in verdict
+                .explored
+                .iter()
+                .filter(|it| is_written_and_sound(it))
+            {
                 page.add(ScenarioId { feature, scenario }, result);
             }
         }

@@ -103,6 +103,10 @@ impl Emitter {
         let ids = self.ids[&feature.path];
         let mut messages = Vec::new();
         for (scenario, outcome) in feature.scenarios_of_part(id.part).iter().zip(outcomes) {
+            // No file holds it, so it has no pickle. Whoever reads the stream explores anew.
+            if scenario.is_learnt() {
+                continue;
+            }
             let pickle_id = ids.pickle(scenario);
             test_case::write(&mut messages, &self.run_id, &pickle_id, scenario, outcome)
                 .at_path(&self.path, "write")?;

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     model::{Status, StepResult},
     problem::Problem,
-    run::record::timed_out,
+    run::record::{PROCESS_ENDED, timed_out},
 };
 
 /// How often a wait is broken off, to see whether it should go on.
@@ -144,7 +144,7 @@ impl Fault {
         let message = match self {
             Self::TimedOut(limit) => return timed_out(*limit),
             Self::NotStarted(problem) => format!("No worker could be started: {problem}"),
-            Self::Ended(how) => format!("This ended the process that played it ({how})."),
+            Self::Ended(how) => format!("{PROCESS_ENDED} ({how})."),
             Self::Unreadable(reason) => format!("The worker's answer cannot be read: {reason}."),
             Self::Cancelled => "The run was cancelled.".into(),
         };

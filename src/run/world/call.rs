@@ -9,7 +9,7 @@ use futures::FutureExt;
 
 use super::{frames, panics};
 use crate::{
-    model::{Status, StepResult},
+    model::{Assertion, Status, StepResult},
     run::{Setting, record::timed_out},
 };
 
@@ -38,7 +38,28 @@ async fn caught(code: impl Future<Output = ()>) -> StepResult {
     };
     let mut result = StepResult::ended(Status::Failed, panics::message(&*payload));
     result.logs.extend(panics::take_last());
+    result.assertion = assertion_in(&result.message).map(Box::new);
     result
+}
+
+/// Reads what `assert!` and `assert_eq!` say. The left side is taken for the actual one.
+fn assertion_in(message: &str) -> Option<Assertion> {
+    if !message.starts_with("assertion ") {
+        return None;
+    }
+    if !message.starts_with("assertion `left == right`") {
+        return Some(Assertion::default());
+    }
+    Some(Assertion {
+        actual: side_in(message, "  left: "),
+        expected: side_in(message, " right: "),
+    })
+}
+
+fn side_in(message: &str, label: &str) -> Option<String> {
+    let printed = message.lines().find_map(|line| line.strip_prefix(label))?;
+    // A text is printed in quotes, with nearly the escapes of JSON.
+    Some(serde_json::from_str(printed).unwrap_or_else(|_| printed.into()))
 }
 
 async fn within(timeout: Option<Duration>, code: impl Future<Output = StepResult>) -> StepResult {

@@ -28,6 +28,7 @@ impl OlderExploration {
     pub fn read(step: &Step, frames: &[Frame]) -> Option<Self> {
         match instruction::parse(&step.text)? {
             Instruction::Cases { .. } => cases::read(frames).map(Self::Cases),
+            Instruction::Learn { .. } => None,
             Instruction::Walks { .. } => walks::read(frames).map(Self::Walks),
         }
     }

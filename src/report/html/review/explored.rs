@@ -6,8 +6,8 @@ use super::marked;
 use crate::{
     Frame, Token,
     approval::{Change, Example},
-    explore::{Draft, with_keywords},
-    model::{OldAndNew, Scenario, StepKind},
+    explore::Draft,
+    model::{OldAndNew, Scenario, StepKind, with_keywords},
     report::{
         gherkin,
         html::{
