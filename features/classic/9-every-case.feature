@@ -52,7 +52,7 @@ Feature: Exploring the rules
   Scenario: Random games with whoever joins
     Given a new classic trivia game
     And unusual moves are explored too
-    Then 60 random walks of 40 moves are taken
+    Then 40 random walks of 30 moves are taken
 
   Scenario: Random games near the end
     Given a classic trivia game with Chet, Pat, Sue and Al

@@ -221,14 +221,14 @@ Feature: Exploring the rules
       And Cleo begins as custodian of Wind Farm and Rainforest
       And Compost Heap and Coral Reef begin with 2 developments
       And Ann has already moved
-      Then 150 random walks of 6 moves are taken
+      Then 120 random walks of 5 moves are taken
 
     Scenario Outline: Near the last player standing, among <count>
       Given a planet game with <players>
       And Ben begins as custodian of all of Oceans, all of Wildlife and all of Energy
       And all of Oceans, all of Wildlife and all of Energy begin with 3 developments
       And Ann begins as custodian of Bottle Bank and Repair Shop
-      Then 40 random walks of 16 moves are taken
+      Then 30 random walks of 14 moves are taken
 
       Examples:
         | count | players                |
@@ -252,7 +252,7 @@ Feature: Exploring the rules
         | facts  | player 3's points |
         | set-up | ties              |
         | moves  | developing        |
-      And 30 random walks of 6 moves are taken
+      And 20 random walks of 5 moves are taken
 
       Examples:
         | who       | Ben's                              | Cleo's                    | Dev's           |

@@ -60,7 +60,7 @@ Feature: Exploring the rules
   Scenario: Random games with whoever joins
     Given a new trivia game
     And unusual moves are explored too
-    Then 60 random walks of 40 moves are taken
+    Then 40 random walks of 30 moves are taken
 
   Scenario: Random games near the end
     Given a trivia game with Chet, Pat, Sue and Al

@@ -149,7 +149,10 @@ pub fn values_told(result: &StepResult, tried: &str, written: &str) -> Vec<Strin
 
 /// If `ours` is what the step made of `tried`, gives what it would make `theirs` of.
 fn counterparts(tried: &str, ours: &str, theirs: &str, written: &str) -> Vec<String> {
-    let as_number = tried.parse::<f64>().ok().filter(|_| only_number(tried).is_some());
+    let as_number = tried
+        .parse::<f64>()
+        .ok()
+        .filter(|_| only_number(tried).is_some());
     if let (Some(tried), Some(ours), Some(theirs)) =
         (as_number, only_number(ours), only_number(theirs))
     {

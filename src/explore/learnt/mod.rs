@@ -250,6 +250,7 @@ async fn take_walks(
         probes: probes.clone(),
     };
     let mut report = tour.walker.recording.finish(purpose).await;
+    report.phrases = tour.walker.phrases;
     for (phrase, &why) in &material.unused {
         let phrase = phrase.to_string();
         report.unused.push(Unused { phrase, why });

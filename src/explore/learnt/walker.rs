@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::{lesson::Lesson, route::Route, wording::Wording};
 use crate::{
@@ -10,7 +10,10 @@ use crate::{
         play::{Failure, PlayFromStart, Start},
         recording::{Place, Recording},
     },
-    model::{Move, Step, StepKind, exploration::Position},
+    model::{
+        Move, Step, StepKind,
+        exploration::{Phrases, Position},
+    },
 };
 
 /// The chance in a hundred that a free move is one of the World's own, where it offers any.
@@ -20,8 +23,7 @@ pub struct Walker<'a> {
     start: &'a Start<'a>,
     lesson: &'a Lesson,
     pub recording: Recording<'a>,
-    /// The phrase of each step that was played, by the step's kind and text.
-    phrases: HashMap<(StepKind, String), Arc<str>>,
+    pub phrases: Phrases,
     /// No walk goes on from a position that breaks a rule.
     dead_ends: HashSet<Position>,
 }
@@ -46,7 +48,7 @@ impl<'a> Walker<'a> {
             start,
             lesson,
             recording,
-            phrases: HashMap::default(),
+            phrases: Phrases::default(),
             dead_ends: HashSet::default(),
         }
     }

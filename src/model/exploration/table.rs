@@ -102,17 +102,19 @@ impl CaseTable {
     }
 }
 
-/// A first picture that comes before those of different moves shows the situation, and not the move.
+/// A first picture that comes before different outcomes shows the situation, and not the move.
 fn drop_captions_that_set_the_scene(cases: &mut [Case]) {
-    let mut moves_after = HashMap::<String, BTreeSet<String>>::default();
+    let mut sequels = HashMap::<String, BTreeSet<String>>::default();
     for case in &*cases {
-        if let ([first, _, ..], Some(action)) = (&case.captions[..], case.cells.last()) {
-            let moves = moves_after.entry(first.clone()).or_default();
-            moves.insert(action.clone());
+        if let [first, second, ..] = &case.captions[..] {
+            sequels
+                .entry(first.clone())
+                .or_default()
+                .insert(second.clone());
         }
     }
     for case in cases {
-        if case.captions.len() > 1 && moves_after[&case.captions[0]].len() > 1 {
+        if case.captions.len() > 1 && sequels[&case.captions[0]].len() > 1 {
             case.captions.remove(0);
         }
     }

@@ -2,28 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use super::walks;
 use crate::{
     model::{
         Frame,
         exploration::{
-            Plays, Position, Probe, Unused, WhyUnused, is_then,
+            ExplorationReport, Plays, Position, Probe, Unused, WhyUnused, is_then,
             sentences::{shape, sorting_key},
         },
     },
     text::{counted, shortened},
 };
 
-const MOST_VALUES_LISTED: usize = 6;
-const MOST_REASONS_LISTED: usize = 3;
+const MOST_VALUES_LISTED: usize = 8;
+const MOST_REASONS_LISTED: usize = 4;
 const LONGEST_CELL: usize = 160;
 
 pub fn frames(
-    plays: &Plays,
+    report: &ExplorationReport,
     ends: &[Position],
     variation_count: usize,
     probes: &[Probe],
 ) -> Vec<Frame> {
+    let plays = &report.record.plays;
     let extent = format!(
         "Explored: {}, in {} and {} of the scenarios. Each move is a Given or When of this suite, \
          and after each its Thens were read.",
@@ -33,33 +33,32 @@ pub fn frames(
     );
     let mut frames = vec![Frame::new(extent)];
     if plays.move_count() > 0 {
-        frames.push(moves(plays));
+        frames.push(moves(report));
     }
     frames.push(thens(plays, probes));
     frames
 }
 
-/// Moves that differ only in their names and numbers.
+/// The moves of one phrase.
 #[derive(Default)]
 struct KindOfMove<'a> {
-    /// The first that was played, which is one that a scenario has.
-    example: String,
     passes: usize,
     /// By the shape of their message, each with its first message.
     failures: BTreeMap<String, &'a str>,
     failure_count: usize,
 }
 
-fn moves(plays: &Plays) -> Frame {
-    let mut kinds = BTreeMap::<String, KindOfMove>::new();
+fn moves(report: &ExplorationReport) -> Frame {
+    let plays = &report.record.plays;
+    let mut kinds = BTreeMap::<&str, KindOfMove>::new();
     for position in plays.positions() {
         let played = plays.played(position);
+        let phrase = report
+            .phrases
+            .get(&(played.step.kind, played.step.text.clone()));
         let kind = kinds
-            .entry(shape(&without_quotes(&played.step.text)))
+            .entry(phrase.map_or("(the World's own moves)", |it| it))
             .or_default();
-        if kind.example.is_empty() {
-            kind.example = played.step.sentence();
-        }
         match &played.failure {
             Some(message) => {
                 kind.failure_count += 1;
@@ -69,23 +68,17 @@ fn moves(plays: &Plays) -> Frame {
         }
     }
 
-    let mut rows = vec![["a move such as", "passed", "failed", "failing with"].map(String::from)];
-    let mut kinds = Vec::from_iter(kinds.into_values());
-    kinds.sort_by(|a, b| a.example.cmp(&b.example));
-    for kind in kinds.into_iter().take(walks::MOST_KINDS_OF_MOVE) {
+    let mut rows = vec![["move", "passed", "failed", "failing with"].map(String::from)];
+    for (phrase, kind) in kinds {
         let reasons: Vec<&str> = kind.failures.into_values().collect();
         rows.push([
-            kind.example,
+            phrase.into(),
             kind.passes.to_string(),
             kind.failure_count.to_string(),
             listed(&reasons, MOST_REASONS_LISTED),
         ]);
     }
     Frame::new("What was played. A move that fails is an outcome like any other.").table(rows)
-}
-
-fn without_quotes(text: &str) -> String {
-    text.split('"').step_by(2).collect()
 }
 
 fn listed(items: &[&str], most: usize) -> String {

@@ -8,6 +8,7 @@ use std::{hash::Hash, ops::Range, sync::Arc};
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
+use super::outcomes::{NumberedOutcome, StoredOutcomes};
 use crate::model::{
     Argument, DocString, Fact, Mark, Step, StepKind,
     exploration::{
@@ -26,7 +27,7 @@ struct StoredRecord {
     steps: Vec<StoredStep>,
     facts: Vec<StoredFact>,
     pictures: Vec<StoredPicture>,
-    outcomes: Vec<StoredOutcome>,
+    outcomes: StoredOutcomes,
     plays: Vec<StoredPlay>,
     purpose: StoredPurpose,
 }
@@ -55,10 +56,6 @@ struct StoredPicture {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rows: Vec<Vec<String>>,
 }
-
-/// The numbers of a step, of the facts that it changed and of its pictures, and why it failed.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-struct StoredOutcome(usize, Vec<usize>, Vec<usize>, Option<String>);
 
 /// A position, and the numbers of the outcomes that follow it one after another.
 ///
@@ -120,12 +117,12 @@ pub fn write(record: &ExplorationRecord) -> Vec<u8> {
     let mut outcome_of = HashMap::default();
     for played in moves {
         let shown = played.pictures.iter().map(stored_picture);
-        let outcome = StoredOutcome(
-            steps.number(&stored_step(&played.step)),
-            played.changes.iter().map(|it| facts.number(&it)).collect(),
-            shown.map(|picture| pictures.number(&picture)).collect(),
-            played.failure.clone(),
-        );
+        let outcome = NumberedOutcome {
+            pictures: shown.map(|picture| pictures.number(&picture)).collect(),
+            step: steps.number(&stored_step(&played.step)),
+            facts: played.changes.iter().map(|it| facts.number(&it)).collect(),
+            failure: played.failure.clone(),
+        };
         outcome_of.insert(played, outcome);
     }
     let outcomes = Dictionary::of(outcome_of.values().cloned());
@@ -138,7 +135,7 @@ pub fn write(record: &ExplorationRecord) -> Vec<u8> {
         steps: steps.values,
         facts: facts.values.into_iter().map(stored_fact).collect(),
         pictures: pictures.values,
-        outcomes: outcomes.values,
+        outcomes: StoredOutcomes::of(&outcomes.values),
         purpose: stored_purpose(&record.purpose),
     };
     serde_json::to_vec(&stored).expect("it has no map with keys that are not text")
@@ -265,7 +262,7 @@ impl StoredRecord {
         let mut plays = Plays::new(start, &opening);
 
         let mut moves = Vec::new();
-        for outcome in &self.outcomes {
+        for outcome in self.outcomes.numbered()? {
             moves.push(Arc::new(self.played_move(outcome)?));
         }
         for StoredPlay(from, outcomes) in &self.plays {
@@ -281,17 +278,16 @@ impl StoredRecord {
         Some(plays)
     }
 
-    fn played_move(&self, outcome: &StoredOutcome) -> Option<PlayedMove> {
-        let StoredOutcome(step, facts, pictures, failure) = outcome;
-        let mut played = PlayedMove::of(&self.steps.get(*step)?.step());
-        for &number in facts {
+    fn played_move(&self, outcome: NumberedOutcome) -> Option<PlayedMove> {
+        let mut played = PlayedMove::of(&self.steps.get(outcome.step)?.step());
+        for number in outcome.facts {
             let (topic, sentence) = self.facts.get(number)?.clone();
             played.changes.push(FactChange { topic, sentence });
         }
-        for &number in pictures {
+        for number in outcome.pictures {
             played.pictures.push(self.pictures.get(number)?.words());
         }
-        played.failure.clone_from(failure);
+        played.failure = outcome.failure;
         Some(played)
     }
 }

@@ -13,8 +13,8 @@ use crate::{
     text::counted,
 };
 
-pub(super) const MOST_KINDS_OF_MOVE: usize = 40;
-const MOST_MOVES_OF_THE_SAMPLE: usize = 6;
+const MOST_KINDS_OF_MOVE: usize = 10;
+const MOST_MOVES_OF_THE_SAMPLE: usize = 5;
 
 pub fn frames(plays: &Plays, ends: &[Position]) -> Vec<Frame> {
     let move_count = ends.iter().map(|&end| plays.depth(end)).sum();

@@ -18,7 +18,7 @@ const MOVE_HEADING: &str = "move";
 const OUTCOME_HEADING: &str = "what happens";
 const ANY: &str = "any";
 /// What the moves show seldom repeats, so a longer table of it would be too long to read.
-const MOST_ROWS_WITH_CAPTIONS: usize = 80;
+const MOST_ROWS_WITH_CAPTIONS: usize = 70;
 
 /// A table before it is put into words.
 struct Part {
@@ -70,7 +70,7 @@ fn extent(table: &CaseTable, limit: Option<&str>) -> String {
 
 /// One table with all that each move shows and changes.
 fn whole_outcomes(table: &CaseTable, numbered: &NumberedCases) -> Part {
-    let mut results = Vec::new();
+    let mut outcomes = Vec::new();
     for case in &table.cases {
         let mut lines = case.captions.clone();
         for topic in case.effects.keys() {
@@ -79,13 +79,33 @@ fn whole_outcomes(table: &CaseTable, numbered: &NumberedCases) -> Part {
         if case.effects.is_empty() {
             lines.push("nothing changes".into());
         }
-        results.push(Some(lines.join("\n")));
+        outcomes.push(lines);
     }
+
+    let mut caption = "What happens in each case.".to_owned();
+    let shared = take_shared_lines(&mut outcomes);
+    if !shared.is_empty() {
+        caption += &format!(" In all of them: {}.", shared.join("; "));
+    }
+    let results = outcomes.iter().map(|lines| Some(lines.join("\n")));
     Part {
-        caption: "What happens in each case.".into(),
+        caption,
         result_heading: OUTCOME_HEADING.into(),
-        rows: rows::summarise(&numbered.cases, results),
+        rows: rows::summarise(&numbered.cases, results.collect()),
     }
+}
+
+/// Takes out the lines that every outcome has, unless that would leave one of them empty.
+fn take_shared_lines(outcomes: &mut [Vec<String>]) -> Vec<String> {
+    let mut shared = outcomes.first().cloned().unwrap_or_default();
+    shared.retain(|line| outcomes.iter().all(|lines| lines.contains(line)));
+    if outcomes.iter().any(|lines| lines.len() <= shared.len()) {
+        return Vec::new();
+    }
+    for lines in outcomes {
+        lines.retain(|line| !shared.contains(line));
+    }
+    shared
 }
 
 /// `None` if no move shows anything.

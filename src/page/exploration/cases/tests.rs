@@ -52,6 +52,13 @@ fn rows_of(frame: &Frame) -> &[Vec<String>] {
     }
 }
 
+fn said_of_all(frame: &Frame) -> Vec<&str> {
+    match frame.caption.split_once("In all of them: ") {
+        Some((_, rest)) => rest.split('.').next().unwrap().split("; ").collect(),
+        None => Vec::new(),
+    }
+}
+
 /// Every situation and move that a reader would take these cells to admit.
 fn admitted_by(cells: &[String], system: &System) -> Vec<Vec<String>> {
     let mut admitted = vec![Vec::new()];
@@ -88,7 +95,8 @@ proptest! {
                 let (result, cells) = row.split_last().unwrap();
                 for case in admitted_by(cells, &system) {
                     prop_assert!(system.contains_key(&case), "{case:?} was never tried");
-                    for line in result.lines().filter(|line| *line != "nothing changes") {
+                    let lines = result.lines().chain(said_of_all(&frame));
+                    for line in lines.filter(|line| *line != "nothing changes") {
                         told.insert((case.clone(), line.to_owned()));
                     }
                 }
