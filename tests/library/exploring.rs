@@ -149,7 +149,7 @@ fn approved() -> Project {
     project
 }
 
-fn drafts(project: &Project) -> Vec<String> {
+pub fn drafts(project: &Project) -> Vec<String> {
     let files = fs::read_dir(project.0.path().join("target/rulebook/drafts"))
         .into_iter()
         .flatten();
@@ -158,7 +158,7 @@ fn drafts(project: &Project) -> Vec<String> {
         .collect()
 }
 
-const RUN_DRAFTS: &str = "build --features target/rulebook/drafts --out elsewhere";
+pub const RUN_DRAFTS: &str = "build --features target/rulebook/drafts --out elsewhere";
 
 pub fn a_special_case_is_told_in_words_and_drafted() {
     let project = approved();
@@ -299,7 +299,7 @@ pub fn the_pictures_of_cases_need_not_repeat() {
     run(&project, "receipts", "check", 0);
 }
 
-fn commit_pages(project: &Project) {
+pub fn commit_pages(project: &Project) {
     for arguments in [
         "init -q",
         "add docs",

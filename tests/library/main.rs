@@ -2,6 +2,8 @@
 
 mod adopting;
 mod exploring;
+mod learning;
+mod lockers;
 #[path = "../support/process.rs"]
 mod process;
 #[path = "../support/serving.rs"]
@@ -25,6 +27,7 @@ fn main() -> ExitCode {
     match env::var(ENTRY).as_deref() {
         Ok("main") => return suite::rulebook().main(),
         Ok("exploring") => return exploring::main(),
+        Ok("lockers") => return lockers::main(),
         Ok("stock") => return stock_runner::main(),
         Ok("configured") => {
             return suite::rulebook()
@@ -80,6 +83,17 @@ fn main() -> ExitCode {
         exploring::explore_drafts_what_no_scenario_shows,
         exploring::an_exploration_starts_after_the_steps_that_follow_an_earlier_one,
         exploring::a_draft_under_a_tagged_feature_reaches_the_hooks,
+        learning::a_change_that_every_scenario_misses_is_told_and_drafted,
+        learning::the_page_says_what_each_then_gave,
+        learning::the_pages_are_the_same_however_the_run_is_made,
+        learning::a_new_scenario_is_no_change_of_behaviour_and_hides_none,
+        learning::what_does_not_repeat_is_left_out_and_named,
+        learning::a_move_that_hangs_is_left_out_and_named,
+        learning::no_move_is_played_that_the_settings_do_not_ask_for,
+        learning::a_broken_rule_fails_with_its_shortest_play_and_cannot_be_approved,
+        learning::a_rule_speaks_only_for_its_own_rule_and_no_given_breaks_it,
+        learning::a_rule_with_a_move_is_refused,
+        learning::explore_needs_no_setting_and_lists_what_it_finds,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

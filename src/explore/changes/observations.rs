@@ -62,8 +62,11 @@ pub struct Observations {
     pub example_count: usize,
     column_numbers: HashMap<(Source, String), usize>,
     /// The same sentences come up again and again, so each is read once for each mover.
-    known: HashMap<(Source, String), HashMap<String, (usize, Rc<[f64]>)>>,
+    known: HashMap<(Source, String), HashMap<String, Reading>>,
 }
+
+/// The column of a sentence, and its numbers.
+type Reading = (usize, Rc<[f64]>);
 
 /// A sentence that is true of an example, before it is read.
 struct Said<'a> {
@@ -92,7 +95,7 @@ impl Observations {
     }
 
     /// Gives the column and the numbers of each sentence.
-    fn add(&mut self, all_said: &[Said]) -> Vec<(usize, Rc<[f64]>)> {
+    fn add(&mut self, all_said: &[Said]) -> Vec<Reading> {
         let example = self.example_count;
         self.example_count += 1;
         let mover = all_said.iter().find(|said| said.source == Source::Mover);
@@ -114,7 +117,7 @@ impl Observations {
         read
     }
 
-    fn read(&mut self, said: &Said, mover: &str) -> (usize, Rc<[f64]>) {
+    fn read(&mut self, said: &Said, mover: &str) -> Reading {
         let known = self.known.entry((said.source, mover.into())).or_default();
         if let Some(read) = known.get(said.sentence) {
             return read.clone();

@@ -132,7 +132,7 @@ impl Lesson {
         }
         for slot in 0..first.slots.len() {
             if let Some(range) = self.values.range_for(first, slot) {
-                let [nearest, ..] = range.edges();
+                let [nearest, ..] = range.likely_limits();
                 let values = nearest.iter().map(ToString::to_string);
                 wordings.extend(values.map(|value| first.with_value(slot, &value)));
             }

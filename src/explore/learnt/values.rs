@@ -128,8 +128,17 @@ impl QuantityRange {
         self.own.with_count(count.unwrap_or(self.own.count))
     }
 
-    /// The values at which a rule is likely to have an edge, in groups from the likeliest on.
-    pub fn edges(&self) -> [Vec<Quantity>; 3] {
+    /// Counts between which edges are looked for, in order: the written ones, and some around them.
+    pub fn landmarks(&self) -> Vec<i64> {
+        let mut counts = vec![self.floor(), self.least(), self.own.count, self.most()];
+        counts.extend([self.reach(3), self.reach(20)]);
+        counts.sort_unstable();
+        counts.dedup();
+        counts
+    }
+
+    /// The values that a rule is likely to name, in groups from the likeliest on.
+    pub fn likely_limits(&self) -> [Vec<Quantity>; 3] {
         let mut named = self.written.clone();
         named.extend(self.mentioned.iter().filter(|&&it| it <= self.reach(10)));
         let mut likely = with_neighbours(&named);

@@ -1,41 +1,60 @@
-//! The written scenarios, each with one number changed to where a rule is likely to have an edge.
+//! The written scenarios, each with one number changed to a value that a rule is likely to name.
 
 use std::collections::BTreeSet;
 
 use super::{
     lesson::{Lesson, Opening},
     lots::Lots,
+    quantity::Quantity,
     wording::Wording,
 };
 
-/// One value for one slot of an opening.
-struct Variation<'a> {
+/// One number in one move of a written scenario.
+#[derive(Clone, Copy)]
+pub struct NumberSlot<'a> {
     opening: &'a Opening,
     position: usize,
-    slot: usize,
-    value: String,
-    /// The lower it is, the sooner it is tried.
-    rank: (usize, u64),
+    /// Among the move's slots.
+    pub number: usize,
+    /// Whether an earlier scenario differs from this one only in its numbers, as an Outline's rows do.
+    pub is_repeat: bool,
 }
 
-/// The moves of the likeliest variations, up to `most` of them.
-pub fn likeliest(lesson: &Lesson, most: usize) -> Vec<Vec<Wording>> {
-    let mut variations = Vec::new();
-    let mut shapes = BTreeSet::new();
-    for opening in lesson.openings.iter().filter(|it| !it.is_borrowed) {
-        let is_new_shape = shapes.insert(shape_of(opening));
-        for position in 0..opening.moves.len() {
-            for slot in 0..opening.moves[position].slots.len() {
-                let mut of_slot = of_slot(lesson, opening, position, slot);
-                // The rows of an Outline would only sweep the same values again.
-                of_slot.retain(|variation| is_new_shape || variation.rank.0 == 0);
-                variations.extend(of_slot);
+impl<'a> NumberSlot<'a> {
+    /// Those of the exploration's own scenarios, in an order that a new scenario hardly changes.
+    pub fn all_of(lesson: &'a Lesson) -> Vec<Self> {
+        let mut slots = Vec::new();
+        let mut shapes = BTreeSet::new();
+        for opening in lesson.openings.iter().filter(|it| !it.is_borrowed) {
+            let is_repeat = !shapes.insert(shape_of(opening));
+            for (position, wording) in opening.moves.iter().enumerate() {
+                let numbers = (0..wording.slots.len()).filter(|&it| wording.quantity(it).is_some());
+                slots.extend(numbers.map(|number| Self {
+                    opening,
+                    position,
+                    number,
+                    is_repeat,
+                }));
             }
         }
+        slots.sort_by_cached_key(|slot| slot.lots().value());
+        slots
     }
-    variations.sort_by_key(|variation| variation.rank);
-    variations.truncate(most);
-    variations.iter().map(Variation::moves).collect()
+
+    pub fn wording(&self) -> &'a Wording {
+        &self.opening.moves[self.position]
+    }
+
+    pub fn moves_with(&self, quantity: Quantity) -> Vec<Wording> {
+        let mut moves = self.opening.moves.clone();
+        moves[self.position].set(self.number, &quantity.to_string());
+        moves
+    }
+
+    fn lots(&self) -> Lots {
+        let lots = Lots::default().named(&self.opening.name);
+        lots.numbered(self.position).numbered(self.number)
+    }
 }
 
 /// Equal for openings that differ only in their numbers.
@@ -49,42 +68,45 @@ fn shape_of(opening: &Opening) -> Vec<&str> {
     shape
 }
 
-fn of_slot<'a>(
-    lesson: &Lesson,
-    opening: &'a Opening,
-    position: usize,
-    slot: usize,
-) -> Vec<Variation<'a>> {
-    let wording = &opening.moves[position];
-    let Some(range) = lesson.values.range_for(wording, slot) else {
+struct Variation<'a> {
+    slot: NumberSlot<'a>,
+    quantity: Quantity,
+    /// The lower it is, the sooner it is tried.
+    rank: (usize, u64),
+}
+
+/// The moves of the likeliest variations, up to `most` of them.
+pub fn likeliest(lesson: &Lesson, most: usize) -> Vec<Vec<Wording>> {
+    let mut variations = Vec::new();
+    for slot in NumberSlot::all_of(lesson) {
+        variations.extend(of_slot(lesson, slot));
+    }
+    variations.sort_by_key(|variation| variation.rank);
+    variations.truncate(most);
+    variations
+        .iter()
+        .map(|it| it.slot.moves_with(it.quantity))
+        .collect()
+}
+
+fn of_slot<'a>(lesson: &Lesson, slot: NumberSlot<'a>) -> Vec<Variation<'a>> {
+    let Some(range) = lesson.values.range_for(slot.wording(), slot.number) else {
         return Vec::new();
     };
-    let lots = Lots::default().named(&opening.name);
-    let lots = lots.numbered(position).numbered(slot);
-
     let mut variations = Vec::new();
-    let mut seen = BTreeSet::from_iter(wording.quantity(slot));
-    for (group, quantities) in range.edges().into_iter().enumerate() {
+    let mut seen = BTreeSet::from_iter(slot.wording().quantity(slot.number));
+    for (group, quantities) in range.likely_limits().into_iter().enumerate() {
         for quantity in quantities {
-            if seen.insert(quantity) {
-                let value = quantity.to_string();
+            if (group == 0 || !slot.is_repeat) && seen.insert(quantity) {
+                let lot = slot.lots().named(&quantity.to_string()).value();
+                let rank = (group, lot);
                 variations.push(Variation {
-                    opening,
-                    position,
                     slot,
-                    rank: (group, lots.named(&value).value()),
-                    value,
+                    quantity,
+                    rank,
                 });
             }
         }
     }
     variations
-}
-
-impl Variation<'_> {
-    fn moves(&self) -> Vec<Wording> {
-        let mut moves = self.opening.moves.clone();
-        moves[self.position].set(self.slot, &self.value);
-        moves
-    }
 }
