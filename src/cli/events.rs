@@ -11,7 +11,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::terminal::{self, Severity};
+use super::terminal;
 use crate::{driver::Event, text::counted};
 
 const BAR_AFTER: Duration = Duration::from_millis(300);
@@ -49,7 +49,7 @@ impl Printer {
                 terminal::aside(&format!("Waiting for another run to finish with {folder}"));
             }
             Event::UsingEmbedded(root) => print_use_of_embedded_specs(root),
-            Event::Warnings(warnings) => terminal::problems(Severity::Warning, warnings),
+            Event::Warnings(warnings) => terminal::warnings(warnings),
             Event::Note(note) => terminal::aside(note),
             Event::SuiteStarted(command) => {
                 terminal::aside(&format!("Running the suite: {command}"));

@@ -1,6 +1,9 @@
 //! Prints so that users' text cannot steer a terminal or a CI runner.
 
-use std::io::{self, Write};
+use std::{
+    collections::HashMap,
+    io::{self, Write},
+};
 
 use console::{Style, StyledObject};
 
@@ -82,6 +85,32 @@ pub fn problems(severity: Severity, problems: &[Problem]) {
         let rest = text::counted(problems.len() - most, &noun);
         aside(&format!("… and {rest}"));
     }
+}
+
+/// Where many warnings differ only in their place, the first is printed with a count of the others.
+pub fn warnings(warnings: &[Problem]) {
+    const MOST_ALIKE: usize = 3;
+
+    let mut counts: HashMap<(&str, &str), usize> = HashMap::new();
+    for warning in warnings {
+        *counts.entry((&warning.cause, &warning.help)).or_default() += 1;
+    }
+
+    let mut shown = Vec::new();
+    for warning in warnings {
+        let key = (warning.cause.as_str(), warning.help.as_str());
+        let Some(&count) = counts.get(&key) else {
+            continue;
+        };
+        let mut warning = warning.clone();
+        if count > MOST_ALIKE {
+            let others = text::counted(count - 1, "other place");
+            warning.cause += &format!(" (and in {others})");
+            counts.remove(&key);
+        }
+        shown.push(warning);
+    }
+    problems(Severity::Warning, &shown);
 }
 
 pub fn diff_line(line: &str) {
