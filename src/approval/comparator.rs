@@ -262,8 +262,18 @@ impl Comparator<'_> {
     }
 
     fn page_change(&self, page: String, old: Option<String>, new: Option<String>) -> PageChange {
-        let load = |name: &str| Vec::from_iter(self.out.read(&markdown_image(name)));
-        PageChange::new(page, old, new, &load)
+        PageChange::new(page, old, new, &|name| {
+            Vec::from_iter(self.stored_file(name))
+        })
+    }
+
+    /// An image or a record of this run, or else of the approved pages.
+    fn stored_file(&self, name: &str) -> Option<Vec<u8>> {
+        let approved = self.approved.join(IMAGES).join(name);
+        self.out
+            .read(&markdown_image(name))
+            .ok()
+            .or_else(|| fs::read(approved).ok())
     }
 
     fn approved_text(&self, folder: &Folder, page: &str) -> Result<Option<String>> {

@@ -5,7 +5,7 @@ use std::mem;
 use rayon::prelude::*;
 
 use super::{
-    attachment::Context,
+    attachment::{Context, Flaw},
     diagnostics,
     merge::{Attempts, ScenarioKey},
     reading::{Attempt, Run},
@@ -34,6 +34,22 @@ pub struct Delivered {
     /// The attachments that a page should hold, but that cannot be read.
     pub unreadable: Vec<Problem>,
     pub warnings: Vec<Problem>,
+}
+
+impl Delivered {
+    /// Notes the flaw of an attachment that is gated.
+    fn note(&mut self, flaw: Flaw) {
+        match flaw {
+            Flaw::Odd(problem) => self.warnings.push(problem),
+            Flaw::Unreadable(problem) => self.unreadable.push(problem),
+        }
+    }
+
+    /// Notes the flaw of an attachment that is only shown.
+    fn warn_of(&mut self, flaw: Flaw) {
+        let (Flaw::Odd(problem) | Flaw::Unreadable(problem)) = flaw;
+        self.warnings.push(problem);
+    }
 }
 
 impl Imported {
@@ -105,8 +121,9 @@ impl Imported {
             };
             for mut ran in hooks {
                 for attachment in ran.attachments {
-                    let problem = attachment.add_to(&mut ran.hook.result, &context)?;
-                    delivered.warnings.extend(problem);
+                    if let Some(flaw) = attachment.add_to(&mut ran.hook.result, &context)? {
+                        delivered.warn_of(flaw);
+                    }
                 }
                 delivered.run_hooks.push(ran.hook);
             }
@@ -138,9 +155,9 @@ impl Imported {
         // Only the last attempt is gated, so what cannot be read of the others is a mere warning.
         let mut retried = Vec::new();
         for attempt in attempts {
-            retried.push(self.draw(scenario, attempt, store, &mut delivered.warnings)?);
+            retried.push(self.draw(scenario, attempt, store, |flaw| delivered.warn_of(flaw))?);
         }
-        let outcome = self.draw(scenario, last, store, &mut delivered.unreadable)?;
+        let outcome = self.draw(scenario, last, store, |flaw| delivered.note(flaw))?;
         Ok(Outcome { retried, ..outcome })
     }
 
@@ -150,7 +167,7 @@ impl Imported {
         scenario: &Scenario,
         attempt: Attempt,
         store: &Attachments,
-        unreadable: &mut Vec<Problem>,
+        mut on_flaw: impl FnMut(Flaw),
     ) -> Result<Outcome> {
         let context = Context {
             run: &self.runs[attempt.run],
@@ -160,8 +177,10 @@ impl Imported {
         let mut outcome = attempt.outcome;
         let mut results: Vec<_> = outcome.results_mut().collect();
         for placed in attempt.attachments {
-            if let Some(result) = results.get_mut(placed.position) {
-                unreadable.extend(placed.attachment.add_to(result, &context)?);
+            if let Some(result) = results.get_mut(placed.position)
+                && let Some(flaw) = placed.attachment.add_to(result, &context)?
+            {
+                on_flaw(flaw);
             }
         }
 

@@ -7,6 +7,7 @@ use std::{
 
 use glob::Pattern;
 
+use super::runners;
 use crate::problem::{Problem, Result};
 
 /// A file of results, or a pattern for some.
@@ -100,7 +101,7 @@ fn files_of_glob(pattern: &str, named: &Named) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for found in matches {
         let path = found.map_err(|error| Problem::io(error.path(), "read", error.error()))?;
-        if !path.is_dir() {
+        if !path.is_dir() && !runners::is_attachment_file(&path) {
             files.push(path);
         }
     }

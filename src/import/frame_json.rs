@@ -35,6 +35,7 @@ struct RawJson {
 
 /// The error says why the frame cannot be shown.
 pub fn read(json: &[u8]) -> Result<Frame, String> {
+    let json = &*super::format::without_half_pairs(json);
     let VersionedFrame { version, frame } = match serde_json::from_slice(json) {
         Ok(versioned) => versioned,
         Err(error) => with_cells_as_text(json)

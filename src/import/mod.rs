@@ -7,6 +7,7 @@ mod activity;
 mod attachment;
 mod deliver;
 mod diagnostics;
+mod excluded;
 mod files;
 mod format;
 mod frame_json;

@@ -97,9 +97,10 @@ impl Words {
     fn add_block(&mut self, block: &Block) {
         self.add_head(&block.head);
         for step in &block.steps {
-            self.add(&step.text);
+            self.add(&format!("{}{}", step.keyword, step.text));
             self.add_table(&step.table);
             if let Some((_, doc_string)) = step.doc_string.as_deref() {
+                self.add(&doc_string.media_type);
                 self.add(&doc_string.content);
             }
         }
@@ -111,9 +112,9 @@ impl Words {
 
     fn add_head(&mut self, head: &Head) {
         for tag in &head.tags {
-            self.add(&tag.name);
+            self.add_title(&tag.name);
         }
-        self.add(&head.name);
+        self.add_title(&head.name);
     }
 
     fn add_table(&mut self, rows: &[Row]) {
@@ -121,10 +122,16 @@ impl Words {
             for cell in &row.cells {
                 self.add(cell);
             }
+            self.add("|");
         }
     }
 
+    fn add_title(&mut self, title: &str) {
+        self.add(&text::one_line(title));
+    }
+
     fn add(&mut self, text: &str) {
-        self.0.push(text::one_line(&decode::tidied(text)).into());
+        let text = decode::with_line_feeds(decode::tidied(text));
+        self.0.push(text.trim_end().into());
     }
 }

@@ -1,6 +1,11 @@
 //! Reads files of either format into one shape. From here on, the formats are alike.
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    fs,
+    time::{Duration, SystemTime},
+};
 
 use rayon::prelude::*;
 
@@ -41,6 +46,9 @@ pub struct Run {
     pub file_number: usize,
     pub label: String,
     pub is_rerun: bool,
+    pub file_modified: Option<SystemTime>,
+    /// Its runner takes a scenario with one of these tags for no part of the suite.
+    pub excluding_tags: &'static [&'static str],
     /// Only our own streams have an id.
     pub id: Option<RunId>,
     /// The hooks around the whole run.
@@ -92,6 +100,8 @@ pub struct RanHook {
 /// One attempt at a scenario.
 pub struct Attempt {
     pub run: usize,
+    /// When it started, as the time since the epoch. Not all results say.
+    pub started: Option<Duration>,
     pub outcome: Outcome,
     pub attachments: Vec<PlacedAttachment>,
 }
@@ -148,11 +158,13 @@ fn parse(file: &Named, spool: &Spool) -> Result<ParsedFile> {
 
 impl Run {
     fn new(file: &Named, file_number: usize, first_rerun: usize) -> Self {
+        let metadata = fs::metadata(&file.path).ok().filter(fs::Metadata::is_file);
         Self {
             file: file.path.display().to_string(),
             file_number,
             label: file.label.clone(),
             is_rerun: file_number >= first_rerun,
+            file_modified: metadata.and_then(|metadata| metadata.modified().ok()),
             ..Self::default()
         }
     }

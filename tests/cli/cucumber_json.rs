@@ -1,5 +1,10 @@
 //! Cucumber JSON, in each writer's dialect.
 
+mod fitting;
+mod karate;
+mod oddities;
+mod retries;
+
 use serde_json::{Value, json};
 
 use crate::project::{Project, Ran, holds, lacks, shared};

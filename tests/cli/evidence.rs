@@ -260,7 +260,7 @@ fn what_is_only_shown_is_in_the_site_and_not_in_the_gate() {
         let case = case
             .attaching("video/webm", bytes)
             .called("run \"1\".webm")
-            .attaching("image/png", bytes)
+            .attaching("image/png", [b"\x89", bytes.as_bytes()].concat())
             .called("Screenshot.png");
         case.attaching("text/plain", total)
     };

@@ -96,7 +96,7 @@ fn case(shown: &Value) -> [Case; 1] {
             "long text" => case.attaching("text/plain", "line\n".repeat(14_000) + text),
             "pdf" => case.attaching("application/pdf", format!("%PDF-{text}")),
             "zip" => case.attaching("application/zip", format!("PK\0{text}")),
-            _ => case.attaching("image/png", text),
+            _ => case.attaching("image/png", [b"\x89", text.as_bytes()].concat()),
         };
     }
     [case]

@@ -1,5 +1,8 @@
 //! Cucumber Messages as particular runners write them.
 
+mod oddities;
+mod retries;
+
 use serde_json::{Value, json};
 
 use crate::{
@@ -168,7 +171,7 @@ fn a_playwright_project_is_a_label() {
 fn pages_that_the_first_release_put_under_a_projects_name_move() {
     let (project, cases) = (
         Project::with(&[]),
-        [passed("A").attaching("image/png", "a picture")],
+        [passed("A").attaching("image/png", b"\x89a picture")],
     );
     let run = |cases: &[Case]| {
         edited(
@@ -188,7 +191,7 @@ fn pages_that_the_first_release_put_under_a_projects_name_move() {
     import(
         &project,
         "check",
-        &run(&[passed("A").attaching("image/png", "another")]),
+        &run(&[passed("A").attaching("image/png", b"\x89another")]),
     )
     .exits(1)
     .says("the image changed");

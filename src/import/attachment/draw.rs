@@ -3,7 +3,7 @@
 use super::{Attachment, Drawing, LOG_TYPE};
 use crate::{
     Frame,
-    model::{Download, Figure, StepResult, image_extension, json},
+    model::{Download, Figure, StepResult, image_extension, json, media},
     problem::Result,
     store::Attachments,
     text::content_hash,
@@ -29,17 +29,31 @@ pub fn content(
     let media_type = attachment.media_type.as_str();
     let mut captioned = Frame::new(attachment.caption());
     if image_extension(media_type).is_some() {
+        if media::is_text_and_no_image(&bytes) {
+            text_or_download(attachment, captioned, &bytes, result, store)?;
+            return Ok(Drawing::NoImage);
+        }
         return frame(captioned.image(media_type, bytes), result, store);
     }
     if media_type.starts_with("image/") {
         // A page cannot show this kind of image, but must still change with it.
         captioned.caption += &format!(", {}", content_hash(&bytes));
     }
+    text_or_download(attachment, captioned, &bytes, result, store)
+}
 
-    let text = match as_text(media_type, &bytes) {
+fn text_or_download(
+    attachment: &Attachment,
+    captioned: Frame,
+    bytes: &[u8],
+    result: &mut StepResult,
+    store: &Attachments,
+) -> Result<Drawing> {
+    let media_type = attachment.media_type.as_str();
+    let text = match as_text(media_type, bytes) {
         Some(text) if text.len() <= MOST_TEXT_BYTES => console::strip_ansi_codes(text),
         _ => {
-            let figure = download(attachment, &bytes, store)?;
+            let figure = download(attachment, bytes, store)?;
             return frame(captioned.figure(figure), result, store);
         }
     };

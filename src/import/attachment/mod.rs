@@ -4,6 +4,9 @@ mod at_once;
 mod body;
 mod draw;
 
+use foldhash::HashSet;
+
+use self::body::Appearance;
 pub use self::{at_once::draw_at_once, body::Encoding};
 use super::{FRAME_TYPE, frame_json, reading::Run};
 use crate::{
@@ -35,6 +38,8 @@ pub struct Attachment {
     media_type: String,
     name: String,
     encoding: Encoding,
+    /// Only a text whose encoding is unstated has one.
+    appearance: Option<Appearance>,
     /// Where it is kept, if it has no body.
     url: Option<String>,
     body: Option<Extent>,
@@ -47,9 +52,19 @@ pub struct Context<'a> {
     pub store: &'a Attachments,
 }
 
+/// What is wrong with an attachment.
+pub enum Flaw {
+    /// It is still gated.
+    Odd(Problem),
+    /// It leaves a gap in what is gated.
+    Unreadable(Problem),
+}
+
 /// What came of drawing an attachment.
 enum Drawing {
     Done,
+    /// It was attached as an image, and is shown as the text that it is.
+    NoImage,
     /// It cannot be shown, for this reason.
     Unreadable(String),
 }
@@ -61,16 +76,51 @@ impl RawAttachment<'_> {
             Some(body) => Some(spool.put(body.as_bytes())?),
             None => None,
         };
+        let media_type = bare_media_type(self.media_type.unwrap_or("application/octet-stream"));
+        let is_in_doubt = self.encoding == Encoding::Unstated && body::is_text_type(&media_type);
+        let appearance = match self.body {
+            Some(text) if is_in_doubt => Some(body::appearance(text.as_bytes())),
+            _ => None,
+        };
         Ok(Attachment {
             line: self.line,
             is_diagnostic: false,
-            media_type: bare_media_type(self.media_type.unwrap_or("application/octet-stream")),
+            media_type,
+            appearance,
             name: without_folders(self.name.unwrap_or_default()).into(),
             encoding: self.encoding,
             url: self.url.map(str::to_owned),
             body,
         })
     }
+}
+
+/// Reads each text that may or may not be base64 in the way of the other texts of its file.
+pub fn settle_encodings(attachments: Vec<&mut Attachment>) {
+    let plain_types = types_that_appear(Appearance::Plain, &attachments);
+    if plain_types.is_empty() {
+        return;
+    }
+    let encoded_types = types_that_appear(Appearance::Encoded, &attachments);
+
+    for attachment in attachments {
+        // Some runners encode only some types.
+        let media_type = &attachment.media_type;
+        let is_plain = plain_types.contains(media_type) || !encoded_types.contains(media_type);
+        if is_plain && attachment.appearance == Some(Appearance::Either) {
+            attachment.encoding = Encoding::LikelyPlain;
+        }
+    }
+}
+
+fn types_that_appear(appearance: Appearance, attachments: &[&mut Attachment]) -> HashSet<String> {
+    let mut media_types = HashSet::default();
+    for attachment in attachments {
+        if attachment.appearance == Some(appearance) {
+            media_types.insert(attachment.media_type.clone());
+        }
+    }
+    media_types
 }
 
 /// Gives the type in lower case, without parameters such as `charset`.
@@ -104,9 +154,7 @@ impl Attachment {
     }
 
     /// Adds the attachment to `result`. One that cannot be shown says so in its place.
-    ///
-    /// Gives a problem if that leaves a gap in what is gated.
-    pub fn add_to(&self, result: &mut StepResult, context: &Context) -> Result<Option<Problem>> {
+    pub fn add_to(&self, result: &mut StepResult, context: &Context) -> Result<Option<Flaw>> {
         let first_new_frame = result.frames.len();
         let drawing = self.draw(result, context.spool, context.store)?;
         if let Drawing::Unreadable(_) = drawing {
@@ -122,13 +170,21 @@ impl Attachment {
             return Ok(None);
         }
 
-        let Drawing::Unreadable(reason) = drawing else {
-            return Ok(None);
+        let help = "Correct the step that attaches it.";
+        let flaw = match drawing {
+            Drawing::Done => return Ok(None),
+            Drawing::NoImage => {
+                let cause = format!("{} is not an image, but text", self.caption());
+                Flaw::Odd(Problem::new(cause, help).at(&context.run.file, self.line))
+            }
+            Drawing::Unreadable(reason) => {
+                let cause = format!(
+                    "this attachment cannot be shown, so its content is not compared: {reason}"
+                );
+                Flaw::Unreadable(Problem::new(cause, help).at(&context.run.file, self.line))
+            }
         };
-        let cause =
-            format!("this attachment cannot be shown, so its content is not compared: {reason}");
-        let problem = Problem::new(cause, "Correct the step that attaches it.");
-        Ok(Some(problem.at(&context.run.file, self.line)))
+        Ok(Some(flaw))
     }
 
     fn draw(&self, result: &mut StepResult, spool: &Spool, store: &Attachments) -> Result<Drawing> {

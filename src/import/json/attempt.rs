@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use chrono::DateTime;
+
 use super::{dialect, wire};
 use crate::{
     decode,
@@ -23,10 +25,14 @@ pub struct ListedAttempt {
     pub hooks: Vec<RanHook>,
     /// Whether any step or hook has a result, or the scenario itself a verdict.
     pub has_result: bool,
+    /// When it started, as the time since the epoch.
+    pub started: Option<Duration>,
+    /// Whether the results show that no retry follows.
+    pub is_last: bool,
 }
 
 pub struct ListedStep {
-    pub keyword: String,
+    pub keyword: Option<String>,
     pub text: String,
     pub line: usize,
     pub argument: Option<Box<Argument>>,
@@ -45,6 +51,8 @@ pub struct Parts {
     /// Few runners give a verdict on a whole scenario.
     verdict: Option<Status>,
     scenario_line: usize,
+    started: Option<Duration>,
+    is_last_attempt: bool,
 }
 
 impl Parts {
@@ -56,14 +64,27 @@ impl Parts {
         self.after.extend(element.around.take().unwrap_or_default());
         self.verdict = element.status.as_deref().and_then(dialect::status);
         self.scenario_line = element.line.unwrap_or(0);
+        self.started = start_of(element);
+        self.is_last_attempt = element.is_last_attempt;
     }
+}
+
+fn start_of(element: &wire::Element) -> Option<Duration> {
+    let text = element.start_timestamp.as_ref()?.as_str()?;
+    let time = DateTime::parse_from_rfc3339(text).ok()?;
+    let millis = u64::try_from(time.timestamp_millis()).ok()?;
+    Some(Duration::from_millis(millis))
 }
 
 impl ListedAttempt {
     pub fn read(parts: Parts, spool: &Spool) -> Result<Self> {
         let mut reader = Reader {
             spool,
-            attempt: Self::default(),
+            attempt: Self {
+                started: parts.started,
+                is_last: parts.is_last_attempt,
+                ..Self::default()
+            },
             first_without_result: None,
         };
         reader.add_hooks(HookKind::Before, parts.before)?;
@@ -92,6 +113,18 @@ impl ListedAttempt {
         let of_steps = self.steps.iter_mut().map(|step| &mut step.result);
         let of_hooks = self.hooks.iter_mut().map(|ran| &mut ran.hook.result);
         of_steps.chain(of_hooks)
+    }
+
+    pub fn attachments_mut(&mut self) -> impl Iterator<Item = &mut Attachment> {
+        let of_steps = self.steps.iter_mut().flat_map(|step| &mut step.attachments);
+        let of_hooks = self.hooks.iter_mut().flat_map(|ran| &mut ran.attachments);
+        of_steps.chain(of_hooks)
+    }
+
+    /// Whether both list the same steps, as far as the shorter goes.
+    pub fn has_steps_of(&self, other: &Self) -> bool {
+        let mut pairs = self.steps.iter().zip(&other.steps);
+        pairs.all(|(own, other)| own.text == other.text && own.argument == other.argument)
     }
 
     pub fn fails(&self) -> bool {
@@ -258,12 +291,9 @@ fn take_result(step: &mut wire::Step) -> Option<StepResult> {
     Some(result)
 }
 
-fn keyword_of(step: &wire::Step) -> String {
-    if step.keyword().trim().is_empty() {
-        "* ".into()
-    } else {
-        step.keyword().replace('\n', " ")
-    }
+fn keyword_of(step: &wire::Step) -> Option<String> {
+    let keyword = step.keyword();
+    (!keyword.trim().is_empty()).then(|| keyword.replace('\n', " "))
 }
 
 /// Writers put a step's table, and its doc string, in one of three places each.
@@ -272,13 +302,21 @@ fn argument_of(step: wire::Step) -> Option<Box<Argument>> {
     let mut content = doc_string.value.or(step.text.map(|text| text.0));
     let mut rows = step.rows;
     for argument in step.arguments.unwrap_or_default() {
-        content = content.or(argument.content);
-        rows = rows.or(argument.rows);
+        match argument {
+            wire::Argument::DocString(text) => content = content.or(Some(text)),
+            wire::Argument::Parts {
+                rows: given_rows,
+                content: given_content,
+            } => {
+                content = content.or(given_content);
+                rows = rows.or(given_rows);
+            }
+        }
     }
 
     let mut argument = Argument::default();
     for row in rows.unwrap_or_default() {
-        argument.table.extend(row.cells);
+        argument.table.extend(row.cells.map(texts_of));
     }
     if let Some(table) = step.table {
         argument.table.extend(table.headings);
@@ -295,4 +333,12 @@ fn argument_of(step: wire::Step) -> Option<Box<Argument>> {
         return None;
     }
     Some(Box::new(argument))
+}
+
+fn texts_of(cells: Vec<wire::Cell>) -> Vec<String> {
+    let mut texts = Vec::with_capacity(cells.len());
+    for wire::Cell::Bare(text) | wire::Cell::Wrapped { value: text } in cells {
+        texts.push(text);
+    }
+    texts
 }

@@ -20,6 +20,31 @@ pub trait Dialect: Sync {
         false
     }
 
+    /// Whether a step that is listed without a table or a doc string had none.
+    fn lists_arguments(&self) -> bool {
+        false
+    }
+
+    /// Whether the runner's parser keeps the white space inside a sentence or a doc string as it is written.
+    fn keeps_white_space(&self) -> bool {
+        true
+    }
+
+    /// Whether the runner fills placeholders that Gherkin leaves, such as those in an Outline's Background.
+    fn fills_more_placeholders(&self) -> bool {
+        false
+    }
+
+    /// The runner takes a scenario with one of these tags for no part of the suite, and never lists it.
+    fn excluding_tags(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether the runner lists no step of this scenario, and only says if it failed.
+    fn lists_only_failure(&self, _scenario: &Scenario) -> bool {
+        false
+    }
+
     /// Whether the results may leave out this step although it ran.
     fn may_hide(&self, _step: &Step, _scenario: &Scenario) -> bool {
         false

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     import::{
+        attachment::Attachment,
         place::Source,
         reading::{heading_keyword, heading_text},
         runners,
@@ -76,6 +77,12 @@ impl Feature {
         self.verdict.is_some_and(Status::fails) && !self.attempts().any(ListedAttempt::fails)
     }
 
+    pub fn attachments_mut(&mut self) -> impl Iterator<Item = &mut Attachment> {
+        let scenarios = self.scenarios.iter_mut();
+        let attempts = scenarios.flat_map(|scenario| &mut scenario.attempts);
+        attempts.flat_map(ListedAttempt::attachments_mut)
+    }
+
     fn attempts(&self) -> impl Iterator<Item = &ListedAttempt> {
         self.scenarios
             .iter()
@@ -130,6 +137,7 @@ fn scenario_runs(
         if !element.is_background() || attempt.fails() {
             scenarios.push(ScenarioRun {
                 id: element.id.take().unwrap_or_default(),
+                row_number: element.row_number,
                 head: scenario_head(element),
                 dialect,
                 run: 0,

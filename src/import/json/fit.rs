@@ -7,7 +7,8 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 
 use super::{
-    agreement::{is_run_of, plain},
+    agreement::{Written, is_run_of},
+    likeness::plain,
     scenario_run::ScenarioRun,
 };
 use crate::model::Scenario;
@@ -16,7 +17,7 @@ use crate::model::Scenario;
 const MOST_TRIED: usize = 200;
 
 /// Gives the position of each scenario run's scenario, or `None` if the file lacks one.
-pub fn positions(scenario_runs: &[ScenarioRun], scenarios: &[Scenario]) -> Option<Vec<usize>> {
+pub fn positions(scenario_runs: &[ScenarioRun], scenarios: &[Written]) -> Option<Vec<usize>> {
     // The files of a run share the scenarios out, and each rerun has them all again.
     let rounds = scenario_runs.chunk_by(|one, next| one.run == next.run || !next.is_rerun);
     let mut positions = Vec::with_capacity(scenario_runs.len());
@@ -30,7 +31,7 @@ pub fn positions(scenario_runs: &[ScenarioRun], scenarios: &[Scenario]) -> Optio
 }
 
 /// Where rows may differ only in their ids, a rerun is of the row that first had its id.
-fn follow_ids(scenario_runs: &[ScenarioRun], scenarios: &[Scenario], positions: &mut [usize]) {
+fn follow_ids(scenario_runs: &[ScenarioRun], scenarios: &[Written], positions: &mut [usize]) {
     let mut first_positions = HashMap::default();
     for (scenario_run, position) in scenario_runs.iter().zip(positions) {
         if !scenario_run.dialect.tells_runs_apart_by_id() {
@@ -82,7 +83,7 @@ fn joined<'a>(texts: impl Iterator<Item = &'a String>) -> String {
 
 struct Search<'a> {
     scenario_runs: &'a [ScenarioRun],
-    scenarios: &'a [Scenario],
+    scenarios: &'a [Written],
     /// For each scenario run, the position of its scenario.
     found: Vec<Option<usize>>,
     /// For each scenario, whether it has been found for some scenario run.
@@ -90,7 +91,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(scenario_runs: &'a [ScenarioRun], scenarios: &'a [Scenario]) -> Self {
+    fn new(scenario_runs: &'a [ScenarioRun], scenarios: &'a [Written]) -> Self {
         Self {
             scenario_runs,
             scenarios,
@@ -113,9 +114,9 @@ impl<'a> Search<'a> {
     fn find_by_line(&mut self) {
         // A line that several scenarios share leads to none of them.
         let mut by_line: HashMap<usize, Option<usize>> = HashMap::default();
-        for (position, scenario) in self.scenarios.iter().enumerate() {
+        for (position, written) in self.scenarios.iter().enumerate() {
             by_line
-                .entry(scenario.line)
+                .entry(written.scenario.line)
                 .and_modify(|shared| *shared = None)
                 .or_insert(Some(position));
         }
@@ -131,8 +132,10 @@ impl<'a> Search<'a> {
 
     fn find_by(&mut self, clue: Clue) {
         let mut by_clue: HashMap<String, Candidates> = HashMap::default();
-        for (position, scenario) in self.scenarios.iter().enumerate() {
-            let candidates = by_clue.entry(clue.of_scenario(scenario)).or_default();
+        for (position, written) in self.scenarios.iter().enumerate() {
+            let candidates = by_clue
+                .entry(clue.of_scenario(&written.scenario))
+                .or_default();
             if self.is_taken[position] {
                 candidates.taken.push(position);
             } else {
@@ -165,7 +168,7 @@ struct Candidates {
 
 impl Candidates {
     /// Takes the first free scenario that fits, or else gives the last taken one that does.
-    fn choose(&mut self, scenario_run: &ScenarioRun, scenarios: &[Scenario]) -> Option<usize> {
+    fn choose(&mut self, scenario_run: &ScenarioRun, scenarios: &[Written]) -> Option<usize> {
         for index in 0..self.free.len().min(MOST_TRIED) {
             let position = self.free[index];
             if is_run_of(scenario_run, &scenarios[position]) {

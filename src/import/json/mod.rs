@@ -7,9 +7,12 @@ pub mod dialect;
 mod feature;
 mod fit;
 mod from_results;
+mod likeness;
 mod outcome;
 mod ran_file;
+mod rows_from_code;
 mod scenario_run;
+mod several_tests;
 pub mod wire;
 
 use std::{collections::BTreeMap, io::Read, path::Path};
@@ -19,6 +22,7 @@ use rayon::prelude::*;
 pub use self::feature::Feature;
 use self::ran_file::PlacedFeature;
 use super::{
+    attachment,
     place::{Place, Places, Source},
     reading::{self, Reading, Run},
     runners,
@@ -47,6 +51,8 @@ pub fn read(path: &Path, source: impl Read + Send, spool: &Spool) -> Result<Repo
     if let Some(first) = features.iter().find(|feature| feature.has_steps()) {
         first.dialect.correct_file(&mut features);
     }
+    let attachments = features.iter_mut().flat_map(Feature::attachments_mut);
+    attachment::settle_encodings(attachments.collect());
     Ok(Report { features })
 }
 
@@ -71,6 +77,9 @@ impl Features {
             .partition(runners::stands_for_an_error);
         note_errors(&mut run, &errors);
         note_faults(&mut run, &features);
+        if let Some(first) = features.first() {
+            run.excluding_tags = first.dialect.excluding_tags();
+        }
 
         let sources: Vec<Source> = features.iter().map(Feature::source).collect();
         let found = places.of(&run.label, &sources);

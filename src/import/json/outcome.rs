@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    agreement,
+    agreement::{self, Written},
     attempt::{ListedAttempt, ListedStep},
     dialect::Dialect,
     scenario_run::ScenarioRun,
@@ -13,25 +13,38 @@ use crate::{
     model::{Hook, HookKind, Outcome, Scenario, Status, Step, StepResult},
 };
 
-pub fn attempts(scenario_run: ScenarioRun, scenario: &Scenario) -> Vec<Attempt> {
+pub fn attempts(scenario_run: ScenarioRun, written: &Written) -> Vec<Attempt> {
+    let scenario = &written.scenario;
     let mut attempts = Vec::with_capacity(scenario_run.attempts.len());
     for listed in scenario_run.attempts {
         // A runner may list the scenarios that its filter left out, with no results.
         if !listed.has_result {
             continue;
         }
+        let positions = step_positions(&listed, scenario_run.dialect, written);
         let recorder = Recorder {
             scenario,
             dialect: scenario_run.dialect,
             attempt: Attempt {
                 run: scenario_run.run,
+                started: listed.started,
                 outcome: Outcome::skipped(scenario),
                 attachments: Vec::new(),
             },
         };
-        attempts.push(recorder.record(listed));
+        attempts.push(recorder.record(listed, &positions));
     }
     attempts
+}
+
+/// Gives the position in the scenario of each listed step.
+fn step_positions(listed: &ListedAttempt, dialect: &dyn Dialect, written: &Written) -> Vec<usize> {
+    if let Some(positions) = agreement::step_positions(listed, dialect, written) {
+        return positions;
+    }
+    // A scenario that was written from the results has their steps, in order.
+    let count = listed.steps.len().min(written.scenario.steps.len());
+    (0..count).collect()
 }
 
 /// Fills in an attempt in which every step starts as skipped.
@@ -42,8 +55,7 @@ struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    fn record(mut self, listed: ListedAttempt) -> Attempt {
-        let positions = self.step_positions(&listed);
+    fn record(mut self, listed: ListedAttempt, positions: &[usize]) -> Attempt {
         let mut has_stopped = listed.hooks.iter().any(keeps_steps_from_starting);
         let has_failed_hook = listed
             .hooks
@@ -51,7 +63,7 @@ impl Recorder<'_> {
             .any(|ran| ran.hook.result.status.fails());
 
         let mut next = 0;
-        for (step, &position) in listed.steps.into_iter().zip(&positions) {
+        for (step, &position) in listed.steps.into_iter().zip(positions) {
             if !has_stopped && next < position {
                 self.add_hidden_steps(next..position, step.result.status);
             }
@@ -59,24 +71,19 @@ impl Recorder<'_> {
             self.add_step(position, step);
             next = position + 1;
         }
-        if !has_stopped && !has_failed_hook && next < self.scenario.steps.len() {
-            self.add_first_unlisted_step(next);
+        let step_count = self.scenario.steps.len();
+        if !has_stopped && !has_failed_hook && next < step_count {
+            if next == 0 && self.dialect.lists_only_failure(self.scenario) {
+                self.add_hidden_steps(0..step_count, Status::Passed);
+            } else {
+                self.add_first_unlisted_step(next);
+            }
         }
 
         for ran in listed.hooks {
-            self.add_hook(ran, &positions);
+            self.add_hook(ran, positions);
         }
         self.attempt
-    }
-
-    /// Gives the position in the scenario of each listed step.
-    fn step_positions(&self, listed: &ListedAttempt) -> Vec<usize> {
-        if let Some(positions) = agreement::step_positions(listed, self.dialect, self.scenario) {
-            return positions;
-        }
-        // A scenario that was written from the results has their steps, in order.
-        let count = listed.steps.len().min(self.scenario.steps.len());
-        (0..count).collect()
     }
 
     /// Steps that the runner hid have passed if the run went on after them.

@@ -1,18 +1,25 @@
 //! Joins a feature's results to its file on disk, or else to a document that is written from them.
 
-use super::{Feature, fit, from_results, outcome, scenario_run::ScenarioRun};
+use std::{mem, ops::RangeInclusive};
+
+use super::{
+    Feature,
+    agreement::{self, Written},
+    fit, from_results, outcome, rows_from_code,
+    scenario_run::ScenarioRun,
+    several_tests::{self, TestRun},
+};
 use crate::{
     import::{
+        excluded,
         on_disk::OnDisk,
         place::Place,
         reading::{Origin, RanFile, RanScenario, Run},
     },
-    model::Scenario,
     problem::{Problem, Result},
     spec::{
         self, Reading,
         ast::Document,
-        expand::expand,
         tree::{Entry, Tree},
     },
 };
@@ -33,9 +40,11 @@ pub struct FittedFile {
 struct Fit {
     document: Document,
     /// What the document expands to.
-    scenarios: Vec<Scenario>,
+    scenarios: Vec<Written>,
     /// For each scenario run, the position of its scenario.
     positions: Vec<usize>,
+    /// The lines of each Outline that has rows from code.
+    filled_outlines: Vec<RangeInclusive<usize>>,
 }
 
 /// What came of looking for a feature's scenarios in its file.
@@ -50,7 +59,7 @@ impl PlacedFeature {
     pub fn into_ran_file(self, runs: &[Run], tree: &Tree) -> Result<FittedFile> {
         let mut warnings = Vec::new();
         let file_fit = match &self.place.on_disk {
-            Some(file) => fit_file(tree, file, &self.feature.scenarios, &mut warnings),
+            Some(file) => fit_file(tree, file, &self.feature, &mut warnings),
             None => {
                 if let Some(cause) = self.feature.dialect.blind_spot_without_files() {
                     let warning = Problem::new(cause, "Name them with --features.");
@@ -69,14 +78,20 @@ impl PlacedFeature {
             _ => self.fit_from_results()?,
         };
 
-        let mut scenarios = Vec::new();
-        for (scenario_run, position) in self.feature.scenarios.into_iter().zip(fit.positions) {
-            scenarios.push(RanScenario {
+        let mut tests = Vec::new();
+        for (mut scenario_run, position) in self.feature.scenarios.into_iter().zip(fit.positions) {
+            let test_id = mem::take(&mut scenario_run.id);
+            let scenario = RanScenario {
                 position,
                 steps: None,
                 attempts: outcome::attempts(scenario_run, &fit.scenarios[position]),
-            });
+            };
+            tests.push(TestRun { test_id, scenario });
         }
+        if self.feature.dialect.tells_runs_apart_by_id() {
+            several_tests::withhold_passes(&mut tests, runs);
+        }
+
         let file = RanFile {
             place: self.place,
             origin: Origin {
@@ -87,7 +102,7 @@ impl PlacedFeature {
             text_hash: None,
             on_disk,
             may_lack_rows: true,
-            scenarios,
+            scenarios: tests.into_iter().map(|test| test.scenario).collect(),
         };
         Ok(FittedFile { file, warnings })
     }
@@ -96,30 +111,35 @@ impl PlacedFeature {
         let written = from_results::write(&self.feature);
         spec::check_size([(self.place.file.as_str(), &written.document)].into_iter())?;
         Ok(Fit {
-            scenarios: scenarios_of(&written.document),
+            scenarios: agreement::written_in(&written.document),
             document: written.document,
             positions: written.positions,
+            filled_outlines: Vec::new(),
         })
     }
 }
 
-fn fit_file(
-    tree: &Tree,
-    file: &Entry,
-    scenario_runs: &[ScenarioRun],
-    warnings: &mut Vec<Problem>,
-) -> FileFit {
+fn fit_file(tree: &Tree, file: &Entry, feature: &Feature, warnings: &mut Vec<Problem>) -> FileFit {
     let (official, findings) = spec::read_one(tree, file, Reading::Official);
     if findings.errors.is_empty()
-        && let Some(fit) = fit_document(official, scenario_runs)
+        && let Some(fit) = fit_document(official, feature)
     {
-        warnings.extend(findings.warnings);
+        // The file does not show the columns and rows that code gives an Outline.
+        for warning in findings.warnings {
+            if !fit
+                .filled_outlines
+                .iter()
+                .any(|it| it.contains(&warning.line))
+            {
+                warnings.push(warning);
+            }
+        }
         return FileFit::Fits(fit);
     }
 
     // A runner with its own parser may take "given" for a keyword, as our own near misses do.
     let (as_meant, _) = spec::read_one(tree, file, Reading::Strict(&|_| false));
-    if let Some(fit) = fit_document(as_meant, scenario_runs) {
+    if let Some(fit) = fit_document(as_meant, feature) {
         return FileFit::Fits(fit);
     }
 
@@ -132,20 +152,28 @@ fn fit_file(
 }
 
 /// Gives `None` if the results are of another document.
-fn fit_document(mut document: Document, scenario_runs: &[ScenarioRun]) -> Option<Fit> {
-    from_results::add_rows_from_code(&mut document, scenario_runs);
-    let scenarios = scenarios_of(&document);
+fn fit_document(document: Document, feature: &Feature) -> Option<Fit> {
+    // A runner that is told to run an excluded scenario does so, and then it is judged like any other.
+    let tags = feature.dialect.excluding_tags();
+    if !tags.is_empty() {
+        let mut usual_part = document.clone();
+        if excluded::remove(&mut usual_part, tags)
+            && let Some(fit) = fit_scenarios(usual_part, &feature.scenarios)
+        {
+            return Some(fit);
+        }
+    }
+    fit_scenarios(document, &feature.scenarios)
+}
+
+fn fit_scenarios(mut document: Document, scenario_runs: &[ScenarioRun]) -> Option<Fit> {
+    let filled_outlines = rows_from_code::add(&mut document, scenario_runs);
+    let scenarios = agreement::written_in(&document);
     let positions = fit::positions(scenario_runs, &scenarios)?;
     Some(Fit {
         document,
         scenarios,
         positions,
+        filled_outlines,
     })
-}
-
-fn scenarios_of(document: &Document) -> Vec<Scenario> {
-    match expand("", "", document) {
-        Some(feature) => feature.scenarios,
-        None => Vec::new(),
-    }
 }

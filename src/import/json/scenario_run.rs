@@ -2,13 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::{attempt::ListedAttempt, dialect::Dialect};
+use super::{attempt::ListedAttempt, dialect::Dialect, wire::RowNumber};
 use crate::spec::ast::Head;
 
 /// One run of one scenario, with its retries.
 pub struct ScenarioRun {
     pub head: Head,
     pub id: String,
+    pub row_number: Option<RowNumber>,
     pub dialect: &'static dyn Dialect,
     /// The run that it is part of.
     pub run: usize,
@@ -50,8 +51,17 @@ impl ScenarioRun {
         }
     }
 
-    fn fails(&self) -> bool {
-        self.attempts.last().is_some_and(ListedAttempt::fails)
+    fn may_be_retried(&self) -> bool {
+        let last = self.attempts.last();
+        last.is_some_and(|attempt| attempt.fails() && !attempt.is_last)
+    }
+
+    /// A retry that was skipped has not made up for the failure.
+    fn can_be_retry_of(&self, failed: &Self) -> bool {
+        !self.is_skipped()
+            && self
+                .fullest_attempt()
+                .has_steps_of(failed.fullest_attempt())
     }
 
     fn is_skipped(&self) -> bool {
@@ -66,16 +76,15 @@ pub fn join_retries(scenarios: Vec<ScenarioRun>) -> Vec<ScenarioRun> {
     let mut joined: Vec<ScenarioRun> = Vec::with_capacity(scenarios.len());
     let mut failed_positions: HashMap<Identity, usize> = HashMap::default();
     for scenario in scenarios {
-        let fails = scenario.fails();
-        if !scenario.dialect.lists_retries() || (failed_positions.is_empty() && !fails) {
+        let may_be_retried = scenario.may_be_retried();
+        if !scenario.dialect.lists_retries() || (failed_positions.is_empty() && !may_be_retried) {
             joined.push(scenario);
             continue;
         }
 
         let identity = scenario.identity();
         let position = match failed_positions.remove(&identity) {
-            // A retry that was skipped has not made up for the failure.
-            Some(position) if !scenario.is_skipped() => {
+            Some(position) if scenario.can_be_retry_of(&joined[position]) => {
                 joined[position].attempts.extend(scenario.attempts);
                 position
             }
@@ -84,7 +93,7 @@ pub fn join_retries(scenarios: Vec<ScenarioRun>) -> Vec<ScenarioRun> {
                 joined.len() - 1
             }
         };
-        if fails {
+        if may_be_retried {
             failed_positions.insert(identity, position);
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Any field may be absent or null.
 
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
 #[derive(Clone, Default, Deserialize)]
 pub struct Feature {
@@ -10,6 +10,7 @@ pub struct Feature {
     /// `FILE:LINE`, in the place of `uri` and `line`.
     pub location: Option<String>,
     pub id: Option<String>,
+    #[serde(default, deserialize_with = "line_number")]
     pub line: Option<usize>,
     pub keyword: Option<String>,
     pub name: Option<String>,
@@ -30,6 +31,7 @@ pub struct Element {
     pub kind: Option<String>,
     pub location: Option<String>,
     pub id: Option<String>,
+    #[serde(default, deserialize_with = "line_number")]
     pub line: Option<usize>,
     pub keyword: Option<String>,
     pub name: Option<String>,
@@ -40,12 +42,27 @@ pub struct Element {
     pub steps: Option<Vec<Step>>,
     pub after: Option<Vec<Step>>,
     pub around: Option<Vec<Step>>,
+    pub start_timestamp: Option<MaybeText>,
+    /// Whether the results show that no retry follows. Only a dialect sets it.
+    #[serde(skip)]
+    pub is_last_attempt: bool,
+    /// Only a dialect sets it.
+    #[serde(skip)]
+    pub row_number: Option<RowNumber>,
+}
+
+/// Says which row of an Outline a scenario is. Both numbers start at 1.
+#[derive(Clone, Copy)]
+pub struct RowNumber {
+    pub examples: usize,
+    pub row: usize,
 }
 
 /// A step, or a hook, which has the same shape.
 #[derive(Clone, Default, Deserialize)]
 pub struct Step {
     pub location: Option<String>,
+    #[serde(default, deserialize_with = "line_number")]
     pub line: Option<usize>,
     pub keyword: Option<String>,
     pub name: Option<String>,
@@ -83,7 +100,14 @@ pub struct StepResult {
 
 #[derive(Clone, Deserialize)]
 pub struct Row {
-    pub cells: Option<Vec<String>>,
+    pub cells: Option<Vec<Cell>>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged)]
+pub enum Cell {
+    Bare(String),
+    Wrapped { value: String },
 }
 
 #[derive(Clone, Deserialize)]
@@ -99,9 +123,13 @@ pub struct DocString {
 }
 
 #[derive(Clone, Deserialize)]
-pub struct Argument {
-    pub rows: Option<Vec<Row>>,
-    pub content: Option<String>,
+#[serde(untagged)]
+pub enum Argument {
+    DocString(String),
+    Parts {
+        rows: Option<Vec<Row>>,
+        content: Option<String>,
+    },
 }
 
 #[derive(Clone, Deserialize)]
@@ -155,7 +183,7 @@ pub enum MaybeText {
 }
 
 impl MaybeText {
-    fn as_str(&self) -> Option<&str> {
+    pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
             Self::Other(_) => None,
@@ -180,10 +208,13 @@ impl Feature {
         self.elements_mut().flat_map(Element::steps_mut)
     }
 
-    /// Whether any step says that its definition is at `location`.
+    /// Where the steps say that their definitions are.
+    pub fn definitions(&self) -> impl Iterator<Item = &str> {
+        self.steps().filter_map(Step::definition_location)
+    }
+
     pub fn has_definition_at(&self, location: &str) -> bool {
-        self.steps()
-            .any(|step| step.definition_location() == Some(location))
+        self.definitions().any(|given| given == location)
     }
 
     /// For a writer that trims the space off its keywords, puts it back.
@@ -261,6 +292,22 @@ impl Embedding {
             None => self.media.as_ref()?.media_type.as_deref(),
         }
     }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected the number of a line")]
+enum LineNumber {
+    Number(usize),
+    Text(String),
+}
+
+/// A line may be given as a text, which is empty if the writer does not know it.
+fn line_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
+    Ok(match Option::deserialize(deserializer)? {
+        Some(LineNumber::Number(line)) => Some(line),
+        Some(LineNumber::Text(text)) => text.parse().ok(),
+        None => None,
+    })
 }
 
 /// Gives `line`, or else the line in a location such as `features/pay.feature:12`, or else 0.

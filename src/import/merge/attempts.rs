@@ -1,9 +1,13 @@
 //! Gathers the attempts at each scenario from all runs and reruns, and decides which of them count.
 
-use std::{collections::BTreeMap, mem};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
 use foldhash::HashMap;
 
+use super::moment::Moment;
 use crate::{
     import::reading::{Attempt, Run, keep_worse},
     model::Scenario,
@@ -90,20 +94,48 @@ impl Attempts {
         Ok(())
     }
 
-    /// Puts the attempts of the reruns after those that they repeat.
-    pub fn add_reruns(&mut self) {
-        for of_file in mem::take(&mut self.reruns).into_values() {
-            for (key, attempts) in of_file {
-                // Some runners list what they did not rerun as skipped, and that is no attempt.
-                if attempts.iter().all(Attempt::is_skipped) {
-                    continue;
-                }
-                let known = self.by_scenario.entry(key).or_default();
-                known.pop_if(|last| !last.fails());
-                known.extend(attempts);
-            }
+    /// Puts the attempts of the reruns after those that they repeat. Gives a warning for each outdated file.
+    pub fn add_reruns(&mut self, runs: &[Run]) -> Vec<Problem> {
+        if self.reruns.is_empty() {
+            return Vec::new();
         }
+        let start_of_run = self.earliest_moment(runs);
+
+        let mut outdated_files = BTreeSet::new();
+        for (key, attempts) in mem::take(&mut self.reruns).into_values().flatten() {
+            // Some runners list what they did not rerun as skipped, and that is no attempt.
+            let Some(last) = attempts.iter().rfind(|attempt| !attempt.is_skipped()) else {
+                continue;
+            };
+            let repeated = match self.at(&key).last() {
+                Some(known) => Moment::of(known, runs),
+                None => start_of_run,
+            };
+            if repeated.outdates(last, runs) {
+                outdated_files.insert(&runs[last.run].file);
+                continue;
+            }
+
+            let known = self.by_scenario.entry(key).or_default();
+            known.pop_if(|last| !last.fails());
+            known.extend(attempts);
+        }
+        outdated_files.into_iter().map(outdated_warning).collect()
     }
+
+    fn earliest_moment(&self, runs: &[Run]) -> Moment {
+        let mut earliest = Moment::default();
+        for attempt in self.by_scenario.values().flatten() {
+            earliest = earliest.earliest(Moment::of(attempt, runs));
+        }
+        earliest
+    }
+}
+
+fn outdated_warning(file: &String) -> Problem {
+    let cause = "this rerun is older than the attempts that it would repeat, so it is ignored";
+    let help = "Delete the last rerun's file before each run.";
+    Problem::new(cause, help).at(file, 0)
 }
 
 /// Gives the run of the `known` attempts, if it is an error that another run has `new` ones.

@@ -1,6 +1,5 @@
 //! Sets apart the explorations of a team's suite, which a worker plays and the runner leaves out.
 
-use super::files::NOTHING_OF_THIS_FILE;
 use crate::{
     model::{Absence, Scenario, Suite},
     spec::instruction,
@@ -20,9 +19,6 @@ pub fn set_apart(suite: &mut Suite) {
                 .all(|scenario| scenario.is_exploration() || scenario.is_pending());
         if only_explores && feature.absence == Some(Absence::Whole) {
             feature.absence = None;
-            suite.warnings.retain(|warning| {
-                warning.file != feature.file || warning.cause != NOTHING_OF_THIS_FILE
-            });
         }
     }
 }

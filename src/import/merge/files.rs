@@ -5,11 +5,10 @@ use std::{
     mem,
 };
 
-pub const NOTHING_OF_THIS_FILE: &str = "the results have nothing of this file, so it was not run";
-
 use super::{Attempts, ScenarioKey, pruned::PrunedFile};
 use crate::{
     import::{
+        excluded,
         on_disk::{self, OnDisk},
         reading::{self, RanFile, RanScenario, Run},
     },
@@ -252,8 +251,12 @@ impl<'a> Merger<'a> {
     }
 
     fn add_file_without_results(&mut self, file: &Entry, labels: &[String]) {
-        let (mut document, mut findings) = spec::read_one(self.tree, file, Reading::Official);
+        // Its warnings are left for a run that has the file.
+        let (mut document, findings) = spec::read_one(self.tree, file, Reading::Official);
         let absence = if findings.errors.is_empty() {
+            if self.is_all_excluded(&mut document) {
+                return;
+            }
             self.selection.prune(&file.file(), &mut document);
             Absence::Whole
         } else {
@@ -270,11 +273,14 @@ impl<'a> Merger<'a> {
             if !self.sources.contains_key(&path) {
                 self.features.entry(path).or_insert(feature);
             }
-
-            let warning = Problem::new(NOTHING_OF_THIS_FILE, "To fail on that, add --whole.");
-            self.findings.warnings.push(warning.at(file.file(), 0));
-            self.findings.warnings.append(&mut findings.warnings);
         }
+    }
+
+    /// Removes what the runners never run by itself. Gives whether that was all the file had.
+    fn is_all_excluded(&self, document: &mut Document) -> bool {
+        let mut tag_lists = self.runs.iter().map(|run| run.excluding_tags);
+        let tags = tag_lists.find(|tags| !tags.is_empty()).unwrap_or_default();
+        excluded::remove(document, tags) && document.blocks().next().is_none()
     }
 
     /// Gives the features in reading order. No file can be added after this.

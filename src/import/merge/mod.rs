@@ -3,10 +3,11 @@
 mod attempts;
 mod explorations;
 mod files;
+mod moment;
 mod narrow;
 mod pruned;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::attempts::{Attempts, ScenarioKey};
 use self::{files::Merger, pruned::PrunedFile};
@@ -25,6 +26,7 @@ use crate::{
         tree::Tree,
     },
     store::Spool,
+    text::counted,
 };
 
 pub struct ImportedSuite {
@@ -57,7 +59,8 @@ pub fn read(
 
     let mut merger = Merger::new(tree, selection, filter, reading.runs, findings);
     add_files(&mut merger, reading.files, selection)?;
-    merger.attempts.add_reruns();
+    let outdated_reruns = merger.attempts.add_reruns(&merger.runs);
+    merger.findings.warnings.extend(outdated_reruns);
     if must_be_complete {
         merger.require_every_result()?;
     }
@@ -70,10 +73,9 @@ pub fn read(
     if selection.explores {
         explorations::set_apart(&mut suite);
     }
-    let lacks_a_file = suite
-        .features
-        .iter()
-        .any(|feature| feature.absence.is_some());
+    let absence_warning = warning_of_absent_files(&suite);
+    let lacks_a_file = absence_warning.is_some();
+    suite.warnings.extend(absence_warning);
     suite.faults = merger.runs.iter().flat_map(activity::faults).collect();
     if !was_filtered {
         suite.faults.extend(merger.rowless_outlines);
@@ -99,6 +101,25 @@ pub fn read(
         doubts,
         shows_failure,
     })
+}
+
+/// A partial run of a large suite lacks hundreds of files, so they share one warning.
+fn warning_of_absent_files(suite: &Suite) -> Option<Problem> {
+    let mut files = BTreeSet::new();
+    for feature in &suite.features {
+        if feature.absence.is_some() {
+            files.insert(&feature.file);
+        }
+    }
+
+    let first = files.pop_first()?;
+    let cause = if files.is_empty() {
+        "the results have nothing of this file, so it was not run".to_owned()
+    } else {
+        let others = counted(files.len(), "other");
+        format!("the results have nothing of this file and {others}, so they were not run")
+    };
+    Some(Problem::new(cause, "To fail on that, add --whole.").at(first, 0))
 }
 
 fn check_shards_of_each_label(runs: &[&Run]) -> Result {

@@ -34,6 +34,7 @@ struct FinishedAttempt<'a> {
 }
 
 struct RecordedAttempt<'a> {
+    test_case_id: &'a Id,
     pickle_id: &'a Id,
     sequence: Sequence,
     attempt: Attempt,
@@ -135,6 +136,7 @@ impl AttemptMessages {
 impl<'a> FinishedAttempt<'a> {
     fn record(self, stream: &Stream, run: usize) -> Result<RecordedAttempt<'a>> {
         Ok(RecordedAttempt {
+            test_case_id: &self.test_case.message.id,
             pickle_id: &self.test_case.message.pickle_id,
             sequence: self.sequence,
             attempt: test_case::record(stream, run, self.test_case, self.messages)?,
@@ -145,11 +147,9 @@ impl<'a> FinishedAttempt<'a> {
 /// Gives the attempts that were retried, and then the worst of those that were not.
 fn in_order(stream: &Stream, mut recorded: Vec<RecordedAttempt>) -> Result<Vec<Attempt>> {
     recorded.sort_by_key(|recorded| (recorded.sequence.number, recorded.sequence.line));
-    if let Some(last) = recorded.last()
-        && last.sequence.will_be_retried
-    {
+    if let Some(line) = line_of_missing_retry(&recorded) {
         let cause = "this test case was to be retried, but never is";
-        return Err(stream.incomplete(last.sequence.line, cause));
+        return Err(stream.incomplete(line, cause));
     }
 
     let mut attempts = Vec::with_capacity(recorded.len());
@@ -161,6 +161,32 @@ fn in_order(stream: &Stream, mut recorded: Vec<RecordedAttempt>) -> Result<Vec<A
             keep_worse(&mut deciding, vec![recorded.attempt]);
         }
     }
-    attempts.extend(deciding);
+
+    // A retry that was skipped has not made up for the failure.
+    let has_failed = attempts.last().is_some_and(Attempt::fails);
+    if !has_failed || !deciding.iter().all(Attempt::is_skipped) {
+        attempts.extend(deciding);
+    }
     Ok(attempts)
+}
+
+/// Finds an attempt that was to be retried, and is not. Another run of the same pickle is no retry.
+fn line_of_missing_retry(recorded: &[RecordedAttempt]) -> Option<usize> {
+    let mut waiting: Vec<&RecordedAttempt> = Vec::new();
+    for next in recorded {
+        // A runner may make a new test case for each attempt, which then has a higher number.
+        let of_same_case = waiting
+            .iter()
+            .rposition(|earlier| earlier.test_case_id == next.test_case_id);
+        let with_lower_number = waiting
+            .iter()
+            .position(|earlier| earlier.sequence.number < next.sequence.number);
+        if let Some(retried) = of_same_case.or(with_lower_number) {
+            waiting.remove(retried);
+        }
+        if next.sequence.will_be_retried {
+            waiting.push(next);
+        }
+    }
+    waiting.first().map(|attempt| attempt.sequence.line)
 }

@@ -82,7 +82,7 @@ fn parse_line(line: &[u8]) -> ParsedLine {
     // Files that were joined may each have begun with a byte-order mark.
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let line = line.trim_ascii();
-    if line.is_empty() || is_step_started(line) {
+    if line.is_empty() {
         return Ok(None);
     }
     if !line.starts_with(b"{") {
@@ -102,12 +102,4 @@ fn cause_of(error: &serde_json::Error) -> String {
     } else {
         format!("this line is not JSON: {reason}")
     }
-}
-
-/// A third of all lines say only that a step started. One that may be cut, or joined to another, is parsed after all.
-fn is_step_started(line: &[u8]) -> bool {
-    line.starts_with(br#"{"testStepStarted":{""#)
-        && line.ends_with(b"}}")
-        && memchr::memchr_iter(b'{', line).count() == 3
-        && memchr::memchr_iter(b'}', line).count() == 3
 }

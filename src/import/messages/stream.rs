@@ -29,6 +29,8 @@ pub struct Stream {
     /// This is set once the stream has had its `meta`.
     runner_name: Option<String>,
     has_started: bool,
+    /// When the run started, as the time since the epoch.
+    pub started: Option<Duration>,
     pub run_id: Option<RunId>,
     /// The hash of each file's text, by its URI.
     pub text_hashes: HashMap<String, String>,
@@ -105,7 +107,8 @@ impl Stream {
     }
 
     /// Requires that the run is whole, now that it has had all its messages.
-    pub fn finish(self, last_line: usize) -> Result<Self> {
+    pub fn finish(mut self, last_line: usize) -> Result<Self> {
+        self.dialect().normalise(&mut self);
         if let Some(line) = self.first_repeated_ending() {
             return Err(self.repeated(line));
         }
@@ -152,6 +155,7 @@ impl Stream {
         }
         if let Some(started) = envelope.test_run_started.take() {
             self.has_started = true;
+            self.started = started.timestamp.if_given();
             self.run_id = started.id.as_deref().and_then(RunId::parse);
         }
         if let Some(finished) = envelope.test_run_finished.take() {

@@ -45,6 +45,8 @@ pub fn record(
     }
     recorder.require_every_step()?;
 
+    let case_started = messages.started.map(|started| started.message.timestamp);
+    let started = case_started.and_then(wire::Time::if_given);
     let attachments = recorder.place(messages.attachments)?;
     let steps = recorder.steps.into_iter().map(Option::unwrap_or_default);
     let outcome = Outcome {
@@ -54,6 +56,7 @@ pub fn record(
     };
     Ok(Attempt {
         run,
+        started: started.or(stream.started),
         outcome,
         attachments,
     })

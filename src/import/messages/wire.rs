@@ -81,8 +81,8 @@ messages! {
     TestCase { id: Id, pickle_id: Id, test_steps: Vec<TestStep> }
     TestStep { id: Id, hook_id: Rare<Id>, pickle_step_id: Option<Id>, step_definition_ids: Option<Ids> }
 
-    RunStarted { id: Text }
-    CaseStarted { id: Id, test_case_id: Id, attempt: usize }
+    RunStarted { id: Text, timestamp: Time }
+    CaseStarted { id: Id, test_case_id: Id, attempt: usize, timestamp: Time }
     StepStarted { test_case_started_id: Id }
     StepFinished { test_case_started_id: Id, test_step_id: Id, test_step_result: StepResult }
     StepResult { status: Word, message: Rare<String>, exception: Rare<Exception>, duration: Time }
@@ -111,6 +111,12 @@ impl StepResult {
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(from = "Option<Timestamp>")]
 pub struct Time(pub Duration);
+
+impl Time {
+    pub fn if_given(self) -> Option<Duration> {
+        (!self.0.is_zero()).then_some(self.0)
+    }
+}
 
 impl From<Option<Timestamp>> for Time {
     /// Some runners write the seconds as a string, and some write negative nanoseconds.

@@ -19,11 +19,20 @@ impl Dialect for Behave {
         drop_backgrounds(feature);
         feature.add_spaces_to_keywords();
         for element in feature.elements_mut() {
-            drop_row_number(element);
+            take_row_number(element);
         }
         for step in feature.steps_mut() {
             convert_seconds(step);
         }
+    }
+
+    fn lists_arguments(&self) -> bool {
+        true
+    }
+
+    /// It fills those of a Background, and has some of its own, such as `<row.id>`.
+    fn fills_more_placeholders(&self) -> bool {
+        true
     }
 }
 
@@ -44,12 +53,22 @@ fn drop_backgrounds(feature: &mut wire::Feature) {
 }
 
 /// A row's name ends as in "Pay -- @1.2", so adding one row would rename the others.
-fn drop_row_number(element: &mut wire::Element) {
-    if let Some(name) = &mut element.name
-        && let Some(start) = name.rfind(" -- @")
+fn take_row_number(element: &mut wire::Element) {
+    if let Some(name) = &element.name
+        && let Some((title, ending)) = name.rsplit_once(" -- @")
     {
-        name.truncate(start);
+        element.row_number = row_number(ending);
+        element.name = Some(title.into());
     }
+}
+
+/// The number may be followed by the name of the Examples.
+fn row_number(ending: &str) -> Option<wire::RowNumber> {
+    let (examples, row) = ending.split(' ').next()?.split_once('.')?;
+    Some(wire::RowNumber {
+        examples: examples.parse().ok()?,
+        row: row.parse().ok()?,
+    })
 }
 
 fn convert_seconds(step: &mut wire::Step) {

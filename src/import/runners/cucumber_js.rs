@@ -15,8 +15,8 @@ pub(super) const ADVICE: Advice = Advice {
     text: "With cucumber-js, add --format message:FILE.",
 };
 
-pub const EMPTY_FILE_HELP: &str = "The run was cut short. cucumber-js also leaves it so when a BeforeAll or AfterAll hook fails.\n\
-    See the runner's own output, and run the suite again.";
+pub const EMPTY_FILE_HELP: &str = "The run was cut short. cucumber-js also leaves it so when a BeforeAll or AfterAll hook fails,\n\
+    and godog when it stops on a failure. See the runner's own output, and run the suite again.";
 
 /// No run is so quick that its slowest step takes less than this.
 const QUICKEST_SLOW_STEP: Duration = Duration::from_micros(60);
@@ -36,6 +36,10 @@ impl json::dialect::Dialect for CucumberJs {
 
     fn lists_retries(&self) -> bool {
         false
+    }
+
+    fn lists_arguments(&self) -> bool {
+        true
     }
 
     fn correct_file(&self, features: &mut [json::Feature]) {

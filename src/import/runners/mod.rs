@@ -9,13 +9,17 @@ mod cucumber_jvm;
 mod cucumber_rs;
 mod godog;
 mod karate;
+mod karate_2;
 mod playwright_bdd;
 mod pytest_bdd;
 mod reqnroll;
 mod ruby;
+mod webdriverio;
 
 pub use self::{
-    cucumber_js::EMPTY_FILE_HELP, karate::own_format, playwright_bdd::source_of_uri,
+    cucumber_js::EMPTY_FILE_HELP,
+    karate::{is_attachment_file, own_format},
+    playwright_bdd::source_of_uri,
     pytest_bdd::marked_reason,
 };
 use super::{
@@ -29,12 +33,22 @@ pub fn json_dialect(feature: &wire::Feature) -> &'static dyn json::dialect::Dial
         &behave::Behave
     } else if karate::wrote(feature) {
         &karate::Karate
+    } else if karate_2::wrote(feature) {
+        &karate_2::Karate2
+    } else if webdriverio::wrote(feature) {
+        &webdriverio::WebdriverIo
     } else if cucumber_js::wrote(feature) {
         &cucumber_js::CucumberJs
     } else if pytest_bdd::wrote(feature) {
         &pytest_bdd::PytestBdd
     } else if cucumber_rs::wrote(feature) {
         &cucumber_rs::CucumberRs
+    } else if cucumber_jvm::wrote(feature) {
+        &cucumber_jvm::CucumberJvm
+    } else if godog::wrote(feature) {
+        &godog::Godog
+    } else if ruby::wrote(feature) {
+        &ruby::Ruby
     } else {
         &json::dialect::Usual
     }
@@ -43,6 +57,8 @@ pub fn json_dialect(feature: &wire::Feature) -> &'static dyn json::dialect::Dial
 pub fn messages_dialect(runner_name: &str) -> &'static dyn messages::Dialect {
     match runner_name {
         cucumber_js::NAME => &cucumber_js::CucumberJs,
+        reqnroll::NAME => &reqnroll::Reqnroll,
+        ruby::NAME => &ruby::Ruby,
         _ => &messages::Usual,
     }
 }

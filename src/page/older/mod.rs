@@ -3,6 +3,7 @@
 //! Two pages of different formats are compared on what the older one records. To change what a page holds,
 //! add a row to [`FORMAT_CHANGES`], with a function that undoes the change.
 
+mod attachments;
 mod explorations;
 mod format_1;
 mod scrubbing;
@@ -73,12 +74,13 @@ pub fn in_one_format(texts: OldAndNew<&str>, load: Load) -> OldAndNew<Option<Str
     rewritten
 }
 
-/// As [`in_format`], and with the explorations too. Those need their records, which `load` gives.
+/// As [`in_format`], and with explorations and attachments too. Those need their files, which `load` gives.
 fn beside(format: Format, page: &str, approved: &str, load: Load) -> Option<String> {
     if Format::of(page)? <= format {
         return None;
     }
     let page = explorations::with_approved_frames(page, approved, load);
+    let page = attachments::with_approved_frames(&page, approved, load);
     in_format(format, &page, approved)
 }
 
