@@ -85,6 +85,9 @@ for (const { name, file, steps, command } of SUITES) {
     if (steps.includes("21")) {
       suite(0, steps.replace("21", "14"));
       assert.match(run(1, binary, "check"), /`days` is 14; was 21/);
+    } else {
+      suite(1, steps.replace(/assert member.*/, 'raise SystemExit(3)'));
+      assert.match(run(1, binary, "check"), /This step never finished/);
     }
   });
 }
