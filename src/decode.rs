@@ -1,6 +1,6 @@
 //! The one place where the bytes of a file become text.
 //!
-//! The games compile this file too, so it uses nothing else of the library.
+//! The binary compiles this file too, for the games and `init`, so it uses nothing else of the library.
 
 use std::borrow::Cow;
 

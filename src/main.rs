@@ -1,5 +1,6 @@
 //! The `rulebook` command: the library, pointed at the games that ship with it.
 
+mod decode;
 mod games;
 mod init;
 

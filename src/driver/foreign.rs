@@ -7,7 +7,7 @@ use crate::{
     run::{Suggestions, Vocabulary},
 };
 
-pub const ADVICE: &str = "If another runner plays your specs, name what it wrote: --results FILE. `rulebook init` sets that up.";
+pub const ADVICE: &str = "If another runner plays your specs, run `rulebook init`, or name what it wrote: --results FILE.";
 
 /// Whether the current folder is that of a project in another language.
 pub fn has_project_here() -> bool {

@@ -174,7 +174,11 @@ impl SuiteRun<'_> {
     fn command(&self) -> Result<Command> {
         let folder = &self.team_suite.folder;
         let mut command = match &self.team_suite.launch {
-            Launch::Command(line) => process::shell(line),
+            Launch::Command(line) => {
+                let mut command = process::shell(line);
+                process::tools::activate_venv(&mut command, folder);
+                command
+            }
             Launch::UsualCommandOf(runner) => runners::adapter(*runner).usual_command(folder)?,
         };
         command.current_dir(folder);
@@ -203,7 +207,7 @@ impl SuiteRun<'_> {
     }
 
     fn collect(&self, runner: Runner, exchange: &Exchange, exit: Exit) -> Result<Finished> {
-        let paths = runners::adapter(runner).collect(exchange, &self.team_suite.folder)?;
+        let paths = runners::adapter(runner).collect(exchange)?;
         if paths.is_empty() {
             let cause = format!("{runner} gave no results");
             let help = format!(

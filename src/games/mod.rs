@@ -1,7 +1,5 @@
 //! The games that ship with Rulebook. They use only the library's public API.
 
-#[path = "../decode.rs"]
-mod decode;
 mod dice;
 pub mod exploring;
 mod name;

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::decode;
+use crate::decode;
 
 /// A name in any script, never blank, with its spacing tidied.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use cucumber::gherkin::Step;
 use unicode_width::UnicodeWidthStr;
 
-use super::decode;
+use crate::decode;
 
 /// A step's table, without the stray marks that pasting brings.
 pub fn table_of(step: &Step) -> Vec<Vec<String>> {

@@ -1,7 +1,15 @@
 //! `rulebook init`
 
-mod project;
+mod discovery;
+mod features;
+mod folder;
+mod repository;
+mod runners;
+mod scope;
+mod settings;
 mod suite;
+mod workflow;
+mod writing;
 
 use std::{
     ffi::OsString,
@@ -12,263 +20,196 @@ use std::{
 };
 
 use self::{
-    project::{Project, exists, text_of},
+    folder::{Folder, Project},
+    scope::Scope,
+    settings::Existing,
     suite::Suite,
+    writing::{create, ignore, say},
 };
 
 pub const ABOUT: &str =
     "Set up the project here: its settings or a starter, and a CI workflow, overwriting nothing";
 
-const WORKFLOW: &str = ".github/workflows/rulebook.yml";
-const INSTALL: &str = include_str!("../../templates/starter/install.yml");
-const BEFORE_PUSHING: &str = "Before you push, see how the workflow installs Rulebook: it may need a variable of the repository.";
+const BEFORE_PUSHING: &str = "Before you push, see how the workflow installs Rulebook: \
+    it may need a variable of the repository.";
+
+const MARKDOWNLINT_FILES: [&str; 4] = [
+    ".markdownlint.json",
+    ".markdownlint.jsonc",
+    ".markdownlint.yaml",
+    ".markdownlintignore",
+];
+/// These may format Markdown, and have no ignore file that a line could be added to.
+const OTHER_FORMATTERS: [&str; 3] = [".pre-commit-config.yaml", "dprint.json", ".mdformat.toml"];
+
+/// Why `init` stopped.
+struct Refusal {
+    cause: String,
+    help: String,
+}
+
+type Result<T = ()> = std::result::Result<T, Refusal>;
 
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
-    if let Err(usage) = clap::Command::new("rulebook init")
+    let command = clap::Command::new("rulebook init")
         .about(ABOUT)
-        .no_binary_name(true)
-        .try_get_matches_from(arguments)
-    {
+        .no_binary_name(true);
+    if let Err(usage) = command.try_get_matches_from(arguments) {
         _ = usage.print();
         return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
     }
-    match Project::find().map_or_else(write_starter, |project| set_up(&project)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            _ = writeln!(
-                io::stderr(),
-                "error: {error}\n    Check the folder and its permissions."
-            );
-            ExitCode::from(2)
-        }
+    let Err(Refusal { cause, help }) = set_up_here() else {
+        return ExitCode::SUCCESS;
+    };
+    let message = format!("error: {cause}\n    {}", help.replace('\n', "\n    "));
+    _ = writeln!(io::stderr(), "{}", writing::harmless(&message));
+    ExitCode::from(2)
+}
+
+fn set_up_here() -> Result {
+    let existing = Existing::read()?;
+    let project = Project::here();
+    let root = project.root();
+    match discovery::suite_of(&project)? {
+        Some(suite) => set_up(&suite, &root, &existing),
+        None if has_specs(&project, &existing) => set_up_without_runner(&root, &existing),
+        None => write_starter(&root, &existing),
     }
 }
 
-fn say(line: &str) {
-    _ = writeln!(
-        io::stdout(),
-        "{}",
-        line.replace(|c: char| c.is_control() && c != '\n', "?")
-    );
+/// The starter must never stand in for a project's own specs, since its gate is green.
+fn has_specs(project: &Project, existing: &Existing) -> bool {
+    let is_in_use = existing.features().iter().any(|path| is_in_use(path));
+    is_in_use || existing.names_a_suite() || !project.feature_files().is_empty()
 }
 
-fn write_starter() -> Result<(), String> {
-    // The starter's catalogue would fail specs that are already there.
-    let features = setting("features").unwrap_or("features".into());
-    if fs::read_dir(&features).is_ok_and(|mut entries| entries.next().is_some()) {
-        say(&format!("   kept  {features}, which already exists"));
-    } else {
-        create(
-            &format!("{features}/README.md"),
-            include_str!("../../templates/starter/README.md"),
-        )?;
-        create(
-            &format!("{features}/first-turn.feature"),
-            include_str!("../../templates/starter/first-turn.feature"),
-        )?;
+fn is_in_use(path: &str) -> bool {
+    match fs::read_dir(path) {
+        Ok(mut entries) => entries.next().is_some(),
+        Err(_) => Path::new(path).exists() || path.ends_with(".feature"),
     }
-    create(WORKFLOW, &workflow(INSTALL, "rulebook"))?;
+}
+
+fn write_starter(root: &Folder, existing: &Existing) -> Result {
+    let catalogue = include_str!("../../templates/starter/README.md");
+    let feature = include_str!("../../templates/starter/first-turn.feature");
+    let folder = &existing.features()[0];
+    create(&format!("{folder}/README.md"), catalogue)?;
+    create(&format!("{folder}/first-turn.feature"), feature)?;
+    workflow::write(&Suite::default(), root, existing)?;
+
     say("\nNext:");
     say("  rulebook serve     shows the books, with an editor to try a rule in");
     say("  rulebook steps     lists the sentences that you can use");
     say(&format!(
-        "  rulebook approve   keeps the pages in {}; commit them\n{BEFORE_PUSHING}",
-        approved()
+        "  rulebook approve   keeps the pages in {}; commit them",
+        existing.approved()
     ));
+    say(BEFORE_PUSHING);
     Ok(())
 }
 
-fn set_up(project: &Project) -> Result<(), String> {
-    let suite = Suite::of(project);
-    say(&format!("This is a project that uses {}.", suite.name));
-    let is_imported = !suite.results.is_empty();
-    let results_are_not_named =
-        is_imported && exists("rulebook.toml") && !text_of("rulebook.toml").contains(suite.results);
-    create("rulebook.toml", &settings(project, &suite))?;
-    if let Some((path, text)) = &suite.file {
-        create(path, text)?;
-    }
-    let run = format!(
-        "      - name: Run the suite\n        id: suite\n        run: |\n          {}\n",
-        suite.command
-    );
-    let steps = if is_imported {
-        format!("{}{INSTALL}{run}", suite.set_up)
-    } else {
-        suite.set_up.clone()
+fn set_up_without_runner(root: &Folder, existing: &Existing) -> Result {
+    say("No runner that Rulebook knows was found, and the specs here are kept as they are.");
+    let suite = Suite {
+        features: features::folders_of(&root.project.feature_files()),
+        ..Suite::default()
     };
-    create(WORKFLOW, &workflow(&steps, &suite.rulebook))?;
-
-    // Pages are compared byte for byte, so no formatter may touch them.
-    let (approved, out) = (format!("{}/", approved()), format!("{}/", out()));
-    add_lines(".prettierignore", &[&approved, &out])?;
-    if [
-        ".markdownlint.json",
-        ".markdownlint.jsonc",
-        ".markdownlint.yaml",
-        ".markdownlintignore",
-    ]
-    .into_iter()
-    .any(exists)
-    {
-        add_lines(".markdownlintignore", &[&approved, &out])?;
+    if !suite.features.is_empty() && suite.features != existing.features() {
+        create(settings::FILE, &settings::text(&suite))?;
     }
-    let results = Some(suite.results).filter(|results| is_imported && !results.contains('/'));
-    add_lines(
-        ".gitignore",
-        &[out.as_str()]
-            .into_iter()
-            .chain(results)
-            .collect::<Vec<_>>(),
-    )?;
+    workflow::write(&suite, root, existing)?;
 
     say("\nNext:");
-    for line in suite.to_do.lines() {
+    if !existing.names_a_suite() {
+        say(
+            "  If another runner plays the specs, put its `command` and `results` in rulebook.toml.",
+        );
+        say("  rulebook serve --no-run   shows the specs as books, with no runner");
+    }
+    say_how_to_gate(&suite, existing);
+    Ok(())
+}
+
+fn set_up(suite: &Suite, root: &Folder, existing: &Existing) -> Result {
+    say(&format!("This is a project that uses {}.", suite.name));
+    create(settings::FILE, &settings::text(suite))?;
+    for file in &suite.files {
+        create(&file.path, &file.text)?;
+    }
+    workflow::write(suite, root, existing)?;
+
+    // Pages are compared byte for byte, so no formatter may touch them.
+    let pages = [
+        format!("{}/", existing.approved()),
+        format!("{}/", existing.out()),
+    ];
+    ignore(".prettierignore", &pages)?;
+    if MARKDOWNLINT_FILES.iter().any(|name| root.has(name)) {
+        ignore(".markdownlintignore", &pages)?;
+    }
+    let mut outputs = vec![format!("{}/", existing.out())];
+    outputs.extend(suite.own_results());
+    ignore(".gitignore", &outputs)?;
+
+    if !existing.is_there {
+        say_what_is_gated(&suite.scope);
+    }
+    say("\nNext:");
+    say_what_to_do_by_hand(suite, root, existing);
+    say_how_to_gate(suite, existing);
+    Ok(())
+}
+
+fn say_what_is_gated(scope: &Scope) {
+    match scope {
+        Scope::Everything => {}
+        Scope::Tagged(tags) => say(&format!(
+            "\nYour runner plays only \"{tags}\", so `tags` in rulebook.toml says the same."
+        )),
+        Scope::Unknown => say(
+            "\nYour runner may leave some scenarios out, so one with no result does not fail the \
+             gate.\nTo make it fail, see `whole` in rulebook.toml.",
+        ),
+    }
+}
+
+fn say_what_to_do_by_hand(suite: &Suite, root: &Folder, existing: &Existing) {
+    for line in &suite.to_do {
         say(&format!("  {line}"));
     }
-    if results_are_not_named {
-        say(&format!(
-            "  Put results = [\"{}\"] in rulebook.toml.",
-            suite.results
-        ));
+    let launch = settings::launch_lines(suite);
+    if existing.is_there && !existing.starts_the_suite() && !launch.is_empty() {
+        if existing.names_a_suite() {
+            say("  To have Rulebook run the suite, replace `results` in rulebook.toml with:");
+        } else {
+            say("  To have Rulebook run the suite, put this at the top of rulebook.toml:");
+        }
+        for line in launch {
+            say(&format!("    {line}"));
+        }
     }
-    for formatter in [".pre-commit-config.yaml", "dprint.json", ".mdformat.toml"]
-        .into_iter()
-        .filter(|it| exists(it))
-    {
-        say(&format!(
-            "  Exclude {approved} in {formatter}, if that formats Markdown."
-        ));
+    for formatter in OTHER_FORMATTERS {
+        if root.has(formatter) {
+            let approved = existing.approved();
+            say(&format!(
+                "  Exclude {approved}/ in {formatter}, if that formats Markdown."
+            ));
+        }
     }
-    if is_imported {
-        say(&format!("  {}", suite.command));
-    }
+}
+
+fn say_how_to_gate(suite: &Suite, existing: &Existing) {
+    let rulebook = suite.rulebook();
+    let approved = existing.approved();
     say(&format!(
-        "  {} approve   keeps the pages in {approved}; read them, and commit them",
-        suite.rulebook
+        "  {rulebook} approve   runs the suite, and keeps its pages in {approved}; \
+         read them, and commit them"
     ));
     say(&format!(
-        "  {} check     after each later run, fails if they change",
-        suite.rulebook
+        "  {rulebook} check     runs it again, and fails if they change"
     ));
-    if is_imported {
+    if suite.test_target.is_none() {
         say(BEFORE_PUSHING);
     }
-    Ok(())
-}
-
-fn settings(project: &Project, suite: &Suite) -> String {
-    let quoted = |path: &String| serde_json::Value::from(path.as_str()).to_string();
-    let mut text = match &project.features[..] {
-        [] => String::new(),
-        [folder] => format!("features = {}\n", quoted(folder)),
-        several => format!(
-            "features = [{}]\n",
-            several.iter().map(quoted).collect::<Vec<_>>().join(", ")
-        ),
-    };
-    if !suite.results.is_empty() {
-        text += &format!(
-            "# Written by: {}\nresults = [\"{}\"]\n",
-            suite.command, suite.results
-        );
-    }
-    text + "# Every scenario must have a result. If your runner leaves some out, say which, as in tags = \"not @wip\".
-whole = true
-
-[scrub]
-kinds = [\"uuid\", \"timestamp\"]
-"
-}
-
-/// `steps` come before the gate.
-fn workflow(steps: &str, rulebook: &str) -> String {
-    // The gate also runs after a suite that fails, so that the books and the comment show the failure.
-    let condition = "        if: ${{ !cancelled() && steps.suite.outcome != 'skipped' }}\n";
-    include_str!("../../templates/starter/workflow.yml")
-        .replace("RULEBOOK ", &format!("{rulebook} "))
-        .replace("target/rulebook", &out())
-        .replace(
-            "# CONDITION\n",
-            if steps.contains("id: suite") {
-                condition
-            } else {
-                ""
-            },
-        )
-        .replace("# STEPS\n", steps)
-}
-
-/// A path in settings that are already there.
-fn setting(key: &str) -> Option<String> {
-    Some(
-        text_of("rulebook.toml")
-            .parse::<toml::Table>()
-            .ok()?
-            .get(key)?
-            .as_str()?
-            .trim_end_matches('/')
-            .into(),
-    )
-}
-
-fn approved() -> String {
-    setting("approved").unwrap_or("docs/rules".into())
-}
-
-fn out() -> String {
-    setting("out").unwrap_or("target/rulebook".into())
-}
-
-fn create(path: &str, text: &str) -> Result<(), String> {
-    let write = || {
-        Path::new(path)
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)?;
-        fs::File::create_new(path)?
-            .write_all(text.as_bytes())
-            .inspect_err(|_| _ = fs::remove_file(path))
-    };
-    match write() {
-        Ok(()) => say(&format!("created  {path}")),
-        Err(_) if Path::new(path).is_file() => {
-            say(&format!("   kept  {path}, which already exists"))
-        }
-        Err(error) => return Err(format!("{path}: cannot write: {error}")),
-    }
-    Ok(())
-}
-
-/// Adds to the end of an ignore file the paths that it does not cover yet.
-fn add_lines(path: &str, lines: &[&str]) -> Result<(), String> {
-    let text = text_of(path);
-    let is_covered = |line: &&&str| {
-        text.lines()
-            .map(|known| known.trim().trim_matches('/'))
-            .any(|known| !known.is_empty() && Path::new(line).starts_with(known))
-    };
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let added: String = lines
-        .iter()
-        .filter(|line| !is_covered(line))
-        .flat_map(|line| [line, line_end])
-        .collect();
-    if added.is_empty() {
-        return Ok(());
-    }
-    if !exists(path) {
-        return create(path, &added);
-    }
-    let gap = if text.is_empty() || text.ends_with('\n') {
-        ""
-    } else {
-        line_end
-    };
-    let appended = fs::File::options()
-        .append(true)
-        .open(path)
-        .and_then(|mut file| write!(file, "{gap}{added}"));
-    appended
-        .map(|()| say(&format!("  added  to {path}")))
-        .map_err(|error| format!("{path}: cannot write: {error}"))
 }

@@ -16,15 +16,11 @@ const PYTHON_MANAGERS: [(&str, &str); 2] = [("uv", "uv.lock"), ("poetry", "poetr
 
 /// The project's `.venv`, or else the environment that uv or Poetry keeps, or else `PATH`'s Python.
 pub fn python(project: &Path) -> Result<Command> {
-    let programs = if cfg!(windows) { "Scripts" } else { "bin" };
-    for folder in folders_upward(project) {
-        let programs = folder.join(".venv").join(programs);
-        if let Some(python) = program_in(&programs, "python") {
-            let mut command = command_in(project, python);
-            // Steps may start the environment's other programs, as they could if it were activated.
-            prepend_to_list(&mut command, "PATH", &programs);
-            return Ok(command);
-        }
+    if let Some(python) = python_in_venv(project) {
+        let mut command = command_in(project, python);
+        // Steps may start the environment's other programs.
+        activate_venv(&mut command, project);
+        return Ok(command);
     }
 
     for (name, lock_file) in PYTHON_MANAGERS {
@@ -46,6 +42,21 @@ pub fn python(project: &Path) -> Result<Command> {
     }
     let help = "Make the project's .venv, or install Python and put it on PATH.";
     Err(Problem::new("there is no Python to run the suite with", help).into())
+}
+
+/// Puts the programs of the project's `.venv`, if it has one, first on the command's `PATH`.
+pub fn activate_venv(command: &mut Command, project: &Path) {
+    if let Some(python) = python_in_venv(project)
+        && let Some(programs) = python.parent()
+    {
+        prepend_to_list(command, "PATH", programs);
+    }
+}
+
+fn python_in_venv(project: &Path) -> Option<PathBuf> {
+    let programs = if cfg!(windows) { "Scripts" } else { "bin" };
+    let mut folders = folders_upward(project).into_iter();
+    folders.find_map(|folder| program_in(&folder.join(".venv").join(programs), "python"))
 }
 
 pub fn node(project: &Path) -> Result<Command> {

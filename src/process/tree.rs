@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus},
+    process::{Child, Command, ExitStatus},
     sync::{Arc, Mutex},
 };
 
@@ -11,12 +11,8 @@ use crate::locked;
 
 /// The whole tree ends when this is dropped, and when Rulebook ends in any way.
 ///
-/// The pipes are there if the command asked for them. Take them, and the rest can be shared
-/// between threads, so that one thread can kill a process that another is reading from.
+/// It can be shared between threads, so that one can kill a process that another is reading from.
 pub struct ProcessTree {
-    pub stdin: Option<ChildStdin>,
-    pub stdout: Option<ChildStdout>,
-    pub stderr: Option<ChildStderr>,
     root: Arc<Mutex<Child>>,
     group: Group,
 }
@@ -25,18 +21,7 @@ impl ProcessTree {
     /// The child cannot read from the terminal, so give it a pipe or nothing as its input.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         let (root, group) = Group::spawn(command)?;
-        let mut child = locked(&root);
-        let stdin = child.stdin.take();
-        let stdout = child.stdout.take();
-        let stderr = child.stderr.take();
-        drop(child);
-        Ok(Self {
-            stdin,
-            stdout,
-            stderr,
-            root,
-            group,
-        })
+        Ok(Self { root, group })
     }
 
     /// How the first process ended, if it has. What it started may still be running.
@@ -76,9 +61,10 @@ mod tests {
     /// Starts a script, and waits for its first line.
     fn start(script: &str) -> (ProcessTree, impl Read + use<>) {
         let mut command = shell(script);
-        command.stdin(Stdio::null()).stdout(Stdio::piped());
-        let mut tree = ProcessTree::spawn(&mut command).unwrap();
-        let mut output = BufReader::new(tree.stdout.take().unwrap());
+        let (reader, writer) = io::pipe().unwrap();
+        command.stdin(Stdio::null()).stdout(writer);
+        let tree = ProcessTree::spawn(&mut command).unwrap();
+        let mut output = BufReader::new(reader);
         output.read_line(&mut String::new()).unwrap();
         (tree, output)
     }

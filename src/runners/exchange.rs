@@ -6,6 +6,9 @@
 //! | `partial` | Rulebook | Nothing. It is there if the command line narrows the run. |
 //! | `progress` | the adapter | A byte for each scenario that has finished. |
 //! | `results/*` | the adapter | Cucumber Messages or Cucumber JSON. |
+//!
+//! A runner that works in another folder than `RULEBOOK_SUITE_FOLDER`, as in a monorepo, would name
+//! its features ambiguously. Its adapter then names them by their absolute paths.
 
 use std::{
     env, fs,

@@ -32,7 +32,7 @@ pub trait Adapter {
     fn install(&self, command: &mut Command, exchange: &Exchange) -> Result;
 
     /// The files of results, once the command has ended.
-    fn collect(&self, exchange: &Exchange, _project: &Path) -> Result<Vec<PathBuf>> {
+    fn collect(&self, exchange: &Exchange) -> Result<Vec<PathBuf>> {
         exchange.result_files()
     }
 }

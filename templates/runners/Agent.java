@@ -1,9 +1,7 @@
 package rulebook.suite;
 
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Field;
@@ -12,7 +10,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.security.ProtectionDomain;
 import java.util.HashSet;
@@ -23,12 +20,12 @@ import java.util.Set;
  *
  * <p>The property {@code cucumber.plugin} cannot do that. It replaces the project's own plugins, a
  * suite's {@code @ConfigurationParameter} replaces it, and each run overwrites the last one's file.
- * So this agent wraps three of Cucumber's methods. It is compiled without Cucumber, and therefore
- * calls it by reflection.
+ * No service of Cucumber's or of JUnit's can add a plugin or hear its messages. So this agent wraps
+ * three of Cucumber's methods. It is compiled without Cucumber, and therefore calls it by
+ * reflection.
  */
 public final class Agent implements ClassFileTransformer {
   private static final String PICKLE = "Lio/cucumber/core/gherkin/Pickle;";
-  private static final String[] SOURCE_FOLDERS = {"src/test/resources", "src/test/java"};
 
   private static File exchange;
   private static final Set<String> leftOut = new HashSet<>();
@@ -69,9 +66,7 @@ public final class Agent implements ClassFileTransformer {
   public static void startTestRun(Object context) throws Throwable {
     Field field = context.getClass().getDeclaredField("bus");
     field.setAccessible(true);
-    Object bus = field.get(context);
-    writeMessages(bus);
-    countScenarios(bus);
+    listenTo(field.get(context));
     call(context, MethodWrapper.ORIGINAL + "startTestRun");
   }
 
@@ -89,33 +84,19 @@ public final class Agent implements ClassFileTransformer {
     return !isLeftOut(pickle) && (Boolean) call(filters, MethodWrapper.ORIGINAL + "test", pickle);
   }
 
-  private static void writeMessages(Object bus) throws Throwable {
-    File results = File.createTempFile("run", ".ndjson", new File(exchange, "results"));
-    // The messages do not say which module of the build they come from.
-    File note = new File(exchange, results.getName() + ".module");
-    Files.write(note.toPath(), new File("").getAbsolutePath().getBytes(StandardCharsets.UTF_8));
-
-    Object formatter =
-        load(bus, "io.cucumber.core.plugin.MessageFormatter")
-            .getConstructor(OutputStream.class)
-            .newInstance(new FileOutputStream(results));
-    call(formatter, "setEventPublisher", bus);
-  }
-
-  private static void countScenarios(Object bus) throws Throwable {
-    OutputStream progress = new FileOutputStream(new File(exchange, "progress"), true);
-    InvocationHandler count =
+  private static void listenTo(Object bus) throws Throwable {
+    MessageWriter writer = new MessageWriter(exchange);
+    InvocationHandler write =
         (proxy, method, arguments) -> {
           if (method.getDeclaringClass() == Object.class) {
-            return method.invoke(progress, arguments);
+            return method.invoke(writer, arguments);
           }
-          progress.write('.');
+          writer.write(arguments[0]);
           return null;
         };
     Class<?> type = load(bus, "io.cucumber.plugin.event.EventHandler");
-    Object handler = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, count);
-    Class<?> finished = load(bus, "io.cucumber.plugin.event.TestCaseFinished");
-    call(bus, "registerHandlerFor", finished, handler);
+    Object handler = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, write);
+    call(bus, "registerHandlerFor", load(bus, "io.cucumber.messages.types.Envelope"), handler);
   }
 
   private static boolean isLeftOut(Object pickle) throws Throwable {
@@ -125,12 +106,17 @@ public final class Agent implements ClassFileTransformer {
   }
 
   /** A feature on the class path is a copy of one among the module's sources. */
-  private static File sourceOf(URI uri) {
+  static File sourceOf(URI uri) {
     String path = uri.isOpaque() ? uri.getSchemeSpecificPart() : uri.getPath();
-    if ("classpath".equals(uri.getScheme())) {
-      for (String folder : SOURCE_FOLDERS) {
-        if (new File(folder, path).isFile()) {
-          return new File(folder, path);
+    File[] sourceSets = new File("src").listFiles();
+    if (!"classpath".equals(uri.getScheme()) || sourceSets == null) {
+      return new File(path);
+    }
+    for (File sourceSet : sourceSets) {
+      for (String folder : new String[] {"resources", "java"}) {
+        File source = new File(new File(sourceSet, folder), path);
+        if (source.isFile()) {
+          return source;
         }
       }
     }

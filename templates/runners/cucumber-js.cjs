@@ -15,6 +15,7 @@ const { Worker, isMainThread } = require("node:worker_threads");
  * @typedef {Located & { examples: { tableBody: Located[] }[] }} Scenario
  * @typedef {{ children: { scenario?: Scenario, rule?: Parent }[] }} Parent
  * @typedef {object} Envelope
+ * @property {object} [source]
  * @property {{ feature?: Parent }} [gherkinDocument]
  * @property {Pickle} [pickle]
  * @property {{ willBeRetried?: boolean }} [testCaseFinished]
@@ -23,6 +24,8 @@ const { Worker, isMainThread } = require("node:worker_threads");
 const LEFT_OUT_TAG = "@rulebook-left-out";
 const MOST_MILLISECONDS_TO_WRITE = 60_000;
 const exchange = process.env.RULEBOOK_EXCHANGE ?? "";
+const workingFolder = process.cwd();
+const isElsewhere = workingFolder !== process.env.RULEBOOK_SUITE_FOLDER?.replace("\\\\?\\", "");
 
 // A step can replace `fs` and its bindings, as mock-fs does, but only on its own thread.
 const WRITER_SCRIPT = `
@@ -39,6 +42,14 @@ const WRITER_SCRIPT = `
     }
   });
 `;
+
+/**
+ * @param {string} key
+ * @param {unknown} value
+ */
+function withAbsoluteUri(key, value) {
+  return key === "uri" && typeof value === "string" ? path.resolve(workingFolder, value) : value;
+}
 
 /** Writes the results from a thread of its own, however the process ends. */
 class Writer {
@@ -63,7 +74,9 @@ class Writer {
 
   /** @param {Envelope} envelope */
   add(envelope) {
-    this.text += `${JSON.stringify(envelope)}\n`;
+    const namesFeature = envelope.source ?? envelope.gherkinDocument ?? envelope.pickle;
+    const replacer = namesFeature && isElsewhere ? withAbsoluteUri : undefined;
+    this.text += `${JSON.stringify(envelope, replacer)}\n`;
     if (envelope.testCaseFinished && !envelope.testCaseFinished.willBeRetried) {
       this.finished += 1;
       this.send({ isLast: false });

@@ -68,8 +68,16 @@ def make_formatter(config: Any, exchange: str) -> Any:
     from behave.formatter.json import JSONFormatter
 
     progress = open(os.path.join(exchange, "progress"), "ab", buffering=0)
+    working_folder = os.getcwd()
+    is_elsewhere = not os.path.samefile(working_folder, os.environ["RULEBOOK_SUITE_FOLDER"])
 
     class Formatter(JSONFormatter):  # type: ignore[misc]
+        def feature(self, feature: Any) -> None:
+            super().feature(feature)
+            if is_elsewhere:
+                data = self.current_feature_data
+                data["location"] = os.path.join(working_folder, data["location"])
+
         def finish_current_scenario(self) -> None:
             super().finish_current_scenario()
             if self.current_scenario and self.current_scenario.status.name != "skipped":

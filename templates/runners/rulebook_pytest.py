@@ -103,6 +103,9 @@ class Reporter:
         self.is_in_scenario = False
 
     def pytest_sessionfinish(self) -> None:
+        # pytest-bdd's own name for a file lacks most of its folders, so two may share it.
+        for absolute_path, feature in self.log.features.items():
+            feature["uri"] = feature["id"] = absolute_path
         with self.results, self.progress:
             # A worker of xdist may have had no scenario. Rulebook passes over an empty file.
             if self.log.features:

@@ -4,9 +4,13 @@
           RULEBOOK_ARCHIVE: ${{ vars.RULEBOOK_ARCHIVE }} # the address of a release's archive for Linux
           RULEBOOK_GIT: ${{ vars.RULEBOOK_GIT }} # or that of Rulebook's source
         run: |
-          if [ -x node_modules/.bin/rulebook ]; then
-            echo "$PWD/node_modules/.bin" >> "$GITHUB_PATH"
-          elif command -v rulebook; then
+          for folder in {"$PWD","$GITHUB_WORKSPACE"}/{node_modules/.bin,.venv/bin}; do
+            if [ -x "$folder/rulebook" ]; then
+              echo "$folder" >> "$GITHUB_PATH"
+              exit
+            fi
+          done
+          if command -v rulebook; then
             rulebook --version
           elif [ -n "$RULEBOOK_ARCHIVE" ]; then
             curl --fail --silent --show-error --location "$RULEBOOK_ARCHIVE" | sudo tar xzf - -C /usr/local/bin rulebook

@@ -1,20 +1,21 @@
-name: Rulebook
+name: %NAME%
 
 on:
   pull_request:
   push:
-    branches: [main]
+    branches: [%BRANCH%]
 
 permissions:
   contents: read
 
 concurrency:
-  group: rulebook-${{ github.ref }}
+  group: %ID%-${{ github.ref }}
   cancel-in-progress: true
 
 jobs:
   gate:
     runs-on: ubuntu-latest
+%DEFAULTS%
     steps:
       - uses: actions/checkout@v5
         with:
@@ -22,33 +23,32 @@ jobs:
           # A push needs every commit, for the site's history.
           fetch-depth: ${{ github.event_name == 'push' && '0' || '2' }}
           persist-credentials: false
-# STEPS
-      - name: Check the specs against the approved pages
+%STEPS%
+      - name: Run the suite, and check it against the approved pages
         id: check
-# CONDITION
         env:
-          RULEBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}
-        run: RULEBOOK check
+          RULEBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}%LINK_PATH%
+        run: %RULEBOOK% check
       # If the gate failed, the comment shows why. If it passed, the comment shows what was approved.
       - name: Describe what this pull request changes
         if: github.event_name == 'pull_request'
-        run: RULEBOOK diff --base HEAD^1
+        run: %RULEBOOK% diff --base HEAD^1
       - name: Keep the books and the review
         if: ${{ !cancelled() && steps.check.outcome != 'skipped' }}
         uses: actions/upload-artifact@v7
         with:
           name: books
-          path: target/rulebook
+          path: %OUT%
           overwrite: true
       - name: Add the history to the books
         if: github.event_name == 'push'
         env:
-          RULEBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}
-        run: RULEBOOK build --history
+          RULEBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}%LINK_PATH%
+        run: %RULEBOOK% build --history
       - if: github.event_name == 'push'
         uses: actions/upload-pages-artifact@v5
         with:
-          path: target/rulebook/html
+          path: %SITE%
 
   comment:
     needs: gate
@@ -69,31 +69,16 @@ jobs:
           PULL_REQUEST: ${{ github.event.pull_request.number }}
         run: |
           {
-            echo '<!-- rulebook comment -->'
+            echo '<!-- %ID% comment -->'
             cat summary.md
             echo
             echo "The books and review.html are in [this run's artifact]($GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID)."
           } > comment.md
           issues="repos/$GITHUB_REPOSITORY/issues"
-          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("<!-- rulebook comment -->"))) | .id'
+          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("<!-- %ID% comment -->"))) | .id'
           id=$(gh api --paginate "$issues/$PULL_REQUEST/comments" --jq "$ours" | tail -n 1)
           if [ -n "$id" ]; then
             gh api --silent --method PATCH "$issues/comments/$id" --field body=@comment.md
           else
             gh api --silent "$issues/$PULL_REQUEST/comments" --field body=@comment.md
           fi
-
-  # Needs Pages to be set to "GitHub Actions" in the repository's settings. Delete it to publish nothing.
-  pages:
-    needs: gate
-    if: github.event_name == 'push'
-    runs-on: ubuntu-latest
-    permissions:
-      pages: write
-      id-token: write
-    environment:
-      name: github-pages
-      url: ${{ steps.deploy.outputs.page_url }}
-    steps:
-      - id: deploy
-        uses: actions/deploy-pages@v5

@@ -4,6 +4,7 @@ import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { CUCUMBER_7, archetype, mavenModule, pom } from "./jvm.js";
 import { binary, modules, project, tests } from "./project.js";
 
 const FEATURE = `Feature: Lending
@@ -137,62 +138,19 @@ def _(name):${PYTHON_STEP_BODY}`,
   suite.run(0, binary, "check", "--tags", "@slow");
 });
 
-function pom(name, body) {
-  return `<project><modelVersion>4.0.0</modelVersion>
-    <groupId>library</groupId><artifactId>${name}</artifactId><version>1</version>${body}</project>`;
-}
-
-function dependency(group, name, version) {
-  return `<dependency><groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version></dependency>`;
-}
-
-function plugin(name, version) {
-  return `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`;
-}
-
-const PARENT = `<packaging>pom</packaging>
-  <modules><module>desk</module><module>van</module></modules>
-  <properties><maven.compiler.release>17</maven.compiler.release></properties>
-  <dependencies>
-    ${dependency("io.cucumber", "cucumber-java", "7.34.8")}
-    ${dependency("io.cucumber", "cucumber-junit-platform-engine", "7.34.8")}
-    ${dependency("org.junit.platform", "junit-platform-suite", "1.14.2")}
-  </dependencies>
-  <build><plugins>${plugin("compiler", "3.13.0")}${plugin("surefire", "3.5.2")}</plugins></build>`;
-
-/** A module as Cucumber's archetype lays it out. Both have a feature of one name on their class paths. */
-function mavenModule(name, feature) {
-  const parent = "<parent><groupId>library</groupId><artifactId>all</artifactId><version>1</version></parent>";
-  return {
-    [`${name}/pom.xml`]: pom(name, parent),
-    [`${name}/src/test/resources/library/rules.feature`]: feature,
-    [`${name}/src/test/java/library/RunCucumberTest.java`]: `package library;
-      import org.junit.platform.suite.api.*;
-      @Suite
-      @IncludeEngines("cucumber")
-      @SelectPackages("library")
-      @ConfigurationParameter(key = "cucumber.plugin", value = "json:target/own.json")
-      @ConfigurationParameter(key = "cucumber.glue", value = "library")
-      public class RunCucumberTest {}`,
-    [`${name}/src/test/java/library/Steps.java`]: `package library;
-      import java.nio.file.*;
-      public class Steps {
-        @io.cucumber.java.en.When("{string} is lent")
-        public void lend(String name) throws Exception {
-          Files.writeString(Path.of("../played"), name + "\\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-        }
-      }`,
-  };
-}
-
 test("a Maven build of two modules keeps its plugins, and runs only what is asked for", (context) => {
+  const steps = `@io.cucumber.java.en.When("{string} is lent")
+    public void lend(String name) throws Exception {
+      Files.writeString(Path.of("../played"), name + "\\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    }`;
+  // Both modules have a feature of one name on their class paths.
   const suite = project(context, {
-    "pom.xml": pom("all", PARENT),
-    ...mavenModule("desk", FEATURE),
-    ...mavenModule("van", OTHER_FEATURE),
-    "rulebook.toml": 'runner = "cucumber-jvm"\nfeatures = ["desk/src/test/resources", "van/src/test/resources"]\n',
+    "pom.xml": pom(CUCUMBER_7, "<packaging>pom</packaging><modules><module>desk</module><module>van</module></modules>"),
+    ...mavenModule("desk", archetype(FEATURE, steps, "json:target/own.json")),
+    ...mavenModule("van", archetype(OTHER_FEATURE, steps, "json:target/own.json")),
   });
-  checkThatOptionsReachTheSuite(suite, { approve: CHOICES.approve, "check --shard 2/2": "four two" });
+  suite.run(0, binary, "init");
+  checkThatOptionsReachTheSuite(suite, { approve: CHOICES.approve, "check --shard 2/2 --whole=false": "four two" });
   assert.equal(JSON.parse(suite.read("desk/target/own.json"))[0].name, "Lending");
   assert.ok(existsSync(join(suite.folder, "docs/rules/van/src/test/resources/library/rules.md")));
 });

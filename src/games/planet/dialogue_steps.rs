@@ -6,8 +6,8 @@ use chrono::TimeDelta;
 use cucumber::{gherkin::Step, given, then, when};
 
 use super::{engine::Refusal, saves::slot_number, table::PlanetTable};
+use crate::decode;
 use crate::games::{
-    decode,
     dice::Dice,
     words::number,
     world::{GameWorld, StepResult, mismatch},

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::engine::{Card, Game, Holding, Level, Player, Position, SQUARES, Square, new_name};
-use crate::games::decode;
+use crate::decode;
 use crate::games::{dice::Dice, play::dialogue::Time};
 
 const FORMAT: &str = "rulebook-planet-save";

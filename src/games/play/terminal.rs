@@ -16,7 +16,7 @@ use super::{
     dialogue::{Output, aligned, wrapped},
     tiles::{self, Colour},
 };
-use crate::games::{decode, words::printable};
+use crate::{decode, games::words::printable};
 
 const DIE_FACES: [char; 6] = ['⚀', '⚁', '⚂', '⚃', '⚄', '⚅'];
 /// How many faces a rolling die shows. The last is its result.

@@ -1,6 +1,6 @@
 //! Reads rows from a CSV file as spreadsheets save it.
 
-use crate::games::decode;
+use crate::decode;
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
