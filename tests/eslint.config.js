@@ -7,6 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["{.ci,benches,tests}/**/*.{js,mjs,cjs}"], languageOptions: { globals: globals.node } },
+  { files: ["templates/runners/*.cjs"], languageOptions: { globals: globals.node } },
   // The browser tests and the search benchmark hand functions to the page.
   { files: ["templates/script/**/*.js", "tests/browser/*.js", "benches/speed/peer/search.mjs"], languageOptions: { globals: globals.browser } },
 ];

@@ -9,6 +9,7 @@ mod imported;
 mod measure;
 mod site;
 mod suites;
+mod team_suite;
 
 use std::{
     env, fs,
@@ -40,6 +41,7 @@ fn main() {
     let parts = [
         ("peers", peers as fn(&Path)),
         ("imported", imported::beside_the_peers),
+        ("suite", team_suite::beside_its_command),
         ("screenshots", imported::screenshots),
         ("undefined", undefined),
         ("shipped", shipped),

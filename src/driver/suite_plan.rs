@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use crate::{
-    model::Scenario,
+    model::{Scenario, Suite},
     runners::ScenarioPlace,
     spec::{
         self, Reading,
         expand::expand,
-        select::{Filter, Selection, Shard},
+        select::{self, Filter, Selection, Shard},
         tree::Tree,
     },
     store::resolved,
@@ -77,8 +77,26 @@ impl SuitePlan {
         is_all_read && !self.files.is_empty() && self.count_to_run() == 0
     }
 
+    /// Whether an imported suite, once it has been narrowed, has all that was to run.
+    pub fn is_carried_out_in(&self, suite: &Suite) -> bool {
+        let lacks_a_file = suite.features.iter().any(|it| it.absence.is_some());
+        !lacks_a_file && suite.scenario_count() >= self.count_to_run()
+    }
+
+    pub fn remove_other_shards(&self, suite: &mut Suite, reason: &str) {
+        let others = self.in_other_shards();
+        select::keep(suite, reason, |path, scenario| {
+            !others.contains(&(path, &scenario.title))
+        });
+        // The import has already noted that these have no result.
+        let mut seen = HashSet::new();
+        suite
+            .without_result
+            .retain(|it| seen.insert((it.file.clone(), it.line, it.cause.clone())));
+    }
+
     /// The path and the title of each.
-    pub fn in_other_shards(&self) -> HashSet<(&str, &str)> {
+    fn in_other_shards(&self) -> HashSet<(&str, &str)> {
         let mut scenarios = HashSet::new();
         for file in &self.files {
             for scenario in &file.scenarios {

@@ -1,6 +1,6 @@
 //! A run of the team's own suite, which Rulebook starts and then imports.
 
-use std::{env, path::Path, process::Command};
+use std::{env, process::Command};
 
 use super::{
     Driver, Event,
@@ -15,7 +15,7 @@ use crate::{
     model::Suite,
     problem::{Error, Findings, Problem, Result},
     process::{self, Runner},
-    runners::{self, Ending, Exchange, FilesBefore, Observer},
+    runners::{self, Exchange, Exit, FilesBefore, Observer},
     spec::{
         select::{self, Filter},
         tree::Tree,
@@ -26,8 +26,8 @@ use crate::{
 /// Holds the folder of the suite that is being run, so that a command cannot start itself again.
 const RUNNING_IN: &str = "RULEBOOK_SUITE_FOLDER";
 
-/// The codes with which shells say that they could not start a program.
-const CANNOT_START_CODES: [i32; 3] = [126, 127, 9009];
+/// How the import starts its warning about feature files that the results lack.
+const ABSENT_FILE_WARNING: &str = "the results have nothing of this file";
 
 pub fn prepare(
     driver: &Driver,
@@ -189,7 +189,7 @@ impl SuiteRun<'_> {
     fn follow(&self, command: Command, count: Option<Count>) -> Result<Exit> {
         let command_line = match &self.team_suite.launch {
             Launch::Command(line) => line.trim().to_owned(),
-            Launch::UsualCommandOf(_) => short_form_of(&command),
+            Launch::UsualCommandOf(_) => runners::short_form_of(&command),
         };
         let driver = self.driver;
         (driver.on_event)(Event::SuiteStarted(&command_line));
@@ -202,7 +202,7 @@ impl SuiteRun<'_> {
                 ending,
             }),
             Ok(None) => Err(Problem::new("the run was cancelled", "Run it again.").into()),
-            Err(error) => Err(cannot_start(&command_line, &error.to_string()).into()),
+            Err(error) => Err(runners::cannot_start(&command_line, &error.to_string()).into()),
         }
     }
 
@@ -230,86 +230,34 @@ impl SuiteRun<'_> {
 
     /// Keeps the shard that was asked for. The import has applied the other filters.
     fn narrow(&self, suite: &mut Suite, plan: &SuitePlan) {
+        let config = self.driver.config;
+        // A run that must be whole, and is, keeps its story and orphan checks.
+        let shard = config
+            .shard
+            .filter(|shard| !(config.whole && shard.holds_all(suite)));
         let is_planned = self.chooses_scenarios() && !self.tree.features.is_empty();
+        if !is_planned {
+            if let Some(shard) = shard {
+                shard.apply(suite);
+            }
+            return;
+        }
+
         let mut reasons = Vec::new();
-        if self.filter.is_set() {
+        if suite.partial.is_some() {
             reasons.push("filtered".to_owned());
         }
-        match self.driver.config.shard {
-            Some(shard) if is_planned => {
-                let others = plan.in_other_shards();
-                let reason = format!("shard {shard}");
-                select::keep(suite, &reason, |path, scenario| {
-                    !others.contains(&(path, &scenario.title))
-                });
-                reasons.push(reason);
-            }
-            Some(shard) => shard.apply(suite),
-            None => {}
+        if let Some(shard) = shard {
+            let reason = format!("shard {shard}");
+            plan.remove_other_shards(suite, &reason);
+            reasons.push(reason);
         }
         // What Rulebook itself left out is no news about the runner.
-        if is_planned && self.is_partial() && suite.scenario_count() >= plan.count_to_run() {
+        if self.is_partial() && suite.partial.is_some() && plan.is_carried_out_in(suite) {
             suite.partial = Some(reasons.join(", "));
-        }
-    }
-}
-
-/// The command as a user would type it.
-fn short_form_of(command: &Command) -> String {
-    let program = Path::new(command.get_program()).file_name();
-    let words = program.into_iter().chain(command.get_args());
-    let words: Vec<_> = words.map(|word| word.to_string_lossy()).collect();
-    words.join(" ")
-}
-
-fn cannot_start(command_line: &str, reason: &str) -> Problem {
-    let cause = format!("`{command_line}` cannot be started");
-    let next_step = "Install what it needs, or correct `command` or `runner` in the settings.";
-    Problem::new(cause, format!("{reason}\n{next_step}").trim_start())
-}
-
-/// How the suite's command ended.
-struct Exit {
-    command_line: String,
-    ending: Ending,
-}
-
-impl Exit {
-    fn is_success(&self) -> bool {
-        self.ending.status.success()
-    }
-
-    /// Adds to the reasons why there are no results to judge.
-    fn explaining(&self, mut error: Error) -> Error {
-        let code = self.ending.status.code();
-        if code.is_some_and(|code| CANNOT_START_CODES.contains(&code)) {
-            return cannot_start(&self.command_line, &self.ending.last_output).into();
-        }
-        if !self.is_success() {
-            error
-                .0
-                .insert(0, Problem::new(self.failure(), self.last_output()));
-        }
-        error
-    }
-
-    fn as_fault(&self) -> Problem {
-        let cause = format!("{}, though its results show no failure", self.failure());
-        Problem::new(cause, self.last_output())
-    }
-
-    fn failure(&self) -> String {
-        let command_line = &self.command_line;
-        match self.ending.status.code() {
-            Some(code) => format!("`{command_line}` failed with exit code {code}"),
-            None => format!("`{command_line}` was ended by {}", self.ending.status),
-        }
-    }
-
-    fn last_output(&self) -> String {
-        match self.ending.last_output.as_str() {
-            "" => "It printed nothing.".into(),
-            lines => format!("Its output ended with:\n{lines}"),
+            suite
+                .warnings
+                .retain(|it| !it.cause.starts_with(ABSENT_FILE_WARNING));
         }
     }
 }

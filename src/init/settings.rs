@@ -5,10 +5,31 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use super::{Refusal, Result, scope::Scope, suite::Suite};
+use super::{
+    Refusal, Result,
+    scope::Scope,
+    suite::{Results, Suite},
+};
 use crate::decode;
 
 pub const FILE: &str = "rulebook.toml";
+
+const EVERYTHING: &str = r#"
+# Every scenario must have a result. If your runner leaves some out, say which, as in tags = "not @wip".
+# To check only some, add --whole=false to --tags or --name.
+whole = true
+"#;
+
+const TAGGED: &str = r#"
+# Each of those must have a result. To check only some, add --whole=false to --tags or --name.
+whole = true
+"#;
+
+const UNKNOWN: &str = r#"
+# Your runner may leave some scenarios out. Say which, as in tags = "not @wip", and set this to true,
+# so that any other scenario with no result fails the gate.
+whole = false
+"#;
 
 const SCRUB_TABLE: &str = r#"
 [scrub]
@@ -24,11 +45,11 @@ pub fn text(suite: &Suite) -> String {
         several => keys.push(format!("features = {}", list(several))),
     }
     keys.extend(launch_lines(suite));
-    keys.extend(scope_lines(&suite.scope));
 
     let mut text = keys.join("\n") + "\n";
+    text += &scope_keys(&suite.scope);
     text += SCRUB_TABLE;
-    text
+    text.trim_start().into()
 }
 
 /// The keys that say how the suite is run.
@@ -41,31 +62,20 @@ pub fn launch_lines(suite: &Suite) -> Vec<String> {
         lines.push(format!("command = {}", quoted(&suite.command)));
     }
     if !suite.results.is_empty() {
-        lines.push(format!("results = {}", list(&suite.results)));
+        let results: Vec<String> = suite.results.iter().map(Results::as_written).collect();
+        lines.push(format!("results = {}", list(&results)));
     }
     lines
 }
 
-fn scope_lines(scope: &Scope) -> Vec<String> {
+fn scope_keys(scope: &Scope) -> String {
     match scope {
-        Scope::Everything => vec![
-            "# Every scenario must have a result. If your runner leaves some out, say which, as in \
-             tags = \"not @wip\"."
-                .into(),
-            "whole = true".into(),
-        ],
-        Scope::Tagged(tags) => vec![
-            "# The scenarios that your runner plays. Each of them must have a result.".into(),
-            format!("tags = {}", quoted(tags)),
-            "whole = true".into(),
-        ],
-        Scope::Unknown => vec![
-            "# Your runner may leave some scenarios out. Say which, as in tags = \"not @wip\", and \
-             set this to true,"
-                .into(),
-            "# so that any other scenario with no result fails the gate.".into(),
-            "whole = false".into(),
-        ],
+        Scope::Everything => EVERYTHING.into(),
+        Scope::Tagged(tags) => {
+            let tags = quoted(tags);
+            format!("\n# The scenarios that your runner plays.\ntags = {tags}{TAGGED}")
+        }
+        Scope::Unknown => UNKNOWN.into(),
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Suite {
     /// Whether `runner` alone does what the command does.
     pub is_usual_command: bool,
     /// The files that the command writes, if there is no `runner`.
-    pub results: Vec<String>,
+    pub results: Vec<Results>,
     pub features: Vec<String>,
     pub scope: Scope,
     /// The workflow's steps that install what the suite needs.
@@ -27,6 +27,28 @@ pub struct Suite {
     pub files: Vec<NewFile>,
     /// What the user has to do by hand.
     pub to_do: Vec<String>,
+}
+
+/// An entry of the key `results`.
+pub struct Results {
+    pub label: Option<String>,
+    pub path: String,
+}
+
+impl Results {
+    pub fn at(path: &str) -> Self {
+        Self {
+            label: None,
+            path: path.into(),
+        }
+    }
+
+    pub fn as_written(&self) -> String {
+        match &self.label {
+            Some(label) => format!("{label}={}", self.path),
+            None => self.path.clone(),
+        }
+    }
 }
 
 pub struct NewFile {
@@ -45,7 +67,7 @@ impl Suite {
 
     /// The files of results that exist only because of `init`.
     pub fn own_results(&self) -> Vec<String> {
-        let mut results = self.results.clone();
+        let mut results: Vec<String> = self.results.iter().map(|it| it.path.clone()).collect();
         results.retain(|path| path.ends_with(MESSAGES_FILE) || path.ends_with(JSON_FILE));
         results
     }
@@ -57,8 +79,11 @@ impl Suite {
         let destination = shell_word(folder.path.trim_end_matches('/'));
         self.command = format!("cd {destination} && {}", self.command);
         self.is_usual_command = false;
-        for path in self.features.iter_mut().chain(&mut self.results) {
+        for path in &mut self.features {
             *path = folder.path_of(path);
+        }
+        for results in &mut self.results {
+            results.path = folder.path_of(&results.path);
         }
         for file in &mut self.files {
             file.path = folder.path_of(&file.path);

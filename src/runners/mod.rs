@@ -7,6 +7,7 @@ mod behave;
 mod cucumber_js;
 mod cucumber_jvm;
 mod exchange;
+mod exit;
 mod follow;
 mod freshness;
 mod pytest_bdd;
@@ -18,7 +19,8 @@ use std::{
 };
 
 pub use exchange::{Exchange, ScenarioPlace};
-pub use follow::{Ending, Observer, follow};
+pub use exit::{Exit, cannot_start, short_form_of};
+pub use follow::{Observer, follow};
 pub use freshness::FilesBefore;
 
 use crate::{problem::Result, process::Runner};

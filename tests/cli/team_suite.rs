@@ -240,6 +240,41 @@ fn with_a_runner_alone_the_options_reach_the_suite() {
 }
 
 #[test]
+fn a_whole_run_keeps_its_orphan_check_under_options_that_leave_nothing_out() {
+    let project = with_runner();
+    project.run("approve").exits(0);
+    project.write("docs/rules/gone.md", project.read("docs/rules/rolls.md"));
+    for options in ["--shard 1/1", "--tags not(@none)"] {
+        let ran = project.run(&format!("check --whole {options}")).exits(1);
+        ran.says("gone.md").omits("partial");
+    }
+}
+
+#[test]
+fn files_that_rulebook_itself_left_out_get_no_warning() {
+    let project = with_runner();
+    project.write(
+        "features/spare.feature",
+        "Feature: Spare\nScenario: S\nGiven x\n",
+    );
+    project.run("build").exits(0).says("nothing of this file");
+    let ran = project.run("build --only rolls.feature").exits(0);
+    ran.omits("warning");
+    project.run("build --shard 1/4").exits(0).omits("warning");
+
+    let ran = project.run("build --shard 1/4 --whole").exits(1);
+    assert_eq!(ran.text.matches("\"S\" did not run").count(), 1);
+}
+
+#[test]
+fn a_command_finds_the_programs_of_the_projects_venv() {
+    let project = with_command("behave");
+    write_program(&project, ".venv/bin/python", "");
+    write_program(&project, ".venv/bin/behave", COPY);
+    project.run("build").exits(0).says("3 passed");
+}
+
+#[test]
 fn a_run_of_nothing_starts_no_suite_and_passes_only_as_a_shard() {
     let project = with_runner();
     project.run("check --shard 4/4").exits(0);
@@ -266,12 +301,14 @@ fn a_runner_with_a_command_is_asked_for_results_and_runs_in_full() {
 #[test]
 fn python_is_the_one_in_the_projects_venv() {
     let project = recorded(ROLLS);
-    let script = "echo \"$@\" > arguments; cp recorded \"$RULEBOOK_EXCHANGE/results/1.json\"";
+    let script = "echo \"$@\" >> arguments; cp recorded \"$RULEBOOK_EXCHANGE/results/1.json\"";
     write_program(&project, ".venv/bin/python", script);
     for (runner, arguments) in [("behave", "-m behave\n"), ("pytest-bdd", "-m pytest\n")] {
         project.write("rulebook.toml", format!("runner = \"{runner}\""));
+        project.write("arguments", "");
         project.run("build").exits(0).says("3 passed");
-        assert_eq!(project.read("arguments"), arguments);
+        // A worker may start after the suite, for the list of sentences.
+        assert!(project.read("arguments").starts_with(arguments));
     }
 }
 

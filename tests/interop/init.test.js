@@ -61,7 +61,7 @@ const JVM_TESTS = {
 };
 
 const GODOG = {
-  "go.mod": "module library\n\ngo 1.21\n\nrequire github.com/cucumber/godog v0.15.1\n",
+  "go.mod": "module library\n\ngo 1.19\n\nrequire github.com/cucumber/godog v0.15.1\n",
   "desk/features/lending.feature": FEATURE,
   "desk/lending_test.go": `package desk
 
@@ -144,7 +144,7 @@ for (const [name, { files, pages, install, failsAThen }] of Object.entries(SUITE
     }
 
     run(0, binary, "init");
-    assert.match(read("rulebook.toml"), /tags = "not @wip"\nwhole = true/);
+    assert.match(read("rulebook.toml"), /tags = "not @wip"\n#.*\nwhole = true/);
     run(0, "actionlint", ".github/workflows/rulebook.yml");
     assert.match(run(0, binary, "approve"), new RegExp(`: ${pages.length} passed`));
     for (const page of pages) {

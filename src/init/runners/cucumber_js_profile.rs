@@ -60,6 +60,8 @@ impl Profiles {
             _ => value_after(&format!(r"const\s+{}\s*=", regex::escape(name)), script),
         };
         let Some(profile) = value_of_key(name, script).or(exported) else {
+            // A file may well have no default profile, but it may also take one from elsewhere.
+            self.is_understood &= name == "default" && !is_found(r"require\(|\bfrom\b", script);
             return;
         };
         let profile = with_constant_resolved(profile, script);
@@ -77,7 +79,8 @@ impl Profiles {
                 .extend(shlex::split(&line).unwrap_or_default());
             let is_spelt_out = is_literal(profile.trim_end_matches(".join(' ')"))
                 || is_literal(profile.trim_end_matches(".join(\" \")"));
-            self.is_understood &= is_spelt_out || !is_found(ANY_CHOICE, script);
+            self.is_understood &=
+                is_spelt_out || !(line.is_empty() || is_found(ANY_CHOICE, script));
         }
     }
 

@@ -32,8 +32,14 @@ const TAG_FILTERS: [&str; 5] = [
     r#"\btags\s*=\s*"([^"]*)"\s*[,)]"#,
 ];
 const EXCLUDED_TAG: &str = r#"(?:ExcludeTags\(\s*"|<excludedGroups>)([\w-]+)(?:"\s*\)|<)"#;
-/// Matches once for each filter, whether or not it is written out.
-const ANY_FILTER: &str = r"((?m)^[^#\n]*?cucumber\.filter\.|FILTER_\w+_PROPERTY_NAME\s*,|\b(?:tags|name)\s*=\s*[\x22{A-Z]|[@ ](?i:in|ex)cludeTags\b\s*[(\x22']|<groups>|<excludedGroups>)";
+/// One of these matches for each filter, whether or not it is written out.
+const SIGNS_OF_A_FILTER: [&str; 5] = [
+    r"(?m)^[^#\n]*?cucumber\.filter\.",
+    r"FILTER_\w+_PROPERTY_NAME\s*,",
+    r#"\b(?:tags|name)\s*=\s*["{A-Z]"#,
+    r#"[@ ](?i:in|ex)cludeTags\s*[("']"#,
+    r"<groups>|<excludedGroups>",
+];
 
 pub fn suite(folder: &Folder, feature_files: &[String]) -> Suite {
     let build = Build::at(folder);
@@ -110,10 +116,9 @@ fn gradle_tasks(build: &Build, feature_files: &[String]) -> String {
 
 fn scope(build: &Build, classes: &[Class], feature_files: &[String]) -> Scope {
     let folder = &build.folder;
-    let mut properties = folder.files_ending(&["junit-platform.properties", "cucumber.properties"]);
-    properties = jvm::among_sources(&properties);
-    let mut text = folder.joined_text(&properties) + "\n";
-    // A build file has names of its own.
+    let properties = folder.files_ending(&["junit-platform.properties", "cucumber.properties"]);
+    let mut text = folder.joined_text(&jvm::among_sources(&properties)) + "\n";
+    // In a build file, `name = "…"` is no filter.
     text += &build.text.replace("name", "");
     for class in classes {
         text += &class.text;
@@ -126,10 +131,11 @@ fn scope(build: &Build, classes: &[Class], feature_files: &[String]) -> Scope {
     for tag in captured(EXCLUDED_TAG, &text) {
         filters.push(format!("not {tag}"));
     }
+    let signs = captured(&format!("({})", SIGNS_OF_A_FILTER.join("|")), &text);
     // Where there are several suites, a filter may be for only one of them.
     let is_one_for_all = filters.is_empty() || (filters.len() == 1 && classes.len() <= 1);
     let may_leave_out = !is_one_for_all
-        || captured(ANY_FILTER, &text).len() > filters.len()
+        || signs.len() > filters.len()
         || !feature_files.iter().all(|file| is_selected(file, classes));
     let written = features::tags_in(folder, feature_files);
     Scope::of_tags(&filters, &written).unknown_if(may_leave_out)

@@ -5,7 +5,7 @@ use crate::init::{
     features,
     folder::{Folder, file_name},
     scope::Scope,
-    suite::{MESSAGES_FILE, Suite},
+    suite::{MESSAGES_FILE, Results, Suite},
 };
 
 const PREPROCESSOR: &str = "@badeball/cypress-cucumber-preprocessor";
@@ -40,7 +40,7 @@ pub fn suite(folder: &Folder, feature_files: &[String]) -> Suite {
     Suite {
         name: "Cypress",
         command: format!("{variables} {command}"),
-        results: vec![MESSAGES_FILE.into()],
+        results: vec![Results::at(MESSAGES_FILE)],
         features: features::folders_of(feature_files),
         scope: Scope::Everything.unknown_if(may_leave_out),
         set_up: package.set_up(),

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::{captured, is_found};
 use crate::init::{
     features,
-    folder::{Folder, folder_of},
+    folder::{Folder, file_name, folder_of},
     scope::Scope,
-    suite::{JSON_FILE, Suite, shell_word},
+    suite::{JSON_FILE, Results, Suite, shell_word},
     workflow::{Step, path_in_yaml},
 };
 
@@ -28,7 +28,22 @@ fn packages_with_suites(folder: &Folder) -> BTreeMap<String, String> {
         *packages.entry(folder_of(&file).into()).or_default() += &folder.text(&file);
     }
     packages.retain(|_, code| code.contains("godog.TestSuite{"));
+    for manifest in folder.files_ending(&["/go.mod"]) {
+        // `go test` does not reach into another module.
+        packages.retain(|package, _| !package.starts_with(folder_of(&manifest)));
+    }
     packages
+}
+
+/// Each package calls its features by the same paths, so only a label can tell namesakes apart.
+/// It works if it is the name of a folder at the root of the specs.
+fn label_of(package: &str, features: &[String]) -> Option<String> {
+    let package = package.strip_suffix('/')?;
+    let parent = folder_of(package);
+    let inside = features.iter().filter(|it| features::is_under(it, package));
+    let is_one_of_several = (1..features.len()).contains(&inside.count());
+    let is_at_root = features.iter().all(|it| it.starts_with(parent));
+    (is_one_of_several && is_at_root).then(|| file_name(package).to_owned())
 }
 
 pub fn suite(folder: &Folder, feature_files: &[String]) -> Suite {
@@ -61,7 +76,10 @@ pub fn suite(folder: &Folder, feature_files: &[String]) -> Suite {
             }
         }
         let file = own_file.unwrap_or(JSON_FILE.into());
-        suite.results.push(format!("{package}{file}"));
+        suite.results.push(Results {
+            label: label_of(package, &suite.features),
+            path: format!("{package}{file}"),
+        });
         commands.push(command);
     }
     suite.command = commands.join(" && ");

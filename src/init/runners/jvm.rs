@@ -172,9 +172,9 @@ impl Class {
     }
 }
 
-/// The feature files among the sources, without the copies that an IDE makes beside its classes.
-pub fn among_sources(feature_files: &[String]) -> Vec<String> {
-    let mut sources = feature_files.to_vec();
+/// The files without the copies that an IDE makes beside its classes.
+pub fn among_sources(files: &[String]) -> Vec<String> {
+    let mut sources = files.to_vec();
     sources.retain(|file| !file.starts_with("bin/") && !file.contains("/bin/test/"));
     sources
 }

@@ -6,7 +6,12 @@ use super::{
     is_found,
     jvm::{self, Build, Tool},
 };
-use crate::init::{features, folder::Folder, scope::Scope, suite::Suite};
+use crate::init::{
+    features,
+    folder::Folder,
+    scope::Scope,
+    suite::{Results, Suite},
+};
 
 const VERSION_2: &str =
     r#"karate-junit6|karate[.-]?[vV]ersion\W+2\.|karate-\w+(</artifactId>\s*<version>|:)2\."#;
@@ -50,7 +55,7 @@ pub fn suite(folder: &Folder, feature_files: &[String]) -> Suite {
 }
 
 /// Each module that has features has its own reports.
-fn reports(tool: Tool, is_version_2: bool, feature_files: &[String]) -> Vec<String> {
+fn reports(tool: Tool, is_version_2: bool, feature_files: &[String]) -> Vec<Results> {
     let mut modules = BTreeSet::new();
     for file in feature_files {
         modules.extend(file.split_once("src/").map(|(module, _)| module));
@@ -70,6 +75,6 @@ fn reports(tool: Tool, is_version_2: bool, feature_files: &[String]) -> Vec<Stri
     };
     modules
         .iter()
-        .map(|module| format!("{module}{output}/karate-reports/{files}"))
+        .map(|module| Results::at(&format!("{module}{output}/karate-reports/{files}")))
         .collect()
 }

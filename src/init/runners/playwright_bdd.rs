@@ -5,7 +5,7 @@ use crate::init::{
     features,
     folder::Folder,
     scope::Scope,
-    suite::{MESSAGES_FILE, NewFile, Suite},
+    suite::{MESSAGES_FILE, NewFile, Results, Suite},
     workflow::Step,
 };
 
@@ -47,7 +47,7 @@ pub fn suite(folder: &Folder, feature_files: &[String]) -> Suite {
     Suite {
         name: "playwright-bdd",
         command: format!("{generate} && {test}"),
-        results: vec![MESSAGES_FILE.into()],
+        results: vec![Results::at(MESSAGES_FILE)],
         features: features::folders_of(feature_files),
         scope: Scope::Everything.unknown_if(may_leave_out),
         set_up,

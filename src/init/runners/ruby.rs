@@ -5,7 +5,7 @@ use crate::init::{
     features,
     folder::Folder,
     scope::Scope,
-    suite::{MESSAGES_FILE, Suite},
+    suite::{MESSAGES_FILE, Results, Suite},
     workflow::{Step, path_in_yaml},
 };
 
@@ -38,7 +38,7 @@ pub fn suite(folder: &Folder, feature_files: &[String]) -> Suite {
         command: format!(
             "bundle exec cucumber --format progress --format message --out {MESSAGES_FILE}"
         ),
-        results: vec![MESSAGES_FILE.into()],
+        results: vec![Results::at(MESSAGES_FILE)],
         features: features::folders_of(feature_files),
         scope: Scope::Everything.unknown_if(may_leave_out),
         set_up: vec![Step::action("ruby/setup-ruby@v1", &settings)],
