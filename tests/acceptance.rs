@@ -1,5 +1,7 @@
 //! Runs `features/` through cucumber, and fails if a scenario does or the approved pages are stale.
 
+#[path = "../src/decode.rs"]
+mod decode;
 #[path = "../src/games/mod.rs"]
 #[allow(
     dead_code,

@@ -59,9 +59,9 @@ fn fixed_part_of(path: &str) -> String {
 /// Whether a runner that is given this path may leave out some of what its fixed part holds.
 pub fn is_selective(path: &str) -> bool {
     let folder = path
-        .trim_end_matches("*.feature")
-        .trim_end_matches("*.{feature,feature.md}")
-        .trim_end_matches("**/");
+        .trim_end_matches("/*.feature")
+        .trim_end_matches("/*.{feature,feature.md}")
+        .trim_end_matches("/**");
     folder.contains(['*', '?', '{', '[', ':']) || folder.starts_with('@')
 }
 

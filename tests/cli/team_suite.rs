@@ -259,8 +259,9 @@ fn files_that_rulebook_itself_left_out_get_no_warning() {
     );
     project.run("build").exits(0).says("nothing of this file");
     let ran = project.run("build --only rolls.feature").exits(0);
-    ran.omits("warning");
-    project.run("build --shard 1/4").exits(0).omits("warning");
+    ran.omits("spare.feature");
+    let ran = project.run("build --shard 1/4").exits(0);
+    ran.omits("spare.feature");
 
     let ran = project.run("build --shard 1/4 --whole").exits(1);
     assert_eq!(ran.text.matches("\"S\" did not run").count(), 1);

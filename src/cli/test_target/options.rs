@@ -3,7 +3,7 @@
 use std::{env, num::NonZero};
 
 use clap::{Args, Parser, builder::Resettable};
-use libtest_mimic::Arguments;
+use libtest_mimic::{Arguments, FormatSetting};
 
 use super::GATE;
 use crate::text::folded;
@@ -13,6 +13,7 @@ use crate::text::folded;
 #[command(args_override_self = true)]
 #[command(mut_arg("quiet", |quiet| quiet.conflicts_with(Resettable::Reset)))]
 #[command(mut_arg("test", |test| test.conflicts_with(Resettable::Reset)))]
+#[command(mut_arg("format", |format| format.value_parser(format_named)))]
 pub struct TestOptions {
     #[command(flatten)]
     common: Arguments,
@@ -43,6 +44,16 @@ struct WithoutEffect {
     shuffle: bool,
     #[arg(long, value_name = "SEED")]
     shuffle_seed: Option<u64>,
+}
+
+fn format_named(name: &str) -> Result<FormatSetting, &'static str> {
+    match name {
+        // libtest-mimic cannot write JUnit. The gate writes its own `junit.xml`.
+        "pretty" | "junit" => Ok(FormatSetting::Pretty),
+        "terse" => Ok(FormatSetting::Terse),
+        "json" => Ok(FormatSetting::Json),
+        _ => Err("the formats are pretty, terse, json and junit"),
+    }
 }
 
 impl TestOptions {
