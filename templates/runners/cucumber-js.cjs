@@ -23,6 +23,9 @@ const { Worker, isMainThread } = require("node:worker_threads");
 
 const LEFT_OUT_TAG = "@rulebook-left-out";
 const MOST_MILLISECONDS_TO_WRITE = 60_000;
+const SECONDS_BETWEEN_WRITES = 0.05;
+// It is taken now, before a step can fake the clock.
+const { uptime } = process;
 const exchange = process.env.RULEBOOK_EXCHANGE ?? "";
 const workingFolder = process.cwd();
 const isElsewhere = workingFolder !== process.env.RULEBOOK_SUITE_FOLDER?.replace("\\\\?\\", "");
@@ -55,6 +58,7 @@ function withAbsoluteUri(key, value) {
 class Writer {
   text = "";
   finished = 0;
+  lastSent = 0;
   done = new Int32Array(new SharedArrayBuffer(4));
 
   constructor() {
@@ -79,7 +83,10 @@ class Writer {
     this.text += `${JSON.stringify(envelope, replacer)}\n`;
     if (envelope.testCaseFinished && !envelope.testCaseFinished.willBeRetried) {
       this.finished += 1;
-      this.send({ isLast: false });
+      // Waking the thread for each of many quick scenarios would slow the suite.
+      if (uptime() - this.lastSent > SECONDS_BETWEEN_WRITES) {
+        this.send({ isLast: false });
+      }
     }
   }
 
@@ -88,6 +95,7 @@ class Writer {
     this.thread.postMessage({ text: this.text, finished: this.finished, isLast });
     this.text = "";
     this.finished = 0;
+    this.lastSent = uptime();
   }
 }
 
