@@ -186,6 +186,11 @@ pub fn a_test_filter_runs_the_scenarios_that_it_names() {
         "a.feature::Losing: test\n"
     );
     holds(&project.run("shop-test", "Los --exact", 0), "0 passed");
+    let two_filters = "--no-capture --report-time --format junit nothing Losing";
+    holds(
+        &project.run("shop-test", two_filters, 101),
+        "0 passed; 1 failed",
+    );
     assert!(!project.0.path().join("target").exists());
 }
 
