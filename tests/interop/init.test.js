@@ -61,7 +61,7 @@ const JVM_TESTS = {
 };
 
 const GODOG = {
-  "go.mod": "module library\n\ngo 1.19\n\nrequire github.com/cucumber/godog v0.15.1\n",
+  "go.mod": "module library\n\ngo 1.21\n\nrequire github.com/cucumber/godog v0.16.0\n",
   "desk/features/lending.feature": FEATURE,
   "desk/lending_test.go": `package desk
 

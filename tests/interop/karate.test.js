@@ -1,4 +1,4 @@
-// A real Karate suite under Maven, through the gate.
+// A real Karate suite under Maven, from `init` through the gate.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -48,20 +48,15 @@ Feature: The rule
     * def fine = Math.min(days, 10)
 `;
 
-const SETTINGS = `command = "mvn -B -q test"
-results = ["target/karate-reports/*.json"]
-features = "src/test/java"
-whole = true
-`;
-
 test("a Karate suite is gated, without its logs and its helpers", (context) => {
   const { run, read, write } = project(context, {
     "pom.xml": POM,
-    "rulebook.toml": SETTINGS,
     "src/test/java/library/FinesTest.java": RUNNER,
     "src/test/java/library/fines.feature": FINES,
     "src/test/java/library/rule.feature": RULE,
   });
+  run(0, binary, "init");
+  assert.match(read("rulebook.toml"), /whole = true/);
   const approved = run(0, binary, "approve");
   assert.match(approved, /2 scenarios: 2 passed/);
   assert.doesNotMatch(approved, /^warning/m);
