@@ -1,4 +1,4 @@
-// Holds every worker to the protocol of docs/workers.md.
+// Holds every worker to the protocol of docs/worker-protocol.md.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -67,14 +67,39 @@ for (const runner of RUNNERS) {
     });
 
     await inWorld("goes on when told to, and gives the sides of each assertion", [], async () => {
-      const steps = ["When I add 5", "Then the tally is 4", "When I throw", "Then a matcher finds 6", "Then the tally is 5"];
+      const steps = ["When I add 5", "Then the tally is 4", "When I throw", "Then the tally is 5"];
       const answers = await play(steps, true);
-      assert.deepEqual(statuses(answers), ["passed", "failed", "failed", "failed", "passed"]);
+      assert.deepEqual(statuses(answers), ["passed", "failed", "failed", "passed"]);
       assert.deepEqual(answers[1].assertion, { actual: "5", expected: "4" });
       assert.equal(answers[2].assertion, undefined);
       assert.match(answers[2].message, /out of order/);
       assert.match(answers[2].trace, /steps\.(js|py|java)/i);
-      assert.deepEqual(answers[3].assertion, { actual: "5", expected: "6" });
+    });
+
+    for (const shown of [true, false]) {
+      await context.test(`gives the sides of each usual assertion, in a play that is ${shown ? "shown" : "not shown"}`, async () => {
+        await open("Checks", [], shown);
+        await play(["When I add 5"]);
+        for (const name of [...runner.checks, "reversed"]) {
+          const [wrong, right] = await play([`Then the check "${name}" finds 6`, `Then the check "${name}" finds 5`], true);
+          const sides = name === "reversed" ? { actual: "6", expected: "5" } : { actual: "5", expected: "6" };
+          assert.deepEqual(wrong.assertion, sides, `${name}: ${wrong.message}`);
+          assert.deepEqual(wrong.arguments, [name, "6"]);
+          assert.equal("trace" in wrong, shown);
+          assert.equal(right.status, "passed");
+        }
+        await close();
+      });
+    }
+
+    await context.test("plays the same when nobody will see it, and attaches nothing", async () => {
+      await open("Unseen", ["@noted"], false);
+      const amounts = { keyword: "Given", text: "these amounts", table: [["amount"], ["3"]] };
+      const answers = await play([amounts, "When I put in a pair", "When I attach the tally", "When I throw", "When I fly", "Then the tally is 5"], true);
+      await close();
+      assert.deepEqual(statuses(answers), ["passed", "passed", "passed", "failed", "undefined", "passed"]);
+      assert.equal(answers[2].attachments, undefined);
+      assert.deepEqual(takeNotes().slice(-3), ["step I throw", "step the tally is 5", "after Unseen passed"]);
     });
 
     await inWorld("repeats no side effect to find a value, and knows an assertion that has none", [], async () => {

@@ -117,9 +117,9 @@ fn gradle_modules(
     fs::write(&script, GRADLE_SCRIPT).map_err(cannot_start)?;
     let listing = scratch.join("modules");
     let mut gradle = build_command(JvmBuild::Gradle, invocation)?;
-    gradle
-        .args(["--quiet", "--no-configuration-cache", "--init-script"])
-        .arg(script);
+    // A daemon would outlive Rulebook.
+    gradle.args(["--quiet", "--no-daemon", "--no-configuration-cache"]);
+    gradle.arg("--init-script").arg(script);
     gradle
         .arg("rulebookClassPath")
         .arg(format!("-PrulebookListing={}", listing.display()));

@@ -144,6 +144,7 @@ fn behave(project: &Project) -> Result<Recipe> {
             "rulebook_behave/asserts.py",
             "rulebook_behave/channel.py",
             "rulebook_behave/hosts.py",
+            "rulebook_behave/light.py",
             "rulebook_behave/project.py",
             "rulebook_behave/results.py",
             "rulebook_behave/steps.py",
@@ -185,14 +186,15 @@ fn java_sources() -> Vec<File> {
         "rulebook/worker/Hints.java",
         "rulebook/worker/Json.java",
         "rulebook/worker/Main.java",
+        "rulebook/worker/Place.java",
         "rulebook/worker/Play.java",
         "rulebook/worker/Project.java",
         "rulebook/worker/RegisteredGlue.java",
         "rulebook/worker/Result.java",
         "rulebook/worker/ScenarioState.java",
         "rulebook/worker/Settings.java",
-        "rulebook/worker/Place.java",
-    "rulebook/worker/Types.java"
+        "rulebook/worker/Sides.java",
+        "rulebook/worker/Types.java"
     )
 }
 

@@ -10,6 +10,7 @@ mod launch;
 mod protocol;
 mod seats;
 mod session;
+mod sides;
 mod slot;
 #[cfg(all(test, unix))]
 mod tests;

@@ -1,18 +1,17 @@
-//! What Rulebook and a worker say to each other. `docs/workers.md` describes it for other languages.
+//! What Rulebook and a worker say to each other. `docs/worker-protocol.md` describes it.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use super::sides::Sides;
 use crate::{
-    model::{Assertion, Fact, Move, Status, Step, StepKind, StepResult, Tag},
+    model::{Fact, Move, Status, Step, StepKind, StepResult, Tag},
     run::{self, Ending, Setting, StepText},
     text::shortened,
 };
 
 pub const VERSION: u32 = 1;
-/// A longer value of an assertion could not be an argument of a step.
-const LONGEST_VALUE: usize = 1000;
 
 #[derive(Serialize)]
 #[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -234,6 +233,9 @@ pub struct Answer {
     message: String,
     trace: Option<String>,
     assertion: Option<Sides>,
+    /// The values that the step's definition was given, as text.
+    #[serde(default)]
+    arguments: Vec<String>,
     #[serde(default)]
     pub attachments: Vec<Attachment>,
     /// Whether the worker is no longer fit for another play.
@@ -250,12 +252,6 @@ enum AnswerStatus {
     Undefined,
     Ambiguous,
     Failed,
-}
-
-#[derive(Deserialize)]
-struct Sides {
-    actual: Option<String>,
-    expected: Option<String>,
 }
 
 /// What a step or hook has attached.
@@ -285,23 +281,15 @@ impl Answer {
             result.message = "This step says that it is not written yet.".into();
         }
         result.logs.extend(self.trace.as_deref().map(plain));
-        result.assertion = self.assertion.as_ref().map(|sides| {
-            Box::new(Assertion {
-                actual: unless_long(sides.actual.as_deref()),
-                expected: unless_long(sides.expected.as_deref()),
-            })
-        });
+        if let Some(sides) = &self.assertion {
+            result.assertion = Some(Box::new(sides.assertion(&self.arguments)));
+        }
         result
     }
 }
 
 fn plain(text: &str) -> String {
     console::strip_ansi_codes(text.trim()).into()
-}
-
-fn unless_long(value: Option<&str>) -> Option<String> {
-    let value = value?;
-    (value.len() <= LONGEST_VALUE).then(|| value.into())
 }
 
 /// What the team's `moves` or `facts` gave.

@@ -26,6 +26,7 @@ export const RUNNERS = [
     name: "cucumber-js",
     hints: "hints.js",
     steps: "features/steps.js",
+    checks: ["node:assert", "node:assert, as text", "chai", "chai, a length", "expect", "expect, a length", "expect, nearly"],
     install: ({ folder }) => symlinkSync(WORKERS_NODE_MODULES, join(folder, "node_modules")),
     workerCommand: () => [process.execPath, join(SOURCES, "js/main.cjs")],
   },
@@ -33,6 +34,10 @@ export const RUNNERS = [
     name: "behave",
     hints: "hints.py",
     steps: "features/steps/steps.py",
+    checks: [
+      ...["assert, in a helper", "assert, with the context last", "another step"],
+      ...["Hamcrest", "Hamcrest, a length", "Hamcrest, nearly", "unittest", "unittest, nearly"],
+    ],
     install: ({ folder }) => symlinkSync(WORKERS_VENV, join(folder, ".venv")),
     workerCommand: () => [join(WORKERS_VENV, "bin/python"), "-B", join(SOURCES, "python/main.py")],
   },
@@ -40,6 +45,10 @@ export const RUNNERS = [
     name: "cucumber-jvm",
     hints: "tally.Hints",
     steps: "src/test/java/tally/Steps.java",
+    checks: [
+      ...["JUnit 4", "JUnit 4, as text", "JUnit 5, among others", "Hamcrest", "Hamcrest, a length", "Hamcrest, nearly"],
+      ...["AssertJ", "AssertJ, a decimal", "AssertJ, a length", "AssertJ, nearly", "AssertJ, softly"],
+    ],
     install: ({ write }) => write(".mvn/maven.config", MAVEN_OPTIONS.join("\n")),
     workerCommand: compileJavaWorker,
   },
@@ -91,9 +100,9 @@ export async function worker(context, folder, [program, ...args], hints = "") {
     return receive();
   }
 
-  function open(name, tags = []) {
+  function open(name, tags = [], shown = true) {
     const feature = { file: "features/tally.feature", language: "en", name: "Tallies", line: 1, tags: [] };
-    return ask({ do: "open", feature, rule: null, scenario: { name, line: 2, tags }, shown: true });
+    return ask({ do: "open", feature, rule: null, scenario: { name, line: 2, tags }, shown });
   }
 
   async function play(steps, goOn = false) {

@@ -1,4 +1,4 @@
-// The worker's end of the channel: one JSON value on each line. docs/workers.md has the protocol.
+// The worker's end of the channel: one JSON value on each line. docs/worker-protocol.md has the protocol.
 const net = require("node:net");
 
 class Channel {

@@ -61,7 +61,7 @@ class Play {
     const results = await this.#invokeEach(this.#applicable(beforeTestStepHookDefinitions), beforeStep);
     let afterStep = beforeStep;
     if (worst(results).status !== "failed") {
-      const result = await this.#invoke(definitions[0], { step: pickleStep });
+      const result = await this.#invokeStep(definitions[0], pickleStep);
       this.#lastError = result.error;
       results.push(result);
       afterStep = { ...beforeStep, ...asHooksSeeIt(result) };
@@ -126,6 +126,20 @@ class Play {
   }
 
   /**
+   * An explorer tries many Thens that fail, and a stack trace is most of what such a failure costs.
+   * @param {any} definition
+   * @param {{ type: string }} step
+   */
+  async #invokeStep(definition, step) {
+    if (this.#isShown || step.type !== STEP_TYPES.Then) return this.#invoke(definition, { step });
+    const usualLimit = Error.stackTraceLimit;
+    Error.stackTraceLimit = 0;
+    const result = await this.#invoke(definition, { step });
+    Error.stackTraceLimit = usualLimit;
+    return result;
+  }
+
+  /**
    * Runs a step definition or a hook. cucumber-js itself sees to callbacks, promises and timeouts.
    * @param {any} definition
    * @param {{ step?: object, hookParameter?: object }} input
@@ -145,7 +159,7 @@ class Play {
         timeoutInMilliseconds: this.#support.timeoutOf(definition),
       });
       if (result === "skipped" || result === "pending") return { status: result };
-      return error === undefined ? PASSED : failure(error);
+      return error === undefined ? PASSED : { ...failure(error), values: invocation.parameters };
     };
     return inScenarioScope({ world }, run).catch(failure);
   }

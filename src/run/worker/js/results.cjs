@@ -1,11 +1,12 @@
 // What is told of a step or hook.
-const { inspect } = require("node:util");
+const { inspect, stripVTControlCharacters } = require("node:util");
 
 /**
  * @typedef {object} Result
  * @property {string} status
  * @property {string} [message]
  * @property {any} [error] What was thrown. Hooks are given it, and it is not sent.
+ * @property {unknown[]} [values] What the step's definition was given.
  */
 
 /** @type {Result} */
@@ -37,13 +38,15 @@ function worst(results) {
  * @param {Result} result
  * @param {{ withTrace: boolean }} options
  */
-function answer({ status, message, error }, { withTrace }) {
+function answer({ status, message, error, values }, { withTrace }) {
   if (error === undefined) return { status, message };
+  const assertion = assertionOf(error);
   return {
     status,
     message,
     trace: withTrace && typeof error?.stack === "string" ? error.stack : undefined,
-    assertion: assertionOf(error),
+    assertion,
+    arguments: assertion && values?.filter(isPlain).map(String),
     // The code that timed out is still running, and would disturb later plays.
     replace: message?.startsWith("function timed out"),
   };
@@ -55,14 +58,38 @@ function answer({ status, message, error }, { withTrace }) {
  */
 function assertionOf(error) {
   const sides = error?.matcherResult ?? (error?.name === "AssertionError" ? error : undefined);
-  return sides && { actual: asText(sides.actual), expected: asText(sides.expected) };
+  if (!sides) return undefined;
+  if (error.matcherResult && !("actual" in sides)) return sidesInMessage(error.message);
+  return { actual: asText(sides.actual), expected: asText(sides.expected) };
+}
+
+/**
+ * Most of `expect`'s matchers, such as toHaveLength and toBeCloseTo, only print their sides.
+ * @param {string} message
+ */
+function sidesInMessage(message) {
+  const plain = stripVTControlCharacters(message);
+  return {
+    actual: unquoted(plain.match(/^Received(?: length| string)?: +(.*)$/m)?.[1]),
+    expected: unquoted(plain.match(/^Expected(?: length| substring)?: +(.*)$/m)?.[1]),
+  };
+}
+
+/** @param {string | undefined} printed */
+function unquoted(printed) {
+  return printed?.match(/^"(.*)"$/)?.[1].replace(/\\(["\\])/g, "$1") ?? printed;
+}
+
+/** @param {unknown} value */
+function isPlain(value) {
+  return ["string", "number", "bigint", "boolean"].includes(typeof value);
 }
 
 /** @param {unknown} value */
 function asText(value) {
   if (value === undefined) return undefined;
-  if (typeof value === "object") return inspect(value, { depth: 4, breakLength: Infinity, sorted: true });
-  return String(value);
+  if (isPlain(value)) return String(value);
+  return inspect(value, { depth: 4, breakLength: Infinity, sorted: true });
 }
 
 module.exports = { PASSED, answer, failure, worst };

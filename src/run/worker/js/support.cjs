@@ -38,7 +38,7 @@ class Support {
       provided: configuration,
     });
     const library = await cucumber.api.loadSupport(runConfiguration);
-    const hints = hintsFile ? await loadHints(hintsFile) : undefined;
+    const hints = hintsFile ? await loadHints(hintsFile, runConfiguration.support) : undefined;
     return new Support(cucumber, library, runConfiguration.runtime.worldParameters, hints);
   }
 
@@ -121,17 +121,16 @@ function placeOf({ value, start, end }, text) {
   return [Buffer.byteLength(text.slice(0, start)), Buffer.byteLength(text.slice(0, end))];
 }
 
-/** @param {string} file */
-async function loadHints(file) {
+/**
+ * The hints are loaded as the steps were, or they would get second copies of the project's modules.
+ * @param {string} file
+ * @param {{ requireModules?: string[], requirePaths?: string[] }} support
+ */
+async function loadHints(file, { requireModules = [], requirePaths = [] }) {
   const path = resolve(file);
-  let loaded;
-  try {
-    // A project's own `--require-module`, such as ts-node, compiles only what is required.
-    loaded = require(path);
-  } catch {
-    loaded = await import(pathToFileURL(path).href);
-  }
-  const hints = loaded.moves ? loaded : loaded.default;
+  const isCommonJs = requireModules.length + requirePaths.length > 0 && !/\.m[jt]s$/.test(path);
+  const loaded = isCommonJs ? require(path) : await import(pathToFileURL(path).href);
+  const hints = loaded.default?.moves ? loaded.default : loaded;
   if (typeof hints?.moves !== "function" || typeof hints.facts !== "function") {
     throw new Refusal(`${file} does not export both moves and facts`, "Export the functions moves(world) and facts(world).");
   }

@@ -1,1 +1,1 @@
-"""Rulebook's worker for behave. docs/workers.md has the protocol."""
+"""Rulebook's worker for behave. docs/worker-protocol.md has the protocol."""

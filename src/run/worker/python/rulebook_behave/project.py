@@ -6,6 +6,7 @@ import asyncio
 import functools
 import inspect
 import json
+import os
 import runpy
 from typing import Any, Callable
 
@@ -38,7 +39,7 @@ class Project:
     def load(self, hints_file: str | None) -> None:
         runner = self.runner
         runner.setup_paths()
-        asserts.install(runner.base_dir)
+        asserts.install([os.getcwd(), runner.base_dir])
         runner.context = Context(runner)
         runner.load_hooks()
         runner.load_step_definitions()

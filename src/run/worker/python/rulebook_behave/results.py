@@ -53,11 +53,15 @@ class Results(Formatter):  # type: ignore[misc]
         result: Message = {"status": "failed", "message": describe(error)}
         if self.is_shown:
             result["trace"] = "".join(traceback.format_exception(type(error), error, error.__traceback__))
-        if isinstance(error, AssertionError):
-            sides = asserts.sides_of(error)
-            result["assertion"] = {name: _as_text(value) for name, value in sides._asdict().items()} if sides else {}
-            if sides and not error.args:
-                result["message"] += f": {_as_text(sides.actual)} is not {_as_text(sides.expected)}"
+        if not isinstance(error, AssertionError):
+            return result
+        result["assertion"] = {}
+        if sides := asserts.sides_of(error):
+            actual = _as_text(sides.actual)
+            expected = None if sides.expected is None else _as_text(sides.expected)
+            result["assertion"] = {"actual": actual, "expected": expected}
+            if not error.args:
+                result["message"] += f": {actual} is not {expected}"
         return result
 
     def _with_attachments(self, result: Message) -> Message:

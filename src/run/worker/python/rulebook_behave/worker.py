@@ -5,9 +5,9 @@ A feature or rule stays open for as long as plays come from it, so its hooks do 
 
 from __future__ import annotations
 
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
-from . import hosts
+from . import hosts, light
 from .channel import Channel, Message
 from .project import Project
 
@@ -101,11 +101,21 @@ class Worker:
         return bool(request.get("status") != "failed")
 
     def _play_batch(self, scenario: Any, request: Message) -> None:
+        if self._results.is_shown:
+            self._play_each(scenario, request, lambda step: step.run(self._runner))
+            return
+        self._runner.start_capture()
+        self._play_each(scenario, request, lambda step: light.run(step, self._runner))
+        self._runner.stop_capture()
+
+    def _play_each(self, scenario: Any, request: Message, run: Callable[[Any], object]) -> None:
         for wanted in request["steps"]:
             step = self._project.steps.to_model(wanted, scenario.filename)
             scenario.steps.append(step)
-            step.run(self._runner)
+            run(step)
             result = self._results.of_step(step)
+            if result.get("assertion"):
+                result["arguments"] = self._project.steps.arguments_of(step)
             self._channel.send(result)
             if result["status"] == "passed":
                 continue

@@ -11,6 +11,17 @@ import { expect } from "expect";
 const STEP = 1;
 const note = (line) => appendFileSync("notes.log", `${line}\n`);
 
+const CHECKS = {
+  "node:assert": (found, wanted) => assert.deepEqual(found, wanted, "in the team's own words"),
+  "node:assert, as text": (found, wanted) => assert.equal(String(found), String(wanted)),
+  chai: (found, wanted) => chai(found).to.equal(wanted),
+  "chai, a length": (found, wanted) => chai(Array(found)).to.have.lengthOf(wanted),
+  expect: (found, wanted) => expect(found).toEqual(wanted),
+  "expect, a length": (found, wanted) => expect(Array(found)).toHaveLength(wanted),
+  "expect, nearly": (found, wanted) => expect(found).toBeCloseTo(wanted),
+  reversed: (found, wanted) => assert.equal(wanted, found),
+};
+
 defineParameterType({ name: "amount", regexp: /a (?:pair|dozen)/, transformer: (words) => (words === "a pair" ? 2 : 12) });
 
 BeforeAll(() => note("before all"));
@@ -71,8 +82,8 @@ Then("the tally is {int}", function (tally) {
 Then("the next ticket is {int}", function (ticket) {
   assert.equal(++this.tally, ticket);
 });
-Then("a matcher finds {int}", function (tally) {
-  chai(this.tally).to.equal(tally);
+Then("the check {string} finds {int}", function (name, tally) {
+  CHECKS[name](this.tally, tally);
 });
 Then("the label is {string}", function (label) {
   expect(this.label).toBe(label);

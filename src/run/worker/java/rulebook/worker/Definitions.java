@@ -89,9 +89,13 @@ final class Definitions {
         text.substring(0, group.getEnd()).getBytes(UTF_8).length);
   }
 
-  void execute(String pattern, Json.Fields step) {
-    StepDefinition definition = byPattern.get(pattern);
-    List<ParameterInfo> parameters = definition.parameterInfos();
+  void execute(String pattern, List<Object> values) {
+    byPattern.get(pattern).execute(values.toArray());
+  }
+
+  /** What a definition is given for the step's text, table and doc string. */
+  List<Object> valuesFor(String pattern, Json.Fields step) {
+    List<ParameterInfo> parameters = byPattern.get(pattern).parameterInfos();
     Type[] hints = parameters.stream().map(ParameterInfo::getType).toArray(Type[]::new);
     List<Argument<?>> inText = types.match(pattern, step.text("text"), hints).orElseThrow();
 
@@ -108,6 +112,6 @@ final class Definitions {
       ParameterInfo parameter = parameters.get(values.size());
       values.add("table".equals(name) ? types.table(step.list(name), parameter) : types.docString(step.object(name), parameter));
     }
-    definition.execute(values.toArray());
+    return values;
   }
 }

@@ -6,7 +6,7 @@ import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Map;
 
-/** Rulebook's worker for Cucumber-JVM. docs/workers.md has the protocol. */
+/** Rulebook's worker for Cucumber-JVM. docs/worker-protocol.md has the protocol. */
 public final class Main {
   private static final int PROTOCOL = 1;
 

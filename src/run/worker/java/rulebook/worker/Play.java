@@ -2,6 +2,7 @@ package rulebook.worker;
 
 import io.cucumber.core.backend.HookDefinition;
 import io.cucumber.core.backend.Status;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,12 +23,7 @@ final class Play {
       project.buildWorld(state.getLanguage());
       hooks = project.glue.hooksFor(state.getSourceTagNames());
     });
-    for (HookDefinition hook : hooks.before()) {
-      if (result.hasPassed()) {
-        result = Result.of(() -> hook.execute(state));
-      }
-    }
-    return answer(result);
+    return answer(result.orWorse(runEach(hooks.before(), result.status())));
   }
 
   Map<String, Object> step(Json.Fields step) {
@@ -37,10 +33,22 @@ final class Play {
     }
     state.startStep(step);
     Result result = runEach(hooks.beforeStep(), Status.PASSED);
+    var values = new ArrayList<Object>();
     if (result.hasPassed()) {
-      result = Result.of(() -> project.definitions.execute(patterns.get(0), step));
+      result = Result.of(() -> {
+        values.addAll(project.definitions.valuesFor(patterns.get(0), step));
+        project.definitions.execute(patterns.get(0), values);
+      });
     }
-    return answer(result.orWorse(runEach(hooks.afterStep(), result.status())));
+    Map<String, Object> answer = answer(result.orWorse(runEach(hooks.afterStep(), result.status())));
+    if (answer.containsKey("assertion")) {
+      answer.put("arguments", values.stream().filter(Play::isPlain).map(String::valueOf).toList());
+    }
+    return answer;
+  }
+
+  private static boolean isPlain(Object value) {
+    return value instanceof String || value instanceof Number || value instanceof Boolean || value instanceof Enum;
   }
 
   Map<String, Object> close(String ending) {

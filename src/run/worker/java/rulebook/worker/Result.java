@@ -40,7 +40,7 @@ record Result(Status status, Throwable error) {
       answer.put("replace", error instanceof OutOfMemoryError);
     }
     if (error instanceof AssertionError assertion) {
-      answer.put("assertion", Failures.sidesOf(assertion));
+      answer.put("assertion", Sides.of(assertion));
     }
     return answer;
   }

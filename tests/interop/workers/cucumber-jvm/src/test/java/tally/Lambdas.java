@@ -11,7 +11,7 @@ public class Lambdas implements En {
 
     Given("the label {string}", (String label) -> world.label = label);
     When("I put in {amount}", (Integer amount) -> world.tally += amount);
-    Then("a matcher finds {int}", (Integer tally) -> assertThat((long) world.tally).isEqualTo((long) tally));
+    Then("the check {string} finds {int}", (String name, Integer tally) -> Checks.compare(name, world.tally, tally));
     Then("^the label is \"(.*)\"$", (String label) -> assertThat(world.label).isEqualTo(label));
   }
 }

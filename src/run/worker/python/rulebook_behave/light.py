@@ -1,0 +1,65 @@
+"""Runs a step that nobody will see, at a fraction of the cost of behave's `Step.run`.
+
+That formats a traceback for each error, starts and stops the capture of output, and looks at the
+stack whenever it sets an attribute of the context. An explorer plays too many steps for that.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from behave.model_core import Status
+
+from .results import describe
+
+# behave 1.2.6 does not tell an error from a failed assertion.
+ERROR = getattr(Status, "error", Status.failed)
+
+
+def run(step: Any, runner: Any) -> None:
+    """Leaves the outcome on the step, as behave does."""
+    match = runner.step_registry.find_match(step)
+    if not match:
+        step.status = Status.undefined
+        return
+    if _run_hook("before_step", step, runner):
+        _run_definition(match, step, runner.context)
+    _run_hook("after_step", step, runner)
+
+
+def _run_definition(match: Any, step: Any, context: Any) -> None:
+    if context.text is not step.text:
+        context.text = step.text
+    if context.table is not step.table:
+        context.table = step.table
+    try:
+        match.run(context)
+    except Exception as error:
+        step.status = _status_of(error)
+        step.error_message = describe(error)
+        step.store_exception_context(error)
+        return
+    # A step that skips its scenario has been given that status already.
+    if step.status == Status.untested:
+        step.status = Status.passed
+
+
+def _status_of(error: Exception) -> Any:
+    if isinstance(error, AssertionError):
+        return Status.failed
+    if any(kind.__name__ == "StepNotImplementedError" for kind in type(error).__mro__):
+        return Status.pending
+    return ERROR
+
+
+def _run_hook(name: str, step: Any, runner: Any) -> bool:
+    """Returns whether it passed. The project notes each hook's error itself."""
+    if name not in runner.hooks:
+        return True
+    try:
+        with runner.context.use_with_user_mode():
+            runner.hooks[name](runner.context, step)
+    except Exception:
+        step.status = ERROR
+        return False
+    return True
