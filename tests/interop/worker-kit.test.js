@@ -7,13 +7,12 @@ import { test } from "node:test";
 import typescript from "typescript";
 
 import { modules, project } from "./project.js";
-import { RUNNERS, worker } from "./workers/suites.js";
+import { CUCUMBER_JS, worker } from "./workers/suites.js";
 
 const KIT = join(modules, "@cucumber/compatibility-kit/features");
 /** These need what cucumber-js 12 lacks, or are about a whole run and not about its steps. */
 const LEFT_OUT = /exception$|^retry|^global-hooks-|^data-tables-doc-strings$|^empty$/;
 const KEYWORDS = { Context: "Given", Action: "When", Outcome: "Then" };
-const [cucumberJs] = RUNNERS;
 
 /** The kit is written for a runner that names one function otherwise, and lets a step ignore its argument. */
 function asJavaScript(source) {
@@ -49,7 +48,7 @@ const firstNotPassed = (statuses) => statuses.find((status) => status !== "passe
 for (const name of readdirSync(KIT).filter((name) => !LEFT_OUT.test(name))) {
   test(`the cucumber-js worker plays the kit's ${name}`, { timeout: 120_000 }, async (context) => {
     const made = project(context);
-    cucumberJs.install(made);
+    CUCUMBER_JS.install(made);
     cpSync(join(KIT, name), join(made.folder, "features"), { recursive: true });
     for (const file of readdirSync(join(KIT, name)).filter((file) => file.endsWith(".ts"))) {
       made.write("features/steps.mjs", asJavaScript(made.read(`features/${file}`)));
@@ -58,7 +57,7 @@ for (const name of readdirSync(KIT).filter((name) => !LEFT_OUT.test(name))) {
     const scenarios = expectedOf(lines.map((line) => JSON.parse(line)));
     assert.ok(scenarios.length > 0);
 
-    const { ask, open, play, close } = await worker(context, made.folder, cucumberJs.workerCommand());
+    const { ask, open, play, close } = await worker(context, made.folder, CUCUMBER_JS.workerCommand());
     await ask({ do: "start" });
     for (const { pickle, status, attached } of scenarios) {
       const answers = [await open(pickle.name, pickle.tags.map((tag) => tag.name))];

@@ -12,29 +12,29 @@ Feature: Fares
   Rule: An electric bike costs more, and no ride costs over 1500
 
     Scenario Outline: A ride
-      When I unlock a <kind> bike at Harbour
+      When I unlock <bike> at Harbour
       And <minutes> minutes pass
       And I dock at Harbour
       Then the fare is <fare>
       And my credit is <credit>
 
       Examples:
-        | kind     | minutes | fare | credit |
-        | classic  | 10      | 200  | 800    |
-        | electric | 10      | 350  | 650    |
-        | electric | 90      | 1500 | -500   |
+        | bike             | minutes | fare | credit |
+        | a classic bike   | 10      | 200  | 800    |
+        | an electric bike | 10      | 350  | 650    |
+        | an electric bike | 90      | 1500 | -500   |
 
   Rule: A pass pays for unlocking, and for 30 minutes on a classic bike
 
     Scenario Outline: A ride with a pass
       Given I have a pass
-      When I unlock a <kind> bike at Harbour
+      When I unlock <bike> at Harbour
       And <minutes> minutes pass
       And I dock at Harbour
       Then the fare is <fare>
 
       Examples:
-        | kind     | minutes | fare |
-        | classic  | 30      | 0    |
-        | classic  | 45      | 150  |
-        | electric | 10      | 250  |
+        | bike             | minutes | fare |
+        | a classic bike   | 30      | 0    |
+        | a classic bike   | 45      | 150  |
+        | an electric bike | 10      | 250  |

@@ -12,7 +12,7 @@ Feature: Borrowing
 
   Scenario: A loan
     When I borrow "Emma"
-    Then I have 1 books
+    Then my loans number 1
     And "Emma" is due on day 21
 
   Scenario: No copy is in
@@ -36,7 +36,7 @@ Feature: Borrowing
     When I borrow "Emma"
     And I borrow "Kim"
     And I borrow "Heidi"
-    Then I have 2 books
+    Then my loans number 2
 
   @exploration
   Scenario: Any season at the desk

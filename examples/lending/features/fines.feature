@@ -39,4 +39,4 @@ Feature: Fines
     When I pay 100
     And I borrow "Emma"
     Then I owe 200
-    And I have 1 books
+    And my loans number 1

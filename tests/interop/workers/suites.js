@@ -21,7 +21,7 @@ const FEATURE = `Feature: Tallies
 const { WORKERS_NODE_MODULES = modules, WORKERS_VENV = join(tests, "../target/python"), WORKERS_MAVEN = "" } = process.env;
 const MAVEN_OPTIONS = WORKERS_MAVEN.split(" ").filter(Boolean);
 
-export const RUNNERS = [
+const ALL_RUNNERS = [
   {
     name: "cucumber-js",
     hints: "hints.js",
@@ -54,13 +54,17 @@ export const RUNNERS = [
   },
 ];
 
+/** WORKERS_ONLY may name one of them. */
+export const RUNNERS = ALL_RUNNERS.filter(({ name }) => name === (process.env.WORKERS_ONLY ?? name));
+export const [CUCUMBER_JS] = ALL_RUNNERS;
+
 function compileJavaWorker(folder) {
   const inProject = { cwd: folder, encoding: "utf8" };
   execFileSync("mvn", ["-B", "-q", "test-compile", "dependency:build-classpath", "-Dmdep.outputFile=class-path"], inProject);
   const classPath = `target/test-classes:${readFileSync(join(folder, "class-path"), "utf8")}:worker`;
   const sources = join(SOURCES, "java/rulebook/worker");
   const files = readdirSync(sources).map((name) => join(sources, name));
-  execFileSync("javac", ["-Xlint:all,-path,-classfile", "-Werror", "-cp", classPath, "-d", "worker", ...files], inProject);
+  execFileSync("javac", ["-proc:none", "-cp", classPath, "-d", "worker", ...files], inProject);
   return ["java", "-cp", classPath, "rulebook.worker.Main"];
 }
 

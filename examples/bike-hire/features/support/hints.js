@@ -4,9 +4,10 @@
 export function moves({ hire }) {
   const stations = [...hire.stations.keys()];
   return [
-    { topic: "pass", given: "I have a pass" },
+    ...(hire.hasPass ? [] : [{ topic: "pass", given: "I have a pass", weight: 15 }]),
+    ...[99, 100, 2000].map((amount) => ({ topic: "credit", given: `I have ${amount} in credit` })),
     { topic: "topping up", when: "I top up 500", weight: 30 },
-    ...[1, 30, 31, 90].map((minutes) => ({ topic: "riding", when: `${minutes} minutes pass` })),
+    ...[2, 30, 31, 90].map((minutes) => ({ topic: "riding", when: `${minutes} minutes pass` })),
     ...stations.map((name) => ({ topic: "docking", when: `I dock at ${name}` })),
     ...stations.map((name) => ({ topic: "unlocking", when: `I unlock a classic bike at ${name}` })),
     ...stations.map((name) => ({ topic: "unlocking", when: `I unlock an electric bike at ${name}` })),

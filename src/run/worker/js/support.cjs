@@ -1,6 +1,6 @@
 // The project's step definitions, its hooks around the whole run, and its hints.
-const { resolve } = require("node:path");
-const { pathToFileURL } = require("node:url");
+const { relative, resolve } = require("node:path");
+const { fileURLToPath, pathToFileURL } = require("node:url");
 
 const { Refusal } = require("./cucumber.cjs");
 const { PASSED, failure } = require("./results.cjs");
@@ -47,7 +47,7 @@ class Support {
       keyword: definition.keyword,
       pattern: definition.expression.source,
       isRegex: definition.pattern instanceof RegExp,
-      file: definition.uri,
+      file: pathOf(definition.uri),
       line: definition.line,
     }));
   }
@@ -109,6 +109,14 @@ class Support {
     const { error } = await this.cucumber.inRunScope({ context }, () => this.cucumber.userCodeRunner.run(call));
     return error === undefined ? PASSED : failure(error);
   }
+}
+
+/**
+ * Before version 12, cucumber-js names an ES module by its URL.
+ * @param {string} uri
+ */
+function pathOf(uri) {
+  return uri.startsWith("file:") ? relative(".", fileURLToPath(uri)) : uri;
 }
 
 /**

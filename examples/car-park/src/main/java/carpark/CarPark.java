@@ -43,6 +43,10 @@ public final class CarPark {
     permits.add(car);
   }
 
+  public boolean hasPermit(String car) {
+    return permits.contains(car);
+  }
+
   public void pass(int minutes) {
     now += minutes;
   }
@@ -52,7 +56,7 @@ public final class CarPark {
     if (stays.containsKey(car)) {
       throw new Refusal("already inside");
     }
-    if (freeSpaces() <= (permits.contains(car) ? 0 : 1)) {
+    if (freeSpaces() <= (hasPermit(car) ? 0 : 1)) {
       throw new Refusal("full");
     }
     var stay = new Stay();
@@ -63,7 +67,7 @@ public final class CarPark {
 
   public int owedBy(String car) {
     Stay stay = stayOf(car);
-    if (permits.contains(car) || now <= stay.mayLeaveUntil) {
+    if (hasPermit(car) || now <= stay.mayLeaveUntil) {
       return 0;
     }
     int minutes = now - stay.start;

@@ -8,7 +8,12 @@ import java.util.Map;
 public class Hints {
   public List<Map<String, Object>> moves(World world) {
     var moves = new ArrayList<Map<String, Object>>();
-    moves.add(Map.of("topic", "permits", "given", "Cab has a permit"));
+    if (!world.park.hasPermit("Cab")) {
+      moves.add(Map.of("topic", "permits", "given", "Cab has a permit", "weight", 20));
+    }
+    for (int spaces : List.of(3, 4)) {
+      moves.add(Map.of("topic", "size", "given", "a car park with " + spaces + " spaces"));
+    }
     for (int minutes : List.of(10, 16, 60, 1400)) {
       moves.add(Map.of("topic", "waiting", "when", minutes + " minutes pass"));
     }
