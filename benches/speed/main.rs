@@ -10,6 +10,7 @@ mod measure;
 mod site;
 mod suites;
 mod team_suite;
+mod workers;
 
 use std::{
     env, fs,
@@ -49,6 +50,7 @@ fn main() {
         ("earlier", earlier),
         ("changed", changed),
         ("serve", site::serve),
+        ("workers", workers::all),
         ("history", site::history),
         ("search", site::search),
         ("growth", growth::all),

@@ -17,7 +17,7 @@ use crate::{
     suites::{self, Shape},
 };
 
-struct Server {
+pub struct Server {
     child: Child,
     /// Held, so that the server can go on printing.
     _output: Lines<BufReader<ChildStdout>>,
@@ -26,7 +26,7 @@ struct Server {
 }
 
 impl Server {
-    fn start(mut serve: Command) -> Self {
+    pub fn start(mut serve: Command) -> Self {
         let mut child = serve.stdout(Stdio::piped()).spawn().expect("serve starts");
         let mut output = BufReader::new(child.stdout.take().expect("its output is piped")).lines();
         let address = |line: String| {
@@ -54,6 +54,25 @@ impl Server {
         response
             .and_then(|mut response| response.body_mut().read_to_string())
             .expect("serve answers")
+    }
+
+    /// What every request of the editor must carry.
+    pub fn token(&self) -> String {
+        let home = self.page("");
+        let (_, rest) = home.split_once("data-token=\"").expect("it has the editor");
+        rest[..32].to_owned()
+    }
+
+    pub fn ask_editor(&self, token: &str, action: &str, file: &str, text: &str) -> String {
+        let request = self
+            .agent
+            .post(format!("{}/_rulebook/editor/{action}", self.origin))
+            .header("origin", &self.origin)
+            .header("x-rulebook-token", token);
+        let response = request.send(json!({ "file": file, "text": text }).to_string());
+        response
+            .and_then(|mut response| response.body_mut().read_to_string())
+            .expect("the editor answers")
     }
 }
 
@@ -125,25 +144,8 @@ pub fn save_to_page(serve: Command, feature: &Path, page: &str) -> f64 {
 /// The median seconds from sending the editor's text until its pictures are back.
 fn trial(serve: Command, file: &str) -> f64 {
     let server = Server::start(serve);
-    let token = server
-        .page("")
-        .split_once("data-token=\"")
-        .expect("it has the editor")
-        .1[..32]
-        .to_owned();
-    let ask = |action: &str, text: &str| {
-        let request = server
-            .agent
-            .post(format!("{}/_rulebook/editor/{action}", server.origin));
-        let request = request
-            .header("origin", &server.origin)
-            .header("x-rulebook-token", &token);
-        let response = request.send(json!({ "file": file, "text": text }).to_string());
-        response
-            .and_then(|mut response| response.body_mut().read_to_string())
-            .expect("the editor answers")
-    };
-    ask("open", "");
+    let token = server.token();
+    server.ask_editor(&token, "open", file, "");
     // The shipped feature has this as its Background.
     let opening = if file.starts_with("trivia") {
         ""
@@ -152,8 +154,10 @@ fn trial(serve: Command, file: &str) -> f64 {
     };
     let time = |roll| {
         let start = Instant::now();
-        let answer = ask(
+        let answer = server.ask_editor(
+            &token,
             "try",
+            file,
             &format!(
                 "Scenario: A\n{opening}When Chet rolls a {roll}\nThen Chet is on place {roll}"
             ),

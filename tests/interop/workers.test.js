@@ -34,13 +34,13 @@ for (const runner of RUNNERS) {
 
     const source = read(runner.steps);
     write(runner.steps, withPlant(source));
-    assert.match(run(1, binary, "check"), /Adding at random/);
+    assert.match(run(1, binary, "check"), /changed +docs\/rules\/walks\.md/);
 
     write(runner.steps, source);
     write("features/apart.feature", ONLY_UNDER_THE_RUNNER);
     const output = run(1, binary, "check");
     assert.match(output, /apart\.feature:3: "Picky" passes under the suite's own runner, but not in a worker/);
-    assert.doesNotMatch(output, /Adding at random/);
+    assert.doesNotMatch(output, /changed +docs\/rules\/walks\.md/);
   });
 
   test(`a ${runner.name} suite has the editor`, async (context) => {
@@ -83,9 +83,25 @@ for (const runner of RUNNERS) {
       await stop("SIGINT");
       const notes = takeNotes();
       assert.equal(notes.at(-1), "after all");
-      const ids = notes.flatMap((note) => note.match(/^processes (\d+) (\d+)/)?.slice(1) ?? []);
-      assert.ok(ids.length > 0);
-      await until(() => !ids.some(isRunning));
+      await allEnded(notes);
     });
   });
+
+  test(`no process of a ${runner.name} worker outlives a Rulebook that is killed`, async (context) => {
+    const { folder, takeNotes } = suite(context, runner, "timeout = 600\n");
+    const { trial, stop } = await serve(context, folder);
+    const hanging = trial("When I start a process", "And I hang").catch(() => "cut off");
+    const notes = [];
+    await until(() => notes.push(...takeNotes()) && notes.at(-1).startsWith("processes"));
+    await stop("SIGKILL");
+    assert.equal(await hanging, "cut off");
+    await allEnded(notes);
+  });
+}
+
+/** Waits for the end of the worker and of its child, which a step has noted. */
+async function allEnded(notes) {
+  const ids = notes.flatMap((note) => note.match(/^processes (\d+) (\d+)/)?.slice(1) ?? []);
+  assert.ok(ids.length > 0);
+  await until(() => !ids.some(isRunning));
 }

@@ -28,6 +28,8 @@ use crate::{
 const KNOWN_MAJOR_VERSIONS: [&str; 2] = ["7", "8"];
 /// Where Maven writes each module's dependencies, from that module's folder.
 const MAVEN_LISTING: &str = "target/rulebook-classpath.txt";
+/// Maven and the compiler run for too short a time to gain from being optimised themselves.
+const FOR_A_SHORT_RUN: &str = "-XX:TieredStopAtLevel=1";
 const DEEPEST_MODULE: usize = 4;
 const GRADLE_SCRIPT: &str = include_str!("java/class-path.gradle");
 
@@ -77,6 +79,8 @@ fn maven_modules(invocation: &Invocation, patience: Patience) -> Result<Vec<Modu
         "-Dmdep.regenerateFile=true",
         &format!("-Dmdep.outputFile={MAVEN_LISTING}"),
     ]);
+    let options = env::var("MAVEN_OPTS").unwrap_or_default();
+    maven.env("MAVEN_OPTS", format!("{FOR_A_SHORT_RUN} {options}"));
     let root = maven
         .get_current_dir()
         .unwrap_or(&invocation.folder)
@@ -214,14 +218,8 @@ fn compile(
     write_files(sources, scratch)?;
     let classes = scratch.join("classes");
     let mut javac = Command::new(jdk_program("javac"));
-    // The compiler runs for too short a time to gain from being optimised itself.
-    javac.args([
-        "-J-XX:TieredStopAtLevel=1",
-        "-proc:none",
-        "-nowarn",
-        "-encoding",
-        "UTF-8",
-    ]);
+    javac.arg(format!("-J{FOR_A_SHORT_RUN}"));
+    javac.args(["-proc:none", "-nowarn", "-encoding", "UTF-8"]);
     javac
         .arg(class_path_argument(module, scratch)?)
         .arg("-d")

@@ -1,7 +1,7 @@
 // The same small suite for each runner, and the ways in which a test can reach its worker.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, readdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -49,7 +49,7 @@ const ALL_RUNNERS = [
       ...["JUnit 4", "JUnit 4, as text", "JUnit 5, among others", "Hamcrest", "Hamcrest, a length", "Hamcrest, nearly"],
       ...["AssertJ", "AssertJ, a decimal", "AssertJ, a length", "AssertJ, nearly", "AssertJ, softly"],
     ],
-    install: ({ write }) => write(".mvn/maven.config", MAVEN_OPTIONS.join("\n")),
+    install: configureMaven,
     workerCommand: compileJavaWorker,
   },
 ];
@@ -57,6 +57,13 @@ const ALL_RUNNERS = [
 /** WORKERS_ONLY may name one of them. */
 export const RUNNERS = ALL_RUNNERS.filter(({ name }) => name === (process.env.WORKERS_ONLY ?? name));
 export const [CUCUMBER_JS] = ALL_RUNNERS;
+
+/** Each JVM here runs for a second or two, and optimising its code would double the cost. */
+function configureMaven({ write }) {
+  const unoptimised = "-XX:TieredStopAtLevel=1";
+  write(".mvn/jvm.config", unoptimised);
+  write(".mvn/maven.config", [`-DargLine=${unoptimised}`, ...MAVEN_OPTIONS].join("\n"));
+}
 
 function compileJavaWorker(folder) {
   const inProject = { cwd: folder, encoding: "utf8" };
@@ -77,12 +84,14 @@ export function suite(context, runner, settings = "") {
   cpSync(join(tests, "interop/workers", runner.name), made.folder, { recursive: true });
   runner.install(made);
 
+  let taken = 0;
   /** The lines that hooks and steps have noted since this was last called. */
   function takeNotes() {
     const path = join(made.folder, "notes.log");
-    const lines = existsSync(path) ? made.read("notes.log").trim().split("\n") : [];
-    rmSync(path, { force: true });
-    return lines;
+    const lines = existsSync(path) ? made.read("notes.log").split("\n").slice(0, -1) : [];
+    const fresh = lines.slice(taken);
+    taken = lines.length;
+    return fresh;
   }
   return { ...made, takeNotes };
 }

@@ -1,19 +1,38 @@
 """Runs a step that nobody will see, at a fraction of the cost of behave's `Step.run`.
 
-That formats a traceback for each error, starts and stops the capture of output, and looks at the
-stack whenever it sets an attribute of the context. An explorer plays too many steps for that.
+That formats a traceback for each error, and starts and stops the capture of output. An explorer
+plays too many steps for that.
 """
 
 from __future__ import annotations
 
+import sys
+import traceback
 from typing import Any
 
+import behave.runner
 from behave.model_core import Status
 
 from .results import describe
 
 # behave 1.2.6 does not tell an error from a failed assertion.
 ERROR = getattr(Status, "error", Status.failed)
+
+
+class _QuickTraceback:
+    """Stands in for the module `traceback`, which reads source files whenever it looks at the stack."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(traceback, name)
+
+    def extract_stack(self, limit: int) -> list[tuple[str, int, str, None]]:
+        frame = sys._getframe(limit)
+        return [(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name, None)]
+
+
+def quicken_context() -> None:
+    """The context notes where each of its attributes is set, which costs more than most steps do."""
+    behave.runner.traceback = _QuickTraceback()
 
 
 def run(step: Any, runner: Any) -> None:

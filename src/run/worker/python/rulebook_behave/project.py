@@ -14,7 +14,7 @@ from behave.configuration import Configuration
 from behave.runner import Context, Runner
 from behave.step_registry import registry
 
-from . import asserts
+from . import asserts, light
 from .channel import Message
 from .results import Results, describe
 from .steps import Steps
@@ -40,6 +40,7 @@ class Project:
         runner = self.runner
         runner.setup_paths()
         asserts.install([os.getcwd(), runner.base_dir])
+        light.quicken_context()
         runner.context = Context(runner)
         runner.load_hooks()
         runner.load_step_definitions()
