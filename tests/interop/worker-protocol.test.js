@@ -112,6 +112,7 @@ for (const runner of RUNNERS) {
     await inWorld("passes on attachments, whatever a step prints", [], async () => {
       const answers = await play(["When I print a lot", "When I attach the tally"]);
       assert.deepEqual(statuses(answers), ["passed", "passed"]);
+      if (runner.cannotAttach) return;
       const [{ mediaType, body, base64 }] = answers[1].attachments;
       assert.deepEqual([mediaType, base64 ? atob(body) : body], ["text/plain", "tally 0"]);
     });

@@ -34,6 +34,7 @@ const ALL_RUNNERS = [
     name: "behave",
     hints: "hints.py",
     steps: "features/steps/steps.py",
+    cannotAttach: isOldBehave(),
     checks: [
       ...["assert, in a helper", "assert, with the context last", "another step"],
       ...["Hamcrest", "Hamcrest, a length", "Hamcrest, nearly", "unittest", "unittest, nearly"],
@@ -63,6 +64,12 @@ function configureMaven({ write }) {
   const unoptimised = "-XX:TieredStopAtLevel=1";
   write(".mvn/jvm.config", unoptimised);
   write(".mvn/maven.config", [`-DargLine=${unoptimised}`, ...MAVEN_OPTIONS].join("\n"));
+}
+
+/** Version 1.2.6 has no attachments. */
+function isOldBehave() {
+  const version = execFileSync(join(WORKERS_VENV, "bin/python"), ["-c", "from importlib.metadata import version; print(version('behave'))"]);
+  return String(version).startsWith("1.2.6");
 }
 
 function compileJavaWorker(folder) {
