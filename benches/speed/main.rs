@@ -51,6 +51,7 @@ fn main() {
         ("changed", changed),
         ("serve", site::serve),
         ("workers", workers::all),
+        ("learnt", workers::learnt),
         ("history", site::history),
         ("search", site::search),
         ("growth", growth::all),
@@ -172,7 +173,7 @@ fn shipped(root: &Path) {
     let cost = check(&project, "check", 0, RUNS);
     println!(
         "check of the shipped books {cost}, with {} explored moves",
-        explored_moves(&project)
+        explored_moves(&project.join("docs/rules"))
     );
     println!(
         "the same without them      {}",
@@ -181,20 +182,19 @@ fn shipped(root: &Path) {
 }
 
 /// As the approved pages count them: each case and each move of a walk, and nothing that was replayed.
-fn explored_moves(project: &Path) -> usize {
-    let pages = walkdir::WalkDir::new(project.join("docs/rules"))
-        .into_iter()
-        .flatten();
-    let text: String = pages
-        .filter_map(|page| fs::read_to_string(page.path()).ok())
-        .collect();
-    let counts = text.lines().filter_map(|line| {
-        line.strip_prefix("▸ Tried: ")
-            .or(line.strip_prefix("▸ Walked: "))
-    });
-    counts
-        .filter_map(|rest| rest.split(' ').next()?.parse::<usize>().ok())
-        .sum()
+fn explored_moves(approved: &Path) -> usize {
+    let mut total = 0;
+    for page in walkdir::WalkDir::new(approved).into_iter().flatten() {
+        let text = fs::read_to_string(page.path()).unwrap_or_default();
+        for line in text.lines() {
+            if let ["▸", "Tried:" | "Walked:" | "Explored:", count, ..] =
+                line.split(' ').collect::<Vec<_>>()[..]
+            {
+                total += count.parse::<usize>().expect("a count follows");
+            }
+        }
+    }
+    total
 }
 
 fn explored(root: &Path) {
@@ -206,7 +206,10 @@ fn explored(root: &Path) {
         );
         write(&project.join("features/walks.feature"), feature);
         once(&mut rulebook(&project, "approve"), 0);
-        println!("{walks} walks have {} moves", explored_moves(&project));
+        println!(
+            "{walks} walks have {} moves",
+            explored_moves(&project.join("docs/rules"))
+        );
         project
     });
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use crate::{
-    RUNS, copy,
+    RUNS, copy, explored_moves,
     measure::{median, once, repeated},
     rulebook,
     site::Server,
@@ -116,6 +116,35 @@ pub fn all(root: &Path) {
             "  batched, the worker plays {:.0} steps a second, and the runner {:.0}",
             steps / (many.by_worker - few.by_worker),
             steps / (many.by_runner - few.by_runner)
+        );
+    }
+}
+
+/// `check` of each example with an empty `[explore]`, and without its own moves and facts.
+pub fn learnt(root: &Path) {
+    for example in &EXAMPLES {
+        let project = example.installed(root);
+        let settings = fs::read_to_string(project.join("rulebook.toml")).expect("it has settings");
+        let mut lines: Vec<&str> = settings.lines().collect();
+        lines.retain(|line| !line.starts_with("hints"));
+        lines.extend(["tags = \"not @exploration\"", "[explore]"]);
+        write(&project.join("rulebook.toml"), lines.join("\n"));
+
+        once(&mut rulebook(&project, "approve --force"), 0);
+        let cost = repeated(RUNS_OF_A_BATCH, || {
+            once(&mut rulebook(&project, "check"), 0)
+        });
+        let records = fs::read_dir(project.join("rules/_images")).expect("it has records");
+        let sizes = records
+            .flatten()
+            .filter_map(|record| record.metadata().ok());
+        let bytes: u64 = sizes.map(|metadata| metadata.len()).sum();
+        println!(
+            "{}: check takes {:.1} s, explores {} moves, and its records have {} KB",
+            example.name,
+            cost.seconds,
+            explored_moves(&project.join("rules")),
+            bytes / 1000
         );
     }
 }

@@ -43,14 +43,7 @@
       <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- Cucumber 8 writes its results only where it finds a JSON library. -->
-    <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>3.0.3</version>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
+      </dependencies>
 
   <build>
     <plugins>

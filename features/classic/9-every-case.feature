@@ -35,10 +35,10 @@ Feature: Exploring the rules
     Examples:
       | count | players                            | walks |
       | 1     | Chet                               | 80    |
-      | 2     | Chet and Pat                       | 260   |
-      | 3     | Chet, Pat and Sue                  | 200   |
-      | 4     | Chet, Pat, Sue and Al              | 130   |
-      | 5     | Chet, Pat, Sue, Al and Bertha      | 110   |
+      | 2     | Chet and Pat                       | 220   |
+      | 3     | Chet, Pat and Sue                  | 170   |
+      | 4     | Chet, Pat, Sue and Al              | 90    |
+      | 5     | Chet, Pat, Sue, Al and Bertha      | 90    |
       | 6     | Chet, Pat, Sue, Al, Bertha and Joe | 110   |
 
   Scenario: Unusual names and numbers

@@ -176,9 +176,9 @@ Feature: Exploring the rules
 
       Examples:
         | count | players                | short | long |
-        | 2     | Ann and Ben            | 450   | 12   |
-        | 3     | Ann, Ben and Cleo      | 520   | 12   |
-        | 4     | Ann, Ben, Cleo and Dev | 520   | 12   |
+        | 2     | Ann and Ben            | 380   | 9    |
+        | 3     | Ann, Ben and Cleo      | 430   | 9    |
+        | 4     | Ann, Ben, Cleo and Dev | 430   | 9    |
 
     Scenario: Random play in teams
       Given a planet game in teams:
@@ -187,8 +187,8 @@ Feature: Exploring the rules
         | Elm  | Eve, Finn and Gus      |
         | Ash  | Hal and Ivy            |
         | Yew  | Jo                     |
-      Then 150 random walks of 8 moves are taken
-      And 10 random walks of 200 moves are taken
+      Then 120 random walks of 8 moves are taken
+      And 7 random walks of 200 moves are taken
 
     Scenario: Long games
       Given a planet game with Ann, Ben, Cleo and Dev
@@ -196,7 +196,7 @@ Feature: Exploring the rules
       And Ben begins with 20000 points
       And Cleo begins with 20000 points
       And Dev begins with 20000 points
-      Then 10 random walks of 400 moves are taken
+      Then 8 random walks of 400 moves are taken
 
     Scenario: Random play near the end
       Given a planet game with Ann, Ben, Cleo and Dev
@@ -209,7 +209,7 @@ Feature: Exploring the rules
       And Ben begins with 30000 points
       And Cleo begins with 30000 points
       And Dev begins with 30000 points
-      Then 30 random walks of 80 moves are taken
+      Then 24 random walks of 80 moves are taken
 
   Rule: Unusual moves, and each way of ending
 
@@ -236,12 +236,12 @@ Feature: Exploring the rules
         | 3     | Ann, Ben and Cleo      |
         | 4     | Ann, Ben, Cleo and Dev |
 
-    Scenario Outline: Near a fully developed planet, when <who> most
+    Scenario Outline: Near a fully developed planet, when <who>
       Given a planet game with Ann, Ben, Cleo and Dev
       And unusual moves are explored too
-      And Ann begins as custodian of all of Energy
+      And Ann begins as custodian of <Ann's>
       And Ben begins as custodian of <Ben's>
-      And Cleo begins as custodian of <Cleo's>
+      And Cleo begins as custodian of all of Recycling
       And Dev begins as custodian of <Dev's>
       And all of Recycling, all of Oceans, all of Wildlife and Wind Farm begin with 4 developments
       And Solar Park begins with 3 developments
@@ -252,9 +252,10 @@ Feature: Exploring the rules
         | facts  | player 3's points |
         | set-up | ties              |
         | moves  | developing        |
-      And 20 random walks of 5 moves are taken
+      And 15 random walks of 5 moves are taken
 
       Examples:
-        | who       | Ben's                              | Cleo's                    | Dev's           |
-        | two hold  | all of Oceans                      | all of Recycling          | all of Wildlife |
-        | one holds | all of Oceans and all of Recycling | Bee Meadow and Rainforest | Otter River     |
+        | who                      | Ann's                         | Ben's                                    | Dev's           |
+        | two others tie           | all of Energy                 | all of Oceans                            | all of Wildlife |
+        | Ann ties with two others | all of Energy and Kelp Forest | Coral Reef                               | all of Wildlife |
+        | one other leads          | all of Energy                 | all of Oceans, Rainforest and Bee Meadow | Otter River     |

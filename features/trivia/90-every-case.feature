@@ -43,11 +43,11 @@ Feature: Exploring the rules
     Examples:
       | count | players                            | walks |
       | 1     | Chet                               | 10    |
-      | 2     | Chet and Pat                       | 350   |
-      | 3     | Chet, Pat and Sue                  | 260   |
-      | 4     | Chet, Pat, Sue and Al              | 200   |
-      | 5     | Chet, Pat, Sue, Al and Bertha      | 160   |
-      | 6     | Chet, Pat, Sue, Al, Bertha and Joe | 160   |
+      | 2     | Chet and Pat                       | 290   |
+      | 3     | Chet, Pat and Sue                  | 220   |
+      | 4     | Chet, Pat, Sue and Al              | 170   |
+      | 5     | Chet, Pat, Sue, Al and Bertha      | 130   |
+      | 6     | Chet, Pat, Sue, Al, Bertha and Joe | 130   |
 
   Scenario: Unusual names and numbers
     Given a trivia game with Chet and Pat

@@ -78,7 +78,9 @@ impl Driver<'_> {
         vocabulary: &Vocabulary,
     ) -> Arc<Guidance> {
         let reads_the_suite = settings.always.is_set() || settings.explore.is_some();
-        if suite.partial.is_none() || !reads_the_suite {
+        // Some runners' results do not say which steps are Givens and which are Thens.
+        let is_as_written = !self.config.source.is_imported() || tree.features.is_empty();
+        if !reads_the_suite || (suite.partial.is_none() && is_as_written) {
             return Arc::new(Guidance::new(settings, suite, vocabulary));
         }
         let mut whole = suite_if_readable(tree, &self.config.selection);

@@ -93,7 +93,13 @@ impl AlwaysRule {
         match &self.scope {
             Scope::Rule(own) => self.file == feature.file && rule == Some(*own),
             Scope::Feature => self.file == feature.file,
-            Scope::Folder(folder) => feature.path.starts_with(folder),
+            Scope::Folder(folder) => {
+                let path = feature
+                    .path
+                    .strip_prefix(&feature.label)
+                    .unwrap_or(&feature.path);
+                path.starts_with(folder) || feature.path.starts_with(folder)
+            }
         }
     }
 

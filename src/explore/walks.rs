@@ -49,6 +49,8 @@ pub async fn explore(
                 }
                 ends.push(end.position);
             }
+            // Each try at a shorter play would wait for the same timeout.
+            Err(failure) if failure.stuck_step.is_some() => return Err(failure),
             Err(failure) => failures.push(failure),
         }
         if failures.len() == MOST_FAILURES {

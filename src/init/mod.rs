@@ -33,6 +33,11 @@ pub const ABOUT: &str =
 const BEFORE_PUSHING: &str = "Before you push, see how the workflow installs Rulebook: \
     it may need a variable of the repository.";
 
+const ABOUT_EXPLORING: &str = "
+Rulebook can also explore beyond your scenarios, and see changes that none of them checks. That is
+off until you add [explore] to rulebook.toml, because it plays moves that nobody wrote, and your steps
+may act on real systems. To see what it would play, run: rulebook explore --list";
+
 const MARKDOWNLINT_FILES: [&str; 4] = [
     ".markdownlint.json",
     ".markdownlint.jsonc",
@@ -158,6 +163,9 @@ fn set_up(suite: &Suite, root: &Folder, existing: &Existing) -> Result {
     say("\nNext:");
     say_what_to_do_by_hand(suite, root, existing);
     say_how_to_gate(suite, existing);
+    if suite.has_live_steps() {
+        say(ABOUT_EXPLORING);
+    }
     Ok(())
 }
 

@@ -36,6 +36,17 @@ const SCRUB_TABLE: &str = r#"
 kinds = ["uuid", "timestamp"]
 "#;
 
+const ALWAYS: &str = r#"
+# A scenario with this tag holds only Thens, and they are checked after every explored move.
+always = "@always"
+"#;
+
+const EXPLORE_TABLE: &str = r#"
+# With this table, `check` also plays your steps in new orders and with new values, thousands of
+# times. Steps act on real systems, so see what that would play first: rulebook explore --list
+# [explore]
+"#;
+
 /// The whole text of a new settings file: first its keys, and then its tables.
 pub fn text(suite: &Suite) -> String {
     let mut keys = Vec::new();
@@ -48,7 +59,13 @@ pub fn text(suite: &Suite) -> String {
 
     let mut text = keys.join("\n") + "\n";
     text += &scope_keys(&suite.scope);
+    if suite.has_live_steps() {
+        text += ALWAYS;
+    }
     text += SCRUB_TABLE;
+    if suite.has_live_steps() {
+        text += EXPLORE_TABLE;
+    }
     text.trim_start().into()
 }
 

@@ -57,6 +57,11 @@ pub struct NewFile {
 }
 
 impl Suite {
+    /// Whether Rulebook can play its steps one by one, as exploring and the editor need.
+    pub fn has_live_steps(&self) -> bool {
+        self.runner.is_some_and(|runner| runner != "pytest-bdd")
+    }
+
     /// What the user types before one of Rulebook's commands.
     pub fn rulebook(&self) -> String {
         match &self.test_target {

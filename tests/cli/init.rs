@@ -21,7 +21,7 @@ fn project_of(files: &[(&str, &str)]) -> Project {
     project
 }
 
-/// The keys that `init` writes before its tables, with no comments. Rulebook must accept them.
+/// The keys that `init` writes about the suite, with no comments. Rulebook must accept them.
 #[track_caller]
 fn keys_for(files: &[(&str, &str)]) -> String {
     let project = project_of(files);
@@ -30,7 +30,7 @@ fn keys_for(files: &[(&str, &str)]) -> String {
     let settings = project.read("rulebook.toml");
     let mut keys = String::new();
     for line in settings.lines().take_while(|line| !line.starts_with('[')) {
-        if !line.is_empty() && !line.starts_with('#') {
+        if !line.is_empty() && !line.starts_with('#') && !line.starts_with("always") {
             keys += &format!("{line}\n");
         }
     }
@@ -45,6 +45,18 @@ fn keys_for_scripts(scripts: &str) -> String {
 fn git(project: &Project, arguments: &str) -> Ran {
     let mut git = Command::new("git");
     Ran::of(git.args(arguments.split(' ')).current_dir(project.path("")))
+}
+
+#[test]
+fn exploring_is_offered_where_there_are_live_steps_and_is_left_off() {
+    let project = project_of(&[
+        ("package.json", NEEDS_CUCUMBER_JS),
+        ("features/a.feature", ""),
+    ]);
+    project.run("init").exits(0).says("may act on real systems");
+    let settings = project.read("rulebook.toml");
+    holds(&settings, "\nalways = \"@always\"\n");
+    holds(&settings, "\n# [explore]\n");
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn an_approve_compares_only_once_another_has_finished_and_no_lock_is_left() {
     let pages: Vec<String> = project.files("docs/rules").into_keys().collect();
     let five = ROLL.replace('4', "5");
     project.write("first/a.feature", &five);
-    project.write("first/b.feature", &five.replace("Pat", "Sue"));
+    project.write("first/b.feature", five.replace("Pat", "Sue"));
     project.write("features/b.feature", five);
 
     let mut review = project.command();

@@ -63,6 +63,16 @@ When("{string} is lent", (name) => {
 });
 `;
 
+test("a script that sets NODE_OPTIONS still gives its results", (context) => {
+  const { run } = nodeProject(context, {
+    "features/returning.feature": OTHER_FEATURE,
+    "features/steps.js": JS_STEPS,
+    "package.json": JSON.stringify({ scripts: { bdd: "NODE_OPTIONS=--no-warnings cucumber-js" } }),
+    "rulebook.toml": 'runner = "cucumber-js"\ncommand = "npm run bdd"\n',
+  });
+  assert.match(run(0, binary, "approve"), /1 scenario: 1 passed/);
+});
+
 test("cucumber-js keeps its profile and formatters, and runs only what is asked for", (context) => {
   const suite = nodeProject(context, {
     "specs/lending.feature": FEATURE,

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::model::{
     OldAndNew, Step,
     exploration::{
-        PlayedMove, Plays, Position, is_then,
+        PictureWords, PlayedMove, Plays, Position, is_then,
         sentences::{shape, template},
     },
 };
@@ -190,14 +190,38 @@ fn differing_facts(
             after,
         });
     }
-    // A fact that is known on both sides tells most, and one that is gone tells least.
-    differences.sort_by_key(|fact| (fact.after.new.is_none(), fact.after.old.is_none()));
+    // A fact that is known on both sides tells most. One that is gone, or that has only moved to
+    // another topic, tells least.
+    let old_sentences: Vec<Option<String>> =
+        differences.iter().map(|it| it.after.old.clone()).collect();
+    differences.sort_by_key(|fact| {
+        let has_moved = old_sentences.contains(&fact.after.new);
+        (
+            fact.after.new.is_none(),
+            has_moved,
+            fact.after.old.is_none(),
+        )
+    });
     differences
 }
 
 impl Difference<'_> {
     pub fn step(&self) -> &Step {
         &self.played.new.step
+    }
+
+    /// What the pictures of each side say that those of the other do not.
+    pub(super) fn own_statements(&self) -> OldAndNew<Vec<String>> {
+        let all: OldAndNew<Vec<String>> = self.played.map(|side| {
+            side.pictures
+                .iter()
+                .flat_map(PictureWords::statements)
+                .collect()
+        });
+        let mut own = all.clone();
+        own.old.retain(|statement| !all.new.contains(statement));
+        own.new.retain(|statement| !all.old.contains(statement));
+        own
     }
 
     /// Whether a scenario can pass now, and fail on the old code, by a Then or by the move itself.

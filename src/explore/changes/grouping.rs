@@ -42,6 +42,11 @@ pub fn traits(difference: &Difference) -> BTreeSet<String> {
     if difference.pictures_differ {
         traits.insert(format!("{action}: pictures"));
     }
+    if difference.pictures_differ && difference.facts.is_empty() {
+        let statements = difference.own_statements();
+        let first_shapes = statements.map(|own| own.first().map(|statement| shape(statement)));
+        traits.insert(format!("{first_shapes:?}"));
+    }
     traits
 }
 

@@ -14,6 +14,7 @@ use crate::model::exploration::{
 
 /// Stands for the name of whoever moves, so that Pat's turn is like Chet's.
 const MOVER: &str = "\u{1}";
+const NO_NAMES: [&str; 9] = ["i", "we", "you", "it", "the", "a", "an", "my", "there"];
 /// Moves further back than this are not taken for a cause.
 const MOST_EARLIER_MOVES: usize = 24;
 
@@ -31,7 +32,7 @@ pub enum Source {
     Move,
     /// A fact that the move brought about on the old side.
     After,
-    /// A caption that the move showed on the old side.
+    /// A sentence of a caption that the move showed on the old side.
     Shown,
 }
 
@@ -174,7 +175,9 @@ fn said_of<'a>(plays: &'a Plays, position: Position, played: &'a PlayedMove) -> 
         add(Source::After, sentence, None);
     }
     for picture in played.pictures.iter().filter(|it| !it.caption.is_empty()) {
-        add(Source::Shown, &picture.caption, None);
+        for sentence in picture.caption.split_inclusive(". ") {
+            add(Source::Shown, sentence.trim_end(), None);
+        }
     }
 
     let way = plays.way_to(plays.previous(position));
@@ -194,7 +197,7 @@ fn said_of<'a>(plays: &'a Plays, position: Position, played: &'a PlayedMove) -> 
 /// The first word of a move, if it is a name that facts begin with too.
 fn mover_of<'a>(action: &'a str, mut facts: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let name = action.split(' ').next()?;
-    let is_name = name.starts_with(char::is_uppercase) && name != "I";
+    let is_name = !NO_NAMES.contains(&name.to_lowercase().as_str());
     (is_name && facts.any(|fact| fact.split(' ').next() == Some(name))).then_some(name)
 }
 

@@ -9,7 +9,7 @@ use crate::{
     model::{
         OldAndNew,
         exploration::{
-            PictureWords, Position,
+            Position,
             sentences::{briefly, numbers_in, only_differing_number},
         },
     },
@@ -246,32 +246,15 @@ fn facts(differences: &[FactDifference]) -> String {
 
 /// What each side's pictures say that the other's do not.
 fn pictures(difference: &Difference) -> String {
-    let lines = difference.played.map(|side| lines_of(&side.pictures));
-    let new = only_among(&lines.new, &lines.old);
-    let old = only_among(&lines.old, &lines.new);
+    let statements = difference.own_statements();
+    let OldAndNew { old, new } =
+        statements.map(|own| (!own.is_empty()).then(|| quoted(&own.join(" "))));
     match (old, new) {
         (Some(old), Some(new)) => format!("it shows {new}; it showed {old}"),
         (None, Some(new)) => format!("it shows {new}, which it did not"),
         (Some(old), None) => format!("it no longer shows {old}"),
         (None, None) => "it shows the same pictures in another order, or with other dice".into(),
     }
-}
-
-fn lines_of(pictures: &[PictureWords]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for picture in pictures {
-        lines.push(picture.line());
-        for row in &picture.rows {
-            lines.extend(row.join(" | ").lines().map(|line| line.trim().to_owned()));
-        }
-    }
-    lines
-}
-
-fn only_among(lines: &[String], others: &[String]) -> Option<String> {
-    let mut own: Vec<&str> = lines.iter().map(String::as_str).collect();
-    own.retain(|line| !line.is_empty() && !others.iter().any(|other| other == line));
-    (!own.is_empty()).then(|| quoted(&own.join(" ")))
 }
 
 fn quoted(text: &str) -> String {

@@ -26,6 +26,8 @@ pub fn offered(game: &Game) -> Vec<Move> {
     let mut moves = Vec::new();
     for name in NAMES {
         let joins = format!("{name} tries to join the game");
+        // A review is easier to read if the players of a whole walk have short names.
+        let weight = if name.contains(' ') { 0 } else { weight };
         moves.push(Move::when("unusual names", joins).weight(weight));
     }
     for player in game.players() {

@@ -106,6 +106,18 @@ impl PictureWords {
         }
     }
 
+    /// Each sentence of its line, and each line of its figure.
+    pub fn statements(&self) -> Vec<String> {
+        let line = self.line();
+        let sentences = line.split_inclusive(". ").map(|it| it.trim().to_owned());
+        let mut statements: Vec<String> = sentences.collect();
+        for row in &self.rows {
+            statements.extend(row.join(" | ").lines().map(|line| line.trim().to_owned()));
+        }
+        statements.retain(|statement| !statement.is_empty());
+        statements
+    }
+
     /// Its mark and its caption, as in "✘ Refused: Only 50 is available."
     pub fn line(&self) -> String {
         let caption = self.caption.trim();

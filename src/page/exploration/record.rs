@@ -68,14 +68,14 @@ struct StoredPlay(usize, Vec<usize>);
 enum StoredPurpose {
     Cases {
         columns: Vec<String>,
-        cases: Vec<usize>,
+        cases: Vec<isize>,
         limit: Option<String>,
     },
     Walks {
-        ends: Vec<usize>,
+        ends: Vec<isize>,
     },
     Learnt {
-        ends: Vec<usize>,
+        ends: Vec<isize>,
         variations: usize,
         probes: Vec<StoredProbe>,
     },
@@ -186,18 +186,18 @@ fn stored_purpose(purpose: &Purpose) -> StoredPurpose {
             limit,
         } => StoredPurpose::Cases {
             columns: columns.clone(),
-            cases: cases.iter().map(|position| position.0).collect(),
+            cases: gaps_between(cases),
             limit: limit.clone(),
         },
         Purpose::Walks { ends } => StoredPurpose::Walks {
-            ends: ends.iter().map(|position| position.0).collect(),
+            ends: gaps_between(ends),
         },
         Purpose::Learnt {
             ends,
             variation_count,
             probes,
         } => StoredPurpose::Learnt {
-            ends: ends.iter().map(|position| position.0).collect(),
+            ends: gaps_between(ends),
             variations: *variation_count,
             probes: probes.iter().map(stored_probe).collect(),
         },
@@ -244,11 +244,27 @@ pub fn read(json: &[u8]) -> Option<ExplorationRecord> {
     Some(ExplorationRecord { plays, purpose })
 }
 
-fn positions(numbers: &[usize], plays: &Plays) -> Option<Vec<Position>> {
-    if numbers.iter().any(|&number| number > plays.move_count()) {
-        return None;
+/// Each position as its distance from the one before, which packs far better.
+fn gaps_between(positions: &[Position]) -> Vec<isize> {
+    let mut gaps = Vec::new();
+    let mut previous = 0;
+    for position in positions {
+        gaps.push(position.0 as isize - previous);
+        previous = position.0 as isize;
     }
-    Some(numbers.iter().copied().map(Position).collect())
+    gaps
+}
+
+fn positions(gaps: &[isize], plays: &Plays) -> Option<Vec<Position>> {
+    let mut positions = Vec::new();
+    let mut number: usize = 0;
+    for &gap in gaps {
+        number = number
+            .checked_add_signed(gap)
+            .filter(|&it| it <= plays.move_count())?;
+        positions.push(Position(number));
+    }
+    Some(positions)
 }
 
 impl StoredRecord {
