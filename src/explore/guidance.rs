@@ -19,7 +19,7 @@ use crate::{
     text::content_hash,
 };
 
-const USUAL_WALKS: usize = 200;
+const USUAL_WALKS: usize = 150;
 const USUAL_MOVES: usize = 10;
 
 /// The `[explore]` table of `rulebook.toml`.

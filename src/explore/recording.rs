@@ -10,7 +10,7 @@ use super::{
 use crate::model::{
     Fact, Frame, Outcome, Step, StepResult,
     exploration::{
-        ExplorationRecord, ExplorationReport, FactChange, Phrases, PictureWords, PlayedMove, Plays,
+        ExplorationRecord, ExplorationReport, FactChange, PictureWords, PlayedMove, Plays,
         Position, Purpose, WentDifferently,
     },
 };
@@ -225,7 +225,6 @@ impl<'a> Recording<'a> {
             held_rules: self.rules.held(),
             broken_rules: self.rules.broken(self.start, &self.plays).await,
             unused: Vec::new(),
-            phrases: Phrases::default(),
             record: ExplorationRecord {
                 plays: self.plays,
                 purpose,

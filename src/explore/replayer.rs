@@ -83,6 +83,7 @@ impl Replayer {
             } else {
                 Recording::begin(&start, pictures).await.ok()?
             };
+            recording.plays.phrases.extend(old.phrases.clone());
             for &end in ends {
                 // A play that cannot be made again is only left uncompared.
                 _ = replay_path(&start, &mut recording, &old.path_to(end)).await;

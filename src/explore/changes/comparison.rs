@@ -6,10 +6,7 @@ use foldhash::HashMap;
 
 use crate::model::{
     OldAndNew, Step,
-    exploration::{
-        PictureWords, PlayedMove, Plays, Position, is_then,
-        sentences::{shape, template},
-    },
+    exploration::{PictureWords, PlayedMove, Plays, Position, is_then, sentences::template},
 };
 
 /// How the two sides of one exploration stand to each other.
@@ -138,15 +135,16 @@ impl<'a> Comparison<'a> {
         self.agreeing.len() + self.differences.len()
     }
 
-    /// The positions whose move is of one of these shapes, and has the old outcome.
-    pub(super) fn agreeing_moves_like(&self, shapes: &BTreeSet<String>) -> Vec<Position> {
+    /// The positions whose move is of one of these kinds, and has the old outcome.
+    pub(super) fn agreeing_moves_like(&self, kinds: &BTreeSet<String>) -> Vec<Position> {
         let mut is_alike = HashMap::<&str, bool>::default();
         let mut positions = self.agreeing.clone();
         positions.retain(|&position| {
-            let text = &self.plays.new.played(position).step.text;
+            let plays = self.plays.new;
+            let text = &plays.played(position).step.text;
             *is_alike
                 .entry(text)
-                .or_insert_with(|| shapes.contains(&shape(text)))
+                .or_insert_with(|| kinds.contains(&plays.kind_of(text)))
         });
         positions
     }
@@ -210,6 +208,10 @@ impl Difference<'_> {
         &self.played.new.step
     }
 
+    pub(super) fn kind_of_move(&self) -> String {
+        self.plays.kind_of(&self.step().text)
+    }
+
     /// What the pictures of each side say that those of the other do not.
     pub(super) fn own_statements(&self) -> OldAndNew<Vec<String>> {
         let all: OldAndNew<Vec<String>> = self.played.map(|side| {
@@ -247,7 +249,7 @@ impl Difference<'_> {
 
     /// Equal for differences that are told alike, apart from their names and numbers.
     pub(super) fn kind(&self) -> Vec<String> {
-        let mut kind = vec![shape(&self.step().text)];
+        let mut kind = vec![self.kind_of_move()];
         kind.extend(self.facts.iter().map(|fact| template(&fact.topic)));
         kind
     }

@@ -16,7 +16,7 @@ pub struct Group<T> {
 /// The same kind of move differing on the same kind of fact is one change. So is the very same
 /// difference after any move, and a number that is off by the same amount.
 pub fn traits(difference: &Difference) -> BTreeSet<String> {
-    let action = shape(&difference.step().text);
+    let action = difference.kind_of_move();
     let mut traits = BTreeSet::new();
     for fact in &difference.facts {
         traits.insert(format!("{action}: {}", shape(&fact.topic)));
@@ -24,12 +24,16 @@ pub fn traits(difference: &Difference) -> BTreeSet<String> {
         if let (Some(old), Some(new)) = (&fact.after.old, &fact.after.new)
             && let Some((old, new)) = only_differing_number(old, new)
         {
-            traits.insert(format!(
-                "{}: {:.3}",
-                shape(&fact.topic),
-                new.value - old.value
-            ));
+            let amount = new.value - old.value;
+            // Two different changes are often both off by one, but seldom by the same other amount.
+            let topic = if amount.abs() == 1.0 {
+                shape(&fact.topic)
+            } else {
+                String::new()
+            };
+            traits.insert(format!("{topic}: {amount:.3}"));
         }
+        traits.extend(fact.after.new.as_deref().and_then(quoted_in).map(shape));
     }
 
     let failures = difference
@@ -38,6 +42,7 @@ pub fn traits(difference: &Difference) -> BTreeSet<String> {
     if failures.old.is_some() || failures.new.is_some() {
         traits.insert(format!("{action}: fails"));
         traits.insert(format!("{failures:?}"));
+        traits.extend(failures.new);
     }
     if difference.pictures_differ {
         traits.insert(format!("{action}: pictures"));
@@ -48,6 +53,14 @@ pub fn traits(difference: &Difference) -> BTreeSet<String> {
         traits.insert(format!("{first_shapes:?}"));
     }
     traits
+}
+
+/// A refusal may be a step's failure in one play, and a quoted message in the next.
+fn quoted_in(sentence: &str) -> Option<&str> {
+    sentence
+        .split('"')
+        .nth(1)
+        .filter(|quoted| quoted.contains(' '))
 }
 
 /// Gathers items into groups, in which each shares a trait with some other.

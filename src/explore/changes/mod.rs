@@ -19,10 +19,11 @@ pub use self::{
     wording::{outcome, way_there},
 };
 use self::{observations::Observations, trigger::Reach};
-use crate::model::exploration::sentences::shape;
 
 /// How many triggers are looked for in one change of rule.
 const MOST_TRIGGERS: usize = 4;
+/// With fewer differences than this, what they have in common is likely to be chance.
+const FEWEST_TO_GENERALISE: usize = 3;
 /// Finding a trigger takes a moment, so in a change to nearly everything only the first get one.
 const MOST_RULES_WITH_TRIGGERS: usize = 12;
 
@@ -91,6 +92,10 @@ impl<'a> RuleChange<'a> {
             told.insert(self.differences[example].kind());
 
             let found = trigger::find(&observations, example, &unexplained);
+            // What one or two more moves of a known kind have in common is chance.
+            if untold.is_none() && found.explained.len() < FEWEST_TO_GENERALISE {
+                break;
+            }
             unexplained.retain(|number| found.explained.binary_search(number).is_err());
             self.causes.push(Cause {
                 example: self.differences[example],
@@ -112,7 +117,7 @@ impl<'a> RuleChange<'a> {
         let mut kinds = BTreeSet::new();
         for difference in &self.differences {
             observations.add_differing(difference);
-            kinds.insert(shape(&difference.step().text));
+            kinds.insert(difference.kind_of_move());
         }
         for comparison in comparisons {
             for position in comparison.agreeing_moves_like(&kinds) {

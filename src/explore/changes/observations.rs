@@ -25,6 +25,8 @@ pub enum Source {
     Earlier,
     /// A kind of move earlier in the play. Its one number says how often.
     TimesEarlier,
+    /// A learnt phrase in the play, with the move itself. Its one number says how often.
+    TimesOfAKind,
     /// A fact before the move.
     Before,
     /// The name of whoever moves.
@@ -53,6 +55,8 @@ pub struct Observation {
     pub column: usize,
     pub sentence: String,
     pub numbers: Rc<[f64]>,
+    /// Whether it is a fact that is as it was at the start.
+    pub is_untouched: bool,
 }
 
 #[derive(Default)]
@@ -79,6 +83,7 @@ struct Said<'a> {
 impl Observations {
     pub fn add_differing(&mut self, difference: &Difference) {
         let said = said_of(difference.plays, difference.position, difference.played.old);
+        let at_the_start = difference.plays.facts_at(Position::START);
         let mut observations = Vec::new();
         for (said, (column, numbers)) in said.iter().zip(self.add(&said)) {
             let sentence = said.sentence.into();
@@ -86,6 +91,8 @@ impl Observations {
                 column,
                 sentence,
                 numbers,
+                is_untouched: said.source == Source::Before
+                    && at_the_start.values().any(|&fact| fact == said.sentence),
             });
         }
         self.of_differing.push(observations);
@@ -190,6 +197,16 @@ fn said_of<'a>(plays: &'a Plays, position: Position, played: &'a PlayedMove) -> 
         if count > 1 {
             add(Source::TimesEarlier, sentence, Some(count));
         }
+    }
+
+    let mut times = BTreeMap::<&str, usize>::new();
+    for &played in way.iter().chain([&position]) {
+        if let Some(phrase) = plays.phrases.get(&plays.played(played).step.text) {
+            *times.entry(phrase).or_default() += 1;
+        }
+    }
+    for (phrase, count) in times {
+        add(Source::TimesOfAKind, phrase, Some(count));
     }
     all
 }

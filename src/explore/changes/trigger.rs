@@ -9,6 +9,7 @@ use super::observations::{Observation, Observations, Source};
 use crate::explore::shorten::LastMove;
 
 const MOST_CONDITIONS: usize = 4;
+const PLAUSIBILITY_OF_AN_UNTOUCHED_FACT: f64 = 0.7;
 /// More values than this are told as a range, or not at all.
 const MOST_LISTED_VALUES: usize = 4;
 
@@ -115,7 +116,11 @@ fn best_condition(
     for observation in &observations.of_differing[example] {
         for condition in conditions_from(observations, observation, meeting) {
             let narrowed = meeting.narrowed(observations, &condition);
-            let gain = meeting.gain_of(&narrowed) * condition.plausibility();
+            let mut gain = meeting.gain_of(&narrowed) * condition.plausibility();
+            // Such a fact mostly says only that the play is short.
+            if observation.is_untouched {
+                gain *= PLAUSIBILITY_OF_AN_UNTOUCHED_FACT;
+            }
             if gain > best_gain {
                 best_gain = gain;
                 best = Some(condition);
@@ -171,6 +176,8 @@ impl Trigger {
                 (Source::Earlier, _) => times > 0,
                 (Source::TimesEarlier, None) => times > 1,
                 (Source::TimesEarlier, Some(test)) => test.values.admit(times as f64),
+                // Only learnt plays have phrases, and those are never shortened.
+                (Source::TimesOfAKind, _) => true,
                 (Source::Mover | Source::Move | Source::After | Source::Shown, _) => true,
             }
         })
@@ -213,7 +220,7 @@ impl Condition {
     fn plausibility(&self) -> f64 {
         let of_source = match self.source {
             Source::Before | Source::Move => 1.0,
-            Source::Mover | Source::After => 0.97,
+            Source::Mover | Source::After | Source::TimesOfAKind => 0.97,
             Source::Shown => 0.9,
             Source::Earlier | Source::TimesEarlier => 0.85,
         };

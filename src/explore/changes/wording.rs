@@ -1,7 +1,7 @@
 //! The sentences that tell a changed outcome, with both its sides and its cause.
 
 use super::{
-    Cause, Difference, FactDifference,
+    Cause, Difference, FEWEST_TO_GENERALISE, FactDifference,
     observations::Source,
     trigger::{Condition, Values},
 };
@@ -20,8 +20,6 @@ use crate::{
 const MOST_FACTS: usize = 4;
 /// For how many of those the sentence also says what they were before the move.
 const MOST_FACTS_BEFORE: usize = 2;
-/// With fewer differences than this, what they have in common is likely to be chance.
-const FEWEST_TO_GENERALISE: usize = 3;
 const MOST_MOVES_OF_A_WAY: usize = 8;
 const LONGEST_QUOTE: usize = 300;
 
@@ -52,6 +50,7 @@ impl Cause<'_> {
 
         let mut earlier = self.sentences_from(Source::Earlier);
         earlier.extend(self.sentences_from(Source::TimesEarlier));
+        earlier.extend(self.earlier_moves_of_a_kind());
         earlier.dedup();
         if !earlier.is_empty() {
             situation += &format!(", after “{}”", earlier.join("” and “"));
@@ -72,6 +71,20 @@ impl Cause<'_> {
         from_source
             .map(|condition| condition.sentence.as_str())
             .collect()
+    }
+
+    /// The example's own earlier moves of each phrase that the trigger counts.
+    fn earlier_moves_of_a_kind(&self) -> Vec<&str> {
+        let phrases = self.sentences_from(Source::TimesOfAKind);
+        let plays = self.example.plays;
+        let mut moves = Vec::new();
+        for position in plays.way_to(plays.previous(self.example.position)) {
+            let text = plays.played(position).step.text.as_str();
+            if phrases.contains(&plays.kind_of(text).as_str()) {
+                moves.push(text);
+            }
+        }
+        moves
     }
 
     fn is_old_side(&self, sentence: &str) -> bool {
@@ -159,17 +172,22 @@ impl Condition {
                 let times = times.unwrap_or_else(|| "several".into());
                 format!("“{sentence}” came {times} times before")
             }
+            Source::TimesOfAKind => match &self.number {
+                Some(test) => format!("the play has “{sentence}” {} times", test.values.in_words()),
+                None => format!("the play has “{sentence}”"),
+            },
         }
     }
 
     /// Its sentence, with the values that each number may have.
     fn with_its_limit(&self) -> String {
+        if matches!(self.source, Source::TimesEarlier | Source::TimesOfAKind) {
+            return self.sentence.clone();
+        }
         let mut sentence = self.sentence.clone();
         for (index, number) in numbers_in(&self.sentence).into_iter().enumerate().rev() {
             let words = match &self.number {
-                Some(test) if test.index == index && self.source != Source::TimesEarlier => {
-                    test.values.in_words()
-                }
+                Some(test) if test.index == index => test.values.in_words(),
                 _ => "[any number]".into(),
             };
             sentence.replace_range(number.place, &words);

@@ -64,7 +64,6 @@ pub async fn take(
         probes: probes.clone(),
     };
     let mut report = tour.walker.recording.finish(purpose).await;
-    report.phrases = tour.walker.phrases;
     for (phrase, &why) in &material.unused {
         let phrase = phrase.to_string();
         report.unused.push(Unused { phrase, why });

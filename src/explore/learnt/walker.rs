@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::{lesson::Lesson, route::Route, wording::Wording};
 use crate::{
@@ -10,10 +10,7 @@ use crate::{
         play::{Failure, PlayFromStart, Start},
         recording::{Place, Recording},
     },
-    model::{
-        Move, Step, StepKind,
-        exploration::{Phrases, Position},
-    },
+    model::{Move, Step, StepKind, exploration::Position},
 };
 
 /// The chance in a hundred that a free move is one of the World's own, where it offers any.
@@ -23,7 +20,8 @@ pub struct Walker<'a> {
     start: &'a Start<'a>,
     lesson: &'a Lesson,
     pub recording: Recording<'a>,
-    pub phrases: Phrases,
+    /// The phrase of each step that was played, by the step's kind and text.
+    phrases: HashMap<(StepKind, String), Arc<str>>,
     /// No walk goes on from a position that breaks a rule.
     dead_ends: HashSet<Position>,
 }
@@ -48,7 +46,7 @@ impl<'a> Walker<'a> {
             start,
             lesson,
             recording,
-            phrases: Phrases::default(),
+            phrases: HashMap::default(),
             dead_ends: HashSet::default(),
         }
     }
@@ -131,6 +129,8 @@ impl<'a> Walker<'a> {
             .step_for(&wording, &self.start.player.vocabulary);
         let key = (step.kind, step.text.clone());
         self.phrases.insert(key, Arc::clone(&wording.phrase));
+        let recorded = &mut self.recording.plays.phrases;
+        recorded.insert(step.text.clone(), wording.phrase_without_keyword().into());
         let wording = Some(wording);
         Ok(Some(Choice { step, wording }))
     }

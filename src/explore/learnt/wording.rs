@@ -67,6 +67,11 @@ impl Wording {
         }
     }
 
+    pub fn phrase_without_keyword(&self) -> &str {
+        let keyword = self.step.kind.keyword();
+        self.phrase.strip_prefix(keyword).unwrap_or(&self.phrase)
+    }
+
     pub fn is_move(&self) -> bool {
         self.step.kind != StepKind::Then
     }

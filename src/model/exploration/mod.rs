@@ -12,7 +12,7 @@ mod table;
 pub(crate) use played_move::{FactChange, PictureWords, PlayedMove};
 pub(crate) use plays::{Facts, Plays, Position, WentDifferently};
 pub(crate) use probe::{Probe, is_then};
-pub(crate) use report::{BrokenRule, ExplorationReport, HeldRule, Phrases, Unused, WhyUnused};
+pub(crate) use report::{BrokenRule, ExplorationReport, HeldRule, Unused, WhyUnused};
 pub(crate) use table::{Case, CaseTable, MOST_CASES, NO_FACT, NumberedCases};
 
 /// What an exploring step asks for.

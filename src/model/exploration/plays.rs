@@ -8,7 +8,7 @@ use std::{
 
 use foldhash::{HashMap, HashSet, quality::FixedState};
 
-use super::{FactChange, PlayedMove};
+use super::{FactChange, PlayedMove, sentences::shape};
 use crate::model::{Fact, Step, StepKind};
 
 /// The point that a play has reached after one of its moves.
@@ -32,6 +32,8 @@ pub struct Plays {
     next: HashMap<(Position, u64), Position>,
     /// Many positions are reached by a move with the very same outcome, which they share.
     distinct_moves: HashSet<Arc<PlayedMove>>,
+    /// The phrase of each learnt move, such as "I add … pens", by the move's text.
+    pub phrases: HashMap<String, Arc<str>>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +67,7 @@ impl Plays {
             nodes: vec![first],
             next: HashMap::default(),
             distinct_moves: HashSet::default(),
+            phrases: HashMap::default(),
         }
     }
 
@@ -113,6 +116,14 @@ impl Plays {
     /// Where this step leads, if it was played here.
     pub fn after(&self, from: Position, step: &Step) -> Option<Position> {
         self.next.get(&(from, hash_of(step))).copied()
+    }
+
+    /// What a move shares with those that differ from it only in their names and numbers.
+    pub fn kind_of(&self, text: &str) -> String {
+        match self.phrases.get(text) {
+            Some(phrase) => phrase.to_string(),
+            None => shape(text),
+        }
     }
 
     /// Every position but the start. Each comes after the one that it follows.

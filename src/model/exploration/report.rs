@@ -1,22 +1,14 @@
 //! All that an exploration has to tell.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
-
 use super::ExplorationRecord;
-use crate::model::{Step, StepKind, as_gherkin};
+use crate::model::{Step, as_gherkin};
 
 pub struct ExplorationReport {
     pub record: ExplorationRecord,
     pub held_rules: Vec<HeldRule>,
     pub broken_rules: Vec<BrokenRule>,
     pub unused: Vec<Unused>,
-    pub phrases: Phrases,
 }
-
-/// The phrase of each learnt move, such as "When I add … pens", by the move's kind and text.
-pub type Phrases = HashMap<(StepKind, String), Arc<str>>;
 
 /// A rule that must always hold, and that no move broke.
 pub struct HeldRule {

@@ -6,7 +6,7 @@ use crate::{
     model::{
         Frame,
         exploration::{
-            ExplorationReport, Plays, Position, Probe, Unused, WhyUnused, is_then,
+            Plays, Position, Probe, Unused, WhyUnused, is_then,
             sentences::{shape, sorting_key},
         },
     },
@@ -18,12 +18,11 @@ const MOST_REASONS_LISTED: usize = 4;
 const LONGEST_CELL: usize = 160;
 
 pub fn frames(
-    report: &ExplorationReport,
+    plays: &Plays,
     ends: &[Position],
     variation_count: usize,
     probes: &[Probe],
 ) -> Vec<Frame> {
-    let plays = &report.record.plays;
     let extent = format!(
         "Explored: {}, in {} and {} of the scenarios. Each move is a Given or When of this suite, \
          and after each its Thens were read.",
@@ -33,7 +32,7 @@ pub fn frames(
     );
     let mut frames = vec![Frame::new(extent)];
     if plays.move_count() > 0 {
-        frames.push(moves(report));
+        frames.push(moves(plays));
     }
     frames.push(thens(plays, probes));
     frames
@@ -48,17 +47,12 @@ struct KindOfMove<'a> {
     failure_count: usize,
 }
 
-fn moves(report: &ExplorationReport) -> Frame {
-    let plays = &report.record.plays;
-    let mut kinds = BTreeMap::<&str, KindOfMove>::new();
+fn moves(plays: &Plays) -> Frame {
+    let mut kinds = BTreeMap::<String, KindOfMove>::new();
     for position in plays.positions() {
         let played = plays.played(position);
-        let phrase = report
-            .phrases
-            .get(&(played.step.kind, played.step.text.clone()));
-        let kind = kinds
-            .entry(phrase.map_or("(the World's own moves)", |it| it))
-            .or_default();
+        let phrase = played.step.kind.keyword().to_owned() + &plays.kind_of(&played.step.text);
+        let kind = kinds.entry(phrase).or_default();
         match &played.failure {
             Some(message) => {
                 kind.failure_count += 1;
@@ -72,7 +66,7 @@ fn moves(report: &ExplorationReport) -> Frame {
     for (phrase, kind) in kinds {
         let reasons: Vec<&str> = kind.failures.into_values().collect();
         rows.push([
-            phrase.into(),
+            phrase,
             kind.passes.to_string(),
             kind.failure_count.to_string(),
             listed(&reasons, MOST_REASONS_LISTED),

@@ -57,7 +57,7 @@ impl DifferingWalks {
 
 /// The result of the exploring step that made this report.
 pub fn result(report: ExplorationReport) -> StepResult {
-    let (mut frames, mut exploration) = summary_of(&report);
+    let (mut frames, mut exploration) = summary_of(&report.record);
     frames.extend(learnt::unused(&report.unused));
     frames.extend(report.held_rules.iter().map(held_rule));
     let packed::Packed { name, data } = packed::pack(&record::write(&report.record));
@@ -76,9 +76,9 @@ pub fn result(report: ExplorationReport) -> StepResult {
     }
 }
 
-fn summary_of(report: &ExplorationReport) -> (Vec<Frame>, Exploration) {
-    let plays = &report.record.plays;
-    match &report.record.purpose {
+fn summary_of(record: &ExplorationRecord) -> (Vec<Frame>, Exploration) {
+    let plays = &record.plays;
+    match &record.purpose {
         Purpose::Cases {
             columns,
             cases,
@@ -96,7 +96,7 @@ fn summary_of(report: &ExplorationReport) -> (Vec<Frame>, Exploration) {
             variation_count,
             probes,
         } => {
-            let mut frames = learnt::frames(report, ends, *variation_count, probes);
+            let mut frames = learnt::frames(plays, ends, *variation_count, probes);
             frames.extend(walks::sample(plays, ends));
             (frames, Exploration::Learnt)
         }

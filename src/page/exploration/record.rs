@@ -25,6 +25,9 @@ struct StoredRecord {
     /// The numbers of the facts that hold at the start.
     opening: Vec<usize>,
     steps: Vec<StoredStep>,
+    /// For each step, its phrase. It is empty unless the moves were learnt.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    phrases: Vec<Option<String>>,
     facts: Vec<StoredFact>,
     pictures: Vec<StoredPicture>,
     outcomes: StoredOutcomes,
@@ -132,6 +135,7 @@ pub fn write(record: &ExplorationRecord) -> Vec<u8> {
         start: plays.start.iter().map(stored_step).collect(),
         opening: opening.iter().map(|change| facts.number(&change)).collect(),
         plays: stored_plays(plays, |played| outcomes.number(&outcome_of[played])),
+        phrases: stored_phrases(plays, &steps.values),
         steps: steps.values,
         facts: facts.values.into_iter().map(stored_fact).collect(),
         pictures: pictures.values,
@@ -139,6 +143,14 @@ pub fn write(record: &ExplorationRecord) -> Vec<u8> {
         purpose: stored_purpose(&record.purpose),
     };
     serde_json::to_vec(&stored).expect("it has no map with keys that are not text")
+}
+
+fn stored_phrases(plays: &Plays, steps: &[StoredStep]) -> Vec<Option<String>> {
+    if plays.phrases.is_empty() {
+        return Vec::new();
+    }
+    let phrases = steps.iter().map(|step| plays.phrases.get(&step.text));
+    phrases.map(|phrase| Some(phrase?.to_string())).collect()
 }
 
 fn stored_plays(plays: &Plays, number_of: impl Fn(&PlayedMove) -> usize) -> Vec<StoredPlay> {
@@ -276,6 +288,14 @@ impl StoredRecord {
         }
         let start = self.start.iter().map(StoredStep::step).collect();
         let mut plays = Plays::new(start, &opening);
+
+        for (step, phrase) in self.steps.iter().zip(&self.phrases) {
+            if let Some(phrase) = phrase {
+                plays
+                    .phrases
+                    .insert(step.text.clone(), phrase.as_str().into());
+            }
+        }
 
         let mut moves = Vec::new();
         for outcome in self.outcomes.numbered()? {
