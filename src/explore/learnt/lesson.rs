@@ -6,7 +6,10 @@ use std::{
 };
 
 use super::{corpus::Script, values::Values, wording::Wording};
-use crate::{model::Step, run::Vocabulary};
+use crate::{
+    model::{Step, StepKind},
+    run::Vocabulary,
+};
 
 pub struct Lesson {
     pub openings: Vec<Opening>,
@@ -71,6 +74,25 @@ impl Lesson {
             previous = Some(Arc::clone(&wording.phrase));
         }
         self.openings.push(opening);
+    }
+
+    /// A Given as a When, if some scenario has its sentence as one.
+    pub fn as_action(&self, given: &Wording) -> Option<Wording> {
+        let phrase = format!(
+            "{}{}",
+            StepKind::When.keyword(),
+            given.phrase_without_keyword()
+        );
+        let when = &self.moves.get(phrase.as_str())?.examples[0];
+        let step = Step {
+            kind: StepKind::When,
+            ..given.step.clone()
+        };
+        Some(Wording {
+            step: step.bare(),
+            slots: given.slots.clone(),
+            ..when.clone()
+        })
     }
 
     /// The step to play, with "1 pens" and "2 pen" put right where its definition allows that.

@@ -5,6 +5,7 @@
 
 mod corpus;
 mod edges;
+mod experience;
 mod lesson;
 mod lots;
 mod material;

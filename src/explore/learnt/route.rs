@@ -8,6 +8,7 @@ use std::{
 };
 
 use super::{
+    experience::Experience,
     lesson::{KindOfMove, Lesson, Opening},
     lots::Lots,
     quantity::Quantity,
@@ -17,6 +18,8 @@ use crate::model::Fact;
 
 /// A walk that comes round again repeats no more than this many of its last moves.
 const LONGEST_LOOP: usize = 4;
+/// Among how many moves a free choice is made, by what is known of each.
+const CANDIDATES: usize = 8;
 const MOST_EXTRA_GIVENS: usize = 3;
 /// How many times as likely a move is straight after one that it follows in a scenario.
 const WEIGHT_OF_A_HABIT: u64 = 3;
@@ -33,7 +36,9 @@ pub struct Route<'a> {
     /// The phrases that have failed since the last move that passed.
     failing: BTreeSet<Arc<str>>,
     /// What to try in the place of the last move, if that fails.
-    fallback: Option<Wording>,
+    fallback: Option<Planned>,
+    /// A fixed route plays its moves whatever is known of them.
+    is_fixed: bool,
 }
 
 struct Planned {
@@ -46,6 +51,7 @@ impl<'a> Route<'a> {
     /// Just these moves.
     pub fn fixed(lesson: &'a Lesson, moves: Vec<Wording>) -> Self {
         let mut route = Self::empty(lesson, Lots::default());
+        route.is_fixed = true;
         route.moves_left = moves.len();
         route.plan(moves, 0);
         route
@@ -55,12 +61,12 @@ impl<'a> Route<'a> {
     pub fn random(lesson: &'a Lesson, number: usize, length: usize) -> Self {
         let lots = Lots::default().numbered(number);
         let mut route = Self::empty(lesson, lots);
-        if let Some(opening) = route.pick_opening(lots.named("opening")) {
+        if let Some(opening) = route.pick_opening(lots.named("opening"), 25) {
             route.lots = lots.named(&opening.name);
             route.plan_opening(opening);
         }
         route.moves_left = route.planned.len() + length;
-        route.failures_left = length;
+        route.failures_left = length + length / 2;
         route
     }
 
@@ -75,7 +81,13 @@ impl<'a> Route<'a> {
             passed: Vec::new(),
             failing: BTreeSet::new(),
             fallback: None,
+            is_fixed: false,
         }
+    }
+
+    /// Whether the last move of a random walk has its numbers as a scenario has them.
+    pub fn has_usual_numbers(&self) -> bool {
+        !self.is_fixed && self.fallback.is_none()
     }
 
     pub fn is_over(&self) -> bool {
@@ -90,16 +102,50 @@ impl<'a> Route<'a> {
     }
 
     /// `None` if the lesson has no move to offer.
-    pub fn next(&mut self, facts: &[Fact]) -> Option<Wording> {
+    pub fn next(&mut self, facts: &[Fact], experience: &Experience) -> Option<Wording> {
         self.turn += 1;
         let lots = self.lots.numbered(self.turn);
         if self.planned.is_empty() {
             self.plan_more(lots);
         }
-        let Planned { wording, variety } = self.planned.pop_front()?;
+        // A hopeless move is still tried now and then, since a change may be that it gets through.
+        let skips = !self.is_fixed && lots.chance("skip", 70);
+        let mut planned = self.planned.pop_front();
+        while skips
+            && planned
+                .as_ref()
+                .is_some_and(|it| experience.is_hopeless(&it.wording, facts))
+        {
+            planned = self.planned.pop_front();
+        }
+        let Planned { wording, variety } =
+            planned.or_else(|| self.free_move(lots, facts, experience))?;
+
         let varied = self.with_other_numbers(&wording, variety, facts, lots);
-        self.fallback = (varied.step != wording.step).then_some(wording);
+        // It may be only these numbers that are refused, so there is another try with tamer ones.
+        self.fallback = (varied.step != wording.step).then_some(Planned {
+            wording,
+            variety: variety / 2,
+        });
         Some(varied)
+    }
+
+    fn free_move(&self, lots: Lots, facts: &[Fact], experience: &Experience) -> Option<Planned> {
+        let wants_a_given = self.allows_late_givens() && lots.chance("given", 25);
+        let mut candidates = Vec::new();
+        for number in 0..CANDIDATES {
+            let lots = lots.named("candidate").numbered(number);
+            candidates.extend(
+                self.any_move(lots, wants_a_given)
+                    .or_else(|| self.any_move(lots, true)),
+            );
+        }
+        let weight = |wording: &Wording| experience.weight_of(wording, facts);
+        let wording = lots.pick_weighted(candidates, |wording| &wording.step.text, weight)?;
+        Some(Planned {
+            wording,
+            variety: 65,
+        })
     }
 
     /// `wording` is `None` for a move that was not this route's choice.
@@ -115,12 +161,8 @@ impl<'a> Route<'a> {
             return;
         };
         self.failing.insert(Arc::clone(&wording.phrase));
-        // The moves that are planned after it may need this one.
-        if let Some(wording) = self.fallback.take()
-            && !self.planned.is_empty()
-        {
-            let variety = 0;
-            self.planned.push_front(Planned { wording, variety });
+        if let Some(fallback) = self.fallback.take() {
+            self.planned.push_front(fallback);
         }
     }
 
@@ -130,9 +172,10 @@ impl<'a> Route<'a> {
         }
     }
 
-    fn pick_opening(&self, lots: Lots) -> Option<&'a Opening> {
+    /// `borrowing` is the chance in a hundred that it is another feature's.
+    fn pick_opening(&self, lots: Lots, borrowing: usize) -> Option<&'a Opening> {
         let openings = &self.lesson.openings;
-        let borrows = lots.chance("borrow", 30);
+        let borrows = lots.chance("borrow", borrowing);
         let preferred = openings.iter().filter(|it| it.is_borrowed == borrows);
         let picked = lots.pick(preferred, |opening| &opening.name);
         picked.or_else(|| lots.pick(openings, |opening| &opening.name))
@@ -150,18 +193,64 @@ impl<'a> Route<'a> {
         if lots.chance("cut short", 30) {
             whens.truncate(lots.below("cut", whens.len()));
         }
+        // A rule is often about two things that different scenarios show.
+        let splice_at = lots
+            .chance("splice", 50)
+            .then(|| lots.below("at", whens.len() + 1));
+        let when_count = whens.len();
         for (position, when) in whens.into_iter().enumerate() {
+            if splice_at == Some(position) {
+                self.plan_another_scenario(lots.named("spliced"));
+            }
             let lots = lots.numbered(position);
             if lots.chance("insert", 20) {
                 self.plan(self.any_move(lots, false), 60);
             }
             self.plan([when], 40);
         }
+        if splice_at == Some(when_count) {
+            self.plan_another_scenario(lots.named("spliced"));
+        }
+    }
+
+    /// It leaves out the Givens that this play already has.
+    fn plan_another_scenario(&mut self, lots: Lots) {
+        let Some(other) = self.pick_opening(lots, 55) else {
+            return;
+        };
+        let has_begun = self.steps_so_far().any(|wording| !wording.is_given());
+        let mut moves = self.renamed(&other.moves, lots);
+        moves.retain(|it| !it.is_given() || self.steps_so_far().all(|known| known.step != it.step));
+        if has_begun {
+            moves = self.fit_after_a_when(moves);
+        }
+        self.plan(moves, 40);
+    }
+
+    /// A Given becomes a When where it can. Most walks leave out the others.
+    fn fit_after_a_when(&self, moves: Vec<Wording>) -> Vec<Wording> {
+        let mut fitting = Vec::new();
+        for wording in moves {
+            if !wording.is_given() {
+                fitting.push(wording);
+            } else if let Some(action) = self.lesson.as_action(&wording) {
+                fitting.push(action);
+            } else if self.allows_late_givens() {
+                fitting.push(wording);
+            }
+        }
+        fitting
+    }
+
+    /// Those that have passed, and those that are planned.
+    fn steps_so_far(&self) -> impl Iterator<Item = &Wording> {
+        let planned = self.planned.iter().map(|planned| &planned.wording);
+        self.passed.iter().chain(planned)
     }
 
     fn plan_extra_givens(&mut self, lots: Lots) {
         if lots.chance("join", 40)
-            && let Some(other) = self.pick_opening(lots.named("other"))
+            && let Some(other) = self.pick_opening(lots.named("other"), 55)
         {
             let mut givens = self.renamed(&other.moves, lots.named("other"));
             givens.truncate(givens.iter().take_while(|it| it.is_given()).count());
@@ -180,6 +269,7 @@ impl<'a> Route<'a> {
         }
     }
 
+    /// It may plan nothing, which leaves the next move to a free choice.
     fn plan_more(&mut self, lots: Lots) {
         // Some walks go round and round, since a rule may be about the third or the fifth time.
         let chance_of_a_loop = if self.lots.chance("loops", 25) {
@@ -189,21 +279,10 @@ impl<'a> Route<'a> {
         };
         if lots.chance("loop", chance_of_a_loop) && self.failing.is_empty() {
             let length = 1 + self.lots.below("loop length", LONGEST_LOOP);
-            let mut last_moves = self.passed[self.passed.len().saturating_sub(length)..].to_vec();
-            last_moves.retain(|wording| !wording.is_given() || self.allows_late_givens());
-            self.plan(last_moves, 10);
-        } else if lots.chance("scenario", 15)
-            && let Some(opening) = self.pick_opening(lots)
-        {
-            let mut moves = self.renamed(&opening.moves, lots);
-            moves.retain(|wording| !wording.is_given() || self.allows_late_givens());
-            self.plan(moves, 35);
-        }
-
-        if self.planned.is_empty() {
-            let wants_a_given = self.allows_late_givens() && lots.chance("given", 25);
-            let picked = self.any_move(lots, wants_a_given);
-            self.plan(picked.or_else(|| self.any_move(lots, true)), 65);
+            let last_moves = self.passed[self.passed.len().saturating_sub(length)..].to_vec();
+            self.plan(self.fit_after_a_when(last_moves), 10);
+        } else if lots.chance("scenario", 20) {
+            self.plan_another_scenario(lots);
         }
     }
 
@@ -251,8 +330,7 @@ impl<'a> Route<'a> {
     }
 
     fn has_used(&self, word: &str) -> bool {
-        let planned = self.planned.iter().map(|planned| &planned.wording);
-        self.passed.iter().chain(planned).any(|wording| {
+        self.steps_so_far().any(|wording| {
             (0..wording.slots.len()).any(|slot| stem(wording.value(slot)) == stem(word))
         })
     }

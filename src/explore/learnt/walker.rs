@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{lesson::Lesson, route::Route, wording::Wording};
+use super::{experience::Experience, lesson::Lesson, route::Route, wording::Wording};
 use crate::{
     explore::{
         play::{Failure, PlayFromStart, Start},
@@ -24,6 +24,7 @@ pub struct Walker<'a> {
     phrases: HashMap<(StepKind, String), Arc<str>>,
     /// No walk goes on from a position that breaks a rule.
     dead_ends: HashSet<Position>,
+    experience: Experience,
 }
 
 /// The next move of a walk.
@@ -48,6 +49,7 @@ impl<'a> Walker<'a> {
             recording,
             phrases: HashMap::default(),
             dead_ends: HashSet::default(),
+            experience: Experience::default(),
         }
     }
 
@@ -90,12 +92,24 @@ impl<'a> Walker<'a> {
             };
             if !self.is_worth_playing(&choice, place.position) {
                 route.note_failed(choice.wording.as_ref());
-            } else if let Some(halt) = self.play_move(play, place, choice.step).await? {
+                continue;
+            }
+            let before = place.facts.clone();
+            let halt = self.play_move(play, place, choice.step).await?;
+            // The refusal of an extreme number says nothing about the situation.
+            if let Some(wording) = choice
+                .wording
+                .as_ref()
+                .filter(|_| route.has_usual_numbers())
+            {
+                let after = halt.is_none().then_some(&place.facts[..]);
+                self.experience.note(wording, &before, after);
+            }
+            if let Some(halt) = halt {
                 route.note_failed(choice.wording.as_ref());
                 return Ok(halt);
-            } else {
-                route.note_passed(choice.wording);
             }
+            route.note_passed(choice.wording);
         }
         Ok(Halt::WalkIsOver)
     }
@@ -121,7 +135,7 @@ impl<'a> Walker<'a> {
             }
         }
 
-        let Some(wording) = route.next(&place.facts) else {
+        let Some(wording) = route.next(&place.facts, &self.experience) else {
             return Ok(None);
         };
         let step = self
