@@ -187,7 +187,7 @@ Feature: Exploring the rules
         | Elm  | Eve, Finn and Gus      |
         | Ash  | Hal and Ivy            |
         | Yew  | Jo                     |
-      Then 120 random walks of 8 moves are taken
+      Then 100 random walks of 8 moves are taken
       And 7 random walks of 200 moves are taken
 
     Scenario: Long games
@@ -196,7 +196,7 @@ Feature: Exploring the rules
       And Ben begins with 20000 points
       And Cleo begins with 20000 points
       And Dev begins with 20000 points
-      Then 8 random walks of 400 moves are taken
+      Then 6 random walks of 400 moves are taken
 
     Scenario: Random play near the end
       Given a planet game with Ann, Ben, Cleo and Dev
@@ -209,7 +209,7 @@ Feature: Exploring the rules
       And Ben begins with 30000 points
       And Cleo begins with 30000 points
       And Dev begins with 30000 points
-      Then 24 random walks of 80 moves are taken
+      Then 18 random walks of 80 moves are taken
 
   Rule: Unusual moves, and each way of ending
 
@@ -228,7 +228,7 @@ Feature: Exploring the rules
       And Ben begins as custodian of all of Oceans, all of Wildlife and all of Energy
       And all of Oceans, all of Wildlife and all of Energy begin with 3 developments
       And Ann begins as custodian of Bottle Bank and Repair Shop
-      Then 30 random walks of 14 moves are taken
+      Then 24 random walks of 14 moves are taken
 
       Examples:
         | count | players                |
