@@ -13,6 +13,7 @@ mod games;
 fn main() -> std::process::ExitCode {
     rulebook::Rulebook::<games::GameWorld>::new()
         .explore(games::exploring::moves, games::exploring::facts)
+        .always("@always")
         .out("target/acceptance")
         .test()
 }

@@ -57,7 +57,7 @@ fn each_module_uses_only_those_before_it() {
     for file in walkdir::WalkDir::new(&root)
         .into_iter()
         .flatten()
-        .filter(|entry| entry.file_type().is_file())
+        .filter(|entry| entry.path().extension().is_some_and(|it| it == "rs"))
     {
         let path = file.path().strip_prefix(&root).unwrap();
         let module = Path::new(path.iter().next().unwrap())

@@ -25,6 +25,8 @@ use crate::{
 
 /// A recorded play of up to this many steps is drafted as it is, since both its sides are known.
 const MOST_STEPS_OF_AN_UNCUT_DRAFT: usize = 6;
+/// The same holds up to this many moves, where it is not known what in them sets off the change.
+const MOST_MOVES_OF_A_PLAY_IN_DOUBT: usize = 7;
 const MOST_THENS_OF_A_DRAFT: usize = 2;
 
 /// It drafts nothing unless the system plays as the page says.
@@ -136,7 +138,10 @@ impl Replayer {
         self.runtime.block_on(async {
             let is_long = start.steps.len() + path.len() > MOST_STEPS_OF_AN_UNCUT_DRAFT;
             // Learnt facts tell too little of a World to be sure that a shorter play differs too.
-            if is_long && example.can_be_drafted() && probes.is_none() {
+            let is_safe = probes.is_none()
+                && (path.len() > MOST_MOVES_OF_A_PLAY_IN_DOUBT
+                    || !cause.rests_on_the_old_outcome());
+            if is_long && example.can_be_drafted() && is_safe {
                 path = shorten(&start, path, |last_move| still_shows(cause, last_move)).await;
             }
             draft::write(&start, &path, &thens).await
@@ -293,5 +298,8 @@ fn still_shows(cause: &Cause, last_move: &LastMove) -> bool {
         about(&last_move.before, &fact.topic) == fact.before.as_deref()
             && about(after, &fact.topic) == fact.after.new.as_deref()
     });
-    differs_alike && cause.trigger.is_kept_by(last_move)
+    let changes = cause.example.played.new.changes.iter();
+    let mut topics = changes.map(|change| change.topic.as_str());
+    let changes_alike = topics.all(|topic| about(&last_move.before, topic) != about(after, topic));
+    differs_alike && changes_alike && cause.trigger.is_kept_by(last_move)
 }

@@ -9,7 +9,7 @@ use std::{
 use cucumber::{World, given, then, when};
 use rulebook::{Fact, Frame, Move, Rulebook};
 
-use crate::{Project, process::Running};
+use crate::{Project, holds, process::Running};
 
 const CHANGE: &str = "CARD_RULE";
 
@@ -168,6 +168,7 @@ pub fn a_special_case_is_told_in_words_and_drafted() {
         text.contains("Behaviour changed (1)") && text.contains(told),
         "{text}"
     );
+    holds(&text, "Nothing changes if, instead, the card has");
     assert!(project.read("target/rulebook/summary.md").contains(told));
     assert!(
         project

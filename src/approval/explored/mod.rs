@@ -134,6 +134,7 @@ fn findings(causes: &[Cause]) -> Vec<Finding> {
         sentences.extend(cause.pictures());
         sentences.extend(cause.extent());
         if number == 0 {
+            sentences.extend(cause.boundary());
             sentences.extend(changes::way_there(cause.example));
         }
         for words in sentences {

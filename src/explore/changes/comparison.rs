@@ -131,6 +131,10 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    pub(super) fn is_source_of(&self, difference: &Difference) -> bool {
+        std::ptr::eq(self.plays.new, difference.plays)
+    }
+
     pub fn compared_move_count(&self) -> usize {
         self.agreeing.len() + self.differences.len()
     }

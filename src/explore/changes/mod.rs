@@ -4,6 +4,7 @@
 
 mod comparison;
 mod grouping;
+mod neighbours;
 mod observations;
 mod scope;
 mod trigger;
@@ -18,7 +19,7 @@ pub use self::{
     trigger::Trigger,
     wording::{outcome, way_there},
 };
-use self::{observations::Observations, trigger::Reach};
+use self::{neighbours::Neighbour, observations::Observations, trigger::Reach};
 
 /// How many triggers are looked for in one change of rule.
 const MOST_TRIGGERS: usize = 4;
@@ -46,6 +47,7 @@ pub struct Cause<'a> {
     /// The differences that it accounts for, the shortest first.
     pub differences: Vec<&'a Difference<'a>>,
     pub reach: Reach,
+    neighbours: Vec<Neighbour>,
 }
 
 /// The changes of rule that these explorations show, with the one that touches most moves first.
@@ -106,6 +108,7 @@ impl<'a> RuleChange<'a> {
                     .map(|&it| self.differences[it])
                     .collect(),
                 reach: found.reach,
+                neighbours: neighbours::nearest_unchanged(self.differences[example], comparisons),
             });
         }
         self.unexplained = unexplained.len();
@@ -135,6 +138,7 @@ impl<'a> Cause<'a> {
             trigger: Trigger::default(),
             differences: vec![example],
             reach: Reach::default(),
+            neighbours: Vec::new(),
         }
     }
 }

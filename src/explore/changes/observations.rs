@@ -55,7 +55,7 @@ pub struct Observation {
     pub column: usize,
     pub sentence: String,
     pub numbers: Rc<[f64]>,
-    /// Whether it is a fact that is as it was at the start.
+    /// Whether it is a fact that is as it was at the start, and is not one that differs.
     pub is_untouched: bool,
 }
 
@@ -83,7 +83,10 @@ struct Said<'a> {
 impl Observations {
     pub fn add_differing(&mut self, difference: &Difference) {
         let said = said_of(difference.plays, difference.position, difference.played.old);
-        let at_the_start = difference.plays.facts_at(Position::START);
+        let mut untouched = difference.plays.facts_at(Position::START);
+        for fact in &difference.facts {
+            untouched.remove(fact.topic.as_str());
+        }
         let mut observations = Vec::new();
         for (said, (column, numbers)) in said.iter().zip(self.add(&said)) {
             let sentence = said.sentence.into();
@@ -92,7 +95,7 @@ impl Observations {
                 sentence,
                 numbers,
                 is_untouched: said.source == Source::Before
-                    && at_the_start.values().any(|&fact| fact == said.sentence),
+                    && untouched.values().any(|&fact| fact == said.sentence),
             });
         }
         self.of_differing.push(observations);

@@ -87,6 +87,12 @@ impl Cause<'_> {
         moves
     }
 
+    /// Whether its trigger names an outcome of the old code, which no shorter play can be tried for.
+    pub fn rests_on_the_old_outcome(&self) -> bool {
+        let mut results = self.sentences_from(Source::After).into_iter();
+        results.any(|result| self.is_old_side(result))
+    }
+
     fn is_old_side(&self, sentence: &str) -> bool {
         let mut facts = self.example.facts.iter();
         facts.any(|fact| fact.after.old.as_deref() == Some(sentence))
@@ -122,6 +128,24 @@ impl Cause<'_> {
             extent += &amounts;
         }
         Some(extent)
+    }
+
+    /// The nearest moves that are as they were. `None` if none is near.
+    pub fn boundary(&self) -> Option<String> {
+        let mut cases = Vec::new();
+        for neighbour in &self.neighbours {
+            let facts = neighbour.facts.iter();
+            let mut clauses: Vec<String> = facts.map(|(_, sentence)| sentence.clone()).collect();
+            clauses.extend(
+                neighbour
+                    .action
+                    .iter()
+                    .map(|action| format!("the move is “{action}”")),
+            );
+            cases.push(clauses.join(" and "));
+        }
+        let cases = (!cases.is_empty()).then(|| cases.join("; or if "))?;
+        Some(format!("Nothing changes if, instead, {cases}."))
     }
 
     /// By how much the first differing fact's number is off, if it is a number each time.

@@ -26,8 +26,9 @@ pub fn offered(game: &Game) -> Vec<Move> {
     let mut moves = Vec::new();
     for name in NAMES {
         let joins = format!("{name} tries to join the game");
-        // A review is easier to read if the players of a whole walk have short names.
-        let weight = if name.contains(' ') { 0 } else { weight };
+        // A review knows a player by a name of one word that starts with a capital.
+        let is_plain = !name.contains(' ') && name.starts_with(char::is_uppercase);
+        let weight = if is_plain { weight } else { 0 };
         moves.push(Move::when("unusual names", joins).weight(weight));
     }
     for player in game.players() {
