@@ -2,7 +2,6 @@
 
 use std::{borrow::Cow, ops::Range, sync::Arc};
 
-use super::Instruction;
 use crate::problem::Problem;
 
 /// How many scenarios one HTML page holds. A feature is also written, and its outcomes freed, in
@@ -160,6 +159,21 @@ pub struct Step {
     pub from_background: bool,
     /// This is set if Rulebook plays this step itself, as an exploration.
     pub instruction: Option<Instruction>,
+}
+
+/// What an exploring step asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Instruction {
+    /// Every move in every situation, up to this many moves from the start.
+    Cases { depth: Option<usize> },
+    /// This many random walks, each of at most `length` Whens.
+    Walks { count: usize, length: usize },
+    /// Walks with the moves and facts of the written scenarios, of one Rule or else of the feature.
+    Learn {
+        walks: usize,
+        length: usize,
+        rule: Option<usize>,
+    },
 }
 
 /// A step's table, its doc string, or both.

@@ -1,4 +1,4 @@
-//! What an exploring step asks for, and what it finds.
+//! What an exploring step finds.
 
 pub(crate) mod cell;
 mod played_move;
@@ -14,21 +14,6 @@ pub(crate) use plays::{Facts, Plays, Position, WentDifferently};
 pub(crate) use probe::{Probe, is_then};
 pub(crate) use report::{BrokenRule, ExplorationReport, HeldRule, Unused, WhyUnused};
 pub(crate) use table::{Case, CaseTable, MOST_CASES, NO_FACT, NumberedCases};
-
-/// What an exploring step asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Instruction {
-    /// Every move in every situation, up to this many moves from the start.
-    Cases { depth: Option<usize> },
-    /// This many random walks, each of at most `length` Whens.
-    Walks { count: usize, length: usize },
-    /// Walks with the moves and facts of the written scenarios, of one Rule or else of the feature.
-    Learn {
-        walks: usize,
-        length: usize,
-        rule: Option<usize>,
-    },
-}
 
 /// What the result of an exploring step holds besides its frames.
 #[derive(Debug)]
