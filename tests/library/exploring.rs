@@ -168,7 +168,7 @@ pub fn a_special_case_is_told_in_words_and_drafted() {
         text.contains("Behaviour changed (1)") && text.contains(told),
         "{text}"
     );
-    holds(&text, "Nothing changes if, instead, the card has");
+    holds(&text, "Nothing changes in a play where the card has");
     assert!(project.read("target/rulebook/summary.md").contains(told));
     assert!(
         project

@@ -86,7 +86,10 @@ fn run_drafts(project: &Project, change: &str, code: i32) {
 
 pub fn a_change_that_every_scenario_misses_is_told_and_drafted() {
     let project = approved("");
-    for (change, told) in [("a day", "24 hours go by"), ("passes", "a rail pass")] {
+    for (change, told) in [
+        ("a day", "“23 hours go by” stands for “24 hours go by”"),
+        ("passes", "a rail pass"),
+    ] {
         let text = run(&project, change, "check", 1);
         holds(&text, "5 scenarios: 5 passed");
         holds(&text, "Behaviour changed");

@@ -134,8 +134,8 @@ fn findings(causes: &[Cause]) -> Vec<Finding> {
         sentences.extend(cause.pictures());
         sentences.extend(cause.extent());
         if number == 0 {
-            sentences.extend(cause.boundary());
             sentences.extend(changes::way_there(cause.example));
+            sentences.extend(cause.boundary());
         }
         for words in sentences {
             findings.push(Finding {

@@ -132,20 +132,15 @@ impl Cause<'_> {
 
     /// The nearest moves that are as they were. `None` if none is near.
     pub fn boundary(&self) -> Option<String> {
-        let mut cases = Vec::new();
-        for neighbour in &self.neighbours {
-            let facts = neighbour.facts.iter();
-            let mut clauses: Vec<String> = facts.map(|(_, sentence)| sentence.clone()).collect();
-            clauses.extend(
-                neighbour
-                    .action
-                    .iter()
-                    .map(|action| format!("the move is “{action}”")),
-            );
-            cases.push(clauses.join(" and "));
+        let neighbours = self.neighbours.iter();
+        let cases: Vec<String> = neighbours.map(|it| it.clauses.join(" and ")).collect();
+        if cases.is_empty() {
+            return None;
         }
-        let cases = (!cases.is_empty()).then(|| cases.join("; or if "))?;
-        Some(format!("Nothing changes if, instead, {cases}."))
+        Some(format!(
+            "Nothing changes in a play where {}.",
+            cases.join("; or where ")
+        ))
     }
 
     /// By how much the first differing fact's number is off, if it is a number each time.
