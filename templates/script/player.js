@@ -165,6 +165,8 @@ export class Player {
   stepInPlace(distance) {
     // If the page got shorter, the browser might have to scroll it.
     this.scenario.style.minHeight = `${this.scenario.offsetHeight}px`;
+    // At the end of the page, a player that got shorter would sink.
+    this.element.style.minHeight = `${this.element.offsetHeight}px`;
     const top = this.toggle.getBoundingClientRect().top;
     this.goTo(this.position + distance);
     scrollBy(0, this.toggle.getBoundingClientRect().top - top);
