@@ -35,7 +35,7 @@ fn lose(_: &mut Bank) {
 
 fn main() -> ExitCode {
     tracing_subscriber::fmt().with_writer(rulebook::Log::default).init();
-    Rulebook::<Bank>::new().snapshot(statement).explore(moves, facts).test()
+    Rulebook::<Bank>::new().snapshot(statement).explore(moves, facts).always("@always").test()
 }
 RUST
 

@@ -17,5 +17,6 @@ cargo install --locked --debug --root "$scratch/from-git" --git "file://$scratch
 for root in from-package from-git; do
   cd "$scratch/$root"
   bin/rulebook
-  diff -r target/rulebook/markdown "$scratch/clone/docs/rules"
+  # Only `approve` writes the file that tells git about the records.
+  diff -r --exclude .gitattributes target/rulebook/markdown "$scratch/clone/docs/rules"
 done
