@@ -43,7 +43,14 @@
       <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
-      </dependencies>
+    <!-- Cucumber 8 needs a JSON library for its own report files. Rulebook does not. -->
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.0.3</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 
   <build>
     <plugins>
