@@ -187,6 +187,19 @@ impl<W: World + WorldInventory> Rulebook<W> {
         self
     }
 
+    /// Lets "every case is tried" clone the World in each situation, and not play the way there for each case.
+    ///
+    /// That lifts its limit on depth. The hooks still run around each case, and the clone takes the place of the
+    /// World that the before hook set up. So call this only if a clone holds all the state that your steps change,
+    /// and shares none of it with the original, as a database or an `Arc<Mutex<_>>` would.
+    pub fn clone_worlds(mut self) -> Self
+    where
+        W: Clone,
+    {
+        self.hooks.clone = Some(W::clone);
+        self
+    }
+
     /// Names the scenarios whose Thens must hold after every explored move, such as `"@always"`.
     ///
     /// It starts no exploring. The key `always` of `rulebook.toml` overrides it.

@@ -19,6 +19,7 @@ fn main() -> ExitCode {
 
     Rulebook::<games::GameWorld>::new()
         .explore(games::exploring::moves, games::exploring::facts)
+        .clone_worlds()
         .always("@always")
         .takes_argument(games::takes_argument)
         .note("these turns are played", games::TURN_TABLE_NOTE)

@@ -8,7 +8,7 @@ use crate::{
         Fact, Feature, Frame, Move, Scenario, Status, Step, StepKind, StepResult, as_gherkin,
         exploration::Probe,
     },
-    run::{self, Cancel, Play, Player, Record},
+    run::{self, Cancel, Play, Player, Record, WorldCopy},
 };
 
 pub const NOT_REPEATABLE: &str = "This exploration is not repeatable: the same steps do not \
@@ -78,8 +78,16 @@ pub fn steps_leading_to(scenario: &Scenario, position: usize) -> Vec<&Step> {
 pub struct PlayFromStart<'a> {
     pub start: &'a Start<'a>,
     play: Play<'a>,
-    /// The steps after the start.
+    /// The steps after the start, or after the copy that it began with.
     pub path: Vec<Step>,
+}
+
+/// How a new World gets to where a play goes on.
+#[derive(Clone, Copy)]
+pub enum Way<'a> {
+    /// It plays the start, and then these steps.
+    Steps(&'a [Step]),
+    Copy(&'a WorldCopy),
 }
 
 impl Start<'_> {
@@ -87,6 +95,15 @@ impl Start<'_> {
     pub async fn play<T>(
         &self,
         path: &[Step],
+        then: impl AsyncFnOnce(&mut PlayFromStart<'_>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.play_by(Way::Steps(path), then).await
+    }
+
+    /// Takes a World along this way between the hooks, and lets `then` go on from there.
+    pub async fn play_by<T>(
+        &self,
+        way: Way<'_>,
         then: impl AsyncFnOnce(&mut PlayFromStart<'_>) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         if self.cancel.is_requested() {
@@ -100,7 +117,7 @@ impl Start<'_> {
             play,
             path: Vec::new(),
         };
-        let outcome = match from_start.reach(&self.steps, path).await {
+        let outcome = match from_start.reach(way).await {
             Ok(()) => then(&mut from_start).await,
             Err(failure) => Err(failure),
         };
@@ -191,12 +208,26 @@ impl Start<'_> {
 }
 
 impl PlayFromStart<'_> {
-    /// Opens the World, and plays the start and the path as one batch.
-    async fn reach(&mut self, start: &[&Step], path: &[Step]) -> Result<(), Failure> {
+    async fn reach(&mut self, way: Way<'_>) -> Result<(), Failure> {
         let opened = self.play.open().await;
         if opened.status != Status::Passed {
             return Err(Failure::new(opened.message));
         }
+        match way {
+            Way::Steps(path) => self.play_start_and(path).await?,
+            Way::Copy(copy) => self.play.restore(copy),
+        }
+        Ok(())
+    }
+
+    /// `None` unless the suite allows copies of its World.
+    pub fn copy(&self) -> Option<WorldCopy> {
+        self.play.copy()
+    }
+
+    /// Plays the start and the path as one batch.
+    async fn play_start_and(&mut self, path: &[Step]) -> Result<(), Failure> {
+        let start = &self.start.steps;
         let steps: Vec<&Step> = start.iter().copied().chain(path).collect();
         let mut results = self.play.steps(&steps).await;
         let played_of_path = results.len().saturating_sub(start.len());

@@ -32,7 +32,7 @@ pub async fn explore(
     count: usize,
     length: usize,
 ) -> Result<ExplorationReport, Failure> {
-    if count.saturating_mul(length + 1) > MOST_MOVES {
+    if are_too_many_moves(count, length) {
         return Err(Failure::new(format!(
             "That passes the limit of {MOST_MOVES} moves for one step. Take fewer or shorter walks."
         )));
@@ -69,6 +69,11 @@ pub async fn explore(
         ));
     }
     Ok(recording.finish(Purpose::Walks { ends }).await)
+}
+
+/// A walk of no Whens still plays its Givens, so it counts as one move.
+pub fn are_too_many_moves(walk_count: usize, length: usize) -> bool {
+    walk_count.saturating_mul(length.max(1)) > MOST_MOVES
 }
 
 async fn require_repeatable(
@@ -147,4 +152,17 @@ fn draw_lots(moves: &[Move], kind: StepKind, seed: u64) -> Option<&Move> {
         let lot = hash(offered.sentence.as_bytes(), seed) / u64::from(offered.weight);
         (lot, &offered.sentence)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_itself_is_allowed() {
+        assert!(!are_too_many_moves(1000, 2000));
+        assert!(are_too_many_moves(1000, 2001));
+        assert!(are_too_many_moves(MOST_MOVES + 1, 0));
+        assert!(are_too_many_moves(2, usize::MAX));
+    }
 }

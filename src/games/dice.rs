@@ -10,6 +10,12 @@ pub struct Dice {
     stream: ChaCha8Rng,
 }
 
+impl Clone for Dice {
+    fn clone(&self) -> Self {
+        Self::resumed(self.seed, self.drawn())
+    }
+}
+
 impl Dice {
     pub fn seeded(seed: u64) -> Self {
         let mut key = [0; 32];

@@ -11,6 +11,7 @@ pub type StepResult<T = ()> = Result<T, String>;
 
 /// What every game can tell the sentences that games share.
 pub trait Table: Any + Debug {
+    fn boxed_clone(&self) -> Box<dyn Table>;
     fn players(&self) -> Vec<Name>;
     /// `None` when nobody can play: before anyone has joined, and after the end.
     fn whose_turn(&self) -> Option<Name>;
@@ -25,15 +26,21 @@ pub trait Table: Any + Debug {
     fn facts(&self) -> Vec<(&'static str, String)>;
 }
 
+impl Clone for Box<dyn Table> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+}
+
 /// What came of the last "tries to".
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Attempt {
     Allowed,
     Refused(String),
 }
 
 /// The state of one scenario.
-#[derive(Debug, Default, cucumber::World)]
+#[derive(Clone, Debug, Default, cucumber::World)]
 pub struct GameWorld {
     table: Option<Box<dyn Table>>,
     pub(super) attempt: Option<Attempt>,

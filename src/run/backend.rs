@@ -4,7 +4,7 @@
 //! suit a backend in another process: calls take batches, the backend matches its own sentences,
 //! and it can be killed.
 
-use std::{ops::Range, sync::Arc, time::Duration};
+use std::{any::Any, ops::Range, rc::Rc, sync::Arc, time::Duration};
 
 use futures::future::LocalBoxFuture;
 
@@ -24,6 +24,9 @@ pub trait Backend: Send + Sync {
 
     /// Whether its sessions give moves and facts.
     fn explores(&self) -> bool;
+
+    /// Whether its steps run in this process, where each takes far less time than in a worker.
+    fn is_in_process(&self) -> bool;
 
     /// A session for one play of a scenario. Nothing runs until it is opened.
     fn session<'a>(&'a self, setting: Setting<'a>) -> Box<dyn Session + 'a>;
@@ -57,9 +60,20 @@ pub trait Session {
     /// The Thens that hold now, or why they cannot be listed.
     fn facts(&mut self) -> LocalBoxFuture<'_, Result<Vec<Fact>, String>>;
 
+    /// A copy of the World as it is now. `None` unless the suite allows copies.
+    fn copy(&self) -> Option<WorldCopy> {
+        None
+    }
+
+    /// Gives the World the state of a copy that some session of this backend has made.
+    fn restore(&mut self, _copy: &WorldCopy) {}
+
     /// Runs the after hooks, and drops the World. It is called even if opening failed.
     fn close<'a>(&'a mut self, ending: &'a Ending) -> LocalBoxFuture<'a, StepResult>;
 }
+
+/// Only the backend that made it knows what is inside.
+pub type WorldCopy = Rc<dyn Any>;
 
 /// What a session is for.
 #[derive(Clone, Copy)]

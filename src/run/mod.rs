@@ -12,7 +12,9 @@ pub mod worker;
 pub mod world;
 
 pub use advice::Advice;
-pub use backend::{Backend, Definition, Ending, Match, Matches, Session, Setting, StepText};
+pub use backend::{
+    Backend, Definition, Ending, Match, Matches, Session, Setting, StepText, WorldCopy,
+};
 pub use play::{Play, Player};
 pub use pool::{Cancel, Plan, PlayScenario, play_all, runtime};
 pub use record::{GivenUp, Phase, Record, is_stuck};

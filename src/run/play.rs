@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Advice, Ending, GivenUp, Phase, Record, Session, Setting, Vocabulary};
+use super::{Advice, Ending, GivenUp, Phase, Record, Session, Setting, Vocabulary, WorldCopy};
 use crate::model::{Fact, Feature, Instruction, Move, Outcome, Scenario, Status, Step, StepResult};
 
 /// Plays steps on a backend.
@@ -142,6 +142,14 @@ impl Play<'_> {
 
     pub async fn facts(&mut self) -> Result<Vec<Fact>, String> {
         self.session.facts().await
+    }
+
+    pub fn copy(&self) -> Option<WorldCopy> {
+        self.session.copy()
+    }
+
+    pub fn restore(&mut self, copy: &WorldCopy) {
+        self.session.restore(copy);
     }
 
     pub async fn close(mut self) -> StepResult {

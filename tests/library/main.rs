@@ -1,6 +1,7 @@
 //! The library, with a World that is no game. The tests run this same program as the suite under test.
 
 mod adopting;
+mod depth;
 mod exploring;
 mod learning;
 mod lockers;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     match env::var(ENTRY).as_deref() {
         Ok("main") => return suite::rulebook().main(),
         Ok("exploring") => return exploring::main(),
+        Ok("odometer") => return depth::main(),
         Ok("lockers") => return lockers::main(),
         Ok("stock") => return stock_runner::main(),
         Ok("configured") => {
@@ -67,6 +69,10 @@ fn main() -> ExitCode {
         adopting::a_step_may_change_the_working_folder,
         adopting::set_up_on_the_callers_runtime_works_or_is_refused,
         adopting::two_test_targets_are_told_to_keep_apart,
+        depth::clones_give_the_same_pages_with_steps_in_proportion_to_the_cases,
+        depth::a_fact_with_no_end_meets_a_limit_that_the_page_states,
+        depth::a_failure_on_a_clone_gives_the_whole_play,
+        depth::a_depth_of_nothing_finds_nothing_to_try,
         exploring::a_special_case_is_told_in_words_and_drafted,
         exploring::one_rule_is_one_entry_however_many_cases_it_touches,
         exploring::a_change_that_only_a_walk_meets_is_drafted_too,

@@ -1,12 +1,16 @@
 //! Finds each combination of some facts that play can reach, and tries every move there.
 
+mod returning;
 mod topics_met;
 
 use std::{cmp::Reverse, mem};
 
 use foldhash::HashSet;
 
-use self::topics_met::TopicsMet;
+use self::{
+    returning::{ReplayBudget, WayBack},
+    topics_met::TopicsMet,
+};
 use super::{
     facts::about,
     instruction::Topics,
@@ -20,6 +24,7 @@ use crate::{
             ExplorationReport, MOST_CASES, NO_FACT, PlayedMove, Position, Purpose, sentences::shape,
         },
     },
+    run::WorldCopy,
     text::counted,
 };
 
@@ -34,6 +39,8 @@ struct Situation {
     /// How many of the named Whens are on that way.
     depth: usize,
     untried_moves: Vec<Move>,
+    /// It is let go once every move has been tried.
+    world: Option<WorldCopy>,
 }
 
 pub async fn explore(
@@ -42,8 +49,13 @@ pub async fn explore(
     most_depth: Option<usize>,
 ) -> Result<ExplorationReport, Failure> {
     let topics = Topics::of(step).map_err(Failure::new)?;
+    if most_depth == Some(0) {
+        return Err(Failure::new(
+            "This exploration finds nothing to try: a case is one move, so it must go at least 1 move deep.",
+        ));
+    }
     let recording = Recording::begin_with_rules(start, Pictures::Scrubbed).await?;
-    let mut search = Search::new(topics, most_depth, recording);
+    let mut search = Search::new(start, topics, most_depth, recording);
 
     let place = search.recording.place(Position::START);
     start
@@ -77,6 +89,7 @@ struct Search<'a> {
     topics_met: TopicsMet,
     /// The position after the move of each case.
     cases: Vec<Position>,
+    replay_budget: ReplayBudget,
     /// The limit that was reached last, such as "5000 situations".
     limit_reached: Option<String>,
     /// Whether a new situation lies beyond `most_depth`.
@@ -84,7 +97,12 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(topics: Topics, most_depth: Option<usize>, recording: Recording<'a>) -> Self {
+    fn new(
+        start: &Start,
+        topics: Topics,
+        most_depth: Option<usize>,
+        recording: Recording<'a>,
+    ) -> Self {
         Self {
             topics,
             most_depth,
@@ -93,6 +111,7 @@ impl<'a> Search<'a> {
             seen: HashSet::default(),
             topics_met: TopicsMet::default(),
             cases: Vec::new(),
+            replay_budget: ReplayBudget::of(start),
             limit_reached: None,
             goes_deeper: false,
         }
@@ -104,21 +123,37 @@ impl<'a> Search<'a> {
         while let Some(situation) = self.situations.get_mut(index) {
             let is_given = |offered: &mut Move| offered.kind == StepKind::Given;
             let givens: Vec<Move> = situation.untried_moves.extract_if(.., is_given).collect();
-            let path = self.recording.plays.path_to(situation.place.position);
+            let from = situation.place.position;
+            let way = WayBack::to(from, situation.world.clone(), &self.recording.plays);
             for given in givens {
                 if tried == MOST_CASES {
                     self.limit_reached = Some(format!("{MOST_CASES} Givens"));
-                    break;
+                    return Ok(());
+                }
+                if !self.can_afford(&way) {
+                    return Ok(());
                 }
                 tried += 1;
-                let arranged = start.play(&path, async |play| {
+                let arranged = way.play(start, async |play| {
                     self.try_given(play, index, given.into_step()).await
                 });
-                arranged.await?;
+                if let Err(failure) = arranged.await {
+                    return Err(way.with_whole_path(failure, from, &self.recording.plays));
+                }
             }
             index += 1;
         }
         Ok(())
+    }
+
+    fn can_afford(&mut self, way: &WayBack) -> bool {
+        match self.replay_budget.spend_on(way) {
+            Ok(()) => true,
+            Err(limit) => {
+                self.limit_reached = Some(limit);
+                false
+            }
+        }
     }
 
     /// Plays one Given in a situation, and keeps it if it leads to a new one.
@@ -145,19 +180,25 @@ impl<'a> Search<'a> {
         let mut index = 0;
         while let Some(situation) = self.situations.get_mut(index) {
             let whens = mem::take(&mut situation.untried_moves);
-            let path = self.recording.plays.path_to(situation.place.position);
+            let from = situation.place.position;
+            let way = WayBack::to(from, situation.world.take(), &self.recording.plays);
             for (number, when) in whens.into_iter().enumerate() {
                 if self.cases.len() == MOST_CASES {
                     self.limit_reached = Some(format!("{MOST_CASES} cases"));
-                    break;
+                    return Ok(());
                 }
-                let tried = start.play(&path, async |play| {
+                if !self.can_afford(&way) {
+                    return Ok(());
+                }
+                let tried = way.play(start, async |play| {
                     if number == 0 {
                         require_same(&self.situations[index].place.facts, &play.facts().await?)?;
                     }
                     self.try_when(play, index, when.into_step()).await
                 });
-                tried.await?;
+                if let Err(failure) = tried.await {
+                    return Err(way.with_whole_path(failure, from, &self.recording.plays));
+                }
             }
             index += 1;
         }
@@ -244,6 +285,7 @@ impl<'a> Search<'a> {
             place,
             depth,
             untried_moves: moves,
+            world: play.copy(),
         });
         Ok(())
     }

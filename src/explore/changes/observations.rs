@@ -190,9 +190,9 @@ fn said_of<'a>(plays: &'a Plays, position: Position, played: &'a PlayedMove) -> 
         }
     }
 
-    let way = plays.way_to(plays.previous(position));
+    let way_back = plays.way_back_from(plays.previous(position));
     let mut times = BTreeMap::<&str, usize>::new();
-    for &earlier in way.iter().rev().take(MOST_EARLIER_MOVES) {
+    for earlier in way_back.take(MOST_EARLIER_MOVES) {
         *times.entry(&plays.played(earlier).step.text).or_default() += 1;
     }
     for (sentence, count) in times {
@@ -202,16 +202,24 @@ fn said_of<'a>(plays: &'a Plays, position: Position, played: &'a PlayedMove) -> 
         }
     }
 
-    let mut times = BTreeMap::<&str, usize>::new();
-    for &played in way.iter().chain([&position]) {
-        if let Some(phrase) = plays.phrases.get(&plays.played(played).step.text) {
-            *times.entry(phrase).or_default() += 1;
-        }
-    }
-    for (phrase, count) in times {
+    for (phrase, count) in phrases_on_the_way(plays, position) {
         add(Source::TimesOfAKind, phrase, Some(count));
     }
     all
+}
+
+/// How often each learnt phrase comes in the play that ends here.
+fn phrases_on_the_way(plays: &Plays, position: Position) -> BTreeMap<&str, usize> {
+    let mut times = BTreeMap::<&str, usize>::new();
+    if plays.phrases.is_empty() {
+        return times;
+    }
+    for reached in plays.way_back_from(position) {
+        if let Some(phrase) = plays.phrases.get(&plays.played(reached).step.text) {
+            *times.entry(phrase).or_default() += 1;
+        }
+    }
+    times
 }
 
 /// The first word of a move, if it is a name that facts begin with too.

@@ -34,7 +34,7 @@ use self::{
 };
 use super::{
     play::{Failure, Start},
-    walks::MOST_MOVES,
+    walks::{MOST_MOVES, are_too_many_moves},
 };
 use crate::model::exploration::{ExplorationReport, Probe};
 
@@ -43,7 +43,7 @@ pub async fn explore(
     walks: usize,
     length: usize,
 ) -> Result<ExplorationReport, Failure> {
-    if walks.saturating_mul(length.saturating_add(1)) > MOST_MOVES {
+    if are_too_many_moves(walks, length) {
         return Err(Failure::new(format!(
             "That passes the limit of {MOST_MOVES} moves for one feature. Lower `walks` or `moves`."
         )));

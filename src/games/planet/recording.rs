@@ -11,7 +11,7 @@ use crate::games::{
 
 const GAME: &str = "Save the Planet";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recording {
     /// Where the game stood when it began or was resumed.
     opening: Position,

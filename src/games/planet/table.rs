@@ -2,6 +2,7 @@
 
 use std::{
     path::{MAIN_SEPARATOR, PathBuf},
+    rc::Rc,
     time::Duration,
 };
 
@@ -41,11 +42,12 @@ pub enum BoardsDrawn {
     FewerLater,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PlanetTable {
     dialogue: PlanetDialogue,
     /// Made when the prompts are first used, since exploring sets up many thousands of games that never save.
-    folder: Option<TempDir>,
+    /// Clones can share it, because no explored move reads or writes it.
+    folder: Option<Rc<TempDir>>,
     pub now: Time,
     /// All that the last step's move or entries brought, for "the game says".
     said: String,
@@ -73,11 +75,14 @@ impl PlanetTable {
     }
 
     pub fn saves(&mut self) -> StepResult<Saves> {
-        let made = self.folder.take().map_or_else(TempDir::new, Ok);
-        let folder = self.folder.insert(
-            made.map_err(|cause| format!("A temporary save folder cannot be made: {cause}."))?,
-        );
-        Ok(Saves::new(folder.path().into()))
+        if let Some(folder) = &self.folder {
+            return Ok(Saves::new(folder.path().into()));
+        }
+        let folder = TempDir::new()
+            .map_err(|cause| format!("A temporary save folder cannot be made: {cause}."))?;
+        let saves = Saves::new(folder.path().into());
+        self.folder = Some(Rc::new(folder));
+        Ok(saves)
     }
 
     pub fn said(&self) -> &str {
@@ -315,6 +320,10 @@ fn dice_of(event: &Event) -> Vec<u8> {
 }
 
 impl Table for PlanetTable {
+    fn boxed_clone(&self) -> Box<dyn Table> {
+        Box::new(self.clone())
+    }
+
     fn players(&self) -> Vec<Name> {
         self.position()
             .iter()

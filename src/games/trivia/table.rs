@@ -14,7 +14,7 @@ use crate::games::{
     world::{StepResult, Table, seat_among},
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TriviaTable {
     pub game: Game,
     /// How many turns have begun.
@@ -147,6 +147,10 @@ impl TriviaTable {
 }
 
 impl Table for TriviaTable {
+    fn boxed_clone(&self) -> Box<dyn Table> {
+        Box::new(self.clone())
+    }
+
     fn players(&self) -> Vec<Name> {
         self.game
             .players()

@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     hash::BuildHasher,
+    iter,
     sync::Arc,
 };
 
@@ -19,6 +20,10 @@ impl Position {
     pub const START: Self = Self(0);
 }
 
+/// All the facts are kept again after this many moves, so that finding them takes no longer in a
+/// deep play than in a short one.
+const MOVES_BETWEEN_CHECKPOINTS: usize = 100;
+
 /// The sentence of each fact that holds, by its topic.
 pub type Facts<'a> = BTreeMap<&'a str, &'a str>;
 
@@ -32,6 +37,8 @@ pub struct Plays {
     next: HashMap<(Position, u64), Position>,
     /// Many positions are reached by a move with the very same outcome, which they share.
     distinct_moves: HashSet<Arc<PlayedMove>>,
+    /// All the facts that hold at some positions, as topics and sentences.
+    checkpoints: HashMap<Position, Vec<(String, String)>>,
     /// The phrase of each learnt move, such as "I add … pens", by the move's text.
     pub phrases: HashMap<String, Arc<str>>,
 }
@@ -67,6 +74,7 @@ impl Plays {
             nodes: vec![first],
             next: HashMap::default(),
             distinct_moves: HashSet::default(),
+            checkpoints: HashMap::default(),
             phrases: HashMap::default(),
         }
     }
@@ -105,7 +113,21 @@ impl Plays {
             played,
         });
         self.next.insert(key, position);
+        if self
+            .depth(position)
+            .is_multiple_of(MOVES_BETWEEN_CHECKPOINTS)
+        {
+            self.add_checkpoint(position);
+        }
         Ok(position)
+    }
+
+    fn add_checkpoint(&mut self, position: Position) {
+        let mut facts = Vec::new();
+        for (topic, sentence) in self.facts_at(position) {
+            facts.push((topic.to_owned(), sentence.to_owned()));
+        }
+        self.checkpoints.insert(position, facts);
     }
 
     /// Gives the move that leads to a position another outcome.
@@ -149,13 +171,15 @@ impl Plays {
         &self.nodes[position.0].played
     }
 
+    /// The positions after each move that leads here, the last move first.
+    pub fn way_back_from(&self, position: Position) -> impl Iterator<Item = Position> {
+        iter::successors(Some(position), |&later| Some(self.previous(later)))
+            .take_while(|&reached| reached != Position::START)
+    }
+
     /// The positions after each move that leads here, in the order of play.
-    pub fn way_to(&self, mut position: Position) -> Vec<Position> {
-        let mut way = Vec::new();
-        while position != Position::START {
-            way.push(position);
-            position = self.previous(position);
-        }
+    pub fn way_to(&self, position: Position) -> Vec<Position> {
+        let mut way: Vec<Position> = self.way_back_from(position).collect();
         way.reverse();
         way
     }
@@ -168,9 +192,23 @@ impl Plays {
     }
 
     pub fn facts_at(&self, position: Position) -> Facts<'_> {
+        let mut since_checkpoint = Vec::new();
+        let mut earliest = position;
+        while earliest != Position::START && !self.checkpoints.contains_key(&earliest) {
+            since_checkpoint.push(earliest);
+            earliest = self.previous(earliest);
+        }
+
         let mut facts = Facts::new();
-        self.played(Position::START).apply_to(&mut facts);
-        for reached in self.way_to(position) {
+        match self.checkpoints.get(&earliest) {
+            Some(kept) => {
+                for (topic, sentence) in kept {
+                    facts.insert(topic, sentence);
+                }
+            }
+            None => self.played(Position::START).apply_to(&mut facts),
+        }
+        for &reached in since_checkpoint.iter().rev() {
             self.played(reached).apply_to(&mut facts);
         }
         facts

@@ -3,7 +3,7 @@
 //! Each distinct step, fact, picture and outcome is listed once, and is named by its number in that
 //! list. The lists are sorted, which makes alike sentences neighbours and so packs them well.
 
-use std::{hash::Hash, ops::Range, sync::Arc};
+use std::{hash::Hash, ops::Range, ptr, sync::Arc};
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
@@ -109,7 +109,7 @@ impl<T: Ord + Hash> Dictionary<T> {
 pub fn write(record: &ExplorationRecord) -> Vec<u8> {
     let plays = &record.plays;
     let opening = &plays.played(Position::START).changes;
-    let moves: HashSet<&PlayedMove> = plays.positions().map(|at| plays.played(at)).collect();
+    let moves = distinct_moves(plays);
 
     let steps = Dictionary::of(moves.iter().map(|played| stored_step(&played.step)));
     let changes = moves.iter().flat_map(|played| &played.changes);
@@ -126,7 +126,7 @@ pub fn write(record: &ExplorationRecord) -> Vec<u8> {
             facts: played.changes.iter().map(|it| facts.number(&it)).collect(),
             failure: played.failure.clone(),
         };
-        outcome_of.insert(played, outcome);
+        outcome_of.insert(ptr::from_ref(played), outcome);
     }
     let outcomes = Dictionary::of(outcome_of.values().cloned());
 
@@ -134,7 +134,9 @@ pub fn write(record: &ExplorationRecord) -> Vec<u8> {
         version: VERSION,
         start: plays.start.iter().map(stored_step).collect(),
         opening: opening.iter().map(|change| facts.number(&change)).collect(),
-        plays: stored_plays(plays, |played| outcomes.number(&outcome_of[played])),
+        plays: stored_plays(plays, |played| {
+            outcomes.number(&outcome_of[&ptr::from_ref(played)])
+        }),
         phrases: stored_phrases(plays, &steps.values),
         steps: steps.values,
         facts: facts.values.into_iter().map(stored_fact).collect(),
@@ -143,6 +145,19 @@ pub fn write(record: &ExplorationRecord) -> Vec<u8> {
         purpose: stored_purpose(&record.purpose),
     };
     serde_json::to_vec(&stored).expect("it has no map with keys that are not text")
+}
+
+/// Positions share equal moves, so an address tells a move apart, and far sooner than its words do.
+fn distinct_moves(plays: &Plays) -> Vec<&PlayedMove> {
+    let mut addresses = HashSet::default();
+    let mut moves = Vec::new();
+    for position in plays.positions() {
+        let played = plays.played(position);
+        if addresses.insert(ptr::from_ref(played)) {
+            moves.push(played);
+        }
+    }
+    moves
 }
 
 fn stored_phrases(plays: &Plays, steps: &[StoredStep]) -> Vec<Option<String>> {

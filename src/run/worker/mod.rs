@@ -185,6 +185,10 @@ impl Backend for Workers {
         self.has_hints
     }
 
+    fn is_in_process(&self) -> bool {
+        false
+    }
+
     fn session<'a>(&'a self, setting: Setting<'a>) -> Box<dyn Session + 'a> {
         let number = self.sessions.fetch_add(1, Ordering::Relaxed);
         Box::new(WorkerSession::new(self, setting, number))

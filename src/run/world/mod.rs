@@ -49,6 +49,8 @@ pub struct Hooks<W> {
     pub snapshot: Option<Box<Snapshot<W>>>,
     pub takes_argument: Option<Box<TakesArgument>>,
     pub offers: Option<Offers<W>>,
+    /// The World's `clone`, if exploring may use it.
+    pub clone: Option<fn(&W) -> W>,
     pub notes: Vec<Note>,
 }
 
@@ -72,6 +74,7 @@ impl<W> Default for Hooks<W> {
             snapshot: None,
             takes_argument: None,
             offers: None,
+            clone: None,
             notes: Vec::new(),
         }
     }
@@ -116,6 +119,10 @@ impl<W: World + WorldInventory> Backend for WorldBackend<W> {
 
     fn explores(&self) -> bool {
         self.hooks.offers.is_some()
+    }
+
+    fn is_in_process(&self) -> bool {
+        true
     }
 
     fn session<'a>(&'a self, setting: Setting<'a>) -> Box<dyn Session + 'a> {

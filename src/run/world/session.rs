@@ -2,6 +2,7 @@
 
 use std::{
     panic::{self, AssertUnwindSafe},
+    rc::Rc,
     sync::Arc,
 };
 
@@ -15,7 +16,7 @@ use futures::future::{self, LocalBoxFuture};
 use super::{HookArguments, List, WorldBackend, call::call, panics};
 use crate::{
     model::{Fact, Frame, Move, Status, Step, StepResult},
-    run::{Ending, Session, Setting},
+    run::{Ending, Session, Setting, WorldCopy},
 };
 
 pub struct WorldSession<'a, W> {
@@ -145,6 +146,20 @@ impl<W: World + WorldInventory> Session for WorldSession<'_, W> {
             .as_ref()
             .map(|offers| &*offers.facts);
         Box::pin(future::ready(self.list("facts", facts)))
+    }
+
+    fn copy(&self) -> Option<WorldCopy> {
+        let clone = self.backend.hooks.clone?;
+        let world = self.world.as_ref()?;
+        // If `clone` panics, the World is reached by playing, as any other is.
+        let copy = panic::catch_unwind(AssertUnwindSafe(|| clone(world))).ok()?;
+        Some(Rc::new(copy))
+    }
+
+    fn restore(&mut self, copy: &WorldCopy) {
+        if let Some(clone) = self.backend.hooks.clone {
+            self.world = copy.downcast_ref().map(clone);
+        }
     }
 
     fn close<'a>(&'a mut self, ending: &'a Ending) -> LocalBoxFuture<'a, StepResult> {

@@ -13,7 +13,7 @@ use crate::games::{
     play::dialogue::{Time, is_yes, means},
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Lobby {
     seed: u64,
     screen: Screen,

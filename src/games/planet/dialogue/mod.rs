@@ -16,21 +16,21 @@ use crate::games::play::dialogue::{Dialogue, Output, Time, means};
 
 const START_SCREEN_PATIENCE: Duration = Duration::from_secs(120);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PlanetDialogue {
     stage: Stage,
     desk: Desk,
     idle: Duration,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Stage {
     Lobby(Lobby),
     Playing(Box<Sitting>),
 }
 
 /// What every screen can reach.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Desk {
     saves: Saves,
     output: Vec<Output>,

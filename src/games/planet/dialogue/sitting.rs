@@ -18,7 +18,7 @@ use crate::games::{
     play::dialogue::{Time, is_yes},
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sitting {
     pub game: Game,
     pub dice: Dice,
