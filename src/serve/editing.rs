@@ -4,13 +4,10 @@
 
 use std::sync::Arc;
 
-use axum::{
-    body::{self, Body},
-    http::{HeaderMap, StatusCode, header},
-    response::{IntoResponse, Response},
-};
+use hyper::{HeaderMap, StatusCode, header};
 use serde_json::{Value, json};
 
+use super::http::{self, Body, Response};
 use crate::{
     driver::editor::{Editor, Request},
     problem::{Error, Problem, Result},
@@ -85,8 +82,8 @@ impl GuardedEditor {
             ));
         };
 
-        let headers = [(header::CONTENT_TYPE, "application/json")];
-        Ok((headers, answer?.to_string()).into_response())
+        let json = answer?.to_string();
+        Ok(http::content(StatusCode::OK, "application/json", json))
     }
 
     fn check_sender(&self, host: &str, headers: &HeaderMap) -> Result<(), Refusal> {
@@ -112,7 +109,7 @@ fn has_header(headers: &HeaderMap, name: &str, value: &str) -> bool {
 }
 
 async fn read_request(body: Body) -> Result<Request, Refusal> {
-    let Ok(bytes) = body::to_bytes(body, LONGEST_REQUEST_KIB * 1024).await else {
+    let Some(bytes) = http::read(body, LONGEST_REQUEST_KIB * 1024).await else {
         return Err(Refusal::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             format!("The editor takes a scenario of up to {LONGEST_REQUEST_KIB} KiB."),
@@ -160,9 +157,9 @@ impl From<Error> for Refusal {
     }
 }
 
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.status, self.message).into_response()
+impl From<Refusal> for Response {
+    fn from(refusal: Refusal) -> Self {
+        http::text(refusal.status, refusal.message)
     }
 }
 

@@ -1,27 +1,17 @@
 //! The web server behind `serve`. It listens on loopback only, and routes each request.
 
 use std::{
-    convert::Infallible,
     io,
     net::{Ipv4Addr, SocketAddr, TcpListener},
     sync::Arc,
     thread,
 };
 
-use axum::{
-    Router,
-    body::Body,
-    extract::State,
-    http::{HeaderMap, Method, StatusCode, Uri, header},
-    response::{
-        IntoResponse, Response,
-        sse::{Event, Sse},
-    },
-    routing::get,
-};
+use hyper::{Method, StatusCode, Uri, header};
 
 use super::{
     editing::{self, GuardedEditor, Refusal},
+    http::{self, Request, Response},
     site::ServedSite,
 };
 use crate::{
@@ -43,11 +33,7 @@ impl Server {
     pub fn start(port: u16, editor: Option<Arc<Editor>>) -> Result<Self> {
         let editor = editor.map(GuardedEditor::new).transpose()?;
         let site = Arc::new(ServedSite::new(editor));
-        let router = Router::new()
-            .fallback(get(respond).post(respond))
-            .with_state(Arc::clone(&site));
-
-        let address = listen(port, router).map_err(|error| {
+        let address = listen(port, Arc::clone(&site)).map_err(|error| {
             Problem::new(
                 format!("cannot listen on loopback: {error}"),
                 "Use build, and open the files.",
@@ -63,7 +49,7 @@ impl Server {
 }
 
 /// Serves on a thread of its own, until the process ends.
-fn listen(port: u16, router: Router) -> io::Result<SocketAddr> {
+fn listen(port: u16, site: Arc<ServedSite>) -> io::Result<SocketAddr> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .or_else(|_| TcpListener::bind((Ipv4Addr::LOCALHOST, 0)))?;
     listener.set_nonblocking(true)?;
@@ -72,44 +58,43 @@ fn listen(port: u16, router: Router) -> io::Result<SocketAddr> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
-    let serve = async {
-        let listener = tokio::net::TcpListener::from_std(listener)?;
-        axum::serve(listener, router).await
-    };
+    let serve = http::serve(listener, move |request| respond(Arc::clone(&site), request));
     thread::Builder::new().spawn(move || runtime.block_on(serve))?;
     Ok(address)
 }
 
-async fn respond(
-    State(site): State<Arc<ServedSite>>,
-    method: Method,
-    uri: Uri,
-    headers: HeaderMap,
-    body: Body,
-) -> Response {
-    let host = headers.get(header::HOST);
+async fn respond(site: Arc<ServedSite>, request: Request) -> Response {
+    let (head, body) = request.into_parts();
+    let host = head.headers.get(header::HOST);
     let host = host.and_then(|host| host.to_str().ok()).unwrap_or_default();
     if !is_own_host(host) {
-        return (StatusCode::FORBIDDEN, "Rulebook answers only to localhost.").into_response();
+        return http::text(StatusCode::FORBIDDEN, "Rulebook answers only to localhost.");
     }
 
-    if method == Method::POST {
-        let Some(action) = uri.path().strip_prefix(editing::ROUTE) else {
-            return StatusCode::METHOD_NOT_ALLOWED.into_response();
+    if head.method == Method::POST {
+        let Some(action) = head.uri.path().strip_prefix(editing::ROUTE) else {
+            return method_not_allowed();
         };
         let Some(editor) = &site.editor else {
-            let refusal = Refusal::new(StatusCode::FORBIDDEN, "This server has no editor.");
-            return refusal.into_response();
+            return Refusal::new(StatusCode::FORBIDDEN, "This server has no editor.").into();
         };
-        let answer = editor.respond(action, host, &headers, body).await;
-        return answer.into_response();
+        let answer = editor.respond(action, host, &head.headers, body).await;
+        return answer.unwrap_or_else(Response::from);
     }
 
-    if uri.path() == BUILDS_ROUTE {
+    if !matches!(head.method, Method::GET | Method::HEAD) {
+        method_not_allowed()
+    } else if head.uri.path() == BUILDS_ROUTE {
         build_events(&site)
     } else {
-        file(site, uri).await
+        file(site, head.uri).await
     }
+}
+
+fn method_not_allowed() -> Response {
+    let mut response = http::empty(StatusCode::METHOD_NOT_ALLOWED);
+    http::set_header(&mut response, header::ALLOW, "GET,HEAD,POST");
+    response
 }
 
 /// A foreign name that resolves to loopback would let any website read the books.
@@ -128,22 +113,21 @@ fn build_events(site: &ServedSite) -> Response {
     let mut builds = site.subscribe_to_builds();
     builds.mark_changed();
 
-    let events = futures::stream::unfold(builds, async |mut builds| {
+    http::events(futures::stream::unfold(builds, async |mut builds| {
         builds.changed().await.ok()?;
-        let event = Event::default().data(builds.borrow_and_update().to_string());
-        Some((Ok::<_, Infallible>(event), builds))
-    });
-    Sse::new(events).into_response()
+        let build = *builds.borrow_and_update();
+        Some((build, builds))
+    }))
 }
 
 async fn file(site: Arc<ServedSite>, uri: Uri) -> Response {
     // Reading waits for a build that is under way, which must not hold up the other requests.
     let task = tokio::task::spawn_blocking(move || site.file(uri.path()));
-    let answer = task.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
+    let Ok(mut response) = task.await else {
+        return http::empty(StatusCode::INTERNAL_SERVER_ERROR);
+    };
 
-    let headers = [
-        (header::CACHE_CONTROL, "no-store"),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ];
-    (headers, answer).into_response()
+    http::set_header(&mut response, header::CACHE_CONTROL, "no-store");
+    http::set_header(&mut response, header::X_CONTENT_TYPE_OPTIONS, "nosniff");
+    response
 }

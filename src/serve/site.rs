@@ -5,14 +5,14 @@ use std::{
     time::SystemTime,
 };
 
-use axum::{
-    http::{StatusCode, header},
-    response::{Html, IntoResponse, Redirect, Response},
-};
+use hyper::{StatusCode, header};
 use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 
-use super::editing::GuardedEditor;
+use super::{
+    editing::GuardedEditor,
+    http::{self, Response},
+};
 use crate::{
     decode,
     model::{media, naming},
@@ -83,7 +83,7 @@ impl ServedSite {
 
         let is_folder = build.read(&format!("{path}/index.html")).is_some();
         if is_folder {
-            return Redirect::temporary(&naming::url(&format!("{path}/"))).into_response();
+            return http::redirect(&naming::url(&format!("{path}/")));
         }
 
         let is_page = path.ends_with(".html");
@@ -112,7 +112,7 @@ impl ServedSite {
 
         let end_of_body = page.rfind("</body>").unwrap_or(page.len());
         page.insert_str(end_of_body, &additions);
-        (status, Html(page)).into_response()
+        http::content(status, "text/html; charset=utf-8", page)
     }
 }
 
@@ -125,10 +125,8 @@ fn asset(path: &str, bytes: Vec<u8>) -> Response {
         media::type_of(path)
     };
 
+    let mut response = http::content(StatusCode::OK, media_type, bytes);
     // The sandbox keeps an SVG's script from running when the image is opened by itself.
-    let headers = [
-        (header::CONTENT_TYPE, media_type),
-        (header::CONTENT_SECURITY_POLICY, "sandbox"),
-    ];
-    (headers, bytes).into_response()
+    http::set_header(&mut response, header::CONTENT_SECURITY_POLICY, "sandbox");
+    response
 }
