@@ -34,7 +34,8 @@ impl Drafter<'_> {
             return;
         }
         if self.made_the_new_side || self.replayer.plays_as_recorded(exploring, &records.new) {
-            *replayed = self.replayer.replay(exploring, (**records).as_ref(), &ends);
+            let again = self.replayer.replay(exploring, (**records).as_ref(), &ends);
+            *replayed = again.map(Box::new);
         }
     }
 

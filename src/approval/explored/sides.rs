@@ -35,10 +35,10 @@ pub enum Sides {
     Records {
         records: Box<OldAndNew<ExplorationRecord>>,
         /// What the old plays do today, where the new ones do not take their steps.
-        replayed: Option<Replayed>,
+        replayed: Option<Box<Replayed>>,
     },
     Tables(Box<OldAndNew<Plays>>),
-    Checksums(DifferingWalks),
+    Checksums(Box<DifferingWalks>),
     Unreadable,
 }
 

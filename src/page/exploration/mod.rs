@@ -34,7 +34,7 @@ pub enum Comparable {
     /// One side has only a table of cases, so nothing else of these plays is compared.
     Tables(Box<OldAndNew<Plays>>),
     /// One side has only the checksums of its walks, so what they did is not known.
-    Checksums(DifferingWalks),
+    Checksums(Box<DifferingWalks>),
     /// A record is missing or damaged.
     Unreadable,
 }
@@ -165,7 +165,7 @@ fn read_record(name: &str, data: &[u8]) -> Option<ExplorationRecord> {
 
 /// What a page has of one exploration.
 enum Stored {
-    Record(ExplorationRecord),
+    Record(Box<ExplorationRecord>),
     Older(OlderExploration),
     Unreadable,
 }
@@ -176,7 +176,7 @@ impl Stored {
             return OlderExploration::read(step, frames).map(Self::Older);
         };
         let record = load(name).iter().find_map(|data| read_record(name, data));
-        Some(record.map_or(Self::Unreadable, Self::Record))
+        Some(record.map(Box::new).map_or(Self::Unreadable, Self::Record))
     }
 }
 
@@ -199,9 +199,12 @@ pub fn comparable(step: &Step, frames: OldAndNew<&[Frame]>, load: Load) -> Optio
     match (old, new) {
         (Stored::Unreadable, _) | (_, Stored::Unreadable) => Some(Comparable::Unreadable),
         (Stored::Record(old), Stored::Record(new)) => {
-            Some(Comparable::Records(Box::new(OldAndNew { old, new })))
+            Some(Comparable::Records(Box::new(OldAndNew {
+                old: *old,
+                new: *new,
+            })))
         }
-        (Stored::Older(old), Stored::Record(new)) => old.beside_record(new),
+        (Stored::Older(old), Stored::Record(new)) => old.beside_record(*new),
         (Stored::Older(old), Stored::Older(new)) => old.beside_older(new),
         (Stored::Record(_), Stored::Older(_)) => None,
     }

@@ -54,11 +54,13 @@ impl OlderExploration {
                 old: as_plays(&old),
                 new: as_plays(&new),
             }))),
-            (Self::Walks(old), Self::Walks(new)) => Some(Comparable::Checksums(DifferingWalks {
-                count: old.iter().zip(&new).filter(|(old, new)| old != new).count(),
-                total: new.len(),
-                soonest: None,
-            })),
+            (Self::Walks(old), Self::Walks(new)) => {
+                Some(Comparable::Checksums(Box::new(DifferingWalks {
+                    count: old.iter().zip(&new).filter(|(old, new)| old != new).count(),
+                    total: new.len(),
+                    soonest: None,
+                })))
+            }
             _ => None,
         }
     }
@@ -74,11 +76,11 @@ impl OlderExploration {
             (Self::Walks(old), Purpose::Walks { ends }) => {
                 let parted = where_walks_part(&old, &new.plays, ends);
                 let soonest = parted.iter().copied().min_by_key(|&at| new.plays.depth(at));
-                Some(Comparable::Checksums(DifferingWalks {
+                Some(Comparable::Checksums(Box::new(DifferingWalks {
                     count: parted.len(),
                     total: ends.len(),
                     soonest: soonest.map(|position| (new.plays, position)),
-                }))
+                })))
             }
             _ => None,
         }
