@@ -27,7 +27,7 @@ pub struct Neighbour {
 pub fn nearest_unchanged(example: &Difference, comparisons: &[Comparison]) -> Vec<Neighbour> {
     let kinds = BTreeSet::from([example.kind_of_move()]);
     // Learnt facts leave much of a World unseen, so there only the plays themselves can be compared.
-    let is_learnt = !example.plays.phrases.is_empty();
+    let is_learnt = example.plays.is_learnt();
     let mut candidates = Vec::new();
     for comparison in comparisons.iter().filter(|it| it.is_source_of(example)) {
         for position in comparison.agreeing_moves_like(&kinds) {

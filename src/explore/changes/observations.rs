@@ -65,6 +65,8 @@ pub struct Observations {
     /// For each example that differs, all that is true of it.
     pub of_differing: Vec<Vec<Observation>>,
     pub example_count: usize,
+    /// Whether any example that differs is of a learnt exploration.
+    pub are_learnt: bool,
     column_numbers: HashMap<(Source, String), usize>,
     /// The same sentences come up again and again, so each is read once for each mover.
     known: HashMap<(Source, String), HashMap<String, Reading>>,
@@ -99,6 +101,7 @@ impl Observations {
             });
         }
         self.of_differing.push(observations);
+        self.are_learnt |= difference.plays.is_learnt();
     }
 
     pub fn add_agreeing(&mut self, plays: &Plays, position: Position) {
@@ -211,7 +214,7 @@ fn said_of<'a>(plays: &'a Plays, position: Position, played: &'a PlayedMove) -> 
 /// How often each learnt phrase comes in the play that ends here.
 fn phrases_on_the_way(plays: &Plays, position: Position) -> BTreeMap<&str, usize> {
     let mut times = BTreeMap::<&str, usize>::new();
-    if plays.phrases.is_empty() {
+    if !plays.is_learnt() {
         return times;
     }
     for reached in plays.way_back_from(position) {

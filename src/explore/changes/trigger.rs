@@ -10,6 +10,9 @@ use crate::explore::shorten::LastMove;
 
 const MOST_CONDITIONS: usize = 4;
 const PLAUSIBILITY_OF_AN_UNTOUCHED_FACT: f64 = 0.7;
+/// Learnt facts leave much of a World unseen, so the true condition may not be among them. Of the
+/// many that are, some will rule out a few moves by chance. One must gain this many bits to count.
+const LEAST_GAIN_WHEN_LEARNT: f64 = 8.0;
 /// More values than this are told as a range, or not at all.
 const MOST_LISTED_VALUES: usize = 4;
 
@@ -113,6 +116,9 @@ fn best_condition(
 ) -> Option<Condition> {
     let mut best = None;
     let mut best_gain = 0.0;
+    if observations.are_learnt {
+        best_gain = LEAST_GAIN_WHEN_LEARNT;
+    }
     for observation in &observations.of_differing[example] {
         for condition in conditions_from(observations, observation, meeting) {
             let narrowed = meeting.narrowed(observations, &condition);

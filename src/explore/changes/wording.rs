@@ -36,6 +36,7 @@ impl Cause<'_> {
         }
 
         let mut facts = self.sentences_from(Source::Before);
+        facts.dedup();
         let differing = self.example.facts.iter().take(MOST_FACTS_BEFORE);
         for before in differing.filter_map(|fact| fact.before.as_deref()) {
             if !facts.contains(&before) {
@@ -192,7 +193,7 @@ impl Condition {
                 format!("“{sentence}” came {times} times before")
             }
             Source::TimesOfAKind => match &self.number {
-                Some(test) => format!("the play has “{sentence}” {} times", test.values.in_words()),
+                Some(test) => format!("the play has “{sentence}” {}", test.values.as_times()),
                 None => format!("the play has “{sentence}”"),
             },
         }
@@ -216,6 +217,13 @@ impl Condition {
 }
 
 impl Values {
+    fn as_times(&self) -> String {
+        match self {
+            Self::OneOf(values) if values[..] == [1.0] => "once".into(),
+            _ => format!("{} times", self.in_words()),
+        }
+    }
+
     fn in_words(&self) -> String {
         match self {
             Self::OneOf(values) if values.len() == 1 => values[0].to_string(),

@@ -140,6 +140,11 @@ impl Plays {
         self.next.get(&(from, hash_of(step))).copied()
     }
 
+    /// Whether its moves were learnt from a suite's scenarios.
+    pub fn is_learnt(&self) -> bool {
+        !self.phrases.is_empty()
+    }
+
     /// What a move shares with those that differ from it only in their names and numbers.
     pub fn kind_of(&self, text: &str) -> String {
         match self.phrases.get(text) {

@@ -161,7 +161,7 @@ fn distinct_moves(plays: &Plays) -> Vec<&PlayedMove> {
 }
 
 fn stored_phrases(plays: &Plays, steps: &[StoredStep]) -> Vec<Option<String>> {
-    if plays.phrases.is_empty() {
+    if !plays.is_learnt() {
         return Vec::new();
     }
     let phrases = steps.iter().map(|step| plays.phrases.get(&step.text));
