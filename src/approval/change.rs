@@ -54,7 +54,11 @@ pub struct Excerpt {
 impl Excerpt {
     /// Each finding, and then the footnote, as plain text.
     pub fn lines(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self.findings.iter().map(Finding::to_string).collect();
+        let mut lines = Vec::new();
+        for finding in &self.findings {
+            let indent = if finding.is_explanation { "  " } else { "" };
+            lines.push(format!("{indent}{finding}"));
+        }
         lines.extend(self.footnote.clone());
         lines
     }

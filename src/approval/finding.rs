@@ -26,6 +26,8 @@ pub struct Finding {
     pub shifts: Vec<Shift>,
     pub prominence: Prominence,
     pub rank: Rank,
+    /// Whether it only says more about the finding before it.
+    pub is_explanation: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +67,7 @@ impl Finding {
             shifts: Vec::new(),
             prominence: Prominence::Ordinary,
             rank: Rank::Leading,
+            is_explanation: false,
         }
     }
 

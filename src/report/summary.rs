@@ -285,7 +285,11 @@ fn sentences(change: &Change, detail: Detail, emphasis: &str) -> String {
     let excerpt = change.excerpt(detail.findings_per_change);
     let mut lines = Vec::new();
     for finding in &excerpt.findings {
-        lines.push(format!("{emphasis}{}{emphasis}", sentence(finding)));
+        if finding.is_explanation {
+            lines.push(sentence(finding));
+        } else {
+            lines.push(format!("{emphasis}{}{emphasis}", sentence(finding)));
+        }
     }
     if let Some(footnote) = &excerpt.footnote {
         lines.push(escaped(footnote));

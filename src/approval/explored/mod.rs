@@ -130,21 +130,37 @@ fn findings(causes: &[Cause]) -> Vec<Finding> {
         } else {
             Rank::Repeat
         };
-        let mut sentences = vec![cause.sentence()];
-        sentences.extend(cause.pictures());
-        sentences.extend(cause.extent());
-        if number == 0 {
-            sentences.extend(changes::way_there(cause.example));
-            sentences.extend(cause.boundary());
-        }
-        for words in sentences {
+        findings.push(Finding {
+            rank,
+            ..Finding::behaviour(cause.sentence())
+        });
+        for words in explanations(cause, number == 0) {
             findings.push(Finding {
                 rank,
+                is_explanation: true,
                 ..Finding::behaviour(words)
             });
         }
     }
     findings
+}
+
+/// The most telling comes first. Learnt facts show little of a World, so there that is the play.
+fn explanations(cause: &Cause, is_leading: bool) -> Vec<String> {
+    let mut about_the_play = Vec::new();
+    if is_leading {
+        about_the_play.extend(changes::way_there(cause.example));
+        about_the_play.extend(cause.boundary());
+    }
+    let mut sentences = Vec::from_iter(cause.pictures());
+    if cause.example.plays.is_learnt() {
+        sentences.extend(about_the_play);
+        sentences.extend(cause.extent());
+    } else {
+        sentences.extend(cause.extent());
+        sentences.extend(about_the_play);
+    }
+    sentences
 }
 
 /// Walks that were approved as checksums have no old side, so all of a book's are told as one.

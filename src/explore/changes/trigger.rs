@@ -11,7 +11,8 @@ use crate::explore::shorten::LastMove;
 const MOST_CONDITIONS: usize = 4;
 const PLAUSIBILITY_OF_AN_UNTOUCHED_FACT: f64 = 0.7;
 /// Learnt facts leave much of a World unseen, so the true condition may not be among them. Of the
-/// many that are, some will rule out a few moves by chance. One must gain this many bits to count.
+/// many that are, some will rule out a few moves by chance. So a condition must gain this many bits to
+/// count, and so must a limit on its number.
 const LEAST_GAIN_WHEN_LEARNT: f64 = 8.0;
 /// More values than this are told as a range, or not at all.
 const MOST_LISTED_VALUES: usize = 4;
@@ -115,14 +116,23 @@ fn best_condition(
     meeting: &Meeting,
 ) -> Option<Condition> {
     let mut best = None;
-    let mut best_gain = 0.0;
-    if observations.are_learnt {
-        best_gain = LEAST_GAIN_WHEN_LEARNT;
-    }
+    let least_gain = if observations.are_learnt {
+        LEAST_GAIN_WHEN_LEARNT
+    } else {
+        0.0
+    };
+    let mut best_gain = least_gain;
     for observation in &observations.of_differing[example] {
+        let mut gain_without_limit = 0.0;
         for condition in conditions_from(observations, observation, meeting) {
             let narrowed = meeting.narrowed(observations, &condition);
-            let mut gain = meeting.gain_of(&narrowed) * condition.plausibility();
+            let mut gain = meeting.gain_of(&narrowed);
+            if condition.number.is_none() {
+                gain_without_limit = gain;
+            } else if gain < gain_without_limit + least_gain {
+                continue;
+            }
+            gain *= condition.plausibility();
             // Such a fact mostly says only that the play is short.
             if observation.is_untouched {
                 gain *= PLAUSIBILITY_OF_AN_UNTOUCHED_FACT;

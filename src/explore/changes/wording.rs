@@ -155,12 +155,16 @@ impl Cause<'_> {
         amounts.sort_by(f64::total_cmp);
         let least = *amounts.first()?;
         let most = *amounts.last()?;
+        let number = match self.example.facts.len() {
+            1 => "The number",
+            _ => "The first number",
+        };
         Some(if least != most {
-            format!(" The number is off by {least:+} to {most:+}.")
+            format!(" {number} is off by {least:+} to {most:+}.")
         } else if least > 0.0 {
-            format!(" The number is always {least} higher.")
+            format!(" {number} is always {least} higher.")
         } else {
-            format!(" The number is always {} lower.", -least)
+            format!(" {number} is always {} lower.", -least)
         })
     }
 
@@ -276,6 +280,10 @@ fn facts(differences: &[FactDifference]) -> String {
     let mut clauses = Vec::new();
     for fact in differences.iter().take(MOST_FACTS) {
         clauses.push(match (&fact.after.old, &fact.after.new) {
+            // What a failing Then finds begins with that Then, which is in quotes already.
+            (Some(old), Some(new)) if old.starts_with('“') && !new.starts_with('“') => {
+                format!("{new}; before, {old}")
+            }
             (Some(old), Some(new)) => format!("{new}; was {}", briefly(old, new)),
             (None, Some(new)) => format!("{new}, which did not hold before"),
             (Some(old), None) => format!("“{old}” no longer holds"),

@@ -211,7 +211,12 @@ fn sentences(change: &Change, most_findings: usize) -> String {
     let excerpt = change.excerpt(most_findings);
     let mut html = String::new();
     for finding in &excerpt.findings {
-        _ = write!(html, "<span>{}", Text(&finding.opening()));
+        html += if finding.is_explanation {
+            "<span class=\"why\">"
+        } else {
+            "<span>"
+        };
+        _ = write!(html, "{}", Text(&finding.opening()));
         if !finding.path.is_empty() {
             _ = write!(html, "<code>{}</code> ", Plain(&finding.path));
         }
