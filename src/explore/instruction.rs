@@ -100,5 +100,8 @@ fn sentence(text: &str, example: Step) -> Sentence {
         text: text.into(),
         example: Some(example),
         note: String::new(),
+        file: String::new(),
+        line: 0,
+        uses: None,
     }
 }

@@ -200,6 +200,11 @@ pub struct Sentence {
     pub example: Option<Step>,
     /// What its author adds, such as the columns of its table. It may be empty.
     pub note: String,
+    /// Where it is defined. The file is empty and the line is 0 if they are not known.
+    pub file: String,
+    pub line: usize,
+    /// How many steps of scenarios it matches, if that is known.
+    pub uses: Option<usize>,
 }
 
 /// The position of a feature in its suite, and of a scenario in that feature.
@@ -438,6 +443,21 @@ impl Step {
 
     pub fn doc_string(&self) -> Option<&DocString> {
         self.argument.as_ref()?.doc_string.as_ref()
+    }
+}
+
+impl Sentence {
+    pub fn is_unused(&self) -> bool {
+        self.uses == Some(0)
+    }
+
+    /// `file:line`, or as much of it as is known.
+    pub fn place(&self) -> String {
+        if self.file.is_empty() || self.line == 0 {
+            self.file.clone()
+        } else {
+            format!("{}:{}", self.file, self.line)
+        }
     }
 }
 

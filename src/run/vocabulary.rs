@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::{Backend, Definition, Match, Matches, StepText};
 use crate::{
@@ -124,14 +124,19 @@ impl Vocabulary {
     }
 
     /// Every definition, by folder, keyword and place in the source, with its first use in `suites`.
+    ///
+    /// Its uses are counted in the last of them alone.
     pub fn sentences(&self, suites: &[&Suite]) -> Vec<Sentence> {
         let definitions = self.0.definitions();
-        let mut listed: Vec<_> = definitions.iter().zip(self.first_uses(suites)).collect();
-        listed.sort_by_key(|(definition, _)| (folder_of(definition), definition.kind));
+        let first_uses = self.first_uses(suites);
+        let use_counts = suites.last().map(|suite| self.use_counts(suite));
+        let mut listed: Vec<_> = definitions.iter().enumerate().collect();
+        listed.sort_by_key(|(_, definition)| (folder_of(definition), definition.kind));
 
         let folders: HashSet<&str> = definitions.iter().map(folder_of).collect();
         let mut sentences = Vec::new();
-        for (definition, first_use) in listed {
+        for (position, definition) in listed {
+            let first_use = first_uses[position];
             let topic = if folders.len() > 1 {
                 last_name_in(folder_of(definition))
             } else {
@@ -151,6 +156,9 @@ impl Vocabulary {
                     ..step.clone()
                 }),
                 note: definition.note.clone(),
+                file: definition.file.clone(),
+                line: definition.line,
+                uses: use_counts.as_ref().map(|counts| counts[position]),
             });
         }
         sentences
@@ -170,6 +178,25 @@ impl Vocabulary {
             }
         }
         first_uses
+    }
+
+    /// For each definition, how many written steps it matches. Pending scenarios count too.
+    fn use_counts(&self, suite: &Suite) -> Vec<usize> {
+        let mut repeats = HashMap::<StepText, usize>::default();
+        for (_, scenario) in suite.scenarios().filter(|(_, it)| !it.is_learnt()) {
+            for step in &scenario.steps {
+                *repeats.entry(step.into()).or_default() += 1;
+            }
+        }
+
+        let texts: Vec<StepText> = repeats.keys().copied().collect();
+        let mut counts = vec![0; self.0.definitions().len()];
+        for (text, matches) in texts.iter().zip(self.0.matches(&texts)) {
+            for found in matches.iter() {
+                counts[found.definition] += repeats[text];
+            }
+        }
+        counts
     }
 
     /// Matches the steps in one batch, leaving out each that repeats an earlier one.

@@ -1,11 +1,13 @@
-//! Lists a run's step definitions, each with an example of its use.
+//! Lists a run's step definitions, each with its place, its uses and an example.
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use serde_json::Value;
 
 use super::{Stream, compact::Id, document::Source, wire};
 use crate::{
+    import::uri,
     model::{Sentence, StepKind},
     run,
 };
@@ -23,9 +25,10 @@ impl Use<'_> {
     }
 }
 
-/// Adds the definitions that `sentences` lacks, by their patterns.
-pub fn add(stream: &Stream, sentences: &mut BTreeMap<String, Sentence>) {
+/// Adds the definitions that `sentences` lacks, by their patterns, and this run's uses of each.
+pub fn add(stream: &Stream, is_rerun: bool, sentences: &mut BTreeMap<String, Sentence>) {
     let first_uses = first_uses(stream);
+    let mut use_counts = use_counts(stream);
     let sources: HashMap<&str, &Source> = stream
         .sources
         .iter()
@@ -33,18 +36,24 @@ pub fn add(stream: &Stream, sentences: &mut BTreeMap<String, Sentence>) {
         .collect();
 
     for definition in &stream.definitions {
-        let mut sentence = sentence_of(&definition.pattern);
+        let mut sentence = sentence_of(definition);
         if let Some(first_use) = first_uses.get(&definition.id)
             && let Some(source) = sources.get(first_use.uri)
         {
             sentence.example = source.step(first_use.step.clone());
         }
         let pattern = definition.pattern.source.clone();
-        sentences.entry(pattern).or_insert(sentence);
+        let listed = sentences.entry(pattern).or_insert(sentence);
+        // A rerun repeats scenarios that have been counted.
+        if !is_rerun && let Some(counts) = &mut use_counts {
+            *listed.uses.get_or_insert(0) += counts.remove(&definition.id).unwrap_or(0);
+        }
     }
 }
 
-fn sentence_of(pattern: &wire::Pattern) -> Sentence {
+fn sentence_of(definition: &wire::StepDefinition) -> Sentence {
+    let pattern = &definition.pattern;
+    let reference = &definition.source_reference;
     let text = if pattern.r#type == "CUCUMBER_EXPRESSION" {
         pattern.source.clone()
     } else {
@@ -56,7 +65,43 @@ fn sentence_of(pattern: &wire::Pattern) -> Sentence {
         text,
         note: String::new(),
         example: None,
+        file: file_in(reference).unwrap_or_default(),
+        line: reference["location"]["line"].as_u64().unwrap_or(0) as usize,
+        uses: None,
     }
+}
+
+/// The JVM names a method in the place of a file.
+fn file_in(reference: &Value) -> Option<String> {
+    if let Some(uri) = reference["uri"].as_str() {
+        return Some(uri::file(uri));
+    }
+    if let Some(name) = reference["javaStackTraceElement"]["fileName"].as_str() {
+        return Some(name.into());
+    }
+    let class = reference["javaMethod"]["className"].as_str()?;
+    let method = reference["javaMethod"]["methodName"].as_str()?;
+    Some(format!("{class}.{method}"))
+}
+
+/// How many steps each definition matches. `None` if the run has steps, and says that of none.
+fn use_counts(stream: &Stream) -> Option<HashMap<&Id, usize>> {
+    let mut counts = HashMap::default();
+    let mut names_definitions = stream.test_cases.is_empty();
+    // Some runners plan a new test case for each attempt at a scenario.
+    let mut counted_pickles = HashSet::default();
+    for case in stream.test_cases.values().map(|case| &case.message) {
+        if !counted_pickles.insert(&case.pickle_id) {
+            continue;
+        }
+        for step in &case.test_steps {
+            names_definitions |= step.step_definition_ids.is_some();
+            for id in step.step_definition_ids.iter().flatten() {
+                *counts.entry(id).or_default() += 1;
+            }
+        }
+    }
+    names_definitions.then_some(counts)
 }
 
 /// Gives each definition's use that sorts first, so that the order of the lines makes no difference.

@@ -53,7 +53,7 @@ pub fn add(reading: &mut Reading, mut run: Run, mut stream: Stream, places: &Pla
     note_failure(&mut run, &stream);
 
     let found = places_of_sources(&run, &stream, places)?;
-    definitions::add(&stream, &mut reading.definitions);
+    definitions::add(&stream, run.is_rerun, &mut reading.definitions);
     // Freeing the test cases of a large run takes long enough to be worth another core.
     let test_cases = mem::take(&mut stream.test_cases);
     rayon::spawn(|| drop(test_cases));

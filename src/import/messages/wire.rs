@@ -75,7 +75,7 @@ messages! {
     DocString { media_type: Text, content: String }
     Table { rows: Vec<Row> }
 
-    StepDefinition { id: Id, pattern: Pattern }
+    StepDefinition { id: Id, pattern: Pattern, source_reference: serde_json::Value }
     Pattern { source: String, r#type: String }
     Hook { id: Id, name: Text, r#type: Text }
     TestCase { id: Id, pickle_id: Id, test_steps: Vec<TestStep> }
