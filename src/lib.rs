@@ -46,6 +46,7 @@ mod serve;
 mod spec;
 mod store;
 mod text;
+mod trends;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

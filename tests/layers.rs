@@ -6,7 +6,7 @@ use regex::Regex;
 
 #[rustfmt::skip]
 const ORDER: &[&str] = &[
-    "decode", "text", "problem", "process", "model", "scrub", "store", "spec", "page", "run", "explore", "import", "runners", "approval", "report", "driver",
+    "decode", "text", "problem", "process", "model", "scrub", "store", "trends", "spec", "page", "run", "explore", "import", "runners", "approval", "report", "driver",
     "serve", "cli", "builder", "log",
 ];
 

@@ -11,7 +11,7 @@ use std::{
 use walkdir::{DirEntry, WalkDir};
 
 use super::{
-    HTML, JUNIT, MARKDOWN, Piece, REVIEW, SUMMARY, Staged,
+    BADGE, HTML, JUNIT, MARKDOWN, Piece, REVIEW, SUMMARY, Staged,
     lock::lock_file,
     ours::{self, Kind},
 };
@@ -22,7 +22,7 @@ use crate::{
 };
 
 const LOCK: &str = ".rulebook-lock";
-const REPORTS: [&str; 3] = [JUNIT, SUMMARY, REVIEW];
+const REPORTS: [&str; 4] = [JUNIT, SUMMARY, REVIEW, BADGE];
 /// The pages that count results, and so could pass for a verdict.
 const INDEXES: [&str; 3] = ["index.html", "README.md", "coverage.html"];
 
@@ -112,6 +112,7 @@ impl OutFolder {
             JUNIT => Kind::Junit,
             SUMMARY => Kind::Summary,
             REVIEW => Kind::Html,
+            BADGE => Kind::Badge,
             _ => Kind::at(&self.path(relative)).expect("a run writes only files of its own kinds"),
         }
     }
@@ -121,6 +122,10 @@ impl OutFolder {
     pub fn write_piece(&self, relative: &str, piece: Piece) -> Result {
         let path = self.path(relative);
         let kind = self.kind_of(relative);
+        // Nobody asks for the badge, so a user's own file of that name does not stop the run.
+        if relative == BADGE && ours::require_replaceable(&path, kind).is_err() {
+            return Ok(());
+        }
         if REPORTS.contains(&relative) {
             // A report appears whole or not at all.
             return Staged::new(&path, kind, piece.bytes)?.commit();

@@ -3,6 +3,7 @@
 mod attachments;
 mod folder;
 mod lock;
+mod log_file;
 pub mod ours;
 mod output;
 pub mod packed;
@@ -17,6 +18,7 @@ use crate::model::naming::IMAGES;
 pub use attachments::Attachments;
 pub use folder::OutFolder;
 pub use lock::ApprovedLock;
+pub use log_file::{LogFile, Stamp};
 pub use output::{Output, Piece};
 pub use paths::{other_spelling, overlap, resolved};
 pub use show_only::ShowOnly;
@@ -31,6 +33,7 @@ pub const DRAFTS: &str = "drafts";
 pub const HOME: &str = "html/index.html";
 pub const JUNIT: &str = "junit.xml";
 pub const SUMMARY: &str = "summary.md";
+pub const BADGE: &str = "badge.svg";
 pub const REVIEW: &str = "review.html";
 
 /// Where under `--out` the Markdown pages have the image of this name.

@@ -19,6 +19,7 @@ use crate::{
 pub const PAGE_MARK: &str = "<!-- rulebook ";
 pub const HTML_MARK: &str = r#"<meta name="generator" content="Rulebook">"#;
 pub const ASSET_MARK: &str = "/* Rulebook */";
+pub const BADGE_MARK: &str = r#"data-generator="Rulebook""#;
 pub const SUMMARY_MARK: &str = "## Rulebook: ";
 
 const DRAFT_MARK: &str = "# Drafted by Rulebook";
@@ -42,6 +43,7 @@ pub enum Kind {
     Attachment,
     Junit,
     Summary,
+    Badge,
     Messages,
     Draft,
 }
@@ -78,6 +80,7 @@ impl Kind {
             Self::Attachment => true,
             Self::Junit => start.contains(r#"<testsuites name="rulebook" "#),
             Self::Summary => starts_a_summary(&start),
+            Self::Badge => start.contains(BADGE_MARK),
             Self::Draft => start.starts_with(DRAFT_MARK) && is_untouched_draft(path)?,
             Self::Messages => starts_our_messages(&start),
         })
