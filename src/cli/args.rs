@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::{
     driver::{Address, Flags, Paths, Settings, Timeout},
+    report::html::About,
     spec::select::{Shard, Tags},
 };
 
@@ -75,6 +76,12 @@ pub enum Command {
     Steps {
         #[command(flatten)]
         places: Places,
+        /// List only the step definitions that no scenario uses, with their places
+        #[arg(long)]
+        unused: bool,
+        /// Take the definitions and their uses from these files of Cucumber Messages
+        #[arg(long, alias = "messages", value_name = "[LABEL=]FILE", num_args = 1.., requires = "unused")]
+        results: Vec<PathBuf>,
     },
 }
 
@@ -149,6 +156,9 @@ pub struct RunArgs {
     /// Link scenarios to their source under this address, such as https://github.com/OWNER/REPO/blob/main
     #[arg(long, value_name = "URL", env = "RULEBOOK_REPO_URL", value_parser = parse_address)]
     pub repo_url: Option<Address>,
+    /// Show this line about the run in the site, such as browser=Firefox; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub about: Vec<About>,
     /// Also write the run as Cucumber Messages
     #[arg(long, value_name = "FILE", conflicts_with_all = ["results", "messages"])]
     pub emit_messages: Option<PathBuf>,
@@ -176,8 +186,15 @@ impl Command {
             | Self::Explore { run, .. }
             | Self::Approve { run, .. }
             | Self::Review { run, .. } => run.clone(),
-            Self::Diff { places, .. } | Self::Steps { places } => RunArgs {
+            Self::Diff { places, .. } => RunArgs {
                 places: places.clone(),
+                ..RunArgs::default()
+            },
+            Self::Steps {
+                places, results, ..
+            } => RunArgs {
+                places: places.clone(),
+                results: results.clone(),
                 ..RunArgs::default()
             },
         }
@@ -215,6 +232,7 @@ impl Command {
             settings,
             config_file: args.places.config,
             no_run: self.starts_nothing(),
+            about: args.about,
             reruns: args.rerun,
             name: args.name,
             only: args.only,

@@ -32,7 +32,7 @@ pub enum Length {
 /// `approve_command` is the command line that would approve this run.
 pub fn run(driver: &Driver, approve_command: &str, length: Length) -> Result<Answer> {
     let out = driver.clear_out(&[JUNIT, SUMMARY, REVIEW])?;
-    let answer = with_run(driver, &out, Purpose::Judge, |run| {
+    let answer = with_run(driver, &out, Purpose::Check, |run| {
         let decision = driver.decide(run)?;
         let explanation = driver.explain(run, &decision, approve_command)?;
         github::append_summary(&explanation.summary)?;

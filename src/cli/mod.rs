@@ -124,6 +124,7 @@ fn dispatch(program: &Program, driver: &Driver, command: Command) -> Result<Answ
         }
         Command::Explore { list: true, .. } => explore::list(driver),
         Command::Explore { .. } => explore::run(driver),
+        Command::Steps { unused: true, .. } => steps::list_unused(driver),
         Command::Steps { .. } => steps::run(driver),
     }
 }

@@ -8,11 +8,15 @@ use std::{
 use super::Config;
 use crate::{
     locked,
-    model::{Outcome, PartId, Suite, naming::SITE},
+    model::{
+        Outcome, PartId, Suite,
+        naming::{IMAGES, SITE},
+    },
     page,
     problem::Result,
     report::html::{self, Content, Report, Site},
-    store::{Attachments, HOME, HTML, MARKDOWN, Output, Piece},
+    store::{Attachments, BADGE, HOME, HTML, MARKDOWN, Output, Piece},
+    trends::Timeline,
 };
 
 pub struct Books {
@@ -24,6 +28,13 @@ pub struct Books {
     markdown: Vec<Mutex<PageSoFar>>,
     /// The HTML pages wait here if they are to become one file.
     for_single_file: Mutex<BTreeMap<PartId, Content>>,
+}
+
+/// What the site may show besides the run. No Markdown page has any of it.
+pub struct Extras {
+    pub history: Option<Arc<html::History>>,
+    pub past_runs: Option<Arc<Timeline>>,
+    pub face: html::Face,
 }
 
 /// A Markdown page is never split, so its parts are written in order.
@@ -41,7 +52,7 @@ impl Books {
         suite: Arc<Suite>,
         out: Arc<Output>,
         config: &Config,
-        history: Option<Arc<html::History>>,
+        extras: Extras,
     ) -> Result<Self> {
         let attachments = Arc::new(Attachments::new(
             Arc::clone(&out),
@@ -57,7 +68,9 @@ impl Books {
             repository: config.repo_url.clone(),
             tag_links: config.links.clone(),
             embed: None,
-            history,
+            history: extras.history,
+            past_runs: extras.past_runs,
+            face: extras.face,
         };
         if config.single_file {
             let attachments = Arc::clone(&attachments);
@@ -132,11 +145,13 @@ impl Books {
             },
         );
         let overviews = overviews?;
+        self.out.write(BADGE, self.site.badge(report).as_bytes())?;
 
         if self.site.is_single_file() {
             self.write_single_file(&overviews, &search)?;
         } else {
             self.write_site_file("style.css", &self.site.style())?;
+            self.write_face()?;
             self.write_site_file("script.js", &html::SCRIPT)?;
             self.write_site_file("search.js", &search)?;
             // The home page is first in the list. It is written last, as the sign that all is there.
@@ -152,6 +167,18 @@ impl Books {
         let contents: Vec<&Content> = overviews.iter().chain(features.values()).collect();
         let html = self.site.single_file(&contents, search);
         self.out.write(HOME, html.as_bytes())
+    }
+
+    fn write_face(&self) -> Result {
+        let face = self.site.face();
+        if let Some(logo) = &face.logo {
+            let path = format!("{HTML}/{IMAGES}/{}", logo.name);
+            self.out.write(&path, &logo.bytes)?;
+        }
+        if let Some(stylesheet) = face.stylesheet_file() {
+            self.write_site_file("team.css", &stylesheet)?;
+        }
+        Ok(())
     }
 
     fn write_site_file(&self, name: &str, text: &str) -> Result {

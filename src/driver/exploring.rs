@@ -18,6 +18,7 @@ use crate::{
     problem::Result,
     run::{Advice, Player, Vocabulary},
     spec::{select::Filter, tree::Tree},
+    trends::Fingerprint,
 };
 
 /// How long a step may take in a play that nobody wrote, unless the project sets its own timeout.
@@ -113,6 +114,10 @@ impl Driver<'_> {
 impl Outcomes for WithExplorations {
     fn known_status(&self, feature: &Feature, scenario: &Scenario) -> Option<Status> {
         self.written.known_status(feature, scenario)
+    }
+
+    fn fingerprint(&self, suite: &Suite, is_fresh: bool) -> Option<Fingerprint> {
+        self.written.fingerprint(suite, is_fresh)
     }
 
     fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {

@@ -10,9 +10,10 @@ use super::{
 };
 use crate::{
     import::{self, Delivered, Imported, ImportedSuite, ResultFiles},
-    model::{Feature, Scenario, Sentence, Status},
+    model::{Feature, Scenario, Sentence, Status, Suite},
     problem::{Findings, Problem, Result},
     spec::{select::Filter, tree::Tree},
+    trends::Fingerprint,
 };
 
 pub fn prepare(
@@ -70,6 +71,9 @@ fn own_sentences(driver: &Driver, imported: &ImportedSuite) -> Option<Vec<Senten
 impl Outcomes for Imported {
     fn known_status(&self, feature: &Feature, scenario: &Scenario) -> Option<Status> {
         self.status_at_only_attempt(&feature.path, scenario)
+    }
+    fn fingerprint(&self, suite: &Suite, is_fresh: bool) -> Option<Fingerprint> {
+        Some(Imported::fingerprint(self, suite, is_fresh))
     }
     fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
         let accept = |id, outcome| receiver.accept(id, outcome);

@@ -4,11 +4,13 @@
 
 mod approving;
 mod books;
+mod checkout;
 mod config;
 mod diff;
 mod drafts;
 pub mod editor;
 mod exploring;
+mod face;
 mod foreign;
 #[cfg(test)]
 mod fuzz;
@@ -22,6 +24,7 @@ mod receiver;
 mod result_age;
 pub mod review;
 mod run;
+mod run_log;
 mod running;
 mod specs;
 mod suite_plan;
@@ -31,6 +34,7 @@ mod team_suite;
 #[cfg(test)]
 mod tests;
 mod unplayed;
+mod usage;
 
 use std::{path::Path, sync::Arc};
 
@@ -40,6 +44,7 @@ pub use gate::{Decision, Explanation};
 pub use run::Run;
 pub use survey::{Survey, Unshown};
 pub use team::{Sources, TeamWorkers};
+pub use usage::StepUsage;
 
 use crate::{
     explore::Memory,
@@ -73,8 +78,20 @@ pub enum Purpose {
     /// Only this may fall back to the embedded specs.
     Build,
     Serve,
-    /// The run is to be checked or approved, so results that say nothing of the specs are refused.
+    /// The run is to be compared or approved, so results that say nothing of the specs are refused.
     Judge,
+    /// As `Judge`, for the gate itself.
+    Check,
+}
+
+impl Purpose {
+    fn judges(self) -> bool {
+        matches!(self, Self::Judge | Self::Check)
+    }
+
+    fn is_logged(self) -> bool {
+        matches!(self, Self::Build | Self::Check)
+    }
 }
 
 /// What is worth telling before a run is over.

@@ -7,7 +7,7 @@ use crate::{
     approval::baseline::Listing,
     problem::{Problem, Result},
     report::html,
-    store::{HOME, HTML, MARKDOWN, OutFolder, Output, overlap, resolved},
+    store::{BADGE, HOME, HTML, MARKDOWN, OutFolder, Output, overlap, resolved},
 };
 
 const KEEP_APART: &str =
@@ -31,6 +31,11 @@ impl Driver<'_> {
         let folder = self.open_out()?;
         folder.withdraw_verdict()?;
         folder.require_room_for(reports)?;
+        if folder.require_room_for(&[BADGE]).is_err() {
+            let cause = "Rulebook did not write this, so it is kept, and the run has no badge";
+            let warning = Problem::new(cause, "To get the badge, move or delete it.");
+            self.warn(&[warning.at(folder.name_of(BADGE).display(), 0)]);
+        }
         let out = Output::Folder(folder);
         let detail = "It is still going, or it was stopped. Run it again to get the books.";
         out.write(

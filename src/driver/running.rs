@@ -3,8 +3,12 @@
 use std::sync::Arc;
 
 use super::{
-    Driver, Purpose, Run, Source, books::Books, imported, live, receiver::Receiver, team_suite,
-    unplayed,
+    Driver, Purpose, Run, Source,
+    books::{Books, Extras},
+    face, imported, live,
+    receiver::Receiver,
+    run_log::{Addition, Upcoming},
+    team_suite, unplayed,
 };
 use crate::{
     explore::Guidance,
@@ -17,6 +21,7 @@ use crate::{
         messages::Emitter,
     },
     store::{HOME, JUNIT, Output},
+    trends::Fingerprint,
 };
 
 /// A run that is ready to start. From here on, every source is treated alike.
@@ -35,6 +40,10 @@ pub struct Prepared {
 pub trait Outcomes {
     /// How a scenario ended under another runner, if it was played there exactly once.
     fn known_status(&self, _feature: &Feature, _scenario: &Scenario) -> Option<Status> {
+        None
+    }
+    /// `None` unless the results exist already. `is_fresh` says that this command ran their suite.
+    fn fingerprint(&self, _suite: &Suite, _is_fresh: bool) -> Option<Fingerprint> {
         None
     }
     /// Gives the receiver one outcome for each scenario, unless the run is cancelled.
@@ -65,6 +74,8 @@ impl Driver<'_> {
     }
 
     fn try_run(&self, out: &Arc<Output>, purpose: Purpose) -> Result<Run> {
+        let face = face::read(self.config)?;
+        let open_log = self.open_log()?;
         let Prepared {
             mut suite,
             sentences,
@@ -74,8 +85,19 @@ impl Driver<'_> {
             outcomes,
             ..
         } = self.prepare(purpose)?;
-        if purpose == Purpose::Judge && !doubts.is_empty() {
+        if purpose.judges() && !doubts.is_empty() {
             return Err(Error(doubts));
+        }
+        let mut log = None;
+        if let Some(open_log) = open_log {
+            let is_fresh = matches!(self.config.source, Source::Suite(_));
+            let upcoming = Upcoming {
+                suite: &suite,
+                fingerprint: outcomes.fingerprint(&suite, is_fresh),
+                is_in_doubt: !doubts.is_empty(),
+                purpose,
+            };
+            log = Some(self.read_log(open_log, upcoming)?);
         }
         suite.warnings.extend(doubts);
         self.warn(&suite.warnings);
@@ -87,8 +109,12 @@ impl Driver<'_> {
         let coverage = self.check_coverage(&mut suite);
 
         let suite = Arc::new(suite);
-        let history = self.history.cloned();
-        let books = Books::new(Arc::clone(&suite), Arc::clone(out), self.config, history)?;
+        let extras = Extras {
+            history: self.history.cloned(),
+            past_runs: log.as_ref().map(|log| Arc::clone(&log.past)),
+            face,
+        };
+        let books = Books::new(Arc::clone(&suite), Arc::clone(out), self.config, extras)?;
         let scrub = self.config.scrub.clone();
         let receiver = Receiver::new(Arc::clone(&suite), books, emitter, scrub, guidance);
         let receiver = Arc::new(receiver);
@@ -107,12 +133,20 @@ impl Driver<'_> {
         };
         warnings.extend(retry_warnings(&suite, &results));
         self.warn(&warnings);
+        let (trends, addition) = log.map(|log| log.finish(&suite, &results)).unzip();
         let report = Report {
             results: &results,
             coverage: &coverage,
             sentences: &sentences,
+            has_selection: self.config.selection.is_set(),
+            trends: trends.as_ref(),
         };
-        receiver.books.finish(&report)?;
+        let (finished, log_warnings) = rayon::join(
+            || receiver.books.finish(&report),
+            || addition.flatten().map(Addition::write),
+        );
+        self.warn(&log_warnings.unwrap_or_default());
+        finished?;
         Ok(Run {
             suite,
             results,

@@ -9,6 +9,7 @@ mod deliver;
 mod diagnostics;
 mod excluded;
 mod files;
+mod fingerprint;
 mod format;
 mod frame_json;
 mod in_order;

@@ -74,13 +74,18 @@ pub fn image_in_text(bytes: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn is_image(bytes: &[u8]) -> bool {
-    use image::ImageFormat::{Gif, Jpeg, Png, WebP};
-    if matches!(image::guess_format(bytes), Ok(Png | Jpeg | Gif | WebP)) {
-        return true;
+    extension_of_image(bytes).is_some()
+}
+
+/// The extension that fits the content, if that is an image.
+pub fn extension_of_image(bytes: &[u8]) -> Option<&'static str> {
+    if let Ok(format) = image::guess_format(bytes) {
+        return image_extension(format.to_mime_type());
     }
     let text = str::from_utf8(bytes).unwrap_or_default();
     let markup = text.trim_start_matches('\u{feff}').trim_start();
-    markup.starts_with('<') && (markup.contains("<svg") || markup.contains(":svg"))
+    let is_svg = markup.starts_with('<') && (markup.contains("<svg") || markup.contains(":svg"));
+    is_svg.then_some("svg")
 }
 
 /// The text may be wrapped.

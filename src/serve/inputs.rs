@@ -26,6 +26,8 @@ const LARGEST_HASHED_FILE: u64 = 1024 * 1024;
 pub struct Inputs {
     specs: Vec<PathBuf>,
     results: Vec<Named>,
+    /// The logo and the style sheet.
+    face: Vec<PathBuf>,
     /// The folders that we write to, which may lie among the specs.
     outputs: Vec<PathBuf>,
 }
@@ -59,15 +61,17 @@ impl Inputs {
             absolute(&config.out.join(HTML)),
             absolute(&config.approved),
         ];
+        let face = config.logo.iter().chain(&config.stylesheet);
         Self {
             specs: specs.collect(),
+            face: face.map(|path| absolute(path)).collect(),
             results,
             outputs,
         }
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let mut paths = Vec::new();
+        let mut paths = self.face.clone();
         for root in &self.specs {
             paths.extend(self.spec_files(root));
         }

@@ -5,7 +5,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use super::Settings;
+use super::{Settings, values::FilePath};
 use crate::{
     decode,
     import::Named,
@@ -16,7 +16,7 @@ use crate::{
 pub const NAME: &str = "rulebook.toml";
 
 /// serde's words for what it expected, and ours.
-const PLAINER_WORDS: [(&str, &str); 12] = [
+const PLAINER_WORDS: [(&str, &str); 13] = [
     ("a nonzero usize", "a whole number from 1"),
     ("a nonzero u32", "a whole number from 1"),
     ("u32", "a whole number from 0"),
@@ -25,6 +25,7 @@ const PLAINER_WORDS: [(&str, &str); 12] = [
     ("f64", "a number"),
     ("struct Keys", "a table"),
     ("struct ExploreSettings", "a table"),
+    ("struct SiteSettings", "a table"),
     ("struct Tolerance", "a table"),
     ("struct AttachmentSettings", "a table"),
     ("a sequence", "a list in [ ]"),
@@ -80,6 +81,10 @@ impl SettingsFile {
 
     pub fn path_or(&self, path: Option<PathBuf>, default: &str) -> PathBuf {
         self.locate(&path.unwrap_or(default.into()))
+    }
+
+    pub fn path_of(&self, file: Option<FilePath>) -> Option<PathBuf> {
+        file.map(|file| self.locate(&file.0))
     }
 
     pub fn feature_paths(&self) -> Vec<PathBuf> {

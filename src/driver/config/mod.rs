@@ -12,7 +12,10 @@ use std::{
     time::Duration,
 };
 
-use self::{file::SettingsFile, values::ShellLine};
+use self::{
+    file::SettingsFile,
+    values::{FilePath, ShellLine},
+};
 pub use self::{
     source::{Delivery, Launch, Source, TeamSuite, WorkerSettings},
     values::{Address, Paths, Timeout},
@@ -22,6 +25,7 @@ use crate::{
     explore::{ExploreSettings, GuidanceSettings},
     problem::{Problem, Result},
     process::Runner,
+    report::html::About,
     scrub::Scrub,
     spec::{
         select::{Selection, Shard, Tags},
@@ -65,6 +69,11 @@ pub struct Config {
     pub show_only: ShowOnly,
     pub images: Tolerance,
     pub target_among_others: Option<String>,
+    /// The log of past runs.
+    pub runs: Option<PathBuf>,
+    pub logo: Option<PathBuf>,
+    pub stylesheet: Option<PathBuf>,
+    pub about: Vec<About>,
 
     // These narrow the suite, and make a partial run.
     pub tags: Tags,
@@ -102,6 +111,8 @@ pub struct Settings {
     pub scrub: Option<Scrub>,
     pub attachments: Option<AttachmentSettings>,
     pub images: Option<Tolerance>,
+    pub runs: Option<FilePath>,
+    pub site: Option<SiteSettings>,
 
     // Only a program can give these.
     #[serde(skip)]
@@ -119,6 +130,13 @@ pub struct AttachmentSettings {
     show_only: ShowOnly,
 }
 
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SiteSettings {
+    logo: Option<FilePath>,
+    stylesheet: Option<FilePath>,
+}
+
 /// What the command line says.
 #[derive(Default)]
 pub struct Flags {
@@ -126,6 +144,7 @@ pub struct Flags {
     pub settings: Settings,
     pub config_file: Option<PathBuf>,
     pub no_run: bool,
+    pub about: Vec<About>,
     pub reruns: Vec<PathBuf>,
     pub name: Option<String>,
     pub only: Vec<PathBuf>,
@@ -161,6 +180,10 @@ impl Config {
         let jobs = given.jobs.or(builder.jobs).or(file.jobs).or(cores);
         let timeout = given.timeout.or(builder.timeout).or(file.timeout);
         let links = file.links.unwrap_or_default();
+        let site = file.site.unwrap_or_default();
+        let mut about = flags.about;
+        // An empty value is what a variable that is not set gives.
+        about.retain(|line| !line.value.is_empty());
         let scrub = file.scrub.unwrap_or_default();
         // A program's own rules are about its World, and not about a suite that it runs for a team.
         let always = file.always.or(builder.always.filter(|_| workers.is_none()));
@@ -202,6 +225,10 @@ impl Config {
             show_only: file.attachments.unwrap_or_default().show_only,
             images: file.images.unwrap_or_default(),
             target_among_others: builder.target_among_others,
+            runs: settings_file.path_of(file.runs),
+            logo: settings_file.path_of(site.logo),
+            stylesheet: settings_file.path_of(site.stylesheet),
+            about,
             tags: given.tags.unwrap_or_default(),
             // An empty name is no filter. It is what a variable that is not set gives.
             name: flags.name.filter(|name| !name.is_empty()),

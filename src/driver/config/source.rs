@@ -121,6 +121,16 @@ impl Source {
         }
     }
 
+    /// The files of results that the user named, whoever starts the suite that writes them.
+    pub fn named_results(&self) -> Option<&ResultFiles> {
+        if let Self::Suite(suite) = self
+            && let Delivery::Files(files) = &suite.delivery
+        {
+            return Some(files);
+        }
+        self.result_files()
+    }
+
     /// Whether another runner plays the written scenarios.
     pub fn is_imported(&self) -> bool {
         matches!(self, Self::Results(_) | Self::Suite(_))

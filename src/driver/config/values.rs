@@ -94,6 +94,22 @@ impl TryFrom<String> for Address {
     }
 }
 
+/// The path of a file, which is never blank.
+#[derive(Clone, serde::Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct FilePath(pub(super) PathBuf);
+
+impl TryFrom<toml::Value> for FilePath {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value.as_str() {
+            Some(path) if !path.trim().is_empty() && !path.ends_with('/') => Ok(Self(path.into())),
+            _ => Err("write the path of a file, in quotes"),
+        }
+    }
+}
+
 /// A line for the shell, which is never blank.
 #[derive(Clone, serde::Deserialize)]
 #[serde(try_from = "String")]

@@ -75,7 +75,7 @@ fn wants_sentences(driver: &Driver, purpose: Purpose) -> bool {
     match purpose {
         Purpose::Serve => has_workers,
         Purpose::Build => has_workers && matches!(config.source, Source::Suite(_)),
-        Purpose::Judge => false,
+        Purpose::Judge | Purpose::Check => false,
     }
 }
 

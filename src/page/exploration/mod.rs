@@ -4,7 +4,7 @@ mod cases;
 mod format_2;
 mod learnt;
 mod outcomes;
-mod record;
+pub mod record;
 mod walks;
 
 use std::sync::Arc;

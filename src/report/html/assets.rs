@@ -60,6 +60,10 @@ pub static CASES_STYLE: LazyLock<String> = LazyLock::new(|| code(template!("styl
 
 pub static EDITOR_STYLE: LazyLock<String> = LazyLock::new(|| code(template!("style/editor.css")));
 
+pub static TRENDS_STYLE: LazyLock<String> = LazyLock::new(|| code(template!("style/trends.css")));
+
+pub static FACE_STYLE: LazyLock<String> = LazyLock::new(|| code(template!("style/face.css")));
+
 /// On a history page, the review's rules are nested so that they hold only in its part.
 pub static HISTORY_STYLE: LazyLock<String> = LazyLock::new(|| {
     let review = code(template!("style/review.css"));

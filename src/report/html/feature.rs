@@ -15,10 +15,12 @@ use super::{
     prose,
     text::{Html, Plain, Text, Time},
     tree::Health,
+    trends::Strip,
 };
 use crate::{
-    model::{Failure, Feature, Outcome, Rule, Scenario, Status, story_id},
+    model::{Failure, Feature, Outcome, Rule, Scenario, ScenarioId, Status, story_id},
     report::gherkin,
+    trends::Mark,
 };
 
 /// The side bar lists this many features on each side, so that a page does not grow with its book.
@@ -82,6 +84,7 @@ struct ScenarioView<'a> {
     scenario: &'a Scenario,
     status: Status,
     time: Time,
+    last_results: Option<Strip>,
     tags: Vec<&'a TagView<'a>>,
     prose: Html,
     entries: Vec<EntryView<'a>>,
@@ -151,7 +154,7 @@ pub fn content(links: &Links, part: Part, outcomes: &[Outcome]) -> Content {
             address: &|name| links.stored(name),
         },
     };
-    let sections = renderer.sections(part.number, outcomes);
+    let sections = renderer.sections(part, outcomes);
 
     let faults = FaultList::of(links, &[], &[part.feature]);
     let scenarios = sections.iter().filter_map(SectionView::as_scenario);
@@ -321,24 +324,29 @@ fn tag_view<'a>(links: &Links, feature: usize, name: &'a str) -> TagView<'a> {
 }
 
 impl<'a> ScenarioRenderer<'a, '_> {
-    fn sections(&mut self, part: usize, outcomes: &'a [Outcome]) -> Vec<SectionView<'a>> {
+    fn sections(&mut self, part: Part, outcomes: &'a [Outcome]) -> Vec<SectionView<'a>> {
         let feature = self.feature;
         let mut sections = Vec::new();
-        for (index, outcome) in feature.part(part).zip(outcomes) {
+        for (index, outcome) in feature.part(part.number).zip(outcomes) {
             for rule in feature.rules_before(index) {
                 sections.push(SectionView::of_rule(self.links, rule));
             }
-            let view = self.scenario(&feature.scenarios[index], outcome);
+            let id = ScenarioId {
+                feature: part.feature,
+                scenario: index,
+            };
+            let view = self.scenario(id, outcome);
             sections.push(SectionView::Scenario(view));
         }
 
-        for rule in feature.rules_after(part) {
+        for rule in feature.rules_after(part.number) {
             sections.push(SectionView::of_rule(self.links, rule));
         }
         sections
     }
 
-    fn scenario(&mut self, scenario: &'a Scenario, outcome: &'a Outcome) -> ScenarioView<'a> {
+    fn scenario(&mut self, position: ScenarioId, outcome: &'a Outcome) -> ScenarioView<'a> {
+        let scenario = &self.feature.scenarios[position.scenario];
         let links = self.links;
         let id = links.id(&scenario_anchor(&scenario.anchor));
         let status = outcome.status(scenario);
@@ -358,6 +366,9 @@ impl<'a> ScenarioRenderer<'a, '_> {
         let mut stories = scenario.tag_names().filter_map(story_id);
         let history = stories.find_map(|story| links.to_story_history(self.feature.book, story));
 
+        let mark = Mark::of(scenario, status, outcome.retried.len());
+        let past_runs = links.site.options.past_runs.as_ref();
+
         ScenarioView {
             href: fragment(&id),
             failure_href,
@@ -365,6 +376,7 @@ impl<'a> ScenarioRenderer<'a, '_> {
             scenario,
             status,
             time: Time(outcome.duration()),
+            last_results: past_runs.map(|past| Strip::ending_with(mark, past, position)),
             tags: scenario.tag_names().map(|name| &self.tags[name]).collect(),
             prose: prose::block(links, &scenario.prose, level),
             entries: entry_views(&mut self.writer, &id, scenario, outcome),

@@ -25,6 +25,7 @@ pub enum Page {
     Cases(usize),
     Coverage,
     Steps,
+    Trends,
     /// "What changed", or else the history of a book's story; and which part of that.
     History(Option<(usize, usize)>, usize),
 }
@@ -219,7 +220,10 @@ fn is_simple_id(id: &str) -> bool {
 }
 
 pub fn data_url(name: &str, bytes: &[u8]) -> String {
-    let media_type = media::type_of(name);
+    data_url_of_type(media::type_of(name), bytes)
+}
+
+pub fn data_url_of_type(media_type: &str, bytes: &[u8]) -> String {
     format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
@@ -233,6 +237,7 @@ fn path(site: &Site, page: Page) -> String {
         Page::Cases(book) => format!("{}index~cases.html", suite.books[book].folder),
         Page::Coverage => format!("{SITE}/coverage.html"),
         Page::Steps => format!("{SITE}/steps.html"),
+        Page::Trends => format!("{SITE}/trends.html"),
         Page::History(None, part) => part_path(&format!("{SITE}/history"), part),
         Page::History(Some((book, story)), part) => {
             part_path(&story_history_page(&suite.books[book], story), part)

@@ -1,10 +1,12 @@
 //! The HTML site, and the review page.
 
 mod assets;
+mod badge;
 mod board;
 mod cases;
 mod coverage;
 mod embedding;
+mod face;
 mod failures;
 mod faults;
 mod feature;
@@ -27,6 +29,7 @@ mod stories;
 mod table;
 mod text;
 mod tree;
+mod trends;
 
 use std::{
     collections::BTreeMap,
@@ -35,10 +38,12 @@ use std::{
 
 use askama::Template;
 pub use assets::{EDITOR_SCRIPT, EDITOR_STYLE, RELOAD_SCRIPT, SCRIPT};
+pub use face::{About, Face, Logo};
 pub use history::{History, ReleaseView, StoryReview};
-pub use links::{Page, address_of};
+pub use links::{Page, address_of, data_url_of_type};
 pub use notice::{not_found, notice};
 pub use played::trial;
+pub use trends::{Standing, Trends};
 
 use self::{
     faults::Faults,
@@ -50,6 +55,7 @@ use self::{
 use crate::{
     locked,
     model::{Coverage, Outcome, Results, Sentence, Suite, naming},
+    trends::Timeline,
 };
 
 /// The site puts this beside whatever it shows that the approved pages do not hold.
@@ -68,6 +74,9 @@ pub struct Options {
     /// This is set when the whole site is one file, which then holds the images too.
     pub embed: Option<Loader>,
     pub history: Option<Arc<History>>,
+    /// The logged runs before this one, if there is a log.
+    pub past_runs: Option<Arc<Timeline>>,
+    pub face: Face,
 }
 
 /// Renders the pages of one run: each feature's as it is played, and the others at the end.
@@ -86,6 +95,9 @@ pub struct Report<'a> {
     /// There is one for each book.
     pub coverage: &'a [Coverage],
     pub sentences: &'a [Sentence],
+    /// Whether a standing selection may have kept some scenarios out of the suite.
+    pub has_selection: bool,
+    pub trends: Option<&'a Trends>,
 }
 
 /// A page's own content, before it gets the site's header.
@@ -131,7 +143,21 @@ impl Site {
         if self.options.history.is_some() {
             style.push_str(&assets::HISTORY_STYLE);
         }
+        if self.options.past_runs.is_some() {
+            style.push_str(&assets::TRENDS_STYLE);
+        }
+        if self.face().logo.is_some() || !self.face().about.is_empty() {
+            style.push_str(&assets::FACE_STYLE);
+        }
         style
+    }
+
+    pub fn face(&self) -> &Face {
+        &self.options.face
+    }
+
+    pub fn badge(&self, report: &Report) -> String {
+        badge::svg(self, report)
     }
 
     pub fn is_single_file(&self) -> bool {
@@ -162,6 +188,9 @@ impl Site {
 
         contents.push(coverage::content(&Links::new(self, Page::Coverage), report));
         contents.push(steps::content(&Links::new(self, Page::Steps), report));
+        if let Some(trends) = report.trends {
+            contents.push(trends::content(&Links::new(self, Page::Trends), trends));
+        }
         if let Some(history) = &self.options.history {
             contents.extend(history.contents(self));
         }

@@ -1,4 +1,4 @@
-//! The Steps page, which lists the sentences that scenarios can use.
+//! The Steps page, which lists the sentences that scenarios can use, and how often they do.
 
 use askama::Template;
 // Every step of a suite is looked up here, which the standard hasher would slow down.
@@ -11,9 +11,9 @@ use super::{
     text::{Plain, Text},
 };
 use crate::{
-    model::{ScenarioId, Sentence, StepKind, Suite},
+    model::{ScenarioId, Sentence, StepKind, Suite, naming},
     report::gherkin,
-    text::capitalised,
+    text::{capitalised, counted},
 };
 
 const MOST_LINES_OF_AN_EXAMPLE: usize = 5;
@@ -23,17 +23,23 @@ const MOST_LINES_OF_AN_EXAMPLE: usize = 5;
 struct StepsPage<'a> {
     links: &'a Links<'a>,
     groups: Vec<Group<'a>>,
+    usage: String,
+    /// Whether the run may lack scenarios, so that a sentence with no use in it may still have one.
+    is_partial: bool,
 }
 
 /// The sentences of one topic and keyword.
 struct Group<'a> {
     title: String,
     anchor: String,
+    /// What the places of its sentences start from. It is empty unless there are several topics.
+    folder: &'a str,
     sentences: Vec<SentenceView<'a>>,
 }
 
 struct SentenceView<'a> {
     sentence: &'a Sentence,
+    place: String,
     example: String,
     /// The address of a scenario that has the example.
     href: Option<String>,
@@ -46,6 +52,7 @@ pub fn content(links: &Links, report: &Report) -> Content {
 
     let mut groups = Vec::new();
     for sentences in report.sentences.chunk_by(is_same_group) {
+        let folder = shared_folder(sentences);
         let mut views = Vec::new();
         for sentence in sentences {
             let step = sentence.example.as_ref();
@@ -53,6 +60,7 @@ pub fn content(links: &Links, report: &Report) -> Content {
             let feature = first_use.map(|id| &links.site.suite.features[id.feature]);
             views.push(SentenceView {
                 sentence,
+                place: sentence.place().split_off(folder.len()),
                 example: example(sentence),
                 href: first_use.map(|id| links.to_scenario(id, "")),
                 language: feature.map(Language::of).unwrap_or_default(),
@@ -61,14 +69,59 @@ pub fn content(links: &Links, report: &Report) -> Content {
         groups.push(Group {
             title: group_title(&sentences[0]),
             anchor: format!("steps-{}", groups.len() + 1),
+            folder,
             sentences: views,
         });
     }
 
+    let suite = &links.site.suite;
+    let is_partial =
+        report.has_selection || suite.partial.is_some() || report.results.tally().not_run > 0;
+    let page = StepsPage {
+        links,
+        groups,
+        usage: usage(suite, report.sentences, is_partial),
+        is_partial,
+    };
     Content {
         path: links.here.clone(),
         title: "Steps".into(),
-        body: StepsPage { links, groups }.to_string(),
+        body: page.to_string(),
+    }
+}
+
+/// Says how many sentences are unused, and how sure that is.
+fn usage(suite: &Suite, sentences: &[Sentence], is_partial: bool) -> String {
+    if sentences.iter().all(|sentence| sentence.uses.is_none()) {
+        return "These results do not say which definition a step has, so uses are not counted."
+            .into();
+    }
+    let unused = sentences.iter().filter(|it| it.is_unused()).count();
+    if unused == 0 {
+        return "Every definition is used.".into();
+    }
+
+    let mut words = format!("No scenario here uses {}.", counted(unused, "definition"));
+    if is_partial {
+        words += " This run may lack some scenarios that do.";
+    }
+    let explores = suite.scenarios().any(|(_, it)| it.is_exploration());
+    if explores {
+        words += " Explorations are not counted, and may play some.";
+    }
+    if is_partial || explores {
+        words += " The command “steps --unused” looks further.";
+    }
+    words
+}
+
+fn shared_folder(sentences: &[Sentence]) -> &str {
+    let folder = naming::folder_of(&sentences[0].file);
+    let has_topic = !sentences[0].topic.is_empty();
+    if has_topic && sentences.iter().all(|it| it.file.starts_with(folder)) {
+        folder
+    } else {
+        ""
     }
 }
 

@@ -62,21 +62,24 @@ impl Display for Html {
     }
 }
 
-impl Display for Time {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let milliseconds = self.0.as_millis();
-        if milliseconds == 0 {
-            return Ok(());
-        }
-
+impl Time {
+    pub fn words(&self) -> String {
         let seconds = self.0.as_secs();
-        let words = match seconds {
-            0 => format!("{milliseconds} ms"),
+        match seconds {
+            0 => format!("{} ms", self.0.as_millis()),
             1..60 => format!("{:.1} s", self.0.as_secs_f64()),
             60..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
             _ => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
-        };
-        write!(out, r#"<small class="time">{words}</small>"#)
+        }
+    }
+}
+
+impl Display for Time {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.as_millis() == 0 {
+            return Ok(());
+        }
+        write!(out, r#"<small class="time">{}</small>"#, self.words())
     }
 }
 
