@@ -102,6 +102,7 @@ fn write_starter(root: &Folder, existing: &Existing) -> Result {
     create(&format!("{folder}/README.md"), catalogue)?;
     create(&format!("{folder}/first-turn.feature"), feature)?;
     workflow::write(&Suite::default(), root, existing)?;
+    ignore(".gitignore", &[existing.runs()])?;
 
     say("\nNext:");
     say("  rulebook serve     shows the books, with an editor to try a rule in");
@@ -111,6 +112,7 @@ fn write_starter(root: &Folder, existing: &Existing) -> Result {
         existing.approved()
     ));
     say(BEFORE_PUSHING);
+    say_how_to_get_trends();
     Ok(())
 }
 
@@ -124,6 +126,7 @@ fn set_up_without_runner(root: &Folder, existing: &Existing) -> Result {
         create(settings::FILE, &settings::text(&suite))?;
     }
     workflow::write(&suite, root, existing)?;
+    ignore(".gitignore", &[existing.runs()])?;
 
     say("\nNext:");
     if !existing.names_a_suite() {
@@ -133,6 +136,7 @@ fn set_up_without_runner(root: &Folder, existing: &Existing) -> Result {
         say("  rulebook serve --no-run   shows the specs as books, with no runner");
     }
     say_how_to_gate(&suite, existing);
+    say_how_to_get_trends();
     Ok(())
 }
 
@@ -155,6 +159,7 @@ fn set_up(suite: &Suite, root: &Folder, existing: &Existing) -> Result {
     }
     let mut outputs = vec![format!("{}/", existing.out())];
     outputs.extend(suite.own_results());
+    outputs.push(existing.runs());
     ignore(".gitignore", &outputs)?;
 
     if !existing.is_there {
@@ -163,10 +168,21 @@ fn set_up(suite: &Suite, root: &Folder, existing: &Existing) -> Result {
     say("\nNext:");
     say_what_to_do_by_hand(suite, root, existing);
     say_how_to_gate(suite, existing);
+    say_how_to_get_trends();
     if suite.has_live_steps() {
         say(ABOUT_EXPLORING);
     }
     Ok(())
+}
+
+/// It reads the settings as they are now, since new ones have a log.
+fn say_how_to_get_trends() {
+    if Existing::read().is_ok_and(|settings| !settings.has_runs()) {
+        let path = settings::USUAL_RUNS;
+        say(&format!(
+            "For a Trends page, put this at the top of rulebook.toml: runs = \"{path}\""
+        ));
+    }
 }
 
 fn say_what_is_gated(scope: &Scope) {

@@ -14,6 +14,8 @@ use crate::decode;
 
 pub const FILE: &str = "rulebook.toml";
 
+pub const USUAL_RUNS: &str = ".rulebook/runs.jsonl";
+
 const EVERYTHING: &str = r#"
 # Every scenario must have a result. If your runner leaves some out, say which, as in tags = "not @wip".
 # To check only some, add --whole=false to --tags or --name.
@@ -59,6 +61,7 @@ pub fn text(suite: &Suite) -> String {
 
     let mut text = keys.join("\n") + "\n";
     text += &scope_keys(&suite.scope);
+    text += &format!("\n# A log of past runs, for the Trends page.\nruns = \"{USUAL_RUNS}\"\n");
     if suite.has_live_steps() {
         text += ALWAYS;
     }
@@ -156,6 +159,14 @@ impl Existing {
 
     pub fn out(&self) -> String {
         self.path_or("out", "target/rulebook")
+    }
+
+    pub fn runs(&self) -> String {
+        self.path_or("runs", USUAL_RUNS)
+    }
+
+    pub fn has_runs(&self) -> bool {
+        self.keys.contains_key("runs")
     }
 
     fn path_or(&self, key: &str, default: &str) -> String {

@@ -12,6 +12,8 @@ use super::{
 
 const GATE: &str = include_str!("../../templates/starter/workflow.yml");
 const INSTALL: &str = include_str!("../../templates/starter/install.yml");
+const RESTORE_RUNS: &str = include_str!("../../templates/starter/restore-runs.yml");
+const SAVE_RUNS: &str = include_str!("../../templates/starter/save-runs.yml");
 const PAGES: &str = include_str!("../../templates/starter/pages.yml");
 
 /// A step of the workflow, as YAML.
@@ -101,15 +103,30 @@ fn gate_and_comment(suite: &Suite, root: &Folder, existing: &Existing) -> String
 
     let branch = quoted(&root.project.repository.default_branch());
     let out = existing.out();
-    GATE.replace("%NAME%", &name)
+    GATE.replace("%RESTORE_RUNS%\n", RESTORE_RUNS)
+        .replace("%SAVE_RUNS%\n", SAVE_RUNS)
+        .replace("%NAME%", &name)
         .replace("%ID%", &id_of(root))
         .replace("%BRANCH%", &branch)
         .replace("%DEFAULTS%\n", &defaults)
         .replace("%STEPS%\n", &steps)
         .replace("%RULEBOOK%", &suite.rulebook())
         .replace("%LINK_PATH%", &link_path)
+        .replace("%RUNS%", &path_in_yaml(root, &existing.runs()))
+        .replace("%IF_LOGGED%", &if_logged(root, existing))
         .replace("%OUT%", &path_in_yaml(root, &out))
         .replace("%SITE%", &path_in_yaml(root, &format!("{out}/html")))
+}
+
+/// The condition for saving the log. Saving a file that is not there would warn on every run.
+fn if_logged(root: &Folder, existing: &Existing) -> String {
+    let runs = existing.runs();
+    // `hashFiles` sees only the files of the checkout.
+    if std::path::Path::new(&runs).is_absolute() {
+        return "${{ !cancelled() }}".into();
+    }
+    let path = tidied(&format!("{}{runs}", root.in_repository())).replace('\'', "''");
+    quoted(&format!("!cancelled() && hashFiles('{path}') != ''"))
 }
 
 fn in_address(path: &str) -> String {

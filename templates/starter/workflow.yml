@@ -24,11 +24,13 @@ jobs:
           fetch-depth: ${{ github.event_name == 'push' && '0' || '2' }}
           persist-credentials: false
 %STEPS%
+%RESTORE_RUNS%
       - name: Run the suite, and check it against the approved pages
         id: check
         env:
           RULEBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}%LINK_PATH%
         run: %RULEBOOK% check
+%SAVE_RUNS%
       # If the gate failed, the comment shows why. If it passed, the comment shows what was approved.
       - name: Describe what this pull request changes
         if: github.event_name == 'pull_request'

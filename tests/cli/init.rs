@@ -349,7 +349,7 @@ fn each_package_of_godog_has_its_own_results() {
     holds(&project.read("rulebook.toml"), results);
     assert_eq!(
         project.read(".gitignore"),
-        "target/rulebook/\ndesk/rulebook-results.json\n"
+        "target/rulebook/\ndesk/rulebook-results.json\n.rulebook/runs.jsonl\n"
     );
 }
 
@@ -428,7 +428,10 @@ fn the_settings_are_read_as_every_command_reads_them() {
     let utf16: Vec<u8> = settings.encode_utf16().flat_map(u16::to_le_bytes).collect();
     project.write("rulebook.toml", utf16);
     project.run("init").exits(0);
-    assert_eq!(project.read(".gitignore"), "/site \\[1]/\n");
+    assert_eq!(
+        project.read(".gitignore"),
+        "/site \\[1]/\n.rulebook/runs.jsonl\n"
+    );
     assert_eq!(project.read(".prettierignore"), "/site \\[1]/\n");
 
     let project = project_of(&[("rulebook.toml", "title = 'T'\nout = site")]);
