@@ -24,6 +24,8 @@ pub struct Finding {
     pub facets: Vec<u64>,
     /// How the values that it is about have changed.
     pub shifts: Vec<Shift>,
+    /// The message, if it tells of a step or a hook that fails.
+    pub failure: Option<String>,
     pub prominence: Prominence,
     pub rank: Rank,
     /// Whether it only says more about the finding before it.
@@ -65,6 +67,7 @@ impl Finding {
             exact,
             facets: Vec::new(),
             shifts: Vec::new(),
+            failure: None,
             prominence: Prominence::Ordinary,
             rank: Rank::Leading,
             is_explanation: false,

@@ -5,5 +5,6 @@ pub mod gherkin;
 pub mod html;
 pub mod junit;
 pub mod messages;
+mod new_failures;
 pub mod screen;
 pub mod summary;

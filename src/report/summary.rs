@@ -2,7 +2,10 @@
 
 use std::fmt::Write;
 
-use super::causes::{ByCause, Cause};
+use super::{
+    causes::{ByCause, Cause},
+    new_failures,
+};
 use crate::{
     approval::{Change, Chapter, Finding, Group, Review},
     page::escape::{self, escaped},
@@ -84,7 +87,8 @@ impl Summary<'_> {
         let failures = failure_list(self.failures, message_of);
 
         let room = BUDGET - head.len().min(BUDGET_FOR_NOTES) - failures.len();
-        let changes = fitted_changes(review, room);
+        let gathered = new_failures::gathered(review);
+        let changes = fitted_changes(gathered.as_ref().unwrap_or(review), room);
         // Behaviour leads, even before the failures that it caused.
         if review.changes_behaviour() {
             head + &changes + &failures

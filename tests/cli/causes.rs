@@ -2,7 +2,7 @@
 
 use crate::{
     project::{Project, holds, lacks},
-    staged::text_of_page,
+    staged::{Reviewed, text_of_page},
 };
 
 /// The failures of the summary, and the text of the home page.
@@ -49,4 +49,28 @@ fn messages_with_other_words_stay_apart() {
         lacks(&account, "with this message");
         holds(&account, "4 are late");
     }
+}
+
+#[test]
+fn the_changes_of_approved_scenarios_do_not_repeat_the_message() {
+    let mut passing = String::from("Feature: Stock\n");
+    let mut failing = passing.clone();
+    for number in 0..20 {
+        let scenario = format!("Scenario: Count {number}\nThen shelf {number} adds up\n");
+        passing += &scenario;
+        failing += &scenario;
+        failing += &match number {
+            0 => "# fails: The shelf fell\n".into(),
+            _ => format!("# fails: Request {number} was refused\n"),
+        };
+    }
+    let summary = Reviewed::of_feature(&passing, &failing).summary;
+    assert_eq!(summary.matches("was refused").count(), 1, "{summary}");
+    holds(&summary, "Behaviour changed (20)");
+    holds(&summary, "19 scenarios now fail with one message");
+    holds(&summary, "Stock › Count 19\n");
+    holds(
+        &summary,
+        "Now fails at “Then shelf 0 adds up”: The shelf fell",
+    );
 }

@@ -44,7 +44,8 @@ pub fn failures(recorded: &Recorded) -> Vec<Finding> {
             shortened(&one_line(&message), LONGEST_MESSAGE)
         );
         let finding = Finding::behaviour(words).about("fails", (&title, &message));
-        let finding = finding.with_words_of(&title).with_words_of(&message);
+        let mut finding = finding.with_words_of(&title).with_words_of(&message);
+        finding.failure = Some(message);
         findings.push(finding.leading_to_others());
     }
     findings
