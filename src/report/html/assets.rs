@@ -11,6 +11,12 @@ macro_rules! template {
     };
 }
 
+/// These mean the same without their spaces, in both CSS and JavaScript.
+#[rustfmt::skip]
+const SPACED_SIGNS: [&str; 15] = [
+    "{ ", " {", " }", "; ", ": ", ", ", " = ", " => ", " === ", " !== ", " && ", " || ", " ? ", " ?? ", " > ",
+];
+
 pub static SCRIPT: LazyLock<String> = LazyLock::new(|| {
     script(&[
         template!("script/dom.js"),
@@ -98,14 +104,42 @@ fn code(source: &str) -> String {
     let mut code = String::new();
     for line in source.lines().map(str::trim) {
         if !line.is_empty() && !is_comment(line) {
-            code.push_str(line);
+            code.push_str(&without_spare_spaces(line));
             code.push('\n');
         }
     }
     code
 }
 
+/// Strings, patterns and comments are left as they are. But the middle of a string of several lines
+/// cannot be told from code, so it must not rely on a space beside one of the [`SPACED_SIGNS`].
+fn without_spare_spaces(line: &str) -> String {
+    if line.contains(['\'', '`', '/', '\\']) {
+        return line.into();
+    }
+    let mut pieces: Vec<String> = line.split('"').map(String::from).collect();
+    for outside_quotes in pieces.iter_mut().step_by(2) {
+        for spaced in SPACED_SIGNS {
+            *outside_quotes = outside_quotes.replace(spaced, spaced.trim());
+        }
+    }
+    pieces.join("\"")
+}
+
 fn is_comment(line: &str) -> bool {
     let starts = ["//", "/*", "* ", "*/"];
     line == "*" || starts.iter().any(|start| line.starts_with(start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::code;
+
+    #[test]
+    fn spaces_go_from_code_and_stay_in_strings_patterns_and_selectors() {
+        let rule = "  a :hover { content: \"b, c: \"; margin: 0 auto }";
+        assert_eq!(code(rule), "a :hover{content:\"b, c: \";margin:0 auto}\n");
+        let untouched = "x = `a, b`;\nx = /a, b/;\nx = 'a, b';\nx = \"\\\", b\";\n";
+        assert_eq!(code(untouched), untouched);
+    }
 }
