@@ -10,6 +10,7 @@ mod measure;
 mod site;
 mod suites;
 mod team_suite;
+mod trends;
 mod workers;
 
 use std::{
@@ -54,6 +55,7 @@ fn main() {
         ("learnt", workers::learnt),
         ("history", site::history),
         ("search", site::search),
+        ("trends", trends::with_a_full_log),
         ("growth", growth::all),
         ("huge", growth::huge),
     ];

@@ -64,11 +64,19 @@ impl Keys {
         }
         let mut lined_up = vec![absent; self.joined.len() / KEY_LENGTH];
         let (keys, _) = scenarios.as_bytes().as_chunks::<KEY_LENGTH>();
+        let (own_keys, _) = self.joined.as_bytes().as_chunks::<KEY_LENGTH>();
+        let mut position = own_keys.len();
         // Of two namesakes that lead to one scenario, the first is taken for it.
         for (key, value) in keys.iter().zip(values).rev() {
-            if let Some(&position) = self.positions.get(key) {
-                lined_up[position] = value;
+            // Most scenarios still have the same neighbour, which saves millions of look-ups.
+            if own_keys[..position].last() == Some(key) {
+                position -= 1;
+            } else if let Some(&found) = self.positions.get(key) {
+                position = found;
+            } else {
+                continue;
             }
+            lined_up[position] = value;
         }
         lined_up
     }
