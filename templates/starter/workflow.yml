@@ -30,7 +30,6 @@ jobs:
         env:
           RULEBOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}%LINK_PATH%
         run: %RULEBOOK% check
-%SAVE_RUNS%
       # If the gate failed, the comment shows why. If it passed, the comment shows what was approved.
       - name: Describe what this pull request changes
         if: github.event_name == 'pull_request'
@@ -51,6 +50,7 @@ jobs:
         uses: actions/upload-pages-artifact@v5
         with:
           path: %SITE%
+%SAVE_RUNS%
 
   comment:
     needs: gate

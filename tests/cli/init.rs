@@ -30,7 +30,8 @@ fn keys_for(files: &[(&str, &str)]) -> String {
     let settings = project.read("rulebook.toml");
     let mut keys = String::new();
     for line in settings.lines().take_while(|line| !line.starts_with('[')) {
-        if !line.is_empty() && !line.starts_with('#') && !line.starts_with("always") {
+        let is_for_any_suite = line.starts_with("always") || line.starts_with("runs");
+        if !line.is_empty() && !line.starts_with('#') && !is_for_any_suite {
             keys += &format!("{line}\n");
         }
     }
@@ -418,6 +419,27 @@ fn each_project_of_a_repository_has_a_workflow_at_its_root() {
         &project.read(".github/workflows/rulebook-apps-van.yml"),
         "deploy-pages",
     );
+}
+
+#[test]
+fn the_workflow_carries_the_log_that_the_settings_name() {
+    let project = project_of(&[("package.json", NEEDS_CUCUMBER_JS)]);
+    project.run("init").exits(0);
+    holds(
+        &project.read("rulebook.toml"),
+        "\nruns = \".rulebook/runs.jsonl\"\n",
+    );
+
+    project.write("rulebook.toml", "runs = 'past/log.jsonl'");
+    project.remove(WORKFLOW);
+    project.run("init").exits(0);
+    let workflow = project.read(WORKFLOW);
+    let (before, after) = workflow.split_once("rulebook check\n").unwrap();
+    holds(before, "actions/cache/restore@");
+    holds(after, "actions/cache/save@");
+    for part in [before, after] {
+        holds(part, "path: past/log.jsonl\n");
+    }
 }
 
 #[test]
