@@ -13,7 +13,7 @@ use super::{
 use crate::{
     model::{ScenarioId, Sentence, StepKind, Suite, naming},
     report::gherkin,
-    text::{capitalised, counted},
+    text::{capitalised, counted, counted_with_verb},
 };
 
 const MOST_LINES_OF_AN_EXAMPLE: usize = 5;
@@ -101,9 +101,9 @@ fn usage(suite: &Suite, sentences: &[Sentence], is_partial: bool) -> String {
         return "Every definition is used.".into();
     }
 
-    let mut words = format!("No scenario here uses {}.", counted(unused, "definition"));
+    let mut words = format!("{} unused.", counted_with_verb(unused, "definition"));
     if is_partial {
-        words += " This run may lack some scenarios that do.";
+        words += " This run may lack scenarios that use some.";
     }
     let explores = suite.scenarios().any(|(_, it)| it.is_exploration());
     if explores {
