@@ -19,6 +19,10 @@ for (const roll of ["5", "6"]) {
   past.run(["approve"]).commit(`Roll a ${roll}`);
 }
 past.run(["build", "--history"]);
+const logged = new Project({ "turns.feature": THREE_TURNS, "logo.svg": `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 1"/>` });
+logged.settings(`runs = "runs.jsonl"\n[site]\nlogo = "features/logo.svg"`).run(["build"]);
+Object.entries(TROUBLED_BOOK).forEach(([path, text]) => logged.write(path, text));
+logged.run(["build", "--about", `job=https://ci.example/${"long".repeat(30)}`], 1);
 const broken = new Project({ "a.feature": "Scenario: No feature" }).run(["build"], 2);
 
 const PAGES = {
@@ -35,6 +39,9 @@ const PAGES = {
   steps: project.url("_rulebook/steps.html"),
   review: project.url("../review.html"),
   history: past.url("_rulebook/history.html"),
+  trends: logged.url("_rulebook/trends.html"),
+  "last results": logged.url("game/moves.html"),
+  "logo and lines about the run": logged.url(),
   "broken run": broken.url(),
 };
 

@@ -9,6 +9,7 @@ mod conformance;
 mod cucumber_json;
 mod editor;
 mod evidence;
+mod face;
 mod foreign;
 mod gate;
 mod gated;
@@ -38,6 +39,7 @@ mod several_runs;
 mod shards;
 mod staged;
 mod standouts;
+mod step_usage;
 #[cfg(unix)]
 mod team_suite;
 #[cfg(unix)]
@@ -45,4 +47,5 @@ mod team_suite;
 mod terminal;
 mod text_stays_text;
 mod told_once;
+mod trends;
 mod wording;

@@ -24,6 +24,9 @@ for (const runner of RUNNERS) {
   test(`a ${runner.name} suite is listed, explored and gated`, (context) => {
     const { run, read, write, takeNotes } = suite(context, runner, "whole = true\n");
     assert.match(run(0, binary, "steps"), /When I add \{.*\}\n\s+When I add 2\n/);
+    const unused = run(0, binary, "steps", "--unused");
+    assert.match(unused, /^\S+: When I start a process$/m);
+    assert.doesNotMatch(unused, /When I add \{/);
     assert.deepEqual(takeNotes(), []);
 
     write("features/walks.feature", EXPLORATION);
