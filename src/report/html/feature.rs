@@ -71,7 +71,7 @@ enum SectionView<'a> {
         title: &'a str,
         prose: Html,
     },
-    Scenario(ScenarioView<'a>),
+    Scenario(Box<ScenarioView<'a>>),
 }
 
 struct ScenarioView<'a> {
@@ -336,7 +336,7 @@ impl<'a> ScenarioRenderer<'a, '_> {
                 scenario: index,
             };
             let view = self.scenario(id, outcome);
-            sections.push(SectionView::Scenario(view));
+            sections.push(SectionView::Scenario(Box::new(view)));
         }
 
         for rule in feature.rules_after(part.number) {
