@@ -1,6 +1,9 @@
 // Shows one hit of the search, with the words that were asked for marked in it.
 import { make } from "./dom.js";
+import { isScenario } from "./entries.js";
 import { fold, isStopWord, stem } from "./words.js";
+
+/** @typedef {import("./entries.js").Entry} Entry */
 
 const LONGEST_SNIPPET = 160;
 const LETTERS_BEFORE_A_MATCH = 50;
@@ -10,33 +13,45 @@ const MOST_LETTERS_READ = 2000;
 /** Splitting a text by this puts its words at the odd positions. */
 const WORD = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+)/u;
 
-/** @type {Map<string, string>} the hits of a page repeat the same few words */
-const termsOfWords = new Map();
-
 /**
- * @param {number} position that of its entry in the index
- * @param {import("./terms.js").Index} index
+ * @param {import("./rank.js").Hit} hit
+ * @param {import("./rank.js").Ranker} ranker
  * @param {Set<string>} terms
  */
-export function hitRow(position, { strings, entries, books, languages }, terms) {
-  const [kind, title, href, book, result, , place, prose, steps, captions] = entries[position];
-  let feature = position;
-  while (place.length > 0 && entries[feature][0] !== "Feature") feature--;
-  const language = languages[feature] ?? {};
-
+export function hitRow({ entry, rule }, { strings, books }, terms) {
+  // A story's own address is in its book's list, but the feature's page has the answer.
+  const shown = rule ?? entry;
+  const href = rule?.kind === "Rule" ? rule.href : entry.href;
   const link = make("a", { href: document.body.dataset.root + href });
-  link.append(make("b", language, ...marked(title, terms)));
-  if (result) link.append(make("span", { className: "status " + result }, result));
+  link.append(make("b", shown.language, ...marked(shown.title, terms)));
+  if (shown.result) link.append(make("span", { className: "status " + shown.result }, shown.result));
 
-  const where = make("small", {}, kind === "Book" ? kind : `${kind} in ${books[book].title}`);
-  if (place.length > 0) where.append(" › ", make("bdi", language, strings[place[0]]));
-  link.append(where);
+  const where = make("small", {}, shown.kind);
+  if (shown.kind !== "Book") where.append(` in ${books[shown.book].title}`);
+  for (const holder of [shown.feature, isScenario(shown) && shown.rule]) {
+    if (holder && holder !== shown) where.append(" › ", make("bdi", holder.language, holder.title));
+  }
 
   // A scenario's first step says little about it, so only a text that matches is quoted.
-  const opening = kind === "Scenario" ? "" : (strings[prose[0]] ?? "");
-  const texts = [...prose, ...steps, ...captions].slice(0, MOST_TEXTS_READ).map((id) => strings[id]);
-  link.append(make("small", language, ...marked(bestMatch(texts, terms) ?? opening, terms)));
+  const opening = isScenario(entry) ? "" : (strings[entry.prose[0]] ?? "");
+  const quotes = quotesOf(entry, shown, strings);
+  const quote = bestMatch([...quotes.keys()], terms) ?? opening;
+  link.append(where, make("small", quotes.get(quote), ...marked(quote, terms)));
   return make("li", {}, link);
+}
+
+/**
+ * @param {Entry} entry
+ * @param {Entry} shown the entry itself, or the rule that stands for it
+ * @param {string[]} strings
+ * @returns {Map<string, Entry["language"]>} what the hit could quote, the most telling first
+ */
+function quotesOf(entry, shown, strings) {
+  const quotes = new Map();
+  const own = [...entry.prose, ...shown.prose, ...entry.steps, ...entry.captions];
+  for (const id of own.slice(0, MOST_TEXTS_READ)) quotes.set(strings[id], entry.language);
+  for (const example of shown.examples.slice(0, MOST_TEXTS_READ)) quotes.set(example.title, example.language);
+  return quotes;
 }
 
 /**
@@ -44,12 +59,8 @@ export function hitRow(position, { strings, entries, books, languages }, terms) 
  * @returns {string} empty for a word that is never marked
  */
 function termOf(word) {
-  let term = termsOfWords.get(word);
-  if (term === undefined) {
-    term = isStopWord(fold(word)) ? "" : stem(fold(word));
-    termsOfWords.set(word, term);
-  }
-  return term;
+  const folded = fold(word);
+  return isStopWord(folded) ? "" : stem(folded);
 }
 
 /**
@@ -74,14 +85,16 @@ function bestMatch(texts, terms) {
 /**
  * @param {string} text
  * @param {Set<string>} terms
- * @returns {string} the text from a little before its first match, in whole words
+ * @returns {string} the text from a little before the first match in its best sentence, in whole words
  */
 function snippetOf(text, terms) {
   if (text.length <= LONGEST_SNIPPET) return text;
 
-  const pieces = text.split(WORD);
+  const sentence = bestMatch(text.split(/(?<=[.?!] )/), terms) ?? text;
+  const pieces = sentence.split(WORD);
   const firstMatch = Math.max(0, pieces.findIndex((piece) => terms.has(termOf(piece))));
-  const start = Math.max(0, pieces.slice(0, firstMatch).join("").length - LETTERS_BEFORE_A_MATCH);
+  const offset = text.indexOf(sentence) + pieces.slice(0, firstMatch).join("").length;
+  const start = Math.max(0, offset - LETTERS_BEFORE_A_MATCH);
   const end = start + LONGEST_SNIPPET;
 
   let snippet = text.slice(start, end);

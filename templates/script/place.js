@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} PageState
- * @property {{query: string, tag: string, result: string}} [search]
+ * @property {import("./rank.js").Request} [search]
  * @property {number} [top] how far the page was scrolled
  * @property {Record<string, number>} [pictures] where each replay stood, by its scenario's id
  * @property {Record<string, string[]>} [cases] the choices of each picker, by its section's id

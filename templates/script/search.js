@@ -2,14 +2,14 @@
 import { all, around, make, makeButton } from "./dom.js";
 import { hitRow } from "./hit.js";
 import { pageState, savePageState } from "./place.js";
-import { ranker } from "./rank.js";
+import { Ranker } from "./rank.js";
 
 const FIRST_HITS_SHOWN = 40;
 const NOTHING_FOUND = "Nothing found. Try other words, or clear the filters.";
 const NO_INDEX =
   "The search index, _rulebook/search.js, could not be loaded. Reload the page, or build the site again.";
 
-/** @returns {Promise<import("./terms.js").Index>} */
+/** @returns {Promise<import("./entries.js").Index>} */
 async function loadIndex() {
   if (!Reflect.has(self, "rulebookIndex")) {
     const src = document.body.dataset.root + "_rulebook/search.js";
@@ -31,6 +31,8 @@ export class SearchBox {
     this.list = all(form, "ol")[0];
     /** @type {ReturnType<SearchBox["load"]> | undefined} */
     this.loading = undefined;
+    /** The reader may ask for all the books, though the query names one. */
+    this.isEverywhere = false;
   }
 
   listen() {
@@ -39,7 +41,7 @@ export class SearchBox {
     // The index may be large, so it is loaded only when the reader comes near the box.
     form.addEventListener("pointerenter", () => this.ready());
     form.addEventListener("focusin", () => this.ready());
-    form.oninput = () => this.show();
+    form.oninput = () => this.showAfresh();
     form.onsubmit = (event) => this.openFirstHit(event);
     form.onkeydown = (event) => this.handleKey(event);
     this.input.onclick = () => this.show();
@@ -55,12 +57,11 @@ export class SearchBox {
   }
 
   async load() {
-    const index = await loadIndex();
-    const tagIds = new Set(index.entries.flatMap((entry) => entry[5]));
-    const tags = Array.from(tagIds, (id) => index.strings[id]);
+    const ranker = new Ranker(await loadIndex());
+    const tags = ranker.tagIds.map((id) => ranker.strings[id]);
     tags.sort(new Intl.Collator("en", { numeric: true }).compare);
     for (const name of tags) this.tag.append(new Option(name));
-    return { index, rank: ranker(index) };
+    return ranker;
   }
 
   /** If the index cannot be loaded, this gives nothing, and the next call tries again. */
@@ -75,21 +76,37 @@ export class SearchBox {
   }
 
   async show(count = FIRST_HITS_SHOWN) {
-    const search = await this.ready();
-    const { query, tag, result } = this.request();
-    this.panel.hidden = !query.trim() && !tag && !result;
-    if (!search) {
+    const ranker = await this.ready();
+    const request = this.request();
+    this.panel.hidden = !request.query.trim() && !request.tag && !request.result;
+    if (!ranker) {
       this.status.textContent = NO_INDEX;
       return;
     }
 
-    const { hits, terms } = search.rank(query, tag, result);
+    const { hits, terms, books } = ranker.search(request);
     this.status.textContent = hits.length > 0 ? `${hits.length} found` : NOTHING_FOUND;
+    if (books.length > 0) {
+      const where = books.length > 2 ? `${books.length} books` : books.join(" and ");
+      this.status.append(` (the question names ${where}) `, makeButton("Search all books", () => this.showEverywhere()));
+    }
+
     const shown = this.panel.hidden ? [] : hits.slice(0, count);
-    this.list.replaceChildren(...shown.map((hit) => hitRow(hit.position, search.index, terms)));
+    this.list.replaceChildren(...shown.map((hit) => hitRow(hit, ranker, terms)));
     if (hits.length > count) {
       this.list.append(make("li", {}, makeButton("Show more", () => this.showMore(count))));
     }
+  }
+
+  showAfresh() {
+    this.isEverywhere = false;
+    this.show();
+  }
+
+  showEverywhere() {
+    this.isEverywhere = true;
+    this.input.focus();
+    this.show();
   }
 
   /** @param {number} shown */
@@ -99,7 +116,8 @@ export class SearchBox {
   }
 
   request() {
-    return { query: this.input.value, tag: this.tag.value, result: this.result.value };
+    const { input, tag, result, isEverywhere } = this;
+    return { query: input.value, tag: tag.value, result: result.value, isEverywhere };
   }
 
   /** The search is kept with the page that is left, so that Back brings its hits again. */
@@ -112,6 +130,7 @@ export class SearchBox {
     const { search } = pageState();
     if (!search) return;
     this.input.value = search.query;
+    this.isEverywhere = search.isEverywhere;
 
     // The list of tags comes with the index.
     await this.ready();

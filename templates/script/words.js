@@ -5,51 +5,53 @@ const STOP_WORDS = new Set(
   done have has had i me my we us our you your he him his she her it its they them their this that these those there
   what which who whom whose when where why how can could will would shall should may might must about into just any
   some someone somebody anyone something anything happen happens happened get gets got getting please tell explain rule rules
-  work works actually really ever exactly else also possible supposed versus vs like okay ok`.split(/\s+/),
+  work works actually really ever exactly else also possible supposed versus vs like okay ok somewhere anywhere whatever whether
+  too very yet now here such need needs want wants`.split(/\s+/),
 );
 
 /** Words that shape a question more than they name its subject. */
 const LIGHT_WORDS = new Set(
-  `after before once while during until still go goes going up out off back down over need needs want wants make makes take takes
+  `after before once while during until still go goes going up out off back down over make makes take takes
   give gives become come comes all other others own more much many not no show see use mean means thing things way kind
-  often soon only each every one play playing game player players time able let put say says know standard`.split(/\s+/),
+  often soon only each every one play playing game player players time able let put say says know standard
+  nobody everything nothing always never already instead rather find think`.split(/\s+/),
 );
+
+/** Words that a phrase is the same without. */
+const FILLERS = new Set("a an the for of my our your their his her".split(" "));
 
 const NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty".split(" ");
 const ORDINALS = "- - - third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split(" ");
 
-/** Forms that no ending shows to be one word. */
-const IRREGULAR = new Map(
-  `won:win winner:win winners:win paid:pay payment:pay payments:pay bought:buy sold:sell held:hold kept:keep lost:lose loser:lose
-  left:leave dice:die went:go gone:go goes:go sent:send took:take taken:take gave:give given:give began:begin begun:begin drawn:draw
-  drew:draw chose:choose chosen:choose choice:choose shown:show spent:spend made:make stood:stand people:person thirty:30 forty:40
-  fifty:50 sixty:60 seventy:70 eighty:80 ninety:90 hundred:100 thousand:1000 twice:2 expiry:expire`
-    .split(/\s+/)
-    .map((pair) => /** @type {[string, string]} */ (pair.split(":")))
-    .concat([NUMBERS, ORDINALS].flatMap((names) => names.map((name, number) => /** @type {[string, string]} */ ([name, String(number)])))),
-);
+/** Each of these is a form, and the word that no ending shows it to be. */
+const IRREGULAR = `won:win winner:win winners:win paid:pay payment:pay payments:pay bought:buy sold:sell held:hold kept:keep
+  lost:lose loser:lose left:leave dice:die went:go gone:go goes:go sent:send took:take taken:take gave:give given:give began:begin
+  begun:begin drawn:draw drew:draw chose:choose chosen:choose choice:choose shown:show spent:spend made:make stood:stand told:tell
+  people:person thirty:30 forty:40 fifty:50 sixty:60 seventy:70 eighty:80 ninety:90 hundred:100 thousand:1000 twice:2 expiry:expire`;
 
-/** Everyday words for one thing, in any project. A book's glossary adds its own. */
-export const EVERYDAY = `wrong,incorrect,mistake;right,correct;start,begin,launch,set up,initial;end,finish,over,stop;buy,purchase;
-  delete,remove,erase,wipe,get rid of;cost,price,how much;maximum,max,limit,most,up to,longest,cap,too many;
-  minimum,min,least,fewest,shortest,too few;how many,number,count;same,duplicate,identical,equal;
-  refuse,reject,decline,deny,say no,turn down;agree,accept,say yes,consent;allow,permit;skip,miss,pass,forfeit;
-  log in,login,sign in;log out,sign out;error,failure;see,view,display,list,show,look,check;again,another,second,extra,twice,repeat;
-  before,already;tie,draw,level;several,more than one,multiple,two;whole,full,complete,entire,all;choose,option,pick,select,decide;
-  alone,on my own,by myself,solo,one;pay,afford,owe;earn,gain,receive,collect,award,win;lose,forfeit,keep;change,edit,update,modify;
-  create,add,new;cancel,undo,abort;confirm,are you sure,change my mind;wait,pause,delay;at once,immediately,straight away,right away,instantly;
-  return,go back,come back;higher,more,increase,rise,raise,go up;lower,less,decrease,drop,fall;last,final;later,late,after,midway,halfway;
-  send,put,move;user,customer,member,player;invalid,bad,illegal,not allowed,refused;example,sample,walkthrough;game,match;
-  legend,symbol,icon,how to read,mean;big,large,long;small,short,little;everyone,everybody,all;share,split,pool,common`
-  .split(/;\s*/)
-  .map((group) => group.split(","));
+/** @type {Map<string, string>} */
+const BASE_FORMS = new Map();
+for (const pair of IRREGULAR.split(/\s+/)) {
+  const [form, base] = pair.split(":");
+  BASE_FORMS.set(form, base);
+}
+for (const [number, name] of [...NUMBERS.entries(), ...ORDINALS.entries()]) BASE_FORMS.set(name, String(number));
+
+const ONLY_ASCII = /^[ -~]*$/;
+const NEGATION = /\b(?:can['’]?t|cannot|won['’]t)\b|n['’]t\b/g;
+const CONTRACTION = /['’](?:s|m|d|ve|ll|re)\b/g;
+const UNSPACED_SIGN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+
+/** @type {Map<string, string>} an index repeats the same few thousand words */
+const STEMS = new Map();
 
 /**
  * @param {string} text
  * @returns {string} the text without case or accents
  */
 export function fold(text) {
-  return (/^[ -~]*$/.test(text) ? text : text.normalize("NFD").replace(/\p{M}/gu, "")).toLowerCase();
+  if (ONLY_ASCII.test(text)) return text.toLowerCase();
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
 /**
@@ -58,14 +60,20 @@ export function fold(text) {
  * @returns {string[]}
  */
 export function wordsOf(text) {
-  const folded = fold(text).replace(/\b(?:can['’]?t|cannot|won['’]t)\b|n['’]t\b/g, " not").replace(/['’](?:s|m|d|ve|ll|re)\b/g, "");
-  if (/^[ -~]*$/.test(folded)) return folded.match(/[a-z\d]+/g) ?? [];
-  return folded.replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu, " $& ").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const folded = fold(text).replace(NEGATION, " not").replace(CONTRACTION, "");
+  // A large index is read much faster without the classes of Unicode.
+  if (ONLY_ASCII.test(folded)) return folded.match(/[a-z\d]+/g) ?? [];
+  return folded.replace(UNSPACED_SIGN, " $& ").match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
 /** @param {string} word */
 export function isStopWord(word) {
   return STOP_WORDS.has(word);
+}
+
+/** @param {string} word */
+export function isFiller(word) {
+  return FILLERS.has(word);
 }
 
 /** @param {string} word */
@@ -78,8 +86,20 @@ export function isLightWord(word) {
  * @returns {string} what its English forms have in common, such as "mov" for moves, moved and moving
  */
 export function stem(word) {
-  const plain = IRREGULAR.get(word) ?? word.replace(/^(\d+)(st|nd|rd|th)$/, "$1");
+  let term = STEMS.get(word);
+  if (term === undefined) {
+    term = withoutEnding(word);
+    STEMS.set(word, term);
+  }
+  return term;
+}
+
+/** @param {string} word */
+function withoutEnding(word) {
+  const plain = BASE_FORMS.get(word) ?? word.replace(/^(\d+)(st|nd|rd|th)$/, "$1");
   if (plain.length < 4 || !/^[a-z]+$/.test(plain)) return plain;
+
+  // These take off, in turn: "ies" and "ied", "s", "ing" and "ed", "ly" and "ment", and a last "e".
   return plain
     .replace(/(..)ie[sd]$/, "$1y")
     .replace(/([^su])s$/, "$1")
@@ -96,11 +116,23 @@ export function stem(word) {
  */
 export function isTypoOf(typed, known, most) {
   if (Math.abs(typed.length - known.length) > most) return false;
-  let at = 0;
-  while (at < typed.length && typed[at] === known[at]) at++;
-  if (at === typed.length && at === known.length) return true;
-  /** @type {(a: number, b: number) => boolean} */
-  const after = (a, b) => isTypoOf(typed.slice(at + a), known.slice(at + b), most - 1);
-  const isSwap = typed[at] === known[at + 1] && typed[at + 1] === known[at];
-  return most > 0 && (after(1, 1) || after(1, 0) || after(0, 1) || (isSwap && after(2, 2)));
+  if (typed === known) return true;
+  if (most === 0) return false;
+
+  let same = 0;
+  while (typed[same] === known[same]) same++;
+  // Each slip skips this many letters of the typed word, and this many of the known one.
+  const slips = [[1, 1], [1, 0], [0, 1]];
+  if (typed[same] === known[same + 1] && typed[same + 1] === known[same]) slips.push([2, 2]);
+  return slips.some(([inTyped, inKnown]) => isTypoOf(typed.slice(same + inTyped), known.slice(same + inKnown), most - 1));
+}
+
+/**
+ * Small words inside a phrase are left out, so that "close an account" is also "close my account".
+ * @param {string[]} words
+ * @returns {string} their terms, with spaces between them
+ */
+export function phraseOf(words) {
+  const kept = words.filter((word, index) => !isFiller(word) || index === 0 || index === words.length - 1);
+  return kept.map(stem).join(" ");
 }

@@ -1,8 +1,10 @@
 // The replay of whole games: it shows nothing that is not so, and keeps its place.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { open } from "./browser.js";
-import { Project, shippedBooks } from "./project.js";
+import { Project, SHIPPED_SPECS, shippedBooks } from "./project.js";
 import { serve } from "./serving.js";
 
 const books = shippedBooks();
@@ -43,18 +45,27 @@ test("no turn shows another's board as its own, and each board fits the window w
   assert.deepEqual(pictures.filter((picture) => !picture.isOwnBoard || (picture.hasBoard && !picture.fits)), []);
 });
 
-test("the long game has a board for every turn, and prints across the whole page", async (t) => {
-  const page = await open(t, LONG_GAME, { viewport: { width: 718, height: 1047 } });
-  assert.ok((await page.locator(".turn[id]").count()) > 150);
-  assert.equal(await page.locator(".turn[id]:not(:has(.board))").count(), 0);
+/** The long game alone, without the tags that name its book's stories. */
+async function serveLongGame(t) {
+  const feature = readFileSync(join(SHIPPED_SPECS, "planet/13-whole-game-planet-saved.feature"), "utf8");
+  const { address } = await serve(t, { "game.feature": feature.replace(/@story-\S+/g, "") });
+  return address + "game.html?view=animated";
+}
 
-  await page.emulateMedia({ media: "print" });
-  const lefts = await page.locator(".turn svg").evaluateAll((boards) => boards.map((board) => board.getBoundingClientRect().x));
-  assert.ok(lefts.filter((left) => left > 718 / 2).length > lefts.length / 3);
-  const sheets = (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
-  t.diagnostic(`${sheets} sheets`);
-  assert.ok(sheets < 45, `${sheets} sheets`);
-});
+for (const [kind, start] of [["from disk", async () => LONG_GAME], ["served", serveLongGame]]) {
+  test(`the long game has a board for every turn, and prints across the whole page: ${kind}`, async (t) => {
+    const page = await open(t, await start(t), { viewport: { width: 718, height: 1047 } });
+    assert.ok((await page.locator(".turn[id]").count()) > 150);
+    assert.equal(await page.locator(".turn[id]:not(:has(.board))").count(), 0);
+
+    await page.emulateMedia({ media: "print" });
+    const lefts = await page.locator(".turn svg").evaluateAll((boards) => boards.map((board) => board.getBoundingClientRect().x));
+    assert.ok(lefts.filter((left) => left > 718 / 2).length > lefts.length / 3);
+    const sheets = (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
+    t.diagnostic(`${sheets} sheets`);
+    assert.ok(sheets < 45, `${sheets} sheets`);
+  });
+}
 
 const WINDOWS = [
   ["from disk, on a laptop", LAPTOP.viewport, async () => LONG_GAME],
@@ -67,7 +78,7 @@ for (const [kind, viewport, start] of WINDOWS) {
     const drifts = await page.getByRole("button", { name: "Step", exact: true }).evaluate((step) =>
       [0, document.body.scrollHeight].map((top) => {
         scrollTo(0, top);
-                const first = step.getBoundingClientRect();
+        const first = step.getBoundingClientRect();
         let farthest = 0;
         for (let click = 0; click < 100; click++) {
           step.click();
@@ -79,7 +90,7 @@ for (const [kind, viewport, start] of WINDOWS) {
     );
     // A page scrolls by whole pixels, and a picture's height need not be whole.
     assert.ok(Math.max(...drifts) < 3, `${drifts}`);
-});
+  });
 }
 
 test("a long caption stays for as long as it takes to read", async (t) => {

@@ -1,38 +1,46 @@
-// Questions in a reader's own words, against the shipped books. Tune the search on `tuning.json` only.
+// Questions in a reader's own words, against the shipped books and the examples. Tune the search on `tuning.json` only.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { misses, readQuestions } from "./asking.js";
 import { open, search } from "./browser.js";
-import { shippedBooks } from "./project.js";
+import { Project, shippedBooks } from "./project.js";
 
 const books = shippedBooks();
+const EXAMPLES = { bank: "features", "bike-hire": "features", "car-park": "src/test/resources/features", lending: "features" };
 
-/** A page as "trivia/14-turn-order", and a story as "trivia#14". */
-function answerAt(href) {
-  const [path, anchor = ""] = decodeURIComponent(href.slice(books.url("").length)).split("#");
-  return anchor.startsWith("story-") ? `${path.split("/")[0]}#${anchor.slice(6).toUpperCase()}` : path.replace(/(\/index)?\.html$/, "");
-}
-
-async function misses(t, questions) {
-  const page = await open(t, books.url());
-  const missed = [];
-  for (const { question, answers } of questions) {
-    const links = await search(page, question);
-    const top = (await links.evaluateAll((all) => all.slice(0, 3).map((link) => link.href))).map(answerAt);
-    if (!top.some((found) => answers.includes(found))) missed.push(`${question}: ${top.join(", ")}`);
+/** The examples as the books of one site. They are no games, and have no glossary. */
+function exampleBooks() {
+  const project = new Project();
+  for (const [name, path] of Object.entries(EXAMPLES)) {
+    const folder = new URL(`../../examples/${name}/${path}/`, import.meta.url);
+    project.write(`${name}/README.md`, `# ${name}\n`);
+    for (const file of readdirSync(folder).filter((file) => /\.(feature|md)$/.test(file))) {
+      project.write(`${name}/${file}`, readFileSync(new URL(file, folder)));
+    }
   }
-  return missed;
+  return project.run(["build", "--no-run"]);
 }
 
-for (const name of ["tuning", "held-out"]) {
+for (const [name, site] of [["tuning", books], ["held-out", books], ["examples", exampleBooks()]]) {
   test(`the right page is in the top three for 17 in 20 of the ${name} questions`, async (t) => {
-    const { questions } = JSON.parse(readFileSync(new URL(`questions/${name}.json`, import.meta.url)));
-    const missed = await misses(t, questions);
+    const questions = readQuestions(new URL(`questions/${name}.json`, import.meta.url));
+    const missed = await misses(await open(t, site.url()), questions);
     t.diagnostic(`${questions.length - missed.length} of ${questions.length}`);
     if (name === "tuning") missed.forEach((miss) => t.diagnostic(miss));
     assert.ok(missed.length <= questions.length * 0.15, `${missed.length} missed`);
   });
 }
+
+test("a question about trivia finds nothing in Planet, and a phrase is not taken word by word", async (t) => {
+  const page = await open(t, books.url());
+  const hits = await search(page, "How many people can play trivia at most?");
+  assert.match(await hits.first().textContent(), /six/);
+  assert.equal(await page.locator(".results a[href^='planet/']").count(), 0);
+
+  await search(page, "Can we stop now and carry on tomorrow?");
+  assert.match(await hits.first().textContent(), /Saving and resuming/);
+});
 
 test("other words, slips and punctuation find their rule", async (t) => {
   const inTheBox = ["18-incorrect-answers", "19-rolling-in-the-penalty-box"].map((page) => `trivia/${page}`).concat("trivia#18", "trivia#19");
@@ -45,5 +53,6 @@ test("other words, slips and punctuation find their rule", async (t) => {
     "penalty box?": inTheBox,
     "penatly box": inTheBox,
   });
-  assert.deepEqual(await misses(t, questions.map(([question, answers]) => ({ question, answers }))), []);
+  const page = await open(t, books.url());
+  assert.deepEqual(await misses(page, questions.map(([question, answers]) => ({ question, answers }))), []);
 });

@@ -61,7 +61,7 @@ test("filters by tag and by result work alone and with words", async (t) => {
   await page.locator(".results").waitFor();
   assert.deepEqual(await titles(page), ["A wrong table", "A wrong ending"]);
   await search(page, "ending");
-  assert.deepEqual(await titles(page), ["A wrong ending", "Moves"]);
+  assert.deepEqual(await titles(page), ["A wrong ending", "Story 2: Turns are checked.", "Moves"]);
 
   await page.getByLabel("Filter by tag").selectOption("@decision");
   await search(page, "");

@@ -22,7 +22,9 @@ pub static SCRIPT: LazyLock<String> = LazyLock::new(|| {
         template!("script/dom.js"),
         template!("script/place.js"),
         template!("script/words.js"),
+        template!("script/entries.js"),
         template!("script/terms.js"),
+        template!("script/query.js"),
         template!("script/rank.js"),
         template!("script/hit.js"),
         template!("script/search.js"),
@@ -86,11 +88,18 @@ fn script(modules: &[&str]) -> String {
         for line in code(module).lines() {
             if !line.starts_with("import ") {
                 script.push_str(line.strip_prefix("export ").unwrap_or(line));
-                script.push('\n');
+                if needs_line_break(line) {
+                    script.push('\n');
+                }
             }
         }
     }
     script + "})();\n"
+}
+
+/// Every site carries the script, so it keeps a line break only where one may have a meaning.
+fn needs_line_break(line: &str) -> bool {
+    line.contains("//") || !line.ends_with([';', '{', ','])
 }
 
 fn style_sheet(own_rules: &str) -> String {

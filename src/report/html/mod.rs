@@ -28,6 +28,7 @@ mod steps;
 mod stories;
 mod table;
 mod text;
+mod thesaurus;
 mod tree;
 mod trends;
 

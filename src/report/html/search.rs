@@ -13,6 +13,7 @@ use super::{
     links::{Links, Part, scenario_anchor, story_anchor},
     part_summary::PartSummary,
     text::{for_script, script_json},
+    thesaurus::Vocabulary,
 };
 use crate::{
     locked,
@@ -22,7 +23,7 @@ use crate::{
     text::one_line,
 };
 
-/// Builds what `templates/script/terms.js` reads.
+/// Builds what `templates/script/entries.js` reads.
 struct IndexWriter<'a> {
     suite: &'a Suite,
     links: Links<'a>,
@@ -34,6 +35,7 @@ struct IndexWriter<'a> {
     /// The language of each feature that is not in English, by the position of its entry.
     languages: BTreeMap<usize, Attributes>,
     entry_count: usize,
+    vocabulary: Vocabulary,
 }
 
 /// Each text of the index, once. Entries refer to a text by its position.
@@ -97,6 +99,7 @@ pub fn index(site: &Site, report: &Report) -> String {
         books: Vec::new(),
         languages: BTreeMap::new(),
         entry_count: 0,
+        vocabulary: Vocabulary::default(),
     };
 
     for book in 0..site.suite.books.len() {
@@ -149,7 +152,11 @@ impl<'a> Strings<'a> {
 }
 
 impl<'a> IndexWriter<'a> {
-    fn into_script(self) -> String {
+    fn into_script(mut self) -> String {
+        for text in &self.strings.texts {
+            self.vocabulary.add(text);
+        }
+        let thesaurus = script_json(&self.vocabulary.thesaurus());
         let strings = script_json(&self.strings.texts);
         let entries = for_script(String::from_utf8(self.entries_json).unwrap_or_default());
         let books = script_json(&self.books);
@@ -157,7 +164,7 @@ impl<'a> IndexWriter<'a> {
         format!(
             "{ASSET_MARK}self.rulebookIndex=\
              {{\"strings\":{strings},\"entries\":[{entries}],\"books\":{books},\
-             \"languages\":{languages}}};\n"
+             \"languages\":{languages},\"thesaurus\":{thesaurus}}};\n"
         )
     }
 
@@ -167,6 +174,7 @@ impl<'a> IndexWriter<'a> {
         }
         _ = serde_json::to_writer(&mut self.entries_json, entry);
         self.entry_count += 1;
+        self.vocabulary.add(&entry.title);
     }
 
     fn add_book(&mut self, position: usize) {
