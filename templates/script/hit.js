@@ -34,9 +34,13 @@ export function hitRow({ entry, rule }, { strings, books }, terms) {
 
   // A scenario's first step says little about it, so only a text that matches is quoted.
   const opening = isScenario(entry) ? "" : (strings[entry.prose[0]] ?? "");
-  const quotes = quotesOf(entry, shown, strings);
-  const quote = bestMatch([...quotes.keys()], terms) ?? opening;
-  link.append(where, make("small", quotes.get(quote), ...marked(quote, terms)));
+  let quotes = quotesOf(entry, shown, strings);
+  let quote = bestMatch([...quotes.keys()], terms);
+  if (!quote) {
+    quotes = playedBy(entry.examples, strings);
+    quote = bestMatch([...quotes.keys()], terms) ?? opening;
+  }
+  link.append(where, make("small", quotes.get(quote) ?? entry.language, ...marked(quote, terms)));
   return make("li", {}, link);
 }
 
@@ -51,6 +55,20 @@ function quotesOf(entry, shown, strings) {
   const own = [...entry.prose, ...shown.prose, ...entry.steps, ...entry.captions];
   for (const id of own.slice(0, MOST_TEXTS_READ)) quotes.set(strings[id], entry.language);
   for (const example of shown.examples.slice(0, MOST_TEXTS_READ)) quotes.set(example.title, example.language);
+  return quotes;
+}
+
+/**
+ * @param {Entry[]} examples
+ * @param {string[]} strings
+ * @returns {Map<string, Entry["language"]>} their first steps and captions
+ */
+function playedBy(examples, strings) {
+  const quotes = new Map();
+  for (const { steps, captions, language } of examples) {
+    if (quotes.size >= MOST_TEXTS_READ) break;
+    for (const id of [...steps, ...captions].slice(0, MOST_TEXTS_READ)) quotes.set(strings[id], language);
+  }
   return quotes;
 }
 
