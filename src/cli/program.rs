@@ -85,6 +85,7 @@ impl Program {
             on_failure: self.failure_marker(config),
             cancel: Cancel::default(),
             explored: None,
+            kept: None,
             history: None,
         };
         start_threads(config.jobs)?.install(|| work(&driver))

@@ -9,7 +9,7 @@ use super::{
     terminal::{self, Severity},
 };
 use crate::{
-    driver::{Driver, Purpose, Run, Source, editor::Editor},
+    driver::{Driver, KeptRun, Purpose, Run, Source, editor::Editor},
     explore::Memory,
     problem::{Problem, Result},
     run::Cancel,
@@ -64,10 +64,10 @@ pub fn run(driver: &Driver, args: &ServeArgs) -> Result<Answer> {
         watch.wait_for_save();
         // A save never waits for exploring. The books are served without a new exploration while
         // it is made, and are then built again.
-        while explored.postpones_any_during(|| builder.rebuild()) {
-            if builder.explore_quietly().is_err() {
-                break;
-            }
+        if driver.config.workers.is_some() {
+            builder.follow_save_of_a_team();
+        } else {
+            builder.follow_save(&explored);
         }
     }
 }
@@ -94,6 +94,49 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    fn follow_save(&self, explored: &Memory) {
+        while explored.postpones_any_during(|| self.rebuild()) {
+            // This run is made only so that its explorations are remembered.
+            let explored = self.in_the_background(|driver| {
+                driver.run(&Arc::new(Output::in_memory()), Purpose::Serve)?;
+                Ok(())
+            });
+            if explored.is_err() {
+                break;
+            }
+        }
+    }
+
+    /// The save may have been of the team's code, so nothing is remembered from before it.
+    fn follow_save_of_a_team(&self) {
+        let explored = Arc::<Memory>::default();
+        let kept = KeptRun::default();
+        let driver = &Driver {
+            cancel: Cancel::default(),
+            explored: Some(&explored),
+            kept: Some(&kept),
+            ..*self.driver
+        };
+        let builder = Builder { driver, ..*self };
+        if !explored.postpones_any_during(|| builder.rebuild()) {
+            return;
+        }
+
+        // If exploring breaks down, the run below meets the same error, and shows it.
+        _ = builder.in_the_background(|driver| driver.explore_kept_run());
+        let driver = Driver {
+            cancel: self.watch.current(),
+            ..*driver
+        };
+        if driver.cancel.is_requested() {
+            return;
+        }
+        let books = builder.build(&driver);
+        if !driver.cancel.is_requested() {
+            self.server.rebuild(|| books);
+        }
+    }
+
     fn rebuild(&self) {
         if let Source::Suite(_) = self.driver.config.source {
             // A team's suite may take minutes, so the last books are served until it has run.
@@ -108,6 +151,9 @@ impl Builder<'_> {
     fn build_latest(&self) -> Result<Arc<Output>> {
         let mut grace = Duration::ZERO;
         loop {
+            if let Some(kept) = self.driver.kept {
+                kept.forget();
+            }
             let driver = Driver {
                 cancel: self.watch.begin(grace),
                 ..*self.driver
@@ -119,15 +165,21 @@ impl Builder<'_> {
         }
     }
 
-    /// Makes a run only so that its explorations are remembered.
-    fn explore_quietly(&self) -> Result {
-        let driver = Driver {
-            cancel: self.watch.current(),
-            on_event: &|_| {},
-            ..*self.driver
+    /// The work prints nothing, makes way for the editor, and ends at the next save.
+    fn in_the_background(&self, work: impl Fn(&Driver) -> Result) -> Result {
+        let quietly = |cancel| {
+            let driver = Driver {
+                cancel,
+                on_event: &|_| {},
+                ..*self.driver
+            };
+            guarded(|| work(&driver))
         };
-        guarded(|| self.run(&driver, &Arc::new(Output::in_memory())))?;
-        Ok(())
+        let next_save = self.watch.current();
+        match self.editor {
+            Some(editor) => editor.while_unused(&next_save, quietly),
+            None => quietly(next_save),
+        }
     }
 
     /// The books are made in memory, so that no other command can change what is served.

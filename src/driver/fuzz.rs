@@ -117,6 +117,7 @@ fn import(results: &str) -> Option<Vec<String>> {
         on_failure: None,
         cancel,
         explored: None,
+        kept: None,
         history: None,
     };
     let out = Arc::new(Output::in_memory());

@@ -43,7 +43,7 @@ pub use config::{Address, Config, Flags, Paths, Settings, Source, Timeout};
 pub use gate::{Decision, Explanation};
 pub use run::Run;
 pub use survey::{Survey, Unshown};
-pub use team::{Sources, TeamWorkers};
+pub use team::{KeptRun, Sources, TeamWorkers};
 pub use usage::StepUsage;
 
 use crate::{
@@ -68,6 +68,8 @@ pub struct Driver<'a> {
     pub cancel: Cancel,
     /// Keeps explorations from one run to the next.
     pub explored: Option<&'a Arc<Memory>>,
+    /// Keeps a team's results from one run to the next, so that its suite is not run again.
+    pub kept: Option<&'a KeptRun>,
     /// The past of the approved pages, if the site is to show it.
     pub history: Option<&'a Arc<History>>,
 }

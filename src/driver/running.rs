@@ -164,7 +164,9 @@ impl Driver<'_> {
         let tree = self.tree(purpose, &mut findings)?;
         let filter = self.filter(&tree)?;
         // The suite may share a database with the workers, and their code may have changed.
-        if let Err(error) = self.workers.retire() {
+        if self.kept_results().is_none()
+            && let Err(error) = self.workers.retire()
+        {
             self.warn(&error.0);
         }
         let prepared = match &self.config.source {

@@ -1,6 +1,6 @@
 //! A run of the team's own suite, which Rulebook starts and then imports.
 
-use std::{env, process::Command};
+use std::{env, process::Command, sync::Arc};
 
 use super::{
     Driver, Event,
@@ -48,9 +48,13 @@ pub fn prepare(
         return run.of_nothing(findings);
     }
 
-    // The exchange holds the results, so it stays until they have been read.
-    let exchange = Exchange::new(&plan.left_out())?;
-    let finished = run.execute(&plan, &exchange)?;
+    let finished = match driver.kept_results() {
+        Some(finished) => finished,
+        None => Arc::new(run.execute(&plan)?),
+    };
+    if let Some(kept) = driver.kept {
+        kept.keep_results(Arc::clone(&finished));
+    }
     let imported = import::read(
         &finished.files,
         tree,
@@ -74,9 +78,11 @@ struct SuiteRun<'a> {
     filter: &'a Filter,
 }
 
-struct Finished {
+pub struct Finished {
     files: ResultFiles,
     exit: Exit,
+    /// It may hold the files, so it stays until they have been read.
+    _exchange: Exchange,
 }
 
 impl SuiteRun<'_> {
@@ -142,7 +148,8 @@ impl SuiteRun<'_> {
         Ok(prepared)
     }
 
-    fn execute(&self, plan: &SuitePlan, exchange: &Exchange) -> Result<Finished> {
+    fn execute(&self, plan: &SuitePlan) -> Result<Finished> {
+        let exchange = Exchange::new(&plan.left_out())?;
         let mut command = self.command()?;
         match &self.team_suite.delivery {
             Delivery::Files(files) => {
@@ -153,16 +160,20 @@ impl SuiteRun<'_> {
                     return Err(exit.explaining(Error(unwritten)));
                 }
                 let files = files.clone();
-                Ok(Finished { files, exit })
+                Ok(Finished {
+                    files,
+                    exit,
+                    _exchange: exchange,
+                })
             }
             Delivery::AskedOf(runner) => {
                 if self.is_partial() {
                     exchange.mark_partial()?;
                 }
                 exchange.make_known_to(&mut command);
-                runners::adapter(*runner).install(&mut command, exchange)?;
+                runners::adapter(*runner).install(&mut command, &exchange)?;
                 let count = Count {
-                    exchange,
+                    exchange: &exchange,
                     total: plan.count_to_run(),
                 };
                 let exit = self.follow(command, Some(count))?;
@@ -206,8 +217,8 @@ impl SuiteRun<'_> {
         }
     }
 
-    fn collect(&self, runner: Runner, exchange: &Exchange, exit: Exit) -> Result<Finished> {
-        let paths = runners::adapter(runner).collect(exchange)?;
+    fn collect(&self, runner: Runner, exchange: Exchange, exit: Exit) -> Result<Finished> {
+        let paths = runners::adapter(runner).collect(&exchange)?;
         if paths.is_empty() {
             let cause = format!("{runner} gave no results");
             let help = format!(
@@ -225,7 +236,11 @@ impl SuiteRun<'_> {
             first_attempts: named.collect(),
             reruns: Vec::new(),
         };
-        Ok(Finished { files, exit })
+        Ok(Finished {
+            files,
+            exit,
+            _exchange: exchange,
+        })
     }
 
     /// Keeps the shard that was asked for. The import has applied the other filters.

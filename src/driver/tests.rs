@@ -49,6 +49,7 @@ fn run_in_memory(feature: &'static str, cancel: Cancel) -> crate::problem::Resul
         on_failure: None,
         cancel,
         explored: None,
+        kept: None,
         history: None,
     };
     let run = driver.run(&Arc::new(Output::in_memory()), Purpose::Build);

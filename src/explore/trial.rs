@@ -1,12 +1,19 @@
 //! Plays a scenario while it is being written, and asks the World what could come next.
 
+mod plain_moves;
+
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread,
+    time::Duration,
 };
 
 use super::{
-    Guidance,
+    Explorer, Guidance,
     facts::changed,
     learnt,
     play::{Failure, Start, steps_leading_to},
@@ -52,23 +59,46 @@ impl Trials {
         &self.player.vocabulary
     }
 
-    /// An outcome for each scenario, in order.
+    /// An outcome for each scenario, in order. Exploring steps are skipped.
     pub fn play(&self, suite: &Arc<Suite>) -> Result<Vec<Outcome>> {
         let player = Arc::clone(&self.player);
         self.on_the_pool(
             suite,
+            Cancel::default(),
             async move |feature: &Feature, scenario: &Scenario, record: &Record| {
-                let skip_exploring = async |_, _| {
-                    StepResult::ended(
-                        Status::Skipped,
-                        "This is explored once the scenario is saved.",
-                    )
-                };
+                let skip_exploring = async |_, _| not_explored();
                 player
                     .play_scenario(feature, scenario, record, skip_exploring)
                     .await
             },
         )
+    }
+
+    /// Like [`Self::play`], but it explores too. Whatever is not done within `time` is skipped.
+    pub fn play_for(&self, time: Duration, suite: &Arc<Suite>) -> Result<Vec<Outcome>> {
+        let cancel = Cancel::default();
+        let explorer = Explorer {
+            player: Arc::clone(&self.player),
+            guidance: Arc::clone(&self.guidance),
+            cancel: cancel.clone(),
+            memory: None,
+        };
+        let play = async move |feature: &Feature, scenario: &Scenario, record: &Record| {
+            let mut outcome = explorer.play_scenario(feature, scenario, record).await?;
+            if explorer.cancel.is_requested() {
+                forget_explorations(scenario, &mut outcome);
+            }
+            Ok(outcome)
+        };
+
+        let (_until_played, played) = mpsc::channel::<()>();
+        let timer_cancel = cancel.clone();
+        thread::spawn(move || {
+            if played.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
+                timer_cancel.request();
+            }
+        });
+        self.on_the_pool(suite, cancel, play)
     }
 
     /// For a suite of one scenario. Nothing is offered if a Given or a When fails.
@@ -78,6 +108,7 @@ impl Trials {
         let answer_to_fill = Arc::clone(&answer);
         self.on_the_pool(
             suite,
+            Cancel::default(),
             async move |feature: &Feature, scenario: &Scenario, record: &Record| {
                 record.start(Phase::Before)?;
                 if let Ok(offered) = trials.offered_after(feature, scenario, record).await {
@@ -90,16 +121,19 @@ impl Trials {
     }
 
     /// The pool gives up a thread that a step blocks, which the caller could not.
-    fn on_the_pool(&self, suite: &Arc<Suite>, play: impl PlayScenario) -> Result<Vec<Outcome>> {
+    fn on_the_pool(
+        &self,
+        suite: &Arc<Suite>,
+        cancel: Cancel,
+        play: impl PlayScenario,
+    ) -> Result<Vec<Outcome>> {
         let delivered = Arc::new(Mutex::new(BTreeMap::new()));
-        let cancel = Cancel::default();
-        let timeout = self.player.timeout;
         let deliver = {
             let delivered = Arc::clone(&delivered);
             let cancel = cancel.clone();
             move |id, outcome: Outcome| {
                 // The other rows of an Outline would only hang too.
-                if timeout.is_some_and(|timeout| outcome.duration() >= timeout) {
+                if outcome.results().any(run::is_stuck) {
                     cancel.request();
                 }
                 locked(&delivered).insert(id, outcome);
@@ -144,8 +178,9 @@ impl Trials {
         let probes = self.probes_for(&start).await;
         start.probes = Some(&probes);
 
-        let last_step = start.steps.pop();
-        let offered = start.play(&[], async |play| {
+        let mut before_last_step = start.clone();
+        let last_step = before_last_step.steps.pop();
+        let offered = before_last_step.play(&[], async |play| {
             let before = play.facts().await.unwrap_or_default();
             if let Some(step) = last_step {
                 play.step(step.clone()).await?;
@@ -153,12 +188,15 @@ impl Trials {
             let mut facts = play.facts_after(&before).await?;
             facts.retain(|fact| is_then(&fact.sentence));
             Ok(Offered {
-                moves: [play.moves().await?, learnt_moves].concat(),
+                moves: play.moves().await?,
                 new_facts: changed(&before, &facts).cloned().collect(),
                 facts,
             })
         });
-        offered.await
+        let mut offered = offered.await?;
+        plain_moves::say_plainly(&start, &mut offered.moves).await;
+        offered.moves.extend(learnt_moves);
+        Ok(offered)
     }
 
     async fn probes_for(&self, start: &Start<'_>) -> Vec<Probe> {
@@ -169,5 +207,18 @@ impl Trials {
         let probes = learnt::editor_probes(start).await;
         locked(&self.probes).insert(rule, probes.clone());
         probes
+    }
+}
+
+fn not_explored() -> StepResult {
+    StepResult::ended(Status::Skipped, "This has not been explored yet.")
+}
+
+/// An exploration that is cut short fails, which says nothing about it.
+fn forget_explorations(scenario: &Scenario, outcome: &mut Outcome) {
+    for (step, result) in scenario.steps.iter().zip(&mut outcome.steps) {
+        if step.instruction.is_some() {
+            *result = not_explored();
+        }
     }
 }

@@ -24,13 +24,16 @@ pub struct GuardedEditor {
     editor: Arc<Editor>,
     /// It is new at each start, and another site cannot read it from our pages.
     token: String,
+    project_id: String,
 }
 
 #[derive(Clone, Copy)]
 enum Action {
     Open,
     Try,
+    Preview,
     Save,
+    Undo,
 }
 
 /// Why a request was not carried out, in words that the page shows to the reader.
@@ -48,15 +51,20 @@ impl GuardedEditor {
         }
 
         let token = format!("{:032x}", u128::from_le_bytes(random));
-        Ok(Self { editor, token })
+        Ok(Self {
+            project_id: editor.project_id(),
+            editor,
+            token,
+        })
     }
 
     /// The style and the script that put the editor on a page.
     pub fn markup(&self) -> String {
         format!(
-            r#"<style>{}</style><script data-token="{}">{}</script>"#,
+            r#"<style>{}</style><script data-token="{}" data-project="{}">{}</script>"#,
             *html::EDITOR_STYLE,
             self.token,
+            self.project_id,
             *html::EDITOR_SCRIPT
         )
     }
@@ -124,7 +132,9 @@ impl Action {
         match name {
             "open" => Ok(Self::Open),
             "try" => Ok(Self::Try),
+            "preview" => Ok(Self::Preview),
             "save" => Ok(Self::Save),
+            "undo" => Ok(Self::Undo),
             _ => Err(Refusal::new(
                 StatusCode::NOT_FOUND,
                 "The editor has no such action.",
@@ -136,7 +146,9 @@ impl Action {
         Ok(match self {
             Self::Open => json!(editor.open(request)?),
             Self::Try => json!(editor.try_out(request)?),
+            Self::Preview => json!(editor.preview(request)?),
             Self::Save => json!(editor.save(request)?),
+            Self::Undo => json!(editor.undo(request)?),
         })
     }
 }

@@ -1,12 +1,11 @@
 //! Reads feature files and story catalogues into a suite.
 
-pub mod addition;
 pub mod ast;
 pub mod books;
 mod dialect;
+pub mod editing;
 pub mod expand;
 pub mod file_text;
-mod insertion;
 pub mod instruction;
 mod labels;
 mod languages;

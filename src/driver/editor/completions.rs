@@ -28,7 +28,7 @@ pub struct Completion {
 
 /// Real steps of this feature and its book come first. Each sentence of their topics follows.
 pub fn for_file(edited: &EditedFile, sentences: &[Sentence]) -> Vec<Completion> {
-    let vocabulary = edited.trials.vocabulary();
+    let vocabulary = edited.vocabulary();
     let examples = vocabulary.examples(nearby_steps(edited), EXAMPLES_OF_A_SENTENCE);
 
     let mut completions = Vec::new();

@@ -1,46 +1,50 @@
-//! The editor under `serve`: it opens a scenario, tries what is typed, and saves it into its file.
+//! The editor under `serve`: it opens a part of a feature file, tries what is typed, tells what a
+//! save would change, saves it, and takes it back.
 
 mod completions;
+mod consequences;
+mod disk;
+mod finishing;
 mod offers;
 mod open;
+mod preview;
+mod proposal;
+mod remarks;
+mod request;
 mod save;
+mod soundness;
 mod trial;
+mod turns;
 
-use std::{
-    path::Path,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{collections::HashSet, path::Path, sync::Arc, time::Duration};
 
-use serde::Deserialize;
-
+pub use self::request::Request;
+use self::{save::SavedChanges, turns::Turns};
 use super::{Config, Driver, Run, Source, TeamWorkers, live::make_playable};
 use crate::{
     explore::{Guidance, Trials},
-    locked,
-    model::{Book, Feature, Scenario, Sentence, Suite},
-    problem::{Findings, Problem, Result},
+    model::{Book, Feature, Sentence, Suite},
+    problem::{Problem, Result},
     run::{Advice, Cancel, Player, Vocabulary, world::Starter},
     spec::{
         Reading,
-        addition::{OpenFile, Place},
-        ast::Block,
+        editing::{OpenFile, Reader},
         tree::Tree,
     },
-    text::shortened,
+    store::resolved,
+    text::{content_hash, shortened},
 };
 
 /// How long a step of a trial may take, unless the project sets its own timeout.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
-const MOST_OUTLINE_ROWS_PLAYED: usize = 50;
 const PENDING: &str = "@pending";
 
 pub struct Editor {
     world: Starter,
     workers: TeamWorkers,
     config: Config,
-    /// Whoever plays steps holds this lock, since runs and trials may share a database.
-    state: Mutex<State>,
+    /// Whoever plays steps holds this, since runs and trials may share a database.
+    state: Turns<State>,
 }
 
 #[derive(Default)]
@@ -48,8 +52,11 @@ struct State {
     /// The suite and the sentences of the last run that could be made.
     suite: Arc<Suite>,
     sentences: Vec<Sentence>,
+    /// The path and the title of each scenario that failed in that run.
+    failing: HashSet<(String, String)>,
     /// The file that was opened last is kept, so that a trial reads nothing from disk.
     edited: Option<EditedFile>,
+    saved: SavedChanges,
 }
 
 /// A feature file that is open in the editor, with what it takes to play a scenario in it.
@@ -59,23 +66,6 @@ struct EditedFile {
     position: usize,
     suite: Arc<Suite>,
     trials: Arc<Trials>,
-}
-
-/// What the browser sends with every request.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// A feature's path under the root.
-    file: String,
-    /// The anchor of the scenario to vary, or empty.
-    scenario: String,
-    /// The anchor of the Rule to go under, or empty.
-    rule: String,
-    text: String,
-    /// The version that the file had when it was opened.
-    version: String,
-    /// Whether a scenario that fails may be saved as pending.
-    pending: bool,
 }
 
 impl Editor {
@@ -90,45 +80,56 @@ impl Editor {
             world: Arc::clone(driver.world),
             workers: driver.workers.clone(),
             config: driver.config.clone(),
-            state: Mutex::default(),
+            state: Turns::default(),
         })
+    }
+
+    /// Tells this project from another that is served on the same port at another time.
+    pub fn project_id(&self) -> String {
+        let root = resolved(&self.config.features);
+        content_hash(root.as_os_str().as_encoded_bytes())
     }
 
     /// Makes a run while no trial is under way, and edits its suite from then on.
     pub fn between_trials(&self, run: impl FnOnce() -> Result<Run>) -> Result<Run> {
-        let mut state = locked(&self.state);
-        if self.config.workers.is_some() {
-            // The run replaces the workers, so the open file must let go of the old ones.
-            state.edited = None;
-        }
+        let mut state = self.state.for_a_run();
+        // The file may have changed, and the run may replace the workers that it holds.
+        state.edited = None;
+
         let run = run()?;
         state.suite = Arc::clone(&run.suite);
         state.sentences = run.sentences.clone();
+        state.failing.clear();
+        for (id, _) in run.results.failures() {
+            let path = run.suite.features[id.feature].path.clone();
+            let title = run.suite.scenario(id).title.clone();
+            state.failing.insert((path, title));
+        }
         Ok(run)
     }
 
-    fn timeout(&self) -> Duration {
-        self.config.timeout.unwrap_or(DEFAULT_TIMEOUT)
+    /// Does long work while nobody uses the editor. A request cancels it, and it is begun again
+    /// later, unless `stop` has been requested by then.
+    pub fn while_unused(&self, stop: &Cancel, work: impl Fn(Cancel) -> Result) -> Result {
+        self.state.while_unused(stop, work)
     }
 
-    /// Reads a feature's file afresh.
-    ///
-    /// `path` is only looked up in the suite, so a request cannot name any other file.
-    fn read_file(&self, state: &State, path: &str) -> Result<EditedFile> {
-        let features = &state.suite.features;
-        let Some(position) = features.iter().position(|feature| feature.path == path) else {
-            let cause = format!("the specs have no feature {}", shortened(path, 200));
-            return Err(Problem::new(cause, "Copy your text, and reload the page.").into());
+    /// Reads the request's file afresh.
+    fn read_file(&self, state: &State, request: &Request) -> Result<EditedFile> {
+        let Some(position) = request.feature_in(&state.suite) else {
+            let cause = format!(
+                "the specs have no feature {}",
+                shortened(&request.file, 200)
+            );
+            let help = "It may have been renamed or deleted.";
+            return Err(Problem::new(cause, help).into());
         };
 
-        let vocabulary = match self.config.workers {
-            Some(_) => self.workers.vocabulary(&self.config, &Cancel::default())?,
-            None => Vocabulary::new((self.world)()),
-        };
-        let name = &features[position].file;
-        let bytes = Tree::default().read(Path::new(name))?;
-        let reading = Reading::Strict(&|text| vocabulary.is_known(text));
-        let file = OpenFile::read(path, name, bytes, reading)?;
+        let vocabulary = self.vocabulary()?;
+        let feature = &state.suite.features[position];
+        let bytes = Tree::default().read(Path::new(&feature.file))?;
+        let is_known = |text: &str| vocabulary.is_known(text);
+        let file = OpenFile::read(&feature.path, &feature.file, bytes, self.reader(&is_known))?;
 
         let mut settings = self.config.guidance.clone();
         if vocabulary.backend().explores() {
@@ -138,17 +139,39 @@ impl Editor {
             settings.explore.get_or_insert_default();
         }
         let guidance = Guidance::new(settings, &state.suite, &vocabulary);
-        let player = Player {
-            vocabulary,
-            advice: Advice::nearest(state.sentences.clone()),
-            timeout: Some(self.timeout()),
-        };
         Ok(EditedFile {
             file,
             position,
             suite: Arc::clone(&state.suite),
-            trials: Trials::new(player, guidance),
+            trials: Trials::new(self.player(state, vocabulary), guidance),
         })
+    }
+
+    fn vocabulary(&self) -> Result<Vocabulary> {
+        match self.config.workers {
+            Some(_) => self.workers.vocabulary(&self.config, &Cancel::default()),
+            None => Ok(Vocabulary::new((self.world)())),
+        }
+    }
+
+    fn player(&self, state: &State, vocabulary: Vocabulary) -> Player {
+        Player {
+            vocabulary,
+            advice: Advice::nearest(state.sentences.clone()),
+            timeout: Some(self.config.timeout.unwrap_or(DEFAULT_TIMEOUT)),
+        }
+    }
+
+    /// Files are read as a run reads them, and so a team's as its own runner does.
+    fn reader<'a>(&'a self, is_known: &'a (dyn Fn(&str) -> bool + Sync)) -> Reader<'a> {
+        let reading = match self.config.source {
+            Source::Live => Reading::Strict(is_known),
+            _ => Reading::Official,
+        };
+        Reader {
+            reading,
+            selection: &self.config.selection,
+        }
     }
 }
 
@@ -162,41 +185,13 @@ impl EditedFile {
         &self.suite.books[self.feature_in_suite().book]
     }
 
-    fn scenario(&self, anchor: &str) -> Option<&Scenario> {
-        if anchor.is_empty() {
-            return None;
-        }
-        let scenarios = &self.file.feature.scenarios;
-        scenarios.iter().find(|scenario| scenario.anchor == anchor)
+    fn vocabulary(&self) -> &Vocabulary {
+        self.trials.vocabulary()
     }
 
-    /// A variation goes below its model, unless it was moved to another Rule.
-    fn place(&self, request: &Request) -> Result<Place> {
-        let rules = &self.file.feature.rules;
-        let rule = rules.iter().position(|rule| rule.anchor == request.rule);
-        if rule.is_none() && !request.rule.is_empty() {
-            return Err(Problem::new("the file no longer has this Rule", "Choose another.").into());
-        }
-
-        let after = match self.scenario(&request.scenario) {
-            Some(model) if model.rule == rule => Some(model.heading_line),
-            _ => None,
-        };
-        Ok(Place { rule, after })
-    }
-
-    fn parse(&self, text: &str, findings: &mut Findings) -> Option<Block> {
-        let vocabulary = self.trials.vocabulary();
-        let reading = Reading::Strict(&|text| vocabulary.is_known(text));
-        self.file.parse(text, reading, findings)
-    }
-
-    /// A suite of the typed scenario alone, under the Backgrounds of its place.
-    fn suite_with_only(&self, block: Block, place: Place) -> Arc<Suite> {
-        let mut feature = self.file.with_only(block, place);
-        feature.scenarios.truncate(MOST_OUTLINE_ROWS_PLAYED);
-
-        // A pending scenario is played too, so that its author sees where it stops.
+    /// A suite of this feature alone. A pending scenario is played too, so that its author sees
+    /// where it stops.
+    fn playable(&self, mut feature: Feature) -> Arc<Suite> {
         for scenario in &mut feature.scenarios {
             let mut tags = scenario.tags.to_vec();
             tags.retain(|tag| tag.name != PENDING);
@@ -207,7 +202,7 @@ impl EditedFile {
             features: vec![feature],
             ..Suite::default()
         };
-        make_playable(&mut suite, self.trials.vocabulary());
+        make_playable(&mut suite, self.vocabulary());
         Arc::new(suite)
     }
 }

@@ -10,8 +10,8 @@ use crate::{
     model::{Feature, Move, Scenario, StepKind},
     problem::Result,
     spec::{
-        addition::Place,
-        ast::{self, Block, Role},
+        ast::{self, Role},
+        editing::{Target, Typed},
     },
 };
 
@@ -33,7 +33,12 @@ struct OfferedMove(String, &'static str, String);
 #[derive(Serialize)]
 struct OfferedFact(String, bool);
 
-pub fn after(edited: &EditedFile, mut block: Block, place: Place) -> Result<Offers> {
+pub fn after(edited: &EditedFile, typed: &Typed, target: Target) -> Result<Offers> {
+    // A step that is added to an Outline would have to fit every row.
+    let Some(block) = typed.block_to_play().filter(|it| it.examples.is_empty()) else {
+        return Ok(Offers::default());
+    };
+    let mut block = block.clone();
     let has_steps = !block.steps.is_empty();
 
     // A scenario with no step of its own would get no Background, so it is given an empty Then.
@@ -46,9 +51,15 @@ pub fn after(edited: &EditedFile, mut block: Block, place: Place) -> Result<Offe
         doc_string: None,
         line: 0,
     });
-    let suite = edited.suite_with_only(block, place);
+    let suite = edited.playable(edited.file.with_only(block, target, typed));
     let scenario = &suite.features[0].scenarios[0];
-    let offered = edited.trials.offers(&suite)?;
+    let mut offered = edited.trials.offers(&suite)?;
+    if typed.scenario.is_none() {
+        // A Background arranges things, and checks nothing.
+        offered.moves.retain(|offer| offer.kind == StepKind::Given);
+        offered.facts.clear();
+        offered.new_facts.clear();
+    }
 
     let mut moves = Vec::new();
     let has_background = scenario.steps.iter().any(|step| step.from_background);
@@ -91,12 +102,14 @@ fn likeliest_first(moves: &[Move]) -> Vec<Move> {
     moves
 }
 
-/// No Given is offered once the scenario has a When.
+/// No Given is offered once the scenario has a When, and no sentence under two topics.
 fn moves_that_fit(mut moves: Vec<Move>, scenario: &Scenario) -> Vec<OfferedMove> {
     let steps = &scenario.steps;
     if steps.iter().any(|step| step.kind == StepKind::When) {
         moves.retain(|offer| offer.kind != StepKind::Given);
     }
+    let mut seen = HashSet::new();
+    moves.retain(|offer| seen.insert(offer.sentence.clone()));
 
     moves
         .into_iter()

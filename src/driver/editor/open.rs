@@ -7,13 +7,18 @@ use serde::Serialize;
 use super::{
     Editor, PENDING, Request,
     completions::{self, Completion},
+    request::Kind,
 };
 use crate::{
-    locked,
     model::{Book, Feature, Scenario, Tag, story_id},
-    problem::Result,
+    problem::{Findings, Result},
     report::gherkin,
-    spec::{addition::OpenFile, ast::Role, prose},
+    spec::{
+        Reading,
+        ast::Role,
+        editing::{OpenFile, Target},
+        prose,
+    },
     text::shortened,
 };
 
@@ -23,6 +28,12 @@ const LONGEST_STORY_LABEL: usize = 70;
 
 #[derive(Serialize)]
 pub struct Opened {
+    /// The feature's path and title, and the scenario's anchor, as they are now.
+    file: String,
+    feature: String,
+    scenario: String,
+    /// How many rows the scenario's Outline has, or 0.
+    rows: usize,
     version: String,
     text: String,
     /// The anchor of the Rule that is chosen at first, or empty.
@@ -32,6 +43,8 @@ pub struct Opened {
     inherited: BTreeMap<String, String>,
     stories: Vec<Choice>,
     keywords: Vec<Keyword>,
+    /// The keyword of a Background.
+    background: &'static str,
     completions: Vec<Completion>,
 }
 
@@ -45,23 +58,25 @@ struct Keyword(&'static str, &'static str);
 
 impl Editor {
     pub fn open(&self, request: &Request) -> Result<Opened> {
-        let mut state = locked(&self.state);
-        let edited = self.read_file(&state, &request.file)?;
-        let feature = &edited.file.feature;
-        let model = edited.scenario(&request.scenario);
+        let mut state = self.state.for_a_request();
+        let edited = self.read_file(&state, request)?;
+        let file = &edited.file;
+        let feature = &file.feature;
+        let scenario = opened_scenario(file, request)?;
 
-        let text = match model {
-            Some(model) => variation(feature, model),
-            None => blank_scenario(feature, edited.file.scenario_keyword()),
-        };
         let opened = Opened {
-            version: edited.file.version(),
-            text,
-            rule: first_rule_chosen(feature, model),
+            file: feature.path.clone(),
+            feature: feature.title.clone(),
+            scenario: scenario.map(|it| it.anchor.clone()).unwrap_or_default(),
+            rows: scenario.map_or(0, |scenario| file.rows_beside(scenario)),
+            version: file.version(),
+            text: first_text(file, request, scenario)?,
+            rule: first_rule_chosen(feature, request, scenario),
             rules: rule_choices(feature),
             inherited: inherited_stories(feature),
             stories: story_choices(edited.book()),
-            keywords: keywords(&edited.file),
+            keywords: keywords(file),
+            background: file.heading_keywords().background,
             completions: completions::for_file(&edited, &state.sentences),
         };
 
@@ -70,11 +85,71 @@ impl Editor {
     }
 }
 
-/// A variation starts under its model's Rule, and a new scenario under the last scenario's.
-fn first_rule_chosen(feature: &Feature, model: Option<&Scenario>) -> String {
-    let rule = match model.or(feature.scenarios.last()) {
+/// A variation can do without its model, but there is no editing a scenario that is gone.
+fn opened_scenario<'a>(file: &'a OpenFile, request: &Request) -> Result<Option<&'a Scenario>> {
+    if !matches!(request.kind, Kind::Edit | Kind::Remove) {
+        return Ok(request.scenario_in(&file.feature));
+    }
+    match request.required_scenario_in(&file.feature) {
+        Ok(scenario) => Ok(Some(scenario)),
+        Err(missing) => retitled(file, &request.original).map(Some).ok_or(missing),
+    }
+}
+
+fn retitled<'a>(file: &'a OpenFile, original: &str) -> Option<&'a Scenario> {
+    let anywhere = Target::NewScenario {
+        rule: None,
+        after: None,
+    };
+    let findings = &mut Findings::default();
+    let typed = file.parse(original, anywhere, Reading::Official, findings)?;
+    file.scenario_like(&typed.scenario?)
+}
+
+fn first_text(file: &OpenFile, request: &Request, scenario: Option<&Scenario>) -> Result<String> {
+    let keywords = file.heading_keywords();
+    let blank_scenario = format!("{}: \n", keywords.scenario);
+    Ok(match (request.kind, scenario) {
+        (Kind::Add, Some(model)) => variation(&file.feature, model),
+        (Kind::Edit | Kind::Remove, Some(scenario)) => file.text_of(Target::Scenario {
+            line: scenario.heading_line,
+            rule: scenario.rule,
+        }),
+        (Kind::Introduction, _) => file.text_of(request.target_in(&file.feature)?),
+        (Kind::Rule, _) => format!("{}: \n\n  {blank_scenario}", keywords.rule),
+        (Kind::Feature, _) => format!("{}  {blank_scenario}", blank_introduction(file)),
+        _ => blank_scenario,
+    })
+}
+
+/// A new feature starts with the language and the Background of its neighbour.
+fn blank_introduction(neighbour: &OpenFile) -> String {
+    let mut text = String::new();
+    let language = &neighbour.feature.language;
+    if language != "en" {
+        text += &format!("# language: {language}\n");
+    }
+    text += &format!("{}: \n\n", neighbour.heading_keywords().feature);
+
+    let background = neighbour.text_of_background();
+    if !background.is_empty() {
+        text += &background;
+        text.push('\n');
+    }
+    text
+}
+
+/// A new scenario starts under the last Rule, unless that would make it the proof of a story.
+fn first_rule_chosen(feature: &Feature, request: &Request, scenario: Option<&Scenario>) -> String {
+    let rule = match scenario {
         Some(scenario) => scenario.rule.map(|position| &feature.rules[position]),
-        None => feature.rules.last(),
+        None if request.kind != Kind::Add || !request.rule.is_empty() => {
+            return request.rule.clone();
+        }
+        None => {
+            let last = feature.rules.last();
+            last.filter(|rule| story_list(rule.tags.iter()).is_empty())
+        }
     };
     rule.map(|rule| rule.anchor.clone()).unwrap_or_default()
 }
@@ -140,20 +215,4 @@ fn variation(feature: &Feature, model: &Scenario) -> String {
     };
     let title = format!("{} (a variation)", model.name);
     gherkin::sibling(feature, &copy, &title) + "\n"
-}
-
-/// It starts under the story of the file's last scenario, beside which it will stand.
-fn blank_scenario(feature: &Feature, keyword: &str) -> String {
-    let Some(last) = feature.scenarios.last() else {
-        return format!("{keyword}: \n");
-    };
-
-    let story_tag = last.tags.iter().find(|tag| story_id(&tag.name).is_some());
-    let blank = Scenario {
-        keyword: keyword.to_owned().into(),
-        tags: story_tag.into_iter().cloned().collect(),
-        rule: last.rule,
-        ..Scenario::default()
-    };
-    gherkin::sibling(feature, &blank, "") + "\n"
 }

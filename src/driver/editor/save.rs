@@ -1,188 +1,222 @@
-//! Saves the typed scenario into its feature file. It approves nothing.
+//! Saves a change into its feature file, and takes it back. It approves nothing.
 
-use std::{
-    fs::{self, Permissions},
-    io::{self, Write},
-    path::Path,
-};
+use std::{collections::BTreeMap, path::Path};
 
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
 use super::{
-    Editor, PENDING, Request,
-    trial::{Trial, Verdict},
+    EditedFile, Editor, Request, State,
+    disk::{SpecOnDisk, Written},
+    proposal::Proposal,
+    request::Kind,
 };
 use crate::{
-    decode, locked,
-    model::Feature,
-    problem::{AtPath, Problem, Result},
-    report::html,
-    spec::{
-        Reading,
-        addition::OpenFile,
-        ast::{Block, Role},
+    model::{
+        Feature,
+        naming::{Names, folder_of},
     },
-    store::resolved,
-    text::{capitalised, shortened},
+    problem::{Problem, Result},
+    report::html,
+    spec::editing::OpenFile,
 };
 
-const LONGEST_MADE_UP_TITLE: usize = 120;
+/// Each holds its file twice, so older ones are forgotten.
+const MOST_CHANGES_KEPT: usize = 50;
+const HOME: &str = "index.html";
 
 #[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Saved {
-    /// The address of the new scenario, from the site's root.
-    At(String),
-    /// Nothing was saved, because the file is no longer the one that was opened.
-    Outdated(()),
+#[serde(untagged)]
+pub enum Answer<T> {
+    Done(T),
+    /// Nothing was done, because the file is no longer the one that the request knew.
+    Outdated {
+        outdated: (),
+    },
 }
 
-enum Replacement {
-    Done,
-    FileHasChanged,
+#[derive(Serialize)]
+pub struct Saved {
+    /// The address of what was saved, from the site's root.
+    at: String,
+    /// The title of what was added, changed or removed.
+    title: String,
+    /// The number by which it can be undone.
+    change: usize,
+}
+
+#[derive(Serialize)]
+pub struct Undone {
+    at: String,
+}
+
+/// The last changes that this server has saved, by their numbers.
+#[derive(Default)]
+pub struct SavedChanges {
+    changes: BTreeMap<usize, SavedChange>,
+    count: usize,
+}
+
+struct SavedChange {
+    path: String,
+    file: String,
+    /// It is `None` if the change made the file.
+    before: Option<Vec<u8>>,
+    after: Vec<u8>,
+    /// The address of the place that it changed, as that was before.
+    address_before: String,
+}
+
+impl<T> Answer<T> {
+    pub(super) fn outdated() -> Self {
+        Self::Outdated { outdated: () }
+    }
+}
+
+impl SavedChanges {
+    fn add(&mut self, change: SavedChange) -> usize {
+        self.count += 1;
+        self.changes.insert(self.count, change);
+        if self.changes.len() > MOST_CHANGES_KEPT {
+            self.changes.pop_first();
+        }
+        self.count
+    }
+}
+
+impl EditedFile {
+    /// A new feature leaves the open file as it is, whatever has become of that.
+    pub(super) fn is_outdated_for(&self, request: &Request) -> bool {
+        request.kind != Kind::Feature && self.file.version() != request.version
+    }
 }
 
 impl Editor {
-    pub fn save(&self, request: &Request) -> Result<Saved> {
-        let state = locked(&self.state);
-        let edited = self.read_file(&state, &request.file)?;
-        if edited.file.version() != request.version {
-            return Ok(Saved::Outdated(()));
+    pub fn save(&self, request: &Request) -> Result<Answer<Saved>> {
+        let mut state = self.state.for_a_request();
+        let edited = self.read_file(&state, request)?;
+        if edited.is_outdated_for(request) {
+            return Ok(Answer::outdated());
         }
 
-        let place = edited.place(request)?;
-        let typed = decode::with_line_feeds((&request.text).into());
-        let trial = self.play(&edited, &typed, place)?;
-        let text = text_to_save(&typed, &trial, request)?;
-
-        let vocabulary = edited.trials.vocabulary();
-        let reading = Reading::Strict(&|text| vocabulary.is_known(text));
-        let (new_file, position) = edited.file.with_addition(&text, place, reading)?;
-        if let Replacement::FileHasChanged = self.replace(&edited.file, &new_file)? {
-            return Ok(Saved::Outdated(()));
+        let mut proposal = self.propose(&edited, request)?;
+        self.require_consent(&state, &edited, &mut proposal, request)?;
+        let old = &edited.file;
+        let new = &proposal.new.file;
+        let on_disk = SpecOnDisk::at(&new.feature.file, &self.config.feature_paths)?;
+        let written = if proposal.is_new_file {
+            on_disk.create(new.bytes(), Path::new(&old.feature.file))?
+        } else {
+            on_disk.replace(old.bytes(), new.bytes())?
+        };
+        if written == Written::FileHasChanged {
+            return Ok(Answer::outdated());
         }
 
-        Ok(Saved::At(html::address_of(
-            &edited.feature_in_suite().page,
-            Feature::part_of(position),
-            &new_file.feature.scenarios[position].anchor,
-            self.config.single_file,
-        )))
+        let page = &edited.feature_in_suite().page;
+        let change = state.saved.add(SavedChange {
+            path: new.feature.path.clone(),
+            file: new.feature.file.clone(),
+            before: (!proposal.is_new_file).then(|| old.bytes().to_vec()),
+            after: new.bytes().to_vec(),
+            address_before: self.address(page, old, line_before(old, request, &proposal)),
+        });
+        state.edited = None;
+        Ok(Answer::Done(Saved {
+            at: self.address(&page_after(page, &proposal), new, proposal.new.line),
+            title: proposal.title,
+            change,
+        }))
     }
 
-    /// Swaps the new file in whole, so that no reader ever sees half of it.
-    fn replace(&self, old: &OpenFile, new: &OpenFile) -> Result<Replacement> {
-        let name = Path::new(&old.feature.file);
-        let path = resolved(name);
-        if !self.is_feature_file_of_the_specs(&path) {
-            let problem = Problem::new(
-                "this is no .feature file under the specs, or it is a link to a file outside them",
-                "Paste the scenario there by hand.",
-            );
-            return Err(problem.at(name.display(), 0).into());
+    /// Puts back the very bytes that a change replaced, if the file is still as it left it.
+    pub fn undo(&self, request: &Request) -> Result<Answer<Undone>> {
+        let mut state = self.state.for_a_request();
+        let Some(change) = state.saved.changes.get(&request.change) else {
+            let cause = "this change has been undone already, or is too old to be undone";
+            return Err(Problem::new(cause, "Edit the scenario instead.").into());
+        };
+
+        let on_disk = SpecOnDisk::at(&change.file, &self.config.feature_paths)?;
+        if !on_disk.holds(&change.after)? {
+            return Ok(Answer::outdated());
+        }
+        let written = match &change.before {
+            Some(before) => {
+                self.require_readable_specs(&change.path, before)?;
+                on_disk.replace(&change.after, before)?
+            }
+            None => on_disk.delete(&change.after)?,
+        };
+        if written == Written::FileHasChanged {
+            return Ok(Answer::outdated());
         }
 
-        let permissions = fs::metadata(&path).at_path(name, "read")?.permissions();
-        if permissions.readonly() {
-            let problem = Problem::new(
-                "this file is read-only",
-                "Make it writable, and save again.",
-            );
-            return Err(problem.at(name.display(), 0).into());
+        let at = change.address_before.clone();
+        state.saved.changes.remove(&request.change);
+        state.edited = None;
+        Ok(Answer::Done(Undone { at }))
+    }
+
+    /// Nothing becomes pending, and nothing else is made to fail, unless the request allows it.
+    fn require_consent(
+        &self,
+        state: &State,
+        edited: &EditedFile,
+        proposal: &mut Proposal,
+        request: &Request,
+    ) -> Result {
+        if proposal.adds_pending_tag && !request.pending {
+            let help = "Mend it, or save it as pending.";
+            return Err(Problem::new("this scenario fails", help).into());
         }
-        let staged = write_beside(&path, new.bytes(), permissions).at_path(name, "write")?;
-
-        // Playing the scenario took time, in which someone else may have saved the file.
-        if fs::read(&path).at_path(name, "read")? != old.bytes() {
-            return Ok(Replacement::FileHasChanged);
+        if request.previewed {
+            return Ok(());
         }
-        let persisted = staged.persist(&path).map_err(|failure| failure.error);
-        persisted.at_path(name, "replace")?;
-        Ok(Replacement::Done)
+        match self.consequences(state, edited, proposal)?.failing.first() {
+            Some(other) => {
+                let cause = format!("\"{}\" would fail after this", other.title);
+                Err(Problem::new(cause, "Look at the preview first.").into())
+            }
+            None => Ok(()),
+        }
     }
 
-    fn is_feature_file_of_the_specs(&self, path: &Path) -> bool {
-        let extension = path.extension().unwrap_or_default();
-        let mut roots = self.config.feature_paths.iter();
-        extension.eq_ignore_ascii_case("feature")
-            && roots.any(|root| path.starts_with(resolved(root)))
+    /// The address of the heading on this line, or else of the nearest scenario.
+    fn address(&self, page: &str, file: &OpenFile, line: usize) -> String {
+        if file.is_left_out() {
+            return HOME.into();
+        }
+        let feature = &file.feature;
+        let scenarios = &feature.scenarios;
+        let next = scenarios.partition_point(|scenario| scenario.line < line);
+        let mut position = next.min(scenarios.len().saturating_sub(1));
+
+        let mut anchor = "";
+        if let Some(rule) = feature.rules.iter().find(|rule| rule.line == line) {
+            anchor = &rule.anchor;
+        } else if line > feature.line && !scenarios.is_empty() {
+            anchor = &scenarios[position].anchor;
+        } else {
+            position = 0;
+        }
+        let part = Feature::part_of(position);
+        html::address_of(page, part, anchor, self.config.single_file)
     }
 }
 
-fn write_beside(path: &Path, bytes: &[u8], permissions: Permissions) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    let mut staged = tempfile::Builder::new()
-        .prefix(".rulebook-")
-        .suffix(".tmp")
-        .tempfile_in(folder)?;
-
-    staged.write_all(bytes)?;
-    staged.as_file().set_permissions(permissions)?;
-    staged.as_file().sync_all()?;
-    Ok(staged)
-}
-
-/// Gives the typed text a title if it has none, and the tag `@pending` if it fails.
-fn text_to_save(typed: &str, trial: &Trial, request: &Request) -> Result<String> {
-    let block = match &trial.block {
-        Some(block) if trial.verdict != Verdict::Unsound => block,
-        _ => return Err(not_a_scenario(trial).into()),
-    };
-
-    let is_tagged_pending = block.head.tags.iter().any(|tag| tag.name == PENDING);
-    let needs_pending_tag = trial.verdict == Verdict::Failed && !is_tagged_pending;
-    if needs_pending_tag && !request.pending {
-        return Err(Problem::new("this scenario fails", "Mend it, or save it as pending.").into());
+/// The line of the old file that a change was made at.
+fn line_before(old: &OpenFile, request: &Request, proposal: &Proposal) -> usize {
+    match request.scenario_in(&old.feature) {
+        Some(scenario) => scenario.line,
+        None => proposal.new.line,
     }
+}
 
-    let mut lines: Vec<String> = typed.lines().map(str::to_owned).collect();
-    if block.head.name.is_empty() {
-        let heading = index_of_line(&lines, block.head.line);
-        lines[heading] = format!("{} {}", lines[heading].trim_end(), made_up_title(block));
+fn page_after(open_page: &str, proposal: &Proposal) -> String {
+    if !proposal.is_new_file {
+        return open_page.to_owned();
     }
-    if needs_pending_tag {
-        add_pending_tag(&mut lines, block);
-    }
-    Ok(lines.join("\n"))
-}
-
-fn not_a_scenario(trial: &Trial) -> Problem {
-    let help = match trial.remarks.iter().find(|remark| remark.fails) {
-        Some(remark) => &remark.text,
-        None => "Give it a step.",
-    };
-    Problem::new("this is not yet a scenario that can be saved", help)
-}
-
-fn index_of_line(lines: &[String], line: usize) -> usize {
-    line.min(lines.len()) - 1
-}
-
-fn add_pending_tag(lines: &mut Vec<String>, block: &Block) {
-    if let Some(first_tag) = block.head.tags.first() {
-        let index = index_of_line(lines, first_tag.line);
-        lines[index] = lines[index].replacen('@', "@pending @", 1);
-        return;
-    }
-
-    let index = index_of_line(lines, block.head.line);
-    let heading = &lines[index];
-    let indent = &heading[..heading.len() - heading.trim_start().len()];
-    lines.insert(index, format!("{indent}{PENDING}"));
-}
-
-/// A title of the last thing that is done, and the first that then holds.
-fn made_up_title(block: &Block) -> String {
-    let steps = &block.steps;
-    let telling_steps = match steps.iter().rposition(|step| step.role == Role::Then) {
-        Some(last_then) => &steps[last_then.saturating_sub(1)..=last_then],
-        None => &steps[steps.len().saturating_sub(1)..],
-    };
-
-    let sentences: Vec<&str> = telling_steps
-        .iter()
-        .map(|step| step.text.trim_end_matches(':'))
-        .collect();
-    capitalised(&shortened(&sentences.join(", and "), LONGEST_MADE_UP_TITLE))
+    let path = &proposal.new.file.feature.path;
+    let name = &path[folder_of(path).len()..];
+    format!("{}{}", folder_of(open_page), Names::new([name]).of(name))
 }

@@ -1,35 +1,52 @@
-//! Plays the typed scenario in memory, and tells what came of it.
+//! Plays the typed text in memory, and tells what came of it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use serde::Serialize;
 
 use super::{
-    EditedFile, Editor, Request,
+    EditedFile, Editor, PENDING, Request,
     offers::{self, Offers},
+    remarks::{self, Remark},
 };
 use crate::{
-    locked,
-    model::{Book, Feature, Outcome, Scenario, story_id},
-    problem::{Findings, Problem, Result},
+    model::{Feature, Outcome, Scenario, Status, Suite},
+    problem::{Findings, Result},
     report::html,
-    spec::{addition::Place, ast::Block},
+    run,
+    spec::{
+        Reading,
+        ast::{Block, Role},
+        editing::{Target, Typed},
+    },
     store::{Attachments, Output, WorkingFolder},
-    text::{capitalised, folded},
 };
+
+const MOST_ROWS_WHILE_TYPING: usize = 50;
+/// Before a save, an exploration or a long Outline is played for this long.
+const TIME_FOR_LONG_PLAYS: Duration = Duration::from_secs(3);
 
 /// What came of playing the typed text. The browser gets it as JSON.
 #[derive(Default, Serialize)]
 pub struct Trial {
     pub(super) verdict: Verdict,
+    /// The verdict as a sentence.
+    pub(super) summary: &'static str,
     pub(super) remarks: Vec<Remark>,
+    /// Whether the text has a tag `@pending` that it no longer needs.
+    built: bool,
     /// The steps with their pictures. It is empty if nothing could be played.
     html: String,
     #[serde(flatten)]
     offers: Offers,
-    /// The scenario, if the text could be read as one.
+    /// The text, if it could be read.
     #[serde(skip)]
-    pub(super) block: Option<Block>,
+    pub(super) typed: Option<Typed>,
+    /// Whether it fails where a run would play it, which a pending scenario is not.
+    #[serde(skip)]
+    pub(super) would_fail_the_run: bool,
+    #[serde(skip)]
+    pub(super) has_undefined_step: bool,
     #[serde(skip)]
     has_hung: bool,
 }
@@ -41,101 +58,132 @@ pub enum Verdict {
     #[default]
     Unsound,
     Failed,
+    /// Nothing has failed, but some of it was not played.
+    Unfinished,
+    /// It was played, and has nothing that could fail as a Then does.
+    Unchecked,
     Passed,
 }
 
-#[derive(Serialize)]
-pub struct Remark {
-    /// A line of the typed text, or 0 if the remark is about none.
-    line: usize,
-    pub text: String,
-    pub fails: bool,
-}
-
-impl Remark {
-    fn failure(line: usize, text: String) -> Self {
-        Self {
-            line,
-            text,
-            fails: true,
-        }
-    }
-
-    fn error(problem: &Problem) -> Self {
-        let text = format!("{}. {}", capitalised(&problem.cause), problem.help);
-        Self::failure(problem.line, text)
-    }
-
-    fn warning(problem: &Problem) -> Self {
-        Self {
-            fails: false,
-            ..Self::error(problem)
-        }
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Occasion {
+    /// The pictures are drawn, and what takes long is left out.
+    Typing,
+    Saving,
 }
 
 impl Editor {
     pub fn try_out(&self, request: &Request) -> Result<Trial> {
-        let mut state = locked(&self.state);
+        let mut state = self.state.for_a_request();
         let edited = match state.edited.take() {
             Some(edited) if edited.file.feature.path == request.file => edited,
-            _ => self.read_file(&state, &request.file)?,
+            _ => self.read_file(&state, request)?,
         };
         let edited = state.edited.insert(edited);
 
-        let place = edited.place(request)?;
-        let mut trial = self.play(edited, &request.text, place)?;
+        let target = request.target_in(&edited.file.feature)?;
+        let mut trial = self.play(edited, &request.text, target, Occasion::Typing)?;
 
         // The offers come from playing the steps again, so a step that hung would hang again.
-        if let Some(block) = trial.block.take()
-            && block.examples.is_empty()
+        if let Some(typed) = &trial.typed
             && !trial.has_hung
         {
             let _folder = WorkingFolder::keep();
-            trial.offers = offers::after(edited, block, place)?;
+            trial.offers = offers::after(edited, typed, target)?;
         }
         Ok(trial)
     }
 
-    pub(super) fn play(&self, edited: &EditedFile, text: &str, place: Place) -> Result<Trial> {
+    pub(super) fn play(
+        &self,
+        edited: &EditedFile,
+        text: &str,
+        target: Target,
+        occasion: Occasion,
+    ) -> Result<Trial> {
         let mut findings = Findings::default();
-        let Some(block) = edited.parse(text, &mut findings) else {
+        let reading = Reading::Strict(&|text| edited.vocabulary().is_known(text));
+        let Some(typed) = edited.file.parse(text, target, reading, &mut findings) else {
             findings.warnings.clear();
             return Ok(Trial {
-                remarks: remarks_on_text(text, &findings),
+                summary: "This cannot be read yet.",
+                remarks: remarks::on_text(text, &findings),
                 ..Trial::default()
             });
         };
-        findings.errors.extend(faults(edited.book(), &block));
+        let faults = remarks::faults(edited.book(), &typed, target);
+        findings.errors.extend(faults);
+        let repeats = remarks::repeated_titles(edited, &typed, target);
+        findings.warnings.extend(repeats);
 
-        let _folder = WorkingFolder::keep();
-        let suite = edited.suite_with_only(block.clone(), place);
-        let feature = &suite.features[0];
-        let mut outcomes = edited.trials.play(&suite)?;
-
-        let mut remarks = Vec::new();
-        for (scenario, outcome) in feature.scenarios.iter().zip(&outcomes) {
-            remarks.extend(first_failure(scenario, outcome));
-        }
-        let verdict = if !findings.errors.is_empty() || block.steps.is_empty() {
-            Verdict::Unsound
-        } else if remarks.is_empty() {
-            Verdict::Passed
-        } else {
-            Verdict::Failed
+        let mut trial = Trial {
+            verdict: Verdict::Unchecked,
+            summary: "There are no steps to play here.",
+            ..Trial::default()
         };
-        remarks.extend(remarks_on_text(text, &findings));
+        if let Some(block) = typed.block_to_play() {
+            let feature = edited.file.with_only(block.clone(), target, &typed);
+            if typed.scenario.is_some() {
+                let reasons = remarks::reasons_not_to_run(&feature, &self.config.selection);
+                findings.warnings.extend(reasons);
+            }
+            trial = self.play_feature(edited, feature, &typed, occasion)?;
+        }
+        if !findings.errors.is_empty() {
+            trial.conclude(Verdict::Unsound, "It cannot be saved yet.");
+        }
 
-        let timeout = self.timeout();
-        let has_hung = outcomes.iter().any(|outcome| outcome.duration() >= timeout);
-        Ok(Trial {
-            verdict,
-            remarks,
-            html: self.draw(feature, &mut outcomes)?,
-            offers: Offers::default(),
-            block: Some(block),
-            has_hung,
-        })
+        let has_pending_tag = remarks::typed_tags(&typed)
+            .iter()
+            .any(|it| it.name == PENDING);
+        trial.built =
+            has_pending_tag && typed.scenario.is_some() && trial.verdict == Verdict::Passed;
+        trial.remarks.extend(remarks::on_text(text, &findings));
+        trial.typed = Some(typed);
+        Ok(trial)
+    }
+
+    /// `feature` has the typed scenario alone, or each row of the typed Outline.
+    fn play_feature(
+        &self,
+        edited: &EditedFile,
+        mut feature: Feature,
+        typed: &Typed,
+        occasion: Occasion,
+    ) -> Result<Trial> {
+        let pending: Vec<bool> = feature.scenarios.iter().map(Scenario::is_pending).collect();
+        if occasion == Occasion::Typing {
+            feature.scenarios.truncate(MOST_ROWS_WHILE_TYPING);
+        }
+        let suite = edited.playable(feature);
+        let feature = &suite.features[0];
+        let mut outcomes = outcomes_of(edited, &suite, occasion)?;
+
+        let mut trial = Trial::default();
+        let mut is_all_played = outcomes.len() == pending.len();
+        for (position, outcome) in outcomes.iter().enumerate() {
+            let scenario = &feature.scenarios[position];
+            let status = outcome.status(scenario);
+            if let Some(remark) = remarks::on_first_failure(scenario, outcome) {
+                trial.remarks.push(remark);
+                trial.would_fail_the_run |= !pending[position];
+            }
+            is_all_played &= status == Status::Passed;
+            trial.has_undefined_step |= status == Status::Undefined;
+            trial.has_hung |= outcome.results().any(run::is_stuck);
+        }
+
+        match &typed.scenario {
+            Some(block) if block.steps.is_empty() => trial.judge_stepless(pending == [true]),
+            Some(_) if !trial.remarks.is_empty() => trial.judge_failed(),
+            Some(_) if !is_all_played => trial.judge_unfinished(feature, occasion),
+            Some(block) => trial.judge_played(block),
+            None => trial.judge_background(is_all_played),
+        }
+        if occasion == Occasion::Typing {
+            trial.html = self.draw(feature, &mut outcomes)?;
+        }
+        Ok(trial)
     }
 
     fn draw(&self, feature: &Feature, outcomes: &mut [Outcome]) -> Result<String> {
@@ -153,56 +201,74 @@ impl Editor {
     }
 }
 
-fn remarks_on_text(text: &str, findings: &Findings) -> Vec<Remark> {
-    let mut remarks: Vec<Remark> = findings.errors.iter().map(Remark::error).collect();
-    remarks.extend(findings.warnings.iter().map(Remark::warning));
-
-    // The parser puts some errors just past the end.
-    let last_line = text.lines().count();
-    for remark in &mut remarks {
-        remark.line = remark.line.min(last_line);
+fn outcomes_of(
+    edited: &EditedFile,
+    suite: &Arc<Suite>,
+    occasion: Occasion,
+) -> Result<Vec<Outcome>> {
+    let _folder = WorkingFolder::keep();
+    let scenarios = &suite.features[0].scenarios;
+    let may_take_long =
+        scenarios.len() > MOST_ROWS_WHILE_TYPING || scenarios.iter().any(Scenario::is_exploration);
+    if may_take_long && occasion == Occasion::Saving {
+        edited.trials.play_for(TIME_FOR_LONG_PLAYS, suite)
+    } else {
+        edited.trials.play(suite)
     }
-    remarks
 }
 
-/// Finds what would fail the run even if every step passed.
-fn faults(book: &Book, block: &Block) -> Vec<Problem> {
-    let mut faults = Vec::new();
-    for tag in &block.head.tags {
-        if story_id(&tag.name).is_some_and(|id| is_unknown_story(book, id)) {
-            let cause = format!("{} names no story of this book", tag.name);
-            faults.push(Problem::new(cause, "Choose one.").at("", tag.line));
+impl Trial {
+    fn conclude(&mut self, verdict: Verdict, summary: &'static str) {
+        self.verdict = verdict;
+        self.summary = summary;
+    }
+
+    fn judge_stepless(&mut self, is_pending: bool) {
+        if is_pending {
+            self.conclude(Verdict::Unchecked, "It is pending, and has no steps yet.");
+        } else {
+            self.conclude(Verdict::Unsound, "The scenario has no steps yet.");
         }
     }
 
-    if block.is_outline_without_rows() {
-        let problem = Problem::new("this Outline has no rows of examples", "Add some.");
-        faults.push(problem.at("", block.head.line));
-    }
-    faults
-}
-
-/// A book with no catalogue takes any story tag.
-fn is_unknown_story(book: &Book, id: &str) -> bool {
-    let id = folded(id);
-    book.catalogue.is_some() && book.stories().iter().all(|story| folded(&story.id) != id)
-}
-
-fn first_failure(scenario: &Scenario, outcome: &Outcome) -> Option<Remark> {
-    for (step, result) in scenario.steps.iter().zip(&outcome.steps) {
-        if !result.status.fails() {
-            continue;
-        }
-        let message = &result.message;
-        if step.from_background {
-            let text = format!("The Background fails at \"{}\": {message}", step.text);
-            return Some(Remark::failure(0, text));
-        }
-        return Some(Remark::failure(step.line, message.clone()));
+    fn judge_failed(&mut self) {
+        let summary = match (self.would_fail_the_run, self.has_undefined_step) {
+            (false, _) => "It fails, and stays pending.",
+            (true, true) => "It has a step that is not known. Check its wording.",
+            (true, false) => "It fails. To ask for this behaviour, save it as pending.",
+        };
+        self.conclude(Verdict::Failed, summary);
     }
 
-    let hooks = &outcome.hooks;
-    let hook = hooks.iter().find(|hook| hook.result.status.fails())?;
-    let text = format!("{}: {}", hook.title(), hook.result.message);
-    Some(Remark::failure(0, text))
+    fn judge_unfinished(&mut self, feature: &Feature, occasion: Occasion) {
+        let is_exploration = feature.scenarios.iter().any(Scenario::is_exploration);
+        let summary = match (is_exploration, occasion) {
+            (true, Occasion::Typing) => "It has not been explored. That is done when you save.",
+            (true, Occasion::Saving) => {
+                "It takes too long to explore here, so it may yet fail once it is saved."
+            }
+            (false, _) => "Only some of it was played, so it may yet fail.",
+        };
+        self.conclude(Verdict::Unfinished, summary);
+    }
+
+    fn judge_played(&mut self, block: &Block) {
+        let mut roles = block.steps.iter().map(|step| step.role);
+        if roles.any(|role| matches!(role, Role::Then | Role::Any)) {
+            self.conclude(Verdict::Passed, "It passes.");
+        } else {
+            self.conclude(Verdict::Unchecked, "It checks nothing yet: it has no Then.");
+        }
+    }
+
+    fn judge_background(&mut self, is_all_played: bool) {
+        if !self.remarks.is_empty() {
+            self.conclude(Verdict::Failed, "The Background fails.");
+        } else if is_all_played {
+            let summary = "The Background can be played. Its scenarios are tried when you save.";
+            self.conclude(Verdict::Unchecked, summary);
+        } else {
+            self.conclude(Verdict::Unchecked, "There are no steps to play here.");
+        }
+    }
 }

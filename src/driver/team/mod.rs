@@ -2,11 +2,12 @@
 
 mod agreement;
 mod exploring;
+mod kept;
 mod sources;
 
 use std::sync::{Arc, Mutex};
 
-pub use self::sources::Sources;
+pub use self::{kept::KeptRun, sources::Sources};
 use super::{Config, Driver, Source};
 use crate::{
     import::{self, Encoding, RawAttachment},

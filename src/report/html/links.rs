@@ -266,7 +266,10 @@ fn part_path(page: &str, part: usize) -> String {
 /// The address that a scenario will have from the site's root, once the site is built again.
 pub fn address_of(page: &str, part: usize, anchor: &str, is_single_file: bool) -> String {
     let path = part_path(page, part);
-    let anchor = scenario_anchor(anchor);
+    let anchor = match anchor {
+        "" => String::new(),
+        _ => scenario_anchor(anchor),
+    };
     if is_single_file {
         format!("index.html{}", fragment(&qualified(&path, &anchor)))
     } else {

@@ -55,12 +55,18 @@ use self::{
 };
 use crate::{
     locked,
-    model::{Coverage, Outcome, Results, Sentence, Suite, naming},
+    model::{Coverage, Outcome, Results, Sentence, StepResult, Suite, naming},
     trends::Timeline,
 };
 
 /// The site puts this beside whatever it shows that the approved pages do not hold.
 const NOT_COMPARED: &str = "Not compared with the approved pages";
+
+/// Whether its logs hold places in the source, which mean nothing to most readers.
+fn has_traces(result: &StepResult) -> bool {
+    let mut logs = result.logs.iter();
+    logs.any(|log| result.status.fails() || log.starts_with("Panic at "))
+}
 
 /// Gives the bytes of a stored image or download, by its file name.
 pub type Loader = Box<dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync>;

@@ -58,6 +58,8 @@ pub fn parse(file: &str, text: &str, reading: Reading, findings: &mut Findings) 
 #[derive(Clone, Copy)]
 pub enum Start {
     TopOfFile,
+    /// It follows the comment that names this language.
+    BelowLanguage(&'static Dialect),
     /// It follows the heading of a Feature in this language.
     InsideFeature(&'static Dialect),
 }
@@ -102,9 +104,13 @@ fn parse_as_written(start: Start, file: &str, text: &str, reading: Reading) -> P
         doubtful_fence: None,
         findings: Findings::default(),
     };
-    if let Start::InsideFeature(dialect) = start {
-        parser.dialect = dialect;
-        parser.open_group(Head::default());
+    match start {
+        Start::TopOfFile => {}
+        Start::BelowLanguage(dialect) => parser.dialect = dialect,
+        Start::InsideFeature(dialect) => {
+            parser.dialect = dialect;
+            parser.open_group(Head::default());
+        }
     }
 
     parser.read_all();

@@ -28,6 +28,8 @@ pub struct Tree<'a> {
     /// The folder that paths are relative to.
     pub root: PathBuf,
     embedded: Option<&'a Embedded>,
+    /// A file that is read from here, whatever the disk has at its location.
+    unsaved: Option<(PathBuf, &'a [u8])>,
 }
 
 /// A file that was found, and has not been read yet.
@@ -136,6 +138,16 @@ impl<'a> Tree<'a> {
         }
     }
 
+    /// The specs as they would be if the feature file at `path` under the root had these bytes.
+    pub fn with_unsaved(mut self, path: &str, bytes: &'a [u8]) -> Self {
+        if self.features.iter().all(|entry| entry.path != path) {
+            self.add(Path::new(path), &mut Findings::default());
+        }
+        let entry = self.features.iter().find(|entry| entry.path == path);
+        self.unsaved = entry.map(|entry| (entry.location.clone(), bytes));
+        self.sorted()
+    }
+
     fn sorted(mut self) -> Self {
         for entries in [&mut self.features, &mut self.readmes] {
             entries.sort_by_cached_key(|entry| reading_order(&entry.path));
@@ -146,6 +158,11 @@ impl<'a> Tree<'a> {
 
     /// Reads a file of the specs, or one that their prose refers to.
     pub fn read(&self, location: &Path) -> Result<Vec<u8>> {
+        if let Some((unsaved, bytes)) = &self.unsaved
+            && unsaved == location
+        {
+            return Ok(bytes.to_vec());
+        }
         match self.embedded {
             Some(files) => self
                 .read_embedded(files, location)

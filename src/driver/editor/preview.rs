@@ -1,0 +1,105 @@
+//! Tells what a save would change, and writes nothing.
+
+use serde::Serialize;
+use similar::{Algorithm, ChangeTag};
+
+use super::{
+    Editor, Request, consequences::Consequences, proposal::Proposal, remarks::Remark, save::Answer,
+    trial::Verdict,
+};
+use crate::{decode, problem::Result};
+
+/// How many unchanged lines are shown on each side of a change.
+const CONTEXT: usize = 2;
+
+#[derive(Serialize)]
+pub struct Preview {
+    /// The file that would be written, as errors name it.
+    file: String,
+    created: bool,
+    /// Each is a run of lines that change, with some around them.
+    passages: Vec<Vec<ShownLine>>,
+    /// Whether the scenario would be tagged `@pending`.
+    pending: bool,
+    /// What its author should know before saving it.
+    cautions: Vec<&'static str>,
+    remarks: Vec<Remark>,
+    #[serde(flatten)]
+    consequences: Consequences,
+}
+
+/// The browser gets it as `[sign, text]`. The sign is `+`, `-` or a space.
+#[derive(Serialize)]
+struct ShownLine(char, String);
+
+impl Editor {
+    pub fn preview(&self, request: &Request) -> Result<Answer<Preview>> {
+        let state = self.state.for_a_request();
+        let edited = self.read_file(&state, request)?;
+        if edited.is_outdated_for(request) {
+            return Ok(Answer::outdated());
+        }
+
+        let mut proposal = self.propose(&edited, request)?;
+        let consequences = self.consequences(&state, &edited, &mut proposal)?;
+        let mut old_bytes = edited.file.bytes();
+        if proposal.is_new_file {
+            old_bytes = &[];
+        }
+        Ok(Answer::Done(Preview {
+            file: proposal.new.file.feature.file.clone(),
+            created: proposal.is_new_file,
+            passages: passages(old_bytes, proposal.new.file.bytes()),
+            pending: proposal.adds_pending_tag,
+            cautions: cautions(&proposal),
+            remarks: proposal.trial.map(|it| it.remarks).unwrap_or_default(),
+            consequences,
+        }))
+    }
+}
+
+fn cautions(proposal: &Proposal) -> Vec<&'static str> {
+    let mut cautions = Vec::new();
+    let Some(trial) = &proposal.trial else {
+        return cautions;
+    };
+    if proposal.adds_pending_tag {
+        if trial.has_undefined_step {
+            cautions.push("One of its steps is not known. Is that a typing mistake?");
+        }
+        cautions.push(
+            "It fails, so it would be saved as pending. The books would list it as agreed, \
+             but not built yet.",
+        );
+    } else if trial.verdict == Verdict::Failed
+        || (trial.verdict != Verdict::Passed && proposal.types_a_scenario())
+    {
+        cautions.push(trial.summary);
+    }
+    cautions
+}
+
+fn passages(old: &[u8], new: &[u8]) -> Vec<Vec<ShownLine>> {
+    let old = decode::saved_file(old).text;
+    let new = decode::saved_file(new).text;
+    let old_lines: Vec<&str> = old.lines().collect();
+    let new_lines: Vec<&str> = new.lines().collect();
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines);
+
+    let mut passages = Vec::new();
+    for group in similar::group_diff_ops(operations, CONTEXT) {
+        let mut passage = Vec::new();
+        for operation in group {
+            for change in operation.iter_changes(&old_lines, &new_lines) {
+                let sign = match change.tag() {
+                    ChangeTag::Equal => ' ',
+                    ChangeTag::Delete => '-',
+                    ChangeTag::Insert => '+',
+                };
+                passage.push(ShownLine(sign, change.value().to_owned()));
+            }
+        }
+        passages.push(passage);
+    }
+    passages
+}
