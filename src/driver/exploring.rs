@@ -122,8 +122,8 @@ impl Outcomes for WithExplorations {
 
     fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
         let delivered = self.written.deliver(driver, receiver)?;
-        // A team's code may have changed since the last run, but this program's cannot.
-        let remembers = driver.config.workers.is_none();
+        // This program's code cannot change between two runs. A team's can, unless its run is kept.
+        let remembers = driver.config.workers.is_none() || driver.kept.is_some();
         let part = live::Part {
             includes: self.includes,
             jobs: driver.exploring_jobs(),
@@ -131,8 +131,14 @@ impl Outcomes for WithExplorations {
             memory: driver.explored.filter(|_| remembers).cloned(),
             deliver: Box::new(delivery_to(Arc::clone(receiver))),
         };
+        if let Some(kept) = driver.kept {
+            kept.keep_explorations(&receiver.suite, &part);
+        }
         live::play(self.player, driver, &receiver.suite, part)?;
-        driver.workers.stop()?;
+        if driver.kept.is_none() {
+            // Those of a kept run have yet to explore, and the editor needs them at once.
+            driver.workers.stop()?;
+        }
         Ok(delivered)
     }
 }

@@ -1,5 +1,8 @@
 // Under `rulebook serve`, reloads the page where it stands after each build.
 
+/** How many milliseconds another page gets to arrive, once the server can answer. */
+const TIME_TO_LEAVE = 3000;
+
 const shownBuild = document.currentScript?.dataset.build;
 const isErrorPage = !document.querySelector("header");
 /** An error page in between would make the browser forget the position, so we keep it ourselves. */
@@ -7,6 +10,8 @@ const scrollKey = "rulebook-scroll:" + location.pathname;
 
 /** @type {EventSource | undefined} */
 let builds;
+let isLeaving = false;
+let waitCount = 0;
 
 /** Browsers allow few connections to one server, so only a visible tab holds one. */
 function listenForBuilds() {
@@ -17,8 +22,9 @@ function listenForBuilds() {
 }
 
 /** @param {MessageEvent} message */
-function reloadIfNewer(message) {
+async function reloadIfNewer(message) {
   if (message.data === shownBuild) return;
+  if (isLeaving && !(await staysOnThisPage())) return;
 
   // An open editor cancels this event, to put the reload off.
   const mayReload = dispatchEvent(new Event("rulebook-built", { cancelable: true }));
@@ -28,6 +34,21 @@ function reloadIfNewer(message) {
   location.reload();
 }
 
+/**
+ * A link that is clicked during a build waits for that build, and a reload would cancel it.
+ * If this page is still here afterwards, the link was a download, or the reader has stopped it.
+ */
+async function staysOnThisPage() {
+  const ownWait = ++waitCount;
+  await fetch(location.href, { method: "HEAD" }).catch(() => undefined);
+  await new Promise((resolve) => setTimeout(resolve, TIME_TO_LEAVE));
+
+  // After a newer build, that one's wait decides.
+  if (ownWait !== waitCount) return false;
+  isLeaving = false;
+  return true;
+}
+
 function restoreScrollPosition() {
   const top = sessionStorage.getItem(scrollKey);
   if (!top || isErrorPage) return;
@@ -35,11 +56,12 @@ function restoreScrollPosition() {
   sessionStorage.removeItem(scrollKey);
 }
 
-function chooseWhoRestores() {
+function prepareToLeave() {
+  isLeaving = true;
   history.scrollRestoration = sessionStorage.getItem(scrollKey) ? "manual" : "auto";
 }
 
 addEventListener("pageshow", restoreScrollPosition);
 addEventListener("pageshow", listenForBuilds);
-addEventListener("beforeunload", chooseWhoRestores);
+addEventListener("beforeunload", prepareToLeave);
 document.addEventListener("visibilitychange", listenForBuilds);

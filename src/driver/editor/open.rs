@@ -91,9 +91,25 @@ fn opened_scenario<'a>(file: &'a OpenFile, request: &Request) -> Result<Option<&
         return Ok(request.scenario_in(&file.feature));
     }
     match request.required_scenario_in(&file.feature) {
-        Ok(scenario) => Ok(Some(scenario)),
+        Ok(scenario) => Ok(Some(among_namesakes(file, scenario, &request.original))),
         Err(missing) => retitled(file, &request.original).map(Some).ok_or(missing),
     }
+}
+
+/// Scenarios of one title are numbered, so an anchor passes to another when one comes or goes.
+fn among_namesakes<'a>(file: &'a OpenFile, anchored: &'a Scenario, original: &str) -> &'a Scenario {
+    if original.is_empty() || text_of(file, anchored) == original {
+        return anchored;
+    }
+    let namesake = retitled(file, original).filter(|it| it.name == anchored.name);
+    namesake.unwrap_or(anchored)
+}
+
+fn text_of(file: &OpenFile, scenario: &Scenario) -> String {
+    file.text_of(Target::Scenario {
+        line: scenario.heading_line,
+        rule: scenario.rule,
+    })
 }
 
 fn retitled<'a>(file: &'a OpenFile, original: &str) -> Option<&'a Scenario> {
@@ -111,10 +127,7 @@ fn first_text(file: &OpenFile, request: &Request, scenario: Option<&Scenario>) -
     let blank_scenario = format!("{}: \n", keywords.scenario);
     Ok(match (request.kind, scenario) {
         (Kind::Add, Some(model)) => variation(&file.feature, model),
-        (Kind::Edit | Kind::Remove, Some(scenario)) => file.text_of(Target::Scenario {
-            line: scenario.heading_line,
-            rule: scenario.rule,
-        }),
+        (Kind::Edit | Kind::Remove, Some(scenario)) => text_of(file, scenario),
         (Kind::Introduction, _) => file.text_of(request.target_in(&file.feature)?),
         (Kind::Rule, _) => format!("{}: \n\n  {blank_scenario}", keywords.rule),
         (Kind::Feature, _) => format!("{}  {blank_scenario}", blank_introduction(file)),

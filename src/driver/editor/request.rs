@@ -67,6 +67,9 @@ impl Request {
             return in_it.or_else(|| features.iter().position(|it| it.page.starts_with(folder)));
         }
 
+        if self.feature.is_empty() {
+            return None;
+        }
         let first = features.iter().position(|it| it.title == self.feature)?;
         let last = features.iter().rposition(|it| it.title == self.feature)?;
         (first == last).then_some(first)

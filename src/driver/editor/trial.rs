@@ -43,7 +43,7 @@ pub struct Trial {
     #[serde(skip)]
     pub(super) typed: Option<Typed>,
     /// Whether it fails where a run would play it, which a pending scenario is not.
-    #[serde(skip)]
+    #[serde(rename = "breaks")]
     pub(super) would_fail_the_run: bool,
     #[serde(skip)]
     pub(super) has_undefined_step: bool,

@@ -1,6 +1,6 @@
 //! Adds to another runner's results what only a worker can give: the explorations, and the sentences.
 
-use super::{agreement, kept::Remembering};
+use super::agreement;
 use crate::{
     driver::{
         Driver, Purpose, Source,
@@ -55,15 +55,11 @@ impl Driver<'_> {
         let warning = tried_by_the_runner(&run.suite, &*results);
         run.suite.warnings.extend(warning);
         let player = self.exploring_player(player.vocabulary, &run.guidance);
-        let outcomes = WithExplorations {
+        run.outcomes = Box::new(WithExplorations {
             written: results,
             player,
             includes: is_explored,
-        };
-        run.outcomes = match self.kept {
-            Some(_) => Box::new(Remembering(outcomes)),
-            None => Box::new(outcomes),
-        };
+        });
         Ok(run)
     }
 }

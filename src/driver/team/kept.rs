@@ -6,14 +6,10 @@
 use std::sync::{Arc, Mutex};
 
 use crate::{
-    driver::{
-        Config, Driver, TeamWorkers, exploring::WithExplorations, live, receiver::Receiver,
-        running::Outcomes, team_suite::Finished,
-    },
+    driver::{Driver, live, team_suite::Finished},
     explore::Guidance,
-    import::Delivered,
     locked,
-    model::{Feature, Scenario, Status, Suite},
+    model::{Scenario, Suite},
     problem::Result,
     store::WorkingFolder,
 };
@@ -32,9 +28,6 @@ struct Explorations {
     includes: fn(&Scenario) -> bool,
 }
 
-/// Takes its explorations from the driver's memory, or postpones them.
-pub struct Remembering(pub WithExplorations);
-
 impl KeptRun {
     pub fn forget(&self) {
         *locked(&self.results) = None;
@@ -48,36 +41,13 @@ impl KeptRun {
     pub(in crate::driver) fn keep_results(&self, results: Arc<Finished>) {
         *locked(&self.results) = Some(results);
     }
-}
 
-impl Outcomes for Remembering {
-    fn known_status(&self, feature: &Feature, scenario: &Scenario) -> Option<Status> {
-        self.0.known_status(feature, scenario)
-    }
-
-    fn deliver(self: Box<Self>, driver: &Driver, receiver: &Arc<Receiver>) -> Result<Delivered> {
-        if let Some(kept) = driver.kept {
-            *locked(&kept.explorations) = Some(Explorations {
-                suite: Arc::clone(&receiver.suite),
-                guidance: Arc::clone(&receiver.guidance),
-                includes: self.0.includes,
-            });
-        }
-
-        // The memory is dropped when the team's code changes, so it can be trusted as that of the
-        // program's own World is. And as a World would, the workers stay up for the editor.
-        let config = Config {
-            jobs: driver.exploring_jobs(),
-            workers: None,
-            ..driver.config.clone()
-        };
-        let as_for_a_world = Driver {
-            config: &config,
-            workers: &TeamWorkers::default(),
-            cancel: driver.cancel.clone(),
-            ..*driver
-        };
-        Box::new(self.0).deliver(&as_for_a_world, receiver)
+    pub(in crate::driver) fn keep_explorations(&self, suite: &Arc<Suite>, part: &live::Part) {
+        *locked(&self.explorations) = Some(Explorations {
+            suite: Arc::clone(suite),
+            guidance: Arc::clone(&part.guidance),
+            includes: part.includes,
+        });
     }
 }
 

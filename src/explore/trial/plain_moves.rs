@@ -17,12 +17,11 @@ const MOST_TRIED: usize = 150;
 
 /// Rewords each move whose plain sentence is defined, and passes at `start`.
 pub async fn say_plainly(start: &Start<'_>, moves: &mut [Move]) {
-    // A worker's plays are slower, and may well reach a database.
-    let is_cheap = start.player.vocabulary.backend().is_in_process();
-    if !is_cheap || !moves.iter().any(|it| it.sentence.contains(TRIES_TO)) {
+    if !moves.iter().any(|it| it.sentence.contains(TRIES_TO)) {
         return;
     }
-    let Ok(copy) = start.play(&[], async |play| Ok(play.copy())).await else {
+    // Nobody has clicked these moves, so they are played only on copies, which share no state.
+    let Ok(Some(copy)) = start.play(&[], async |play| Ok(play.copy())).await else {
         return;
     };
 
@@ -32,7 +31,7 @@ pub async fn say_plainly(start: &Start<'_>, moves: &mut [Move]) {
             continue;
         };
         if !allowed.contains_key(&plain.text) && allowed.len() < MOST_TRIED {
-            let passes = passes(start, copy.as_ref(), &plain).await;
+            let passes = passes(start, &copy, &plain).await;
             allowed.insert(plain.text.clone(), passes);
         }
         if allowed.get(&plain.text) == Some(&true) {
@@ -53,11 +52,7 @@ fn plain_step(start: &Start, offer: &Move) -> Option<Step> {
     None
 }
 
-async fn passes(start: &Start<'_>, copy: Option<&WorldCopy>, step: &Step) -> bool {
-    let way = match copy {
-        Some(copy) => Way::Copy(copy),
-        None => Way::Steps(&[]),
-    };
-    let played = start.play_by(way, async |play| play.step(step.clone()).await);
+async fn passes(start: &Start<'_>, copy: &WorldCopy, step: &Step) -> bool {
+    let played = start.play_by(Way::Copy(copy), async |play| play.step(step.clone()).await);
     played.await.is_ok()
 }

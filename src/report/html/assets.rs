@@ -53,8 +53,14 @@ pub static EDITOR_SCRIPT: LazyLock<String> = LazyLock::new(|| {
         template!("script/editor/offers.js"),
         template!("script/editor/server.js"),
         template!("script/editor/drafts.js"),
+        template!("script/editor/opening.js"),
+        template!("script/editor/reloading.js"),
+        template!("script/editor/undoing.js"),
+        template!("script/editor/preview.js"),
+        template!("script/editor/removal.js"),
         template!("script/editor/view.js"),
         template!("script/editor/dialog.js"),
+        template!("script/editor/draft-list.js"),
         template!("script/editor/buttons.js"),
     ])
 });

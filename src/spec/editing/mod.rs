@@ -6,6 +6,8 @@ mod lines;
 mod meaning;
 mod rewriting;
 mod style;
+#[cfg(test)]
+mod tests;
 mod typed;
 
 use std::iter;

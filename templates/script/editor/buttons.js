@@ -1,52 +1,96 @@
-// Under `rulebook serve`, puts "Try a variation" on each scenario and "Add a scenario" on each feature.
+// Under `rulebook serve`, puts the editor's buttons on each feature, Rule and scenario.
 import { all, make, makeButton } from "../dom.js";
 import { openEditor } from "./dialog.js";
-import { openSubject, saveOpenSubject } from "./drafts.js";
+import { addDraftsButton, reopenEditor } from "./draft-list.js";
+import { holdReloads, releaseReloads } from "./reloading.js";
+import { openRemoval } from "./removal.js";
+import { wordsOf } from "./server.js";
+import { showLastChange } from "./undoing.js";
 
 /** @typedef {import("./server.js").Subject} Subject */
 
+let isOpening = false;
+
 /** @param {HTMLElement} feature */
-function addButtons(feature) {
-  const file = feature.dataset.source ?? "";
-  addButton(feature, "Add a scenario", { file, scenario: "" });
-  for (const article of all(feature, "article")) {
-    const anchor = article.id.replace(/^(.*\/)?s-/, "");
-    addButton(article, "Try a variation", { file, scenario: anchor });
+function addFeatureButtons(feature) {
+  const place = { file: feature.dataset.source ?? "", scenario: "", rule: "" };
+  const ofFeature = buttonRow({
+    "Add a scenario": { ...place, kind: "add" },
+    "Edit feature": { ...place, kind: "introduction" },
+    "New Rule": { ...place, kind: "rule" },
+    "New feature": { ...place, kind: "feature" },
+  });
+  feature.querySelector(":scope > .facts")?.after(ofFeature);
+
+  // No file holds a learnt exploration, or the Rule above it.
+  for (const heading of all(feature, ".rule:not(:has(+ .prose + [data-learnt]))")) {
+    const rule = anchorOf(heading);
+    const ofRule = buttonRow({
+      "Add to this Rule": { ...place, rule, kind: "add" },
+      "Edit Rule": { ...place, rule, kind: "introduction" },
+    });
+    heading.nextElementSibling?.after(ofRule);
   }
+  for (const article of all(feature, "article:not([data-learnt])")) {
+    const scenario = anchorOf(article);
+    const ofScenario = buttonRow({
+      "Try a variation": { ...place, scenario, kind: "add" },
+      Edit: { ...place, scenario, kind: "edit" },
+      Remove: { ...place, scenario, kind: "remove" },
+    });
+    article.querySelector(":scope > .facts")?.append(ofScenario);
+  }
+}
 
-  // A reload brings the editor back, even if its scenario has another title by now.
-  const subject = openSubject();
-  if (subject?.file === file) openEditor(subject).catch(() => saveOpenSubject(null));
+/** @param {HTMLElement} list a book's list of features */
+function addBookButton(list) {
+  // In a single file, a page's id is its path and a slash.
+  const path = list.closest(".page")?.id.slice(0, -1).replaceAll("~~", " ") || decodeURIComponent(location.pathname.slice(1));
+  const folder = path.slice(0, path.lastIndexOf("/") + 1);
+  list.after(buttonRow({ "New feature": { kind: "feature", folder, file: "", scenario: "", rule: "" } }));
+}
+
+/** @param {HTMLElement} element */
+function anchorOf(element) {
+  return element.id.replace(/^(.*\/)?s-/, "");
+}
+
+/** @param {Record<string, Subject>} subjects by the labels of their buttons */
+function buttonRow(subjects) {
+  const row = make("div", { className: "edits" });
+  for (const [label, subject] of Object.entries(subjects)) {
+    row.append(makeButton(label, () => openFrom(row, subject)));
+  }
+  return row;
 }
 
 /**
- * @param {HTMLElement} section
- * @param {string} label
+ * @param {HTMLElement} row
  * @param {Subject} subject
  */
-function addButton(section, label, subject) {
-  const button = makeButton(label, () => openFrom(button, subject), { className: "edit" });
-  section.querySelector(":scope > .facts")?.append(button);
-}
+async function openFrom(row, subject) {
+  if (isOpening) return;
+  isOpening = true;
+  row.querySelector(".alert")?.remove();
 
-/**
- * @param {HTMLElement} button
- * @param {Subject} subject
- */
-async function openFrom(button, subject) {
-  if (button.ariaDisabled) return;
-  button.ariaDisabled = "true";
-  button.parentElement?.querySelector(".alert")?.remove();
-
+  // The answer may wait for a build, whose reload would drop this click.
+  holdReloads();
   try {
-    await openEditor(subject);
+    if (subject.kind === "remove") await openRemoval(subject);
+    else await openEditor(subject);
   } catch (error) {
-    const { message } = /** @type {Error} */ (error);
-    button.after(make("span", { className: "alert", role: "alert" }, message));
+    row.append(make("span", { className: "alert", role: "alert" }, wordsOf(error)));
   }
-  button.ariaDisabled = null;
+  isOpening = false;
+  releaseReloads();
 }
 
 // In another site's frame, a click could be got by a trick.
 const isInFrame = self !== top;
-if (!isInFrame) all(document, "[data-source]").forEach(addButtons);
+if (!isInFrame) {
+  all(document, "[data-source]").forEach(addFeatureButtons);
+  all(document, ".content > .features").forEach(addBookButton);
+  addDraftsButton();
+  showLastChange();
+  reopenEditor();
+}

@@ -3,6 +3,7 @@ import { all, make, makeButton } from "../dom.js";
 
 /** A longer list is folded after this many, unless that would hide only one or two. */
 const MOST_UNFOLDED = 12;
+const FACTS_KEPT_IN_VIEW = 4;
 
 /**
  * @typedef {import("./server.js").Trial} Trial
@@ -21,6 +22,7 @@ export function showOffers(panel, { moves, facts }, ticked, actions) {
   const hadFocus = panel.contains(document.activeElement);
   const focusedValue = document.activeElement?.getAttribute("value");
   const unfolded = all(panel, "details[open]").map((details) => details.dataset.name);
+  const scrolled = panel.querySelector(".moves > div")?.scrollTop ?? 0;
 
   panel.replaceChildren();
   if (moves.length > 0) {
@@ -34,11 +36,25 @@ export function showOffers(panel, { moves, facts }, ticked, actions) {
   for (const details of all(panel, "details")) {
     details.toggleAttribute("open", unfolded.includes(details.dataset.name));
   }
-  if (hadFocus) {
-    const controls = all(panel, "button, input");
-    const same = controls.find((control) => control.getAttribute("value") === focusedValue);
-    (same ?? controls[0])?.focus();
+  panel.querySelector(".moves > div")?.scrollTo(0, scrolled);
+  if (hadFocus) focusAgain(panel, focusedValue);
+}
+
+/**
+ * After a move, the first of the facts come into view with its button.
+ * @param {HTMLElement} panel
+ * @param {string | null | undefined} value that of the control that had the focus
+ */
+function focusAgain(panel, value) {
+  const controls = all(panel, "button, input").filter((control) => control.checkVisibility());
+  const control = controls.find((other) => other.getAttribute("value") === value) ?? controls[0];
+  if (!control) return;
+
+  if (control.matches("button")) {
+    all(panel, ".ticks label").slice(0, FACTS_KEPT_IN_VIEW).pop()?.scrollIntoView({ block: "nearest" });
   }
+  control.focus({ preventScroll: true });
+  control.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -47,7 +63,8 @@ export function showOffers(panel, { moves, facts }, ticked, actions) {
  * @param {HTMLElement[]} items
  */
 function fieldset(className, legend, items) {
-  return make("fieldset", { className }, make("legend", {}, legend), ...folded(items, "." + className));
+  const list = make("div", {}, ...folded(items, "." + className));
+  return make("fieldset", { className }, make("legend", {}, legend), list);
 }
 
 /**

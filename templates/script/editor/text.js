@@ -5,6 +5,11 @@
  * @typedef {{keyword: string, role: string, sentence: string}} Step
  */
 
+const HEADING = /^\s*[\p{L}\p{M}'’ -]+:/u;
+const FENCE = /^\s*("""|```)/;
+const STORY_TAG = /@story-\S+/;
+const PENDING_TAG = /@pending(?: +|$)/g;
+
 /**
  * In some languages one keyword starts another, so the longest that fits is taken.
  * @param {string} line
@@ -26,15 +31,25 @@ export function stepOf(line, keywords) {
 /**
  * @param {string[]} lines
  * @param {Keywords} keywords
- * @returns {{start: number, role: string}} the last run of steps that have one role
+ * @returns {{start: number, role: string, indent: string}} the last run of steps that have one role, under the last heading
  */
 export function lastRun(lines, keywords) {
-  let run = { start: lines.length, role: "" };
+  let run = { start: lines.length, role: "", indent: "  " };
+  let isInDocString = false;
   for (const [index, line] of lines.entries()) {
+    if (FENCE.test(line)) isInDocString = !isInDocString;
+    if (isInDocString) continue;
+
     const role = stepOf(line, keywords)?.role;
-    if (role && role !== "And" && role !== run.role) run = { start: index, role };
+    if (role && role !== "And" && role !== run.role) run = { start: index, role, indent: indentOf(line) };
+    if (!role && HEADING.test(line)) run = { start: lines.length, role: "", indent: indentOf(line) + "  " };
   }
   return run;
+}
+
+/** @param {string} line */
+function indentOf(line) {
+  return line.slice(0, line.length - line.trimStart().length);
 }
 
 /**
@@ -66,7 +81,7 @@ function linesOf(text) {
  */
 export function withStep(text, role, sentence, keywords) {
   const lines = linesOf(text);
-  lines.push(`  ${keywordFor(role, lines, keywords)}${sentence}`);
+  lines.push(lastRun(lines, keywords).indent + keywordFor(role, lines, keywords) + sentence);
   return lines.join("\n") + "\n";
 }
 
@@ -101,33 +116,84 @@ export function withoutThen(text, sentence, keywords) {
 
   // The step that moves up may now be the first Then, and so no longer an And.
   const next = stepOf(lines[index] ?? "", keywords);
-  if (next) lines[index] = `  ${keywordFor("Then", lines.slice(0, index), keywords)}${next.sentence}`;
+  if (next) lines[index] = indentOf(lines[index]) + keywordFor("Then", lines.slice(0, index), keywords) + next.sentence;
   return lines.join("\n") + "\n";
 }
 
 /**
+ * @param {string[]} lines
+ * @returns {number} the position of the first that is no tag, comment or blank
+ */
+function firstHeading(lines) {
+  const position = lines.findIndex((line) => /^\s*[^\s@#]/.test(line));
+  return position < 0 ? lines.length : position;
+}
+
+/**
+ * @param {string[]} lines
+ * @returns {number} the position of the first that gives the first heading a story, or -1
+ */
+function storyLine(lines) {
+  return lines.slice(0, firstHeading(lines)).findIndex((line) => isTagLine(line) && STORY_TAG.test(line));
+}
+
+/** @param {string} line */
+function isTagLine(line) {
+  return line.trimStart().startsWith("@");
+}
+
+/**
  * @param {string} text
- * @param {string} id its story from now on, or empty for none
+ * @returns {string} the id of its first story, or empty
+ */
+export function storyOf(text) {
+  const lines = text.split("\n");
+  const tag = lines[storyLine(lines)]?.match(STORY_TAG)?.[0] ?? "";
+  return tag.replace("@story-", "");
+}
+
+/**
+ * @param {string} text
+ * @param {string} id its first story from now on, or empty for none
  */
 export function withStory(text, id) {
   const lines = text.split("\n");
-  const tags = id ? ["@story-" + id] : [];
-  while (lines[0]?.trimStart().startsWith("@")) {
-    const [line] = lines.splice(0, 1);
-    tags.push(...line.trim().split(/\s+/).filter((tag) => !tag.startsWith("@story-")));
+  const position = storyLine(lines);
+  const tag = id ? "@story-" + id : "";
+  if (position >= 0) {
+    const tags = lines[position].replace(STORY_TAG, () => tag).replace(/ +/g, " ").trim();
+    lines.splice(position, 1, ...(tags ? [tags] : []));
+  } else if (tag) {
+    lines.splice(firstHeading(lines), 0, tag);
   }
+  return lines.join("\n");
+}
 
-  if (tags.length > 0) lines.unshift(tags.join(" "));
+/** @param {string} text */
+export function withoutPendingTags(text) {
+  const lines = [];
+  for (const line of text.split("\n")) {
+    const rest = isTagLine(line) ? line.replace(PENDING_TAG, "") : line;
+    if (rest === line) lines.push(line);
+    else if (rest.trim()) lines.push(rest.trimEnd());
+  }
   return lines.join("\n");
 }
 
 /**
+ * @param {string} text the heading and prose of a feature or a Rule
+ * @param {string} keyword that of a Background
+ */
+export function withBackground(text, keyword) {
+  return `${text.trimEnd()}\n\n  ${keyword}:\n`;
+}
+
+/**
  * @param {string} line
+ * @param {Keywords} keywords
  * @returns {string} the indentation for a new line after this one
  */
-export function indentAfter(line) {
-  const indent = line.match(/^\s+/);
-  if (indent) return indent[0];
-  const isHeading = line.includes(":");
-  return isHeading ? "  " : "";
+export function indentAfter(line, keywords) {
+  const isHeading = HEADING.test(line) && !stepOf(line, keywords);
+  return isHeading ? indentOf(line) + "  " : indentOf(line);
 }
