@@ -5,14 +5,18 @@ import { BINARY, ENVIRONMENT, Project } from "./project.js";
 import { THREE_TURNS } from "./specs.js";
 
 /** Serves a new project until the test `t` ends. */
-export async function serve(t, specs = { "game.feature": THREE_TURNS }, port = 0) {
-  const project = new Project(specs);
+export function serve(t, specs = { "game.feature": THREE_TURNS }, port = 0) {
+  return serveProject(t, new Project(specs), port);
+}
+
+export async function serveProject(t, project, port = 0) {
   const server = spawn(BINARY, ["serve", "--port", String(port)], { cwd: project.root, env: ENVIRONMENT });
   const closed = once(server, "close");
-  t.after(() => {
+  const stop = () => {
     server.kill();
     return closed;
-  });
+  };
+  t.after(stop);
   let output = "";
   const address = await new Promise((resolve, reject) => {
     server.stderr.on("data", (chunk) => (output += chunk));
@@ -22,5 +26,5 @@ export async function serve(t, specs = { "game.feature": THREE_TURNS }, port = 0
     });
     closed.then(() => reject(new Error(output)), reject);
   });
-  return { project, address };
+  return { project, address, stop, output: () => output };
 }

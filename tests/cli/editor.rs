@@ -239,11 +239,107 @@ fn another_language_is_edited_in_its_own_keywords() {
     let french = "# language: fr\nFonctionnalité: Dés\n  @story-1\n  Scénario: Un\n    Soit a trivia game with Chet and Pat\n    Alors Chet is on place 0\n";
     let (project, server) = serve(french);
     let opened = server.ask("open", &json!({ "file": "a.feature" })).unwrap();
-    assert_eq!(opened["text"], "@story-1\nScénario: \n");
+    assert_eq!(opened["text"], "Scénario: \n");
     holds(&opened["keywords"].to_string(), r#"["Quand ","When"]"#);
     let text = "Scénario: Deux\n  Soit a trivia game with Sue and Pat\n  Alors Sue is on place 0";
     server
         .ask("save", &server.editing("a.feature", "", text))
         .unwrap();
     project.run("build").exits(0).says("2 passed");
+}
+
+fn serve_with_settings(file: &str, settings: &str) -> (Project, Serving) {
+    let project = Project::with(&[("a.feature", file)]);
+    project.write("rulebook.toml", settings);
+    let server = Serving::start(project.command().arg("serve"));
+    (project, server)
+}
+
+/// Opens a scenario for this kind of change, and gives the request that would leave it as it is.
+fn opened_for(server: &Serving, kind: &str, scenario: &str) -> Value {
+    let request = json!({ "kind": kind, "file": "a.feature", "scenario": scenario });
+    with(server.ask("open", &request).unwrap(), "kind", kind)
+}
+
+fn replacing(request: &Value, old: &str, new: &str) -> Value {
+    let text = request["text"].as_str().unwrap();
+    holds(text, old);
+    with(request.clone(), "text", text.replace(old, new))
+}
+
+const NAMESAKES: &str = "Feature: F
+  @wip
+  Scenario: One
+    Given a trivia game with Zoe
+
+  Scenario: One
+    Given a trivia game with Ida
+    Then Ida has 0 gold coins
+";
+
+#[test]
+fn a_scenario_that_the_page_leaves_out_is_never_taken_for_its_namesake() {
+    let (project, server) = serve_with_settings(NAMESAKES, "tags = 'not @wip'");
+    holds(&opened_for(&server, "add", "one")["text"].to_string(), "Ida");
+
+    let request = replacing(&opened_for(&server, "edit", "one"), "Ida", "Eve");
+    assert_eq!(server.ask("save", &request).unwrap()["at"], "a.html#s-one");
+    assert_eq!(project.read("features/a.feature"), NAMESAKES.replace("Ida", "Eve"));
+}
+
+#[test]
+fn an_edit_stays_with_its_scenario_when_a_namesake_takes_its_anchor() {
+    let (project, server) = serve_with_settings(NAMESAKES, "tags = 'not @wip'");
+    let request = opened_for(&server, "edit", "one");
+    project.edit("features/a.feature", "@wip", "@done");
+
+    let original = request["text"].clone();
+    let opened = server.ask("open", &with(request, "original", original.clone())).unwrap();
+    assert_eq!(opened["text"], original);
+    assert_ne!(opened["scenario"], "one");
+}
+
+#[test]
+fn no_change_may_leave_specs_that_the_build_refuses() {
+    let (project, server) = serve(FILE);
+    let mut rule = json!({ "kind": "introduction", "file": "a.feature", "rule": "moves" });
+    rule = with(server.ask("open", &rule).unwrap(), "kind", "introduction");
+    let untagged = replacing(&rule, "@story-1", "");
+    let scenario = opened_for(&server, "edit", "a-five");
+    let rowless = replacing(&scenario, "Scenario:", "Scenario Outline:");
+
+    for (request, words) in [(untagged, "the build would fail"), (rowless, "no rows")] {
+        let request = with(with(request, "previewed", true), "pending", true);
+        holds(&server.ask("save", &request).unwrap_err(), words);
+    }
+    assert_eq!(project.read("features/a.feature"), FILE);
+}
+
+#[test]
+fn other_scenarios_are_made_to_fail_only_after_a_preview() {
+    let (project, server) = serve(FILE);
+    let request = replacing(&opened_for(&server, "introduction", ""), "Chet and Pat", "Pat and Chet");
+    holds(&server.ask("save", &request).unwrap_err(), "\"A four\" would fail");
+
+    let preview = server.ask("preview", &request).unwrap();
+    assert_eq!(preview["failing"][1]["title"], "A five");
+    assert_eq!(project.read("features/a.feature"), FILE);
+
+    server.ask("save", &with(request, "previewed", true)).unwrap();
+    assert_eq!(project.read("features/a.feature"), FILE.replace("Chet and Pat", "Pat and Chet"));
+}
+
+#[test]
+fn undo_puts_back_the_very_bytes_unless_the_file_has_changed_since() {
+    let file = format!("\u{feff}{}", FILE.trim_end().replace('\n', " \r\n"));
+    let (project, server) = serve(&file);
+    let saved = server.ask("save", &opened_for(&server, "remove", "a-five")).unwrap();
+    let undo = json!({ "change": saved["change"] });
+
+    project.edit("features/a.feature", "happy", "jolly");
+    assert_eq!(server.ask("undo", &undo).unwrap(), json!({ "outdated": null }));
+    project.edit("features/a.feature", "jolly", "happy");
+    assert_eq!(server.ask("undo", &undo).unwrap()["at"], "a.html#s-a-five");
+    assert_eq!(project.read("features/a.feature"), file);
+    holds(&server.ask("undo", &undo).unwrap_err(), "undone already");
 }

@@ -25,8 +25,10 @@ pub struct Typed {
 impl Typed {
     /// The steps that a trial plays: those of its scenario, or else of its Background.
     pub fn block_to_play(&self) -> Option<&Block> {
-        let background = self.introduction.as_ref().map(|group| &group.background);
-        self.scenario.as_ref().or(background?.as_ref())
+        match &self.scenario {
+            Some(scenario) => Some(scenario),
+            None => self.introduction.as_ref()?.background.as_ref(),
+        }
     }
 
     /// The Feature or the Rule that it is, if it is one.

@@ -79,8 +79,8 @@ class Editor {
     const { view, area, draft } = this;
     const releaseDraft = await claimDraft(draft);
     const whileOpen = new AbortController();
-    // A file that cannot be opened now is told of by the next trial.
-    addEventListener("rulebook-built", () => this.readFileAgain().catch(() => {}), { signal: whileOpen.signal });
+    // If the file cannot be opened now, a trial says why.
+    addEventListener("rulebook-built", () => this.readFileAgain().catch(() => this.tryOut()), { signal: whileOpen.signal });
     view.dialog.onclose = () => {
       whileOpen.abort();
       releaseDraft();
