@@ -280,11 +280,17 @@ const NAMESAKES: &str = "Feature: F
 #[test]
 fn a_scenario_that_the_page_leaves_out_is_never_taken_for_its_namesake() {
     let (project, server) = serve_with_settings(NAMESAKES, "tags = 'not @wip'");
-    holds(&opened_for(&server, "add", "one")["text"].to_string(), "Ida");
+    holds(
+        &opened_for(&server, "add", "one")["text"].to_string(),
+        "Ida",
+    );
 
     let request = replacing(&opened_for(&server, "edit", "one"), "Ida", "Eve");
     assert_eq!(server.ask("save", &request).unwrap()["at"], "a.html#s-one");
-    assert_eq!(project.read("features/a.feature"), NAMESAKES.replace("Ida", "Eve"));
+    assert_eq!(
+        project.read("features/a.feature"),
+        NAMESAKES.replace("Ida", "Eve")
+    );
 }
 
 #[test]
@@ -294,7 +300,9 @@ fn an_edit_stays_with_its_scenario_when_a_namesake_takes_its_anchor() {
     project.edit("features/a.feature", "@wip", "@done");
 
     let original = request["text"].clone();
-    let opened = server.ask("open", &with(request, "original", original.clone())).unwrap();
+    let opened = server
+        .ask("open", &with(request, "original", original.clone()))
+        .unwrap();
     assert_eq!(opened["text"], original);
     assert_ne!(opened["scenario"], "one");
 }
@@ -318,26 +326,43 @@ fn no_change_may_leave_specs_that_the_build_refuses() {
 #[test]
 fn other_scenarios_are_made_to_fail_only_after_a_preview() {
     let (project, server) = serve(FILE);
-    let request = replacing(&opened_for(&server, "introduction", ""), "Chet and Pat", "Pat and Chet");
-    holds(&server.ask("save", &request).unwrap_err(), "\"A four\" would fail");
+    let request = replacing(
+        &opened_for(&server, "introduction", ""),
+        "Chet and Pat",
+        "Pat and Chet",
+    );
+    holds(
+        &server.ask("save", &request).unwrap_err(),
+        "\"A four\" would fail",
+    );
 
     let preview = server.ask("preview", &request).unwrap();
     assert_eq!(preview["failing"][1]["title"], "A five");
     assert_eq!(project.read("features/a.feature"), FILE);
 
-    server.ask("save", &with(request, "previewed", true)).unwrap();
-    assert_eq!(project.read("features/a.feature"), FILE.replace("Chet and Pat", "Pat and Chet"));
+    server
+        .ask("save", &with(request, "previewed", true))
+        .unwrap();
+    assert_eq!(
+        project.read("features/a.feature"),
+        FILE.replace("Chet and Pat", "Pat and Chet")
+    );
 }
 
 #[test]
 fn undo_puts_back_the_very_bytes_unless_the_file_has_changed_since() {
     let file = format!("\u{feff}{}", FILE.trim_end().replace('\n', " \r\n"));
     let (project, server) = serve(&file);
-    let saved = server.ask("save", &opened_for(&server, "remove", "a-five")).unwrap();
+    let saved = server
+        .ask("save", &opened_for(&server, "remove", "a-five"))
+        .unwrap();
     let undo = json!({ "change": saved["change"] });
 
     project.edit("features/a.feature", "happy", "jolly");
-    assert_eq!(server.ask("undo", &undo).unwrap(), json!({ "outdated": null }));
+    assert_eq!(
+        server.ask("undo", &undo).unwrap(),
+        json!({ "outdated": null })
+    );
     project.edit("features/a.feature", "jolly", "happy");
     assert_eq!(server.ask("undo", &undo).unwrap()["at"], "a.html#s-a-five");
     assert_eq!(project.read("features/a.feature"), file);

@@ -9,6 +9,9 @@ import { showLastChange } from "./undoing.js";
 
 /** @typedef {import("./server.js").Subject} Subject */
 
+/** In milliseconds. */
+const SLOW_OPENING = 700;
+
 let isOpening = false;
 
 /** @param {HTMLElement} feature */
@@ -75,12 +78,16 @@ async function openFrom(row, subject) {
 
   // The answer may wait for a build, whose reload would drop this click.
   holdReloads();
+  const waiting = make("small", { role: "status" }, "Waiting for the steps to be ready…");
+  const slowTimer = setTimeout(() => row.append(waiting), SLOW_OPENING);
   try {
     if (subject.kind === "remove") await openRemoval(subject);
     else await openEditor(subject);
   } catch (error) {
     row.append(make("span", { className: "alert", role: "alert" }, wordsOf(error)));
   }
+  clearTimeout(slowTimer);
+  waiting.remove();
   isOpening = false;
   releaseReloads();
 }
