@@ -105,7 +105,7 @@ test("Planet offers to buy in plain words, and no move twice", async (t) => {
   assert.ok(moves.some((move) => move.includes("sell Bottle Bank")));
 
   await button(page, "Ann buys Kelp Forest").click();
-  await page.getByLabel("Ann looks after Kelp Forest").check();
+  await page.getByLabel(/Ann looks after .*Kelp Forest/).check();
   await verdict(page, "It passes.");
 });
 
@@ -126,7 +126,7 @@ test("at 360 px, the facts come into view with a move, and nothing covers the fo
   };
   await openEditor(page, "Try a variation");
   await button(page, "Ann buys Kelp Forest").click();
-  const fact = page.locator(".ticks b", { hasText: "Ann looks after Kelp Forest" });
+  const fact = page.locator(".ticks b", { hasText: /Ann looks after .*Kelp Forest/ });
   assert.ok(await fact.evaluate(isUncovered));
 
   for (let presses = 0; presses < 40; presses++) {

@@ -316,7 +316,7 @@ fn no_change_may_leave_specs_that_the_build_refuses() {
     let scenario = opened_for(&server, "edit", "a-five");
     let rowless = replacing(&scenario, "Scenario:", "Scenario Outline:");
 
-    for (request, words) in [(untagged, "the build would fail"), (rowless, "no rows")] {
+    for (request, words) in [(untagged, "story 1 has no scenario"), (rowless, "no rows")] {
         let request = with(with(request, "previewed", true), "pending", true);
         holds(&server.ask("save", &request).unwrap_err(), words);
     }
