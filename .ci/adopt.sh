@@ -53,6 +53,11 @@ if grep -E '^(rand|mimalloc|include_dir|csv) ' dependencies; then
   echo "the games' dependencies are compiled without the games"
   exit 1
 fi
+count=$(cargo tree --package rulebook --prefix none | sed 's/ (\*)$//' | sort -u | wc -l)
+if [ "$count" -gt 190 ]; then
+  echo "the library needs $count crates, and may need at most 190"
+  exit 1
+fi
 fails_with "cargo test --test my-rules -- rulebook approve" cargo test
 cargo test --test my-rules -- rulebook approve
 diff -r docs/rules "$checkout/examples/bank/rules"

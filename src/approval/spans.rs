@@ -4,7 +4,7 @@
 
 use std::{hash::Hash, ops::Range};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag};
 
 use crate::model::OldAndNew;
@@ -21,14 +21,32 @@ pub struct Span {
 }
 
 pub fn between<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Span> {
+    // The diff takes seconds to compile for each type of item, so it is given only numbers.
+    let mut numbers = HashMap::default();
+    let old = numbered(old, &mut numbers);
+    let new = numbered(new, &mut numbers);
+    between_numbers(&old, &new)
+}
+
+/// Equal items get the same number.
+fn numbered<'a, T: Hash + Eq>(items: &'a [T], numbers: &mut HashMap<&'a T, usize>) -> Vec<usize> {
+    let mut list = Vec::with_capacity(items.len());
+    for item in items {
+        let next = numbers.len();
+        list.push(*numbers.entry(item).or_insert(next));
+    }
+    list
+}
+
+fn between_numbers(old: &[usize], new: &[usize]) -> Vec<Span> {
     if old.len().max(new.len()) <= WINDOW {
         return in_one_window(old, new);
     }
-    let lengths = OldAndNew { old, new }.map(<[T]>::len);
+    let lengths = OldAndNew { old, new }.map(<[usize]>::len);
     around_matches(&matches_in_long_lists(old, new), lengths)
 }
 
-fn in_one_window<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Span> {
+fn in_one_window(old: &[usize], new: &[usize]) -> Vec<Span> {
     let mut spans = Vec::new();
     for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
         spans.push(Span {
@@ -41,12 +59,12 @@ fn in_one_window<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<Span> {
 }
 
 /// The positions of the items that the lists share, in rising order.
-fn matches_in_long_lists<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<OldAndNew<usize>> {
+fn matches_in_long_lists(old: &[usize], new: &[usize]) -> Vec<OldAndNew<usize>> {
     // Items that one list lacks are set aside, so no insertion of them can overflow a window.
     let old_positions = positions_of_shared_items(old, new);
     let new_positions = positions_of_shared_items(new, old);
-    let old_items: Vec<&T> = old_positions.iter().map(|&index| &old[index]).collect();
-    let new_items: Vec<&T> = new_positions.iter().map(|&index| &new[index]).collect();
+    let old_items: Vec<usize> = old_positions.iter().map(|&index| old[index]).collect();
+    let new_items: Vec<usize> = new_positions.iter().map(|&index| new[index]).collect();
 
     let mut matches = Vec::new();
     for found in matches_by_window(&old_items, &new_items) {
@@ -58,14 +76,14 @@ fn matches_in_long_lists<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<OldAndNew<us
     matches
 }
 
-fn positions_of_shared_items<T: Hash + Eq>(items: &[T], others: &[T]) -> Vec<usize> {
-    let others: HashSet<&T> = others.iter().collect();
+fn positions_of_shared_items(items: &[usize], others: &[usize]) -> Vec<usize> {
+    let others: HashSet<&usize> = others.iter().collect();
     (0..items.len())
         .filter(|&index| others.contains(&items[index]))
         .collect()
 }
 
-fn matches_by_window<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<OldAndNew<usize>> {
+fn matches_by_window(old: &[usize], new: &[usize]) -> Vec<OldAndNew<usize>> {
     let mut matches = Vec::new();
     let mut start = OldAndNew::<usize>::default();
     while start.old < old.len() && start.new < new.len() {
