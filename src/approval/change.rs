@@ -18,9 +18,9 @@ const LONGEST_NAME: usize = 200;
 pub struct Change<'a> {
     pub kind: Kind,
     pub page: &'a str,
-    pub book: String,
+    pub book: Arc<str>,
     /// The feature's title, which is empty for a change to a book's index.
-    pub feature: String,
+    pub feature: Arc<str>,
     /// The rule's title, for a change to a rule's own text. Otherwise it is empty.
     pub rule: String,
     /// For a change to the text of a feature or a rule, the stories of the scenarios under it.
@@ -66,12 +66,12 @@ impl Excerpt {
 
 impl<'a> Change<'a> {
     /// The weightiest of the findings gives the change its kind.
-    pub(super) fn new(page: &'a str, feature: String, findings: Vec<Finding>) -> Self {
+    pub(super) fn new(page: &'a str, feature: Arc<str>, findings: Vec<Finding>) -> Self {
         let weightiest = findings.iter().map(|finding| finding.kind).min();
         Self {
             kind: weightiest.unwrap_or(Kind::Wording),
             page,
-            book: String::new(),
+            book: Arc::default(),
             feature,
             rule: String::new(),
             stories_below: BTreeSet::new(),
@@ -91,7 +91,7 @@ impl<'a> Change<'a> {
     pub(super) fn of_file(path: &'a str, finding: Finding) -> Self {
         Self {
             names_its_page: true,
-            ..Self::new(path, String::new(), vec![finding])
+            ..Self::new(path, Arc::default(), vec![finding])
         }
     }
 
@@ -187,7 +187,7 @@ impl<'a> Change<'a> {
 
         let scenario = self.scenario().unwrap_or_default();
         let mut names = Vec::new();
-        for name in [&self.book, &self.feature, &self.rule, &scenario] {
+        for name in [&*self.book, &self.feature, &self.rule, &scenario] {
             if !name.is_empty() {
                 names.push(shortened(name, LONGEST_NAME));
             }

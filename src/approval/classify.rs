@@ -1,10 +1,13 @@
 //! Sorts what changed between two sets of pages into kinds.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{
     Change, Finding, Images, Kind, PageChange,
+    align::hash,
     differences::{
         image::LFS_ADVICE,
         scenario::{self, RenamedRule},
@@ -160,25 +163,41 @@ fn scenarios<'p, 'a>(
     pages: &'p [SoundPage<'a>],
     side: impl Fn(&'p SoundPage<'a>) -> Option<&'p Page<'a>>,
 ) -> Vec<PageScenario<'a>> {
-    let mut scenarios = Vec::new();
+    let parsed_pages = pages.iter().filter_map(&side);
+    let most = parsed_pages.map(|page| page.sections.len()).sum();
+    let mut scenarios = Vec::with_capacity(most);
     for page in pages {
-        let Some(parsed) = side(page) else { continue };
-        scenarios.extend(parsed.scenarios().map(|&section| PageScenario {
-            page: page.path(),
-            feature: parsed.title,
-            section,
-            steps: Vec::new(),
-        }));
+        if let Some(parsed) = side(page) {
+            add_scenarios(&mut scenarios, page.path(), parsed);
+        }
     }
     // Finding the steps is most of the work, so it is shared among the threads.
-    scenarios
-        .par_iter_mut()
-        .for_each(|scenario| scenario.steps = scenario.section.steps_key());
+    scenarios.par_iter_mut().for_each(PageScenario::hash_steps);
     scenarios
 }
 
+/// A title may be long, so each is read once, and not for every scenario under it.
+fn add_scenarios<'a>(scenarios: &mut Vec<PageScenario<'a>>, path: &'a str, page: &Page<'a>) {
+    let feature: Arc<str> = unescaped(page.title).into();
+    let mut rule = hash("");
+    for &section in &page.sections {
+        if section.status.is_none() || section.rule.is_empty() {
+            rule = hash(section.rule);
+        }
+        if section.status.is_some() {
+            scenarios.push(PageScenario {
+                page: path,
+                feature: Arc::clone(&feature),
+                section,
+                rule,
+                steps: None,
+            });
+        }
+    }
+}
+
 fn page_change<'a>(page: &'a PageChange, feature: &str, findings: Vec<Finding>) -> Change<'a> {
-    let mut change = Change::new(&page.page, unescaped(feature), findings);
+    let mut change = Change::new(&page.page, unescaped(feature).into(), findings);
     change.names_its_page = change.kind == Kind::Reformatted;
     change
 }

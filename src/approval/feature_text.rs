@@ -136,7 +136,7 @@ impl<'a> Feature<'_, 'a> {
     ) -> Change<'a> {
         let page = self.pages.new.or(self.pages.old);
         let feature = page.map_or("", |page| page.title);
-        let mut change = Change::new(self.path, unescaped(feature), findings.to_vec());
+        let mut change = Change::new(self.path, unescaped(feature).into(), findings.to_vec());
         if let Some(latest) = part.new.as_ref().or(part.old.as_ref()) {
             if level == Level::Rule {
                 change.rule = unescaped(latest.title);

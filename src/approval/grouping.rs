@@ -37,10 +37,9 @@ pub fn groups(mut changes: Vec<Change>) -> Vec<Group> {
     let mut ungrouped: Vec<Option<Change>> = changes.into_iter().map(Some).collect();
     let mut groups = Vec::new();
     for members in memberships {
-        let changes = members.iter().filter_map(|&index| ungrouped[index].take());
-        groups.push(Group {
-            changes: changes.collect(),
-        });
+        let mut changes = Vec::with_capacity(members.len());
+        changes.extend(members.iter().filter_map(|&index| ungrouped[index].take()));
+        groups.push(Group { changes });
     }
     groups
 }

@@ -29,6 +29,13 @@ impl<'p, 'a> Moves<'p, 'a> {
         }
         moves.find_former_pages(pages);
 
+        // A list that grew as it went would end with room to spare, for each of a large suite's pages.
+        for page in pages {
+            if let Some(parsed) = &page.parsed.new {
+                let room = Vec::with_capacity(parsed.sections.len());
+                moves.kept_scenarios.insert(page.path(), room);
+            }
+        }
         for scenario in pairing.continued() {
             let paths = scenario.map(|scenario| scenario.page);
             let came_along =

@@ -1,10 +1,10 @@
 //! Works out which old scenario each new one continues.
 
-use std::{collections::VecDeque, hash::Hash};
+use std::{collections::VecDeque, hash::Hash, sync::Arc};
 
 use foldhash::{HashMap, HashSet};
 
-use super::similarity;
+use super::{align::hash, similarity};
 use crate::{
     model::OldAndNew,
     page::{Section, unnumbered},
@@ -13,10 +13,12 @@ use crate::{
 /// A scenario on one side of the comparison, with the page that holds it.
 pub struct PageScenario<'a> {
     pub page: &'a str,
-    pub feature: &'a str,
+    pub feature: Arc<str>,
     pub section: Section<'a>,
-    /// The text and the argument of each step.
-    pub steps: Vec<&'a str>,
+    /// A hash of its rule's title.
+    pub rule: u64,
+    /// A hash of the text and the argument of each step. Scenarios with no steps are not alike for that.
+    pub steps: Option<u64>,
 }
 
 impl<'a> PageScenario<'a> {
@@ -25,12 +27,11 @@ impl<'a> PageScenario<'a> {
         unnumbered(self.section.title)
     }
 
-    /// Scenarios with no steps are not alike for that.
-    fn steps_if_any(&self) -> Option<&[&'a str]> {
-        if self.steps.is_empty() {
-            return None;
+    pub fn hash_steps(&mut self) {
+        let steps = self.section.steps_key();
+        if !steps.is_empty() {
+            self.steps = Some(hash(steps));
         }
-        Some(&self.steps)
     }
 }
 
@@ -52,13 +53,13 @@ impl<'s, 'a> Pairing<'s, 'a> {
             is_continued: vec![false; old.len()],
         };
         // The keys go from the surest likeness to the loosest.
-        pairing.pair_by(|one| Some((one.page, one.section.rule, one.name(), &one.steps)));
-        pairing.pair_by(|one| Some((one.page, one.name(), &one.steps)));
-        pairing.pair_by(|one| Some((one.name(), one.steps_if_any()?)));
+        pairing.pair_by(|one| Some((one.page, one.rule, one.name(), one.steps)));
+        pairing.pair_by(|one| Some((one.page, one.name(), one.steps)));
+        pairing.pair_by(|one| Some((one.name(), one.steps?)));
         pairing.pair_by(|one| Some((one.page, one.section.title)));
-        pairing.pair_by(|one| Some((one.page, one.steps_if_any()?)));
-        pairing.pair_by(PageScenario::steps_if_any);
-        pairing.pair_by(|one| Some((one.feature, one.section.title)));
+        pairing.pair_by(|one| Some((one.page, one.steps?)));
+        pairing.pair_by(|one| one.steps);
+        pairing.pair_by(|one| Some((&one.feature, one.section.title)));
 
         // An Outline's row is titled by its values, so editing one changes its title too.
         if pairing.has_unpaired_on_both_sides() {

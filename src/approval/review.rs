@@ -1,5 +1,7 @@
 //! The diff by meaning, as a reviewer gets it: changes by kind, and alike ones together.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::{
@@ -122,7 +124,7 @@ impl<'a> Review<'a> {
     /// `books` has the title of the book that holds each page.
     pub fn of(
         pages: &'a [PageChange],
-        books: &HashMap<&str, String>,
+        books: &HashMap<&str, Arc<str>>,
         drafter: Option<&Drafter>,
         images: &Images,
     ) -> Self {

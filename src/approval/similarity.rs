@@ -17,13 +17,19 @@ const LEAST_LIKENESS_ACROSS_PAGES: f32 = 0.6;
 const LEAST_LIKENESS_IN_PLACE: f32 = 0.55;
 
 fn text(scenario: &PageScenario) -> String {
-    format!("{} {}", scenario.section.title, scenario.steps.join(" "))
+    let section = scenario.section;
+    format!("{} {}", section.title, section.steps_key().join(" "))
 }
 
 /// The sorted hashes of a scenario's words, and of each line of its steps as a whole.
 fn traits(scenario: &PageScenario) -> Vec<u64> {
     let Words(mut traits) = Words::of(&text(scenario));
-    for line in scenario.steps.iter().flat_map(|step| step.lines()) {
+    for line in scenario
+        .section
+        .steps_key()
+        .into_iter()
+        .flat_map(str::lines)
+    {
         traits.push(hash((line, "line")));
     }
     traits.sort_unstable();

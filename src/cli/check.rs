@@ -33,6 +33,7 @@ pub enum Length {
 pub fn run(driver: &Driver, approve_command: &str, length: Length) -> Result<Answer> {
     let out = driver.clear_out(&[JUNIT, SUMMARY, REVIEW])?;
     let answer = with_run(driver, &out, Purpose::Check, |run| {
+        run.free_steps();
         let decision = driver.decide(run)?;
         let explanation = driver.explain(run, &decision, approve_command)?;
         github::append_summary(&explanation.summary)?;

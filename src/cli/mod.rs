@@ -151,10 +151,10 @@ fn with_run(
     driver: &Driver,
     out: &Arc<Output>,
     purpose: Purpose,
-    then: impl FnOnce(&Run) -> Result<Answer>,
+    then: impl FnOnce(&mut Run) -> Result<Answer>,
 ) -> Result<Answer> {
-    let run = driver.run(out, purpose)?;
-    let answer = then(&run);
+    let mut run = driver.run(out, purpose)?;
+    let answer = then(&mut run);
     conclude(&run, answer).inspect_err(|error| {
         _ = out.write(JUNIT, &junit::errors(&error.0));
     })

@@ -101,7 +101,7 @@ impl Driver<'_> {
             suite: &run.suite,
             results: &run.results,
             out: &run.out,
-            images: &run.receiver.books.attachments.image_names(),
+            images: &run.attachments.image_names(),
             tolerance: &self.config.images,
         };
         comparator.compare()
@@ -128,7 +128,7 @@ impl Driver<'_> {
         let replayer = if changes.is_empty() {
             None
         } else {
-            self.replayer(&run.suite, Arc::clone(&run.receiver.guidance))?
+            self.replayer(&run.suite, Arc::clone(&run.guidance))?
         };
         let drafter = replayer.as_ref().map(|replayer| Drafter {
             suite: &run.suite,

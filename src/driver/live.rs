@@ -208,7 +208,7 @@ pub fn play(player: Player, driver: &Driver, suite: &Arc<Suite>, part: Part) -> 
 }
 
 fn learnt_walks_of(scenario: &Scenario) -> usize {
-    match scenario.steps.last().and_then(|step| step.instruction) {
+    match scenario.last_instruction() {
         Some(Instruction::Learn { walks, .. }) => walks,
         _ => 0,
     }

@@ -20,7 +20,7 @@ use crate::{
 pub struct Receiver {
     pub suite: Arc<Suite>,
     pub books: Books,
-    pub emitter: Option<Emitter>,
+    pub emitter: Option<Arc<Emitter>>,
     pub guidance: Arc<Guidance>,
     scrub: Scrub,
     parts: Parts,
@@ -40,7 +40,7 @@ impl Receiver {
         Self {
             suite,
             books,
-            emitter,
+            emitter: emitter.map(Arc::new),
             guidance,
             scrub,
             parts: Parts::default(),

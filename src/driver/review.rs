@@ -1,6 +1,6 @@
 //! Describes changed pages to a reviewer, in `summary.md` and `review.html`.
 
-use std::{collections::HashMap, fs, path::Path};
+use std::{collections::HashMap, fs, path::Path, sync::Arc};
 
 use crate::{
     approval::{Drafter, Images, PageChange, Review, baseline, revision::Revision},
@@ -46,12 +46,12 @@ impl Sides<'_> {
     fn book_of<'c>(
         &self,
         page: &'c str,
-        known_titles: &mut HashMap<&'c str, Option<String>>,
-    ) -> String {
+        known_titles: &mut HashMap<&'c str, Option<Arc<str>>>,
+    ) -> Arc<str> {
         for folder in naming::folders_above(page) {
             let title = known_titles
                 .entry(folder)
-                .or_insert_with(|| self.book_title(folder));
+                .or_insert_with(|| self.book_title(folder).map(Arc::from));
             if let Some(title) = title {
                 return title.clone();
             }

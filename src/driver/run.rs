@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::receiver::Receiver;
 use crate::{
+    explore::Guidance,
     import::GATE_FAILED,
     model::{Results, Sentence, Suite},
     problem::{Problem, Result},
-    report::junit,
-    store::{JUNIT, Output},
+    report::{junit, messages::Emitter},
+    store::{Attachments, JUNIT, Output},
     text::{counted, shortened},
 };
 
@@ -25,10 +25,26 @@ pub struct Run {
     pub(super) unreadable: Vec<Problem>,
     pub(super) has_faulty_specs: bool,
     pub(super) is_imported: bool,
-    pub(super) receiver: Arc<Receiver>,
+    pub(super) attachments: Arc<Attachments>,
+    pub(super) emitter: Option<Arc<Emitter>>,
+    pub(super) guidance: Arc<Guidance>,
 }
 
 impl Run {
+    /// Frees the scenarios' steps, to make room for a review. The gate reads them from the pages,
+    /// and needs the suite's own only to replay an exploration.
+    pub fn free_steps(&mut self) {
+        if let Some(suite) = Arc::get_mut(&mut self.suite)
+            && !suite.scenarios().any(|(_, it)| it.is_exploration())
+        {
+            for feature in &mut suite.features {
+                for scenario in &mut feature.scenarios {
+                    scenario.steps = Vec::new();
+                }
+            }
+        }
+    }
+
     /// What fails the run besides its scenarios.
     pub fn faults(&self) -> &[Problem] {
         &self.suite.faults
@@ -112,7 +128,7 @@ impl Run {
 
     /// Ends the emitted stream, which must fail whenever the command does. `failure` says why.
     pub fn conclude(&self, failure: Option<&str>) -> Result {
-        let Some(emitter) = &self.receiver.emitter else {
+        let Some(emitter) = &self.emitter else {
             return Ok(());
         };
         // The stream's reader may have other filters, and so could not find a fault of the specs

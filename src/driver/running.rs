@@ -155,7 +155,9 @@ impl Driver<'_> {
             unreadable,
             has_faulty_specs,
             is_imported: self.config.source.is_imported(),
-            receiver,
+            attachments: Arc::clone(&receiver.books.attachments),
+            emitter: receiver.emitter.clone(),
+            guidance: Arc::clone(&receiver.guidance),
         })
     }
 

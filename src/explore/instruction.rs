@@ -1,5 +1,7 @@
 //! The two sentences that make a scenario an exploration.
 
+use std::sync::Arc;
+
 use crate::{
     decode,
     model::{Argument, Sentence, Step, StepKind, Suite},
@@ -21,7 +23,7 @@ pub fn mark_instructions(suite: &mut Suite, vocabulary: &Vocabulary) {
         if let Some(instruction) = instruction::parse(&step.text)
             && !vocabulary.defines((&*step).into())
         {
-            step.instruction = Some(instruction);
+            step.instruction = Some(Box::new(instruction));
         }
     }
 }
@@ -79,7 +81,7 @@ pub fn sentences() -> [Sentence; 2] {
         vec!["moves".into(), "a kind of move".into()],
     ];
     let mut cases = Step::new(StepKind::Then, "every case is tried:".into());
-    cases.argument = Some(Box::new(Argument {
+    cases.argument = Some(Arc::new(Argument {
         table,
         ..Argument::default()
     }));

@@ -22,12 +22,12 @@ pub struct Activity {
 impl Activity {
     /// Notes the last attempt at a scenario that the gate judges.
     pub fn add_judged(&mut self, attempt: &Attempt) {
-        let steps = &attempt.outcome.steps;
+        let outcome = &attempt.outcome;
         if is_failure(attempt) {
             self.has_failure = true;
-        } else if steps.iter().any(|step| step.status == Status::Passed) {
+        } else if outcome.has_step(Status::Passed) {
             self.has_passed_step = true;
-        } else if attempt.outcome.results().any(shows_that_code_ran) {
+        } else if outcome.to_full().results().any(shows_that_code_ran) {
             self.has_chosen_skip = true;
         } else {
             self.has_idle_attempt = true;

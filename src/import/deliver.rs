@@ -37,6 +37,10 @@ pub struct Delivered {
 }
 
 impl Delivered {
+    fn is_empty(&self) -> bool {
+        self.run_hooks.is_empty() && self.unreadable.is_empty() && self.warnings.is_empty()
+    }
+
     /// Notes the flaw of an attachment that is gated.
     fn note(&mut self, flaw: Flaw) {
         match flaw {
@@ -97,6 +101,7 @@ impl Imported {
                 accept(id, outcome);
                 Ok(delivered)
             })
+            .filter(|delivered| !delivered.as_ref().is_ok_and(Delivered::is_empty))
             .collect::<Result<_>>()?;
 
         let mut all = self.draw_run_hooks(store)?;
@@ -174,7 +179,7 @@ impl Imported {
             spool: &self.spool,
             store,
         };
-        let mut outcome = attempt.outcome;
+        let mut outcome = attempt.outcome.into_full();
         let mut results: Vec<_> = outcome.results_mut().collect();
         for placed in attempt.attachments {
             if let Some(result) = results.get_mut(placed.position)

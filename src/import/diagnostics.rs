@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::reading::Attempt;
-use crate::model::{HookKind, Outcome, Status};
+use super::{reading::Attempt, slim::SlimOutcome};
+use crate::model::{HookKind, Status};
 
 /// What an attachment belongs to. A hook around one step counts as that step.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,7 +31,7 @@ pub fn mark(last: &mut Attempt, first: &Attempt) {
 
 impl Owner {
     /// `position` counts the outcome's steps, and then its hooks.
-    fn at(position: usize, outcome: &Outcome) -> Self {
+    fn at(position: usize, outcome: &SlimOutcome) -> Self {
         if position < outcome.steps.len() {
             return Self::Step(position);
         }
@@ -46,7 +46,7 @@ impl Owner {
         }
     }
 
-    fn has_passed_in(self, outcome: &Outcome) -> bool {
+    fn has_passed_in(self, outcome: &SlimOutcome) -> bool {
         let hooks = outcome.hooks.iter();
         let mut failed_hooks = hooks.filter(|hook| hook.result.status.fails());
         match self {
@@ -54,7 +54,7 @@ impl Owner {
             Self::AfterHooks => !failed_hooks.any(|hook| hook.position > 0),
             Self::Step(position) => {
                 let step = outcome.steps.get(position);
-                step.is_some_and(|step| step.status == Status::Passed)
+                step.is_some_and(|step| step.status() == Status::Passed)
             }
         }
     }

@@ -15,8 +15,9 @@ impl Imported {
         for (id, scenario) in suite.scenarios().filter(|(_, it)| !it.is_pending()) {
             let feature = &suite.features[id.feature];
             for attempt in self.attempts.at(&ScenarioKey::new(&feature.path, scenario)) {
-                hasher.add(feature, scenario, attempt.outcome.status(scenario));
-                hasher.add_times(attempt.started, attempt.outcome.duration());
+                let outcome = attempt.outcome.to_full();
+                hasher.add(feature, scenario, outcome.status(scenario));
+                hasher.add_times(attempt.started, outcome.duration());
             }
         }
         let written = self.runs.iter().filter_map(|run| run.file_modified).max();

@@ -22,6 +22,7 @@ mod reading;
 mod reason;
 mod run_id;
 mod runners;
+mod slim;
 mod uri;
 
 pub use attachment::{Encoding, LOG_TYPE, RawAttachment, draw_at_once};

@@ -1,5 +1,7 @@
 //! Compares the feature files that an imported run had with those on disk.
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use super::place::Place;
 use crate::{
     decode,
@@ -16,7 +18,7 @@ use crate::{
 pub struct RanSource<'a> {
     /// Not every runner gives the text.
     pub text_hash: Option<&'a str>,
-    pub document: &'a Document,
+    pub words: Words,
     /// Whether the first release of Rulebook may have written the results. It tidied the text.
     pub may_be_tidied: bool,
 }
@@ -46,7 +48,7 @@ fn is_same(tree: &Tree, file: &Entry, ran: &RanSource) -> bool {
     let Some(hash) = ran.text_hash else {
         let (document, findings) = spec::read_one(tree, file, Reading::Official);
         let is_unreadable = !findings.errors.is_empty();
-        return is_unreadable || have_same_words(&document, ran.document);
+        return is_unreadable || Words::of(&document) == ran.words;
     };
     let Ok(bytes) = tree.read(&file.location) else {
         return false;
@@ -74,30 +76,35 @@ fn stale_problem(place: &Place, cause: String) -> Problem {
     Problem::new(cause, help).at(&place.file, 0)
 }
 
-pub fn have_same_words(one: &Document, other: &Document) -> bool {
-    one == other || Words::of(one) == Words::of(other)
-}
-
-/// The parts of a document that any two parsers agree on.
-#[derive(Default, PartialEq)]
-struct Words(Vec<String>);
+/// A hash of the parts of a document that any two parsers agree on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Words(u128);
 
 impl Words {
-    fn of(document: &Document) -> Self {
-        let mut words = Self::default();
+    pub fn of(document: &Document) -> Self {
+        let mut texts = Texts::default();
         for group in &document.groups {
-            words.add_head(&group.head);
+            texts.add_head(&group.head);
             for block in group.background.iter().chain(&group.scenarios) {
-                words.add_block(block);
+                texts.add_block(block);
             }
         }
-        words
+        Self(xxh3_128(&texts.0))
     }
+}
 
+/// UTF-8 never has this byte.
+const END_OF_A_TEXT: u8 = 0xff;
+
+/// The texts of a document, one after another.
+#[derive(Default)]
+struct Texts(Vec<u8>);
+
+impl Texts {
     fn add_block(&mut self, block: &Block) {
         self.add_head(&block.head);
         for step in &block.steps {
-            self.add(&format!("{}{}", step.keyword, step.text));
+            self.add(&[&*step.keyword, &step.text].concat());
             self.add_table(&step.table);
             if let Some((_, doc_string)) = step.doc_string.as_deref() {
                 self.add(&doc_string.media_type);
@@ -132,6 +139,7 @@ impl Words {
 
     fn add(&mut self, text: &str) {
         let text = decode::with_line_feeds(decode::tidied(text));
-        self.0.push(text.trim_end().into());
+        self.0.extend_from_slice(text.trim_end().as_bytes());
+        self.0.push(END_OF_A_TEXT);
     }
 }

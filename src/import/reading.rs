@@ -16,12 +16,13 @@ use super::{
     files,
     format::{self, Format},
     json, messages,
-    on_disk::OnDisk,
+    on_disk::{OnDisk, Words},
     place::{Place, Places},
+    slim::SlimOutcome,
 };
 use crate::{
     decode,
-    model::{Hook, Outcome, Sentence, Status, Step},
+    model::{Hook, Sentence, Status, Step},
     problem::{Problem, Result},
     spec::{ast::Document, tree::Tree},
     store::Spool,
@@ -67,7 +68,10 @@ pub struct Run {
 pub struct RanFile {
     pub place: Place,
     pub origin: Origin,
+    /// It may lack the steps of a scenario that brings its own.
     pub document: Document,
+    /// Those of the whole document.
+    pub words: Words,
     /// Not every runner gives the text.
     pub text_hash: Option<String>,
     pub on_disk: OnDisk,
@@ -102,12 +106,12 @@ pub struct Attempt {
     pub run: usize,
     /// When it started, as the time since the epoch. Not all results say.
     pub started: Option<Duration>,
-    pub outcome: Outcome,
+    pub outcome: SlimOutcome,
     pub attachments: Vec<PlacedAttachment>,
 }
 
 pub struct PlacedAttachment {
-    /// The position of its step or hook in [`Outcome::results_mut`].
+    /// The position of its step or hook, among the steps and then the hooks.
     pub position: usize,
     pub attachment: Attachment,
 }
@@ -134,7 +138,7 @@ pub fn read(patterns: &ResultFiles, tree: &Tree, spool: &Spool) -> Result<Readin
             ParsedFile::Messages(streams) => {
                 for stream in streams {
                     let run = Run::new(file, file_number, first_rerun);
-                    messages::add(&mut reading, run, stream, &places)?;
+                    messages::add(&mut reading, run, stream, &places, spool)?;
                 }
             }
             ParsedFile::Json(report) => {
@@ -177,22 +181,11 @@ impl Run {
 
 impl Attempt {
     pub fn fails(&self) -> bool {
-        self.outcome.results().any(|result| result.status.fails())
+        self.outcome.fails()
     }
 
     pub fn is_skipped(&self) -> bool {
-        let steps = &self.outcome.steps;
-        !self.fails() && steps.iter().any(|step| step.status == Status::Skipped)
-    }
-
-    /// Adds attachments to the step or hook at `position`.
-    pub fn attach(&mut self, position: usize, attachments: Vec<Attachment>) {
-        for attachment in attachments {
-            self.attachments.push(PlacedAttachment {
-                position,
-                attachment,
-            });
-        }
+        !self.fails() && self.outcome.has_step(Status::Skipped)
     }
 }
 

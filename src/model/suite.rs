@@ -154,11 +154,12 @@ pub struct Step {
     pub keyword: Cow<'static, str>,
     pub kind: StepKind,
     pub text: String,
-    pub argument: Option<Box<Argument>>,
+    /// The scenarios under a Background or an Outline share it.
+    pub argument: Option<Arc<Argument>>,
     pub line: usize,
     pub from_background: bool,
     /// This is set if Rulebook plays this step itself, as an exploration.
-    pub instruction: Option<Instruction>,
+    pub instruction: Option<Box<Instruction>>,
 }
 
 /// What an exploring step asks for.
@@ -371,15 +372,19 @@ impl Scenario {
         self.steps.iter().any(|step| step.instruction.is_some())
     }
 
+    /// What its last step asks for, if that explores.
+    pub fn last_instruction(&self) -> Option<Instruction> {
+        self.steps.last()?.instruction.as_deref().copied()
+    }
+
     /// Whether it is an exploration that `[explore]` asks for, which no file holds.
     pub fn is_learnt(&self) -> bool {
-        let instruction = self.steps.last().and_then(|step| step.instruction);
-        matches!(instruction, Some(Instruction::Learn { .. }))
+        matches!(self.last_instruction(), Some(Instruction::Learn { .. }))
     }
 
     /// The Rule that it is about. A learnt exploration stands at the end, and not under that Rule.
     pub fn explored_rule(&self) -> Option<usize> {
-        match self.steps.last().and_then(|step| step.instruction) {
+        match self.last_instruction() {
             Some(Instruction::Learn { rule, .. }) => rule,
             _ => self.rule,
         }

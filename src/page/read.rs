@@ -1,5 +1,7 @@
 //! Reads a scenario back from its page, into the model that it was written from.
 
+use std::sync::Arc;
+
 use super::{
     MESSAGE, STEP_STATUS, Section,
     escape::{self, unescaped},
@@ -155,7 +157,7 @@ impl Recorded {
                 keyword: (unescaped(keyword) + " ").into(),
                 kind: StepKind::Any,
                 text: unescaped(text),
-                argument: (!item.argument.is_empty()).then(|| Box::new(argument(item.argument))),
+                argument: (!item.argument.is_empty()).then(|| Arc::new(argument(item.argument))),
                 line: 0,
                 from_background: false,
                 instruction: None,

@@ -125,18 +125,18 @@ impl<'a> Page<'a> {
             .map(|start| start.0)
             .chain([text.len()])
             .collect();
-        let sections = starts
-            .into_iter()
-            .zip(&ends[1..])
-            .map(|((start, body, section), &end)| Section {
+        let mut sections = Vec::with_capacity(starts.len());
+        for ((start, body, section), &end) in starts.into_iter().zip(&ends[1..]) {
+            sections.push(Section {
                 text: text[start..end].trim_end(),
                 body: text[body.min(end)..end].trim_end(),
                 ..section
             });
+        }
         Ok(Self {
             title: title(text).unwrap_or_default(),
             head: text[..ends[0]].trim_end(),
-            sections: sections.collect(),
+            sections,
         })
     }
 

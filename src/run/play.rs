@@ -70,8 +70,8 @@ impl Player {
                 break;
             }
             record.start(Phase::Step(position))?;
-            let result = match step.instruction {
-                Some(instruction) => play.note(explore(position, instruction).await),
+            let result = match step.instruction.as_deref() {
+                Some(&instruction) => play.note(explore(position, instruction).await),
                 None => play.step(step).await,
             };
             record.end(result)?;

@@ -1,6 +1,6 @@
 //! Expands a document into the scenarios that run.
 
-use std::{mem, sync::Arc};
+use std::{cell::OnceCell, mem, sync::Arc};
 
 use super::{
     ast::{self, Block, Document, ExamplesTable, Group, Head, Role, Row},
@@ -59,6 +59,11 @@ struct Expander<'a> {
     feature: Feature,
     /// The Feature, and the Rule if one has been entered. Scenarios inherit from these.
     ancestors: Vec<&'a Group>,
+    /// The steps of the ancestors' Backgrounds, and how many of them are the Feature's.
+    background: Vec<Step>,
+    feature_step_count: usize,
+    /// The tags of the ancestors, for the scenarios that have no others.
+    inherited_tags: OnceCell<Arc<[Tag]>>,
     /// The keyword that the rows of an Outline get.
     scenario_keyword: &'static str,
     titles: Unique,
@@ -103,6 +108,9 @@ impl<'a> Expander<'a> {
         Some(Self {
             feature,
             ancestors: Vec::new(),
+            background: Vec::new(),
+            feature_step_count: 0,
+            inherited_tags: OnceCell::new(),
             scenario_keyword: Dialect::find_or_english(&document.language)
                 .keyword(Section::Scenario),
             titles: Unique::default(),
@@ -112,11 +120,24 @@ impl<'a> Expander<'a> {
 
     /// The first group to be entered is the Feature, and each later one is a Rule.
     fn enter(&mut self, group: &'a Group) {
-        if !self.ancestors.is_empty() {
+        self.background.truncate(self.feature_step_count);
+        self.add_background(group);
+        if self.ancestors.is_empty() {
+            self.feature_step_count = self.background.len();
+        } else {
             self.add_rule(group);
         }
         self.ancestors.truncate(1);
         self.ancestors.push(group);
+        self.inherited_tags = OnceCell::new();
+    }
+
+    fn add_background(&mut self, group: &Group) {
+        for written in group.background.iter().flat_map(|block| &block.steps) {
+            let mut step = expand_step(written, Values::None, self.background.last());
+            step.from_background = true;
+            self.background.push(step);
+        }
     }
 
     fn add_rule(&mut self, group: &Group) {
@@ -168,6 +189,9 @@ impl<'a> Expander<'a> {
             if !is_named_by_row {
                 scenario.title += &row_summary(table.header, row);
             }
+            if let Some(previous) = scenarios.last() {
+                share_arguments(&mut scenario, previous);
+            }
             scenarios.push(scenario);
         }
         scenarios[0].prose = named_prose(table.head);
@@ -197,12 +221,22 @@ impl<'a> Expander<'a> {
     }
 
     fn tags(&self, block: &Block, of_examples: &[Tag]) -> Arc<[Tag]> {
+        let own_tags = [&block.head.tags, of_examples].concat();
+        if own_tags.is_empty() {
+            return Arc::clone(
+                self.inherited_tags
+                    .get_or_init(|| self.inherited_and(own_tags)),
+            );
+        }
+        self.inherited_and(own_tags)
+    }
+
+    fn inherited_and(&self, own_tags: Vec<Tag>) -> Arc<[Tag]> {
         let mut tags = Vec::new();
         for group in &self.ancestors {
             tags.extend_from_slice(&group.head.tags);
         }
-        tags.extend_from_slice(&block.head.tags);
-        tags.extend_from_slice(of_examples);
+        tags.extend(own_tags);
         tags.into()
     }
 
@@ -213,22 +247,22 @@ impl<'a> Expander<'a> {
             return Vec::new();
         }
 
-        let backgrounds = self.ancestors.iter().flat_map(|group| &group.background);
-        let shared: Vec<&ast::Step> = backgrounds
-            .flat_map(|background| &background.steps)
-            .collect();
-
         // Every scenario's steps stay in memory for the whole run, so no room is left to spare.
-        let mut steps = Vec::with_capacity(shared.len() + block.steps.len());
-        for written in shared {
-            let mut step = expand_step(written, Values::None, steps.last());
-            step.from_background = true;
-            steps.push(step);
-        }
+        let mut steps = Vec::with_capacity(self.background.len() + block.steps.len());
+        steps.extend_from_slice(&self.background);
         for written in &block.steps {
             steps.push(expand_step(written, values, steps.last()));
         }
         steps
+    }
+}
+
+/// A table or a doc string that no placeholder changes is kept once for all the rows.
+fn share_arguments(row: &mut Scenario, previous_row: &Scenario) {
+    for (step, previous) in row.steps.iter_mut().zip(&previous_row.steps) {
+        if step.argument == previous.argument {
+            step.argument.clone_from(&previous.argument);
+        }
     }
 }
 
@@ -251,7 +285,7 @@ fn expand_step(written: &ast::Step, values: Values, previous: Option<&Step>) -> 
     }
 }
 
-fn expand_argument(written: &ast::Step, values: Values) -> Option<Box<Argument>> {
+fn expand_argument(written: &ast::Step, values: Values) -> Option<Arc<Argument>> {
     if written.table.is_empty() && written.doc_string.is_none() {
         return None;
     }
@@ -263,7 +297,7 @@ fn expand_argument(written: &ast::Step, values: Values) -> Option<Box<Argument>>
             media_type: values.fill(&doc_string.media_type),
             content: values.fill(&doc_string.content),
         });
-    Some(Box::new(Argument {
+    Some(Arc::new(Argument {
         table: table.collect(),
         doc_string,
         doc_string_first: written.has_doc_string_first(),

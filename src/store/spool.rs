@@ -1,11 +1,14 @@
-//! Keeps bytes on disk until their turn comes.
+//! Keeps bytes and values on disk until their turn comes.
 
 use std::{
     env,
     fs::File,
     io::{self, BufWriter, Read, Seek, SeekFrom, Write},
+    marker::PhantomData,
     sync::Mutex,
 };
+
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     locked,
@@ -22,6 +25,12 @@ pub struct Spool(Mutex<SpoolFile>);
 pub struct Extent {
     start: u64,
     length: usize,
+}
+
+/// Where a spool keeps a value.
+pub struct Spooled<T> {
+    extent: Extent,
+    value: PhantomData<T>,
 }
 
 /// Both writing and reading go by blocks. Most attachments are small, and a system call for each
@@ -54,6 +63,41 @@ impl Spool {
     pub fn get(&self, extent: Extent) -> Result<Vec<u8>> {
         locked(&self.0).read(extent).map_err(unusable)
     }
+
+    pub fn put_value<T: Serialize>(&self, value: &T) -> Result<Spooled<T>> {
+        let bytes = postcard::to_allocvec(value).map_err(garbled)?;
+        Ok(Spooled {
+            extent: self.put(&bytes)?,
+            value: PhantomData,
+        })
+    }
+
+    pub fn get_value<T: DeserializeOwned>(&self, spooled: &Spooled<T>) -> Result<T> {
+        postcard::from_bytes(&self.get(spooled.extent)?).map_err(garbled)
+    }
+
+    /// Reads them all in one turn, so that no other thread takes the block away in between.
+    pub fn get_values<'a, T: DeserializeOwned + 'a>(
+        &self,
+        spooled: impl Iterator<Item = &'a Spooled<T>>,
+    ) -> Result<Vec<T>> {
+        let mut all_bytes = Vec::new();
+        let mut file = locked(&self.0);
+        for each in spooled {
+            all_bytes.push(file.read(each.extent).map_err(unusable)?);
+        }
+        drop(file);
+
+        let mut values = Vec::with_capacity(all_bytes.len());
+        for bytes in all_bytes {
+            values.push(postcard::from_bytes(&bytes).map_err(garbled)?);
+        }
+        Ok(values)
+    }
+}
+
+fn garbled(error: postcard::Error) -> Error {
+    unusable(io::Error::other(error.to_string()))
 }
 
 fn unusable(error: io::Error) -> Error {
@@ -114,6 +158,18 @@ impl SpoolFile {
 #[cfg(test)]
 mod tests {
     use super::Spool;
+
+    #[test]
+    fn values_come_back_in_the_order_that_is_asked_for() {
+        let spool = Spool::new().unwrap();
+        let short = spool.put_value(&vec![Some("é".to_owned()), None]).unwrap();
+        let long = spool.put_value(&vec![Some("x".repeat(50_000))]).unwrap();
+
+        let values = spool.get_values([&long, &short].into_iter()).unwrap();
+        assert_eq!(values[0], [Some("x".repeat(50_000))]);
+        assert_eq!(values[1], [Some("é".to_owned()), None]);
+        assert_eq!(spool.get_value(&short).unwrap(), values[1]);
+    }
 
     #[test]
     fn what_is_put_comes_back_however_reads_and_writes_alternate() {

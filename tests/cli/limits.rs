@@ -32,6 +32,29 @@ fn a_file_of_ten_thousand_scenarios_is_read() {
 }
 
 #[test]
+fn a_long_title_is_whole_only_on_the_first_page_of_its_feature() {
+    let title = format!("{}end", "word ".repeat(1000));
+    let scenarios = "Scenario: S\nGiven a new trivia game\n".repeat(101);
+    let project = Project::with(&[("a.feature", &format!("Feature: {title}\n{scenarios}"))]);
+    project.run("build").exits(0);
+
+    let mut pages = project.files("target/rulebook/html");
+    pages.retain(|_, html| html.contains("<article") && html.contains("data-source"));
+    assert_eq!(pages.len(), 2, "{:?}", pages.keys());
+    for (path, html) in pages {
+        assert!(html.contains("word word"), "{path}");
+        let heading = html
+            .split_once("<h1")
+            .unwrap()
+            .1
+            .split_once("</h1>")
+            .unwrap()
+            .0;
+        assert_eq!(heading.contains(&title), path == "a.html", "{path}");
+    }
+}
+
+#[test]
 fn a_vast_file_is_refused() {
     let project = Project::with(&[("a.feature", ROLL)]);
     fs::File::create(project.path("features/vast.feature"))

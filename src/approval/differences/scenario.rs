@@ -1,5 +1,7 @@
 //! Finds the scenarios that came and went, and all that differs in each one that stayed.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 use rayon::prelude::*;
 
@@ -24,6 +26,8 @@ use crate::{
 };
 
 const LONGEST_LIST_OF_TAGS: usize = 200;
+/// The threads copy what they find into one list, so they are given this many scenarios at a time.
+const BATCH_SIZE: usize = 2000;
 
 /// A rule's old and new title, on the page with this path.
 #[derive(PartialEq, Eq, Hash)]
@@ -49,11 +53,14 @@ pub fn changes<'a>(
             .flat_map(|scenario| scenario.section.prose())
             .collect(),
     };
-    let mut changes: Vec<Change> = (0..pairing.new.len())
-        .into_par_iter()
-        .map_init(Reader::default, |reader, new| comparer.change(reader, new))
-        .flatten()
-        .collect();
+    let count = pairing.new.len();
+    let mut changes = Vec::with_capacity(count + pairing.old.len());
+    for start in (0..count).step_by(BATCH_SIZE) {
+        let found = (start..count.min(start + BATCH_SIZE))
+            .into_par_iter()
+            .map_init(Reader::default, |reader, new| comparer.change(reader, new));
+        changes.par_extend(found.flatten_iter());
+    }
 
     for scenario in pairing.removed() {
         let mut change = change_to(scenario, vec![Finding::new(Kind::Removed, "Removed.")]);
@@ -68,7 +75,7 @@ fn prose_with_page<'a>(scenario: &PageScenario<'a>) -> impl Iterator<Item = (&'a
 }
 
 fn change_to<'a>(scenario: &PageScenario<'a>, findings: Vec<Finding>) -> Change<'a> {
-    Change::new(scenario.page, unescaped(scenario.feature), findings)
+    Change::new(scenario.page, Arc::clone(&scenario.feature), findings)
 }
 
 /// What the comparison of one scenario needs to know of all the others.
@@ -100,7 +107,8 @@ impl<'a> Comparer<'_, 'a> {
         if found.findings.is_empty() {
             return None;
         }
-        let mut change = change_to(new, found.findings);
+        // A copy has no room to spare, and every scenario of a large suite may have changed.
+        let mut change = change_to(new, found.findings.clone());
         change.old = old.map(|old| old.section);
         change.new = Some(new.section);
         change.consequences = found.consequences;
@@ -164,7 +172,8 @@ impl<'a> Comparer<'_, 'a> {
     fn has_changed_rules(&self, scenarios: OldAndNew<&PageScenario>) -> bool {
         let page = scenarios.new.page;
         let titles = scenarios.map(|scenario| scenario.section.rule);
-        titles.old != titles.new && !self.renamed_rules.contains(&RenamedRule { page, titles })
+        scenarios.old.rule != scenarios.new.rule
+            && !self.renamed_rules.contains(&RenamedRule { page, titles })
     }
 }
 

@@ -30,7 +30,7 @@ pub fn take<'a>(
     drafter: Option<&Drafter>,
     images: &Images,
 ) -> Vec<Vec<Change<'a>>> {
-    let mut by_book = BTreeMap::<String, Vec<Explored>>::new();
+    let mut by_book = BTreeMap::<Arc<str>, Vec<Explored>>::new();
     for change in changes.iter_mut() {
         let explorations = sides::take_from(change, drafter, images.loader());
         if !explorations.is_empty() {

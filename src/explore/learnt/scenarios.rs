@@ -120,7 +120,7 @@ impl Names {
         let mut steps = group.background.clone();
         steps.push(Step {
             line,
-            instruction: Some(instruction),
+            instruction: Some(Box::new(instruction)),
             ..Step::new(StepKind::Then, STEP.into())
         });
         Scenario {

@@ -118,7 +118,7 @@ impl Wording {
             SlotPlace::Text(range) => self.set_text(slot, range, value),
             SlotPlace::Cell { row, column } => {
                 if let Some(argument) = &mut self.step.argument {
-                    argument.table[row][column] = value.into();
+                    Arc::make_mut(argument).table[row][column] = value.into();
                 }
             }
         }

@@ -11,6 +11,7 @@ use crate::{
         attachment::{Attachment, Encoding, RawAttachment},
         reading::RanHook,
         reason,
+        slim::SlimResult,
     },
     model::{Argument, DocString, Hook, HookKind, Status, StepResult},
     problem::Result,
@@ -38,7 +39,7 @@ pub struct ListedStep {
     pub argument: Option<Box<Argument>>,
     /// Only the feature file can say where the doc string ends, if there is one, and the log starts.
     pub doc_string_and_log: Option<String>,
-    pub result: StepResult,
+    pub result: SlimResult,
     pub attachments: Vec<Attachment>,
 }
 
@@ -81,6 +82,7 @@ impl ListedAttempt {
         let mut reader = Reader {
             spool,
             attempt: Self {
+                steps: Vec::with_capacity(parts.steps.len()),
                 started: parts.started,
                 is_last: parts.is_last_attempt,
                 ..Self::default()
@@ -100,19 +102,36 @@ impl ListedAttempt {
         if !reader.attempt.fails() {
             reader.look_for_unlisted_failure(parts.verdict);
         }
+        reader.attempt.hooks.shrink_to_fit();
         Ok(reader.attempt)
     }
 
-    pub fn results(&self) -> impl Iterator<Item = &StepResult> {
-        let of_steps = self.steps.iter().map(|step| &step.result);
-        let of_hooks = self.hooks.iter().map(|ran| &ran.hook.result);
-        of_steps.chain(of_hooks)
+    fn hook_results(&self) -> impl Iterator<Item = &StepResult> {
+        self.hooks.iter().map(|ran| &ran.hook.result)
     }
 
-    pub fn results_mut(&mut self) -> impl Iterator<Item = &mut StepResult> {
-        let of_steps = self.steps.iter_mut().map(|step| &mut step.result);
-        let of_hooks = self.hooks.iter_mut().map(|ran| &mut ran.hook.result);
-        of_steps.chain(of_hooks)
+    fn statuses(&self) -> impl Iterator<Item = Status> {
+        let of_steps = self.steps.iter().map(|step| step.result.status());
+        of_steps.chain(self.hook_results().map(|result| result.status))
+    }
+
+    pub fn messages(&self) -> impl Iterator<Item = &str> {
+        let of_steps = self.steps.iter().map(|step| step.result.message());
+        of_steps.chain(self.hook_results().map(|result| result.message.as_str()))
+    }
+
+    pub fn durations(&self) -> impl Iterator<Item = Duration> {
+        let of_steps = self.steps.iter().map(|step| step.result.duration());
+        of_steps.chain(self.hook_results().map(|result| result.duration))
+    }
+
+    pub fn multiply_durations(&mut self, factor: u32) {
+        for step in &mut self.steps {
+            step.result.multiply_duration(factor);
+        }
+        for ran in &mut self.hooks {
+            ran.hook.result.duration *= factor;
+        }
     }
 
     pub fn attachments_mut(&mut self) -> impl Iterator<Item = &mut Attachment> {
@@ -128,12 +147,12 @@ impl ListedAttempt {
     }
 
     pub fn fails(&self) -> bool {
-        self.results().any(|result| result.status.fails())
+        self.statuses().any(Status::fails)
     }
 
     /// Whether something happened after which a runner plays no more steps.
     pub fn has_stopped(&self) -> bool {
-        self.results().any(|result| result.status != Status::Passed)
+        self.statuses().any(|status| status != Status::Passed)
     }
 }
 
@@ -176,7 +195,7 @@ impl Reader<'_> {
             text: step.name.take().unwrap_or_default(),
             line: wire::line_of(step.line, step.location.as_deref()),
             doc_string_and_log: step.doc_string_and_log.take(),
-            result: result.unwrap_or_default(),
+            result: result.unwrap_or_default().into(),
             attachments: self.attachments_of(&step)?,
             argument: argument_of(step),
         };
@@ -213,8 +232,9 @@ impl Reader<'_> {
     }
 
     fn attachments_of(&self, step: &wire::Step) -> Result<Vec<Attachment>> {
-        let mut attachments = Vec::new();
-        for embedding in step.embeddings.iter().flatten() {
+        let embeddings = step.embeddings.as_deref().unwrap_or_default();
+        let mut attachments = Vec::with_capacity(embeddings.len());
+        for embedding in embeddings {
             let raw = RawAttachment {
                 media_type: embedding.media_type(),
                 name: embedding.name.as_deref(),
@@ -267,9 +287,9 @@ impl Reader<'_> {
         let steps = &mut self.attempt.steps;
         let was_reached = steps[..position]
             .iter()
-            .all(|earlier| earlier.result.status == Status::Passed);
+            .all(|earlier| earlier.result.status() == Status::Passed);
         if was_reached {
-            steps[position].result = dialect::step_without_result();
+            steps[position].result = dialect::step_without_result().into();
         }
     }
 }

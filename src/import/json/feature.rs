@@ -83,7 +83,7 @@ impl Feature {
         attempts.flat_map(ListedAttempt::attachments_mut)
     }
 
-    fn attempts(&self) -> impl Iterator<Item = &ListedAttempt> {
+    pub fn attempts(&self) -> impl Iterator<Item = &ListedAttempt> {
         self.scenarios
             .iter()
             .flat_map(|scenario| &scenario.attempts)

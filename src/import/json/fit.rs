@@ -2,9 +2,9 @@
 //!
 //! Lines are only a hint, as runners disagree on them.
 
-use std::collections::VecDeque;
+use std::{cell::OnceCell, collections::VecDeque};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{
     agreement::{Written, is_run_of},
@@ -20,9 +20,10 @@ const MOST_TRIED: usize = 200;
 pub fn positions(scenario_runs: &[ScenarioRun], scenarios: &[Written]) -> Option<Vec<usize>> {
     // The files of a run share the scenarios out, and each rerun has them all again.
     let rounds = scenario_runs.chunk_by(|one, next| one.run == next.run || !next.is_rerun);
+    let index = Index::of(scenarios);
     let mut positions = Vec::with_capacity(scenario_runs.len());
     for round in rounds {
-        for position in Search::new(round, scenarios).finish() {
+        for position in Search::new(round, &index).finish() {
             positions.push(position?);
         }
     }
@@ -81,22 +82,62 @@ fn joined<'a>(texts: impl Iterator<Item = &'a String>) -> String {
     joined
 }
 
+/// The ways to look a scenario up. It serves every round, as there may be one for each scenario.
+struct Index<'a> {
+    scenarios: &'a [Written],
+    /// A line that several scenarios share leads to none of them.
+    by_line: HashMap<usize, Option<usize>>,
+    /// For each kind of clue, the positions of the scenarios that have each text.
+    by_clue: [OnceCell<HashMap<String, Vec<usize>>>; 3],
+}
+
+impl<'a> Index<'a> {
+    fn of(scenarios: &'a [Written]) -> Self {
+        let mut by_line: HashMap<usize, Option<usize>> = HashMap::default();
+        for (position, written) in scenarios.iter().enumerate() {
+            by_line
+                .entry(written.scenario.line)
+                .and_modify(|shared| *shared = None)
+                .or_insert(Some(position));
+        }
+        Self {
+            scenarios,
+            by_line,
+            by_clue: Default::default(),
+        }
+    }
+
+    fn positions_with(&self, clue: Clue, text: &str) -> &[usize] {
+        let by_text = self.by_clue[clue as usize].get_or_init(|| self.sorted_by(clue));
+        by_text.get(text).map_or(&[], Vec::as_slice)
+    }
+
+    fn sorted_by(&self, clue: Clue) -> HashMap<String, Vec<usize>> {
+        let mut by_text: HashMap<String, Vec<usize>> = HashMap::default();
+        for (position, written) in self.scenarios.iter().enumerate() {
+            let text = clue.of_scenario(&written.scenario);
+            by_text.entry(text).or_default().push(position);
+        }
+        by_text
+    }
+}
+
 struct Search<'a> {
     scenario_runs: &'a [ScenarioRun],
-    scenarios: &'a [Written],
+    index: &'a Index<'a>,
     /// For each scenario run, the position of its scenario.
     found: Vec<Option<usize>>,
-    /// For each scenario, whether it has been found for some scenario run.
-    is_taken: Vec<bool>,
+    /// The positions of the scenarios that have been found for some scenario run.
+    taken: HashSet<usize>,
 }
 
 impl<'a> Search<'a> {
-    fn new(scenario_runs: &'a [ScenarioRun], scenarios: &'a [Written]) -> Self {
+    fn new(scenario_runs: &'a [ScenarioRun], index: &'a Index<'a>) -> Self {
         Self {
             scenario_runs,
-            scenarios,
+            index,
             found: vec![None; scenario_runs.len()],
-            is_taken: vec![false; scenarios.len()],
+            taken: HashSet::default(),
         }
     }
 
@@ -104,58 +145,52 @@ impl<'a> Search<'a> {
     fn finish(mut self) -> Vec<Option<usize>> {
         self.find_by_line();
         for clue in [Clue::StepTexts, Clue::HeadingLine, Clue::Name] {
-            if self.found.contains(&None) {
-                self.find_by(clue);
-            }
+            self.find_by(clue);
         }
         self.found
     }
 
     fn find_by_line(&mut self) {
-        // A line that several scenarios share leads to none of them.
-        let mut by_line: HashMap<usize, Option<usize>> = HashMap::default();
-        for (position, written) in self.scenarios.iter().enumerate() {
-            by_line
-                .entry(written.scenario.line)
-                .and_modify(|shared| *shared = None)
-                .or_insert(Some(position));
-        }
-
-        for (index, scenario_run) in self.scenario_runs.iter().enumerate() {
-            if let Some(&Some(position)) = by_line.get(&scenario_run.head.line)
-                && is_run_of(scenario_run, &self.scenarios[position])
+        for (number, scenario_run) in self.scenario_runs.iter().enumerate() {
+            if let Some(&Some(position)) = self.index.by_line.get(&scenario_run.head.line)
+                && is_run_of(scenario_run, &self.index.scenarios[position])
             {
-                self.note(index, position);
+                self.note(number, position);
             }
         }
     }
 
     fn find_by(&mut self, clue: Clue) {
-        let mut by_clue: HashMap<String, Candidates> = HashMap::default();
-        for (position, written) in self.scenarios.iter().enumerate() {
-            let candidates = by_clue
-                .entry(clue.of_scenario(&written.scenario))
-                .or_default();
-            if self.is_taken[position] {
+        let mut by_text: HashMap<String, Candidates> = HashMap::default();
+        for (number, scenario_run) in self.scenario_runs.iter().enumerate() {
+            if self.found[number].is_some() {
+                continue;
+            }
+            let candidates = by_text
+                .entry(clue.of_run(scenario_run))
+                .or_insert_with_key(|text| self.candidates(clue, text));
+            if let Some(position) = candidates.choose(scenario_run, self.index.scenarios) {
+                self.note(number, position);
+            }
+        }
+    }
+
+    fn candidates(&self, clue: Clue, text: &str) -> Candidates {
+        let mut candidates = Candidates::default();
+        for &position in self.index.positions_with(clue, text) {
+            if self.taken.contains(&position) {
                 candidates.taken.push(position);
             } else {
                 candidates.free.push_back(position);
             }
         }
-
-        for (index, scenario_run) in self.scenario_runs.iter().enumerate() {
-            if self.found[index].is_none()
-                && let Some(candidates) = by_clue.get_mut(&clue.of_run(scenario_run))
-                && let Some(position) = candidates.choose(scenario_run, self.scenarios)
-            {
-                self.note(index, position);
-            }
-        }
+        candidates
     }
 
-    fn note(&mut self, index: usize, position: usize) {
-        self.found[index] = Some(position);
-        self.is_taken[position] = true;
+    /// `number` is the scenario run's place in its round.
+    fn note(&mut self, number: usize, position: usize) {
+        self.found[number] = Some(position);
+        self.taken.insert(position);
     }
 }
 

@@ -136,8 +136,7 @@ fn note_errors(run: &mut Run, errors: &[Feature]) {
     for feature in errors {
         let mut reasons = Vec::new();
         for scenario in &feature.scenarios {
-            let results = scenario.fullest_attempt().results();
-            reasons.extend(results.map(|result| result.message.as_str()));
+            reasons.extend(scenario.fullest_attempt().messages());
         }
         let cause = "the run itself says that it failed";
         let problem = Problem::new(cause, reasons.join("\n").trim());

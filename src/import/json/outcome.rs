@@ -9,8 +9,12 @@ use super::{
     scenario_run::ScenarioRun,
 };
 use crate::{
-    import::reading::{Attempt, RanHook},
-    model::{Hook, HookKind, Outcome, Scenario, Status, Step, StepResult},
+    import::{
+        attachment::Attachment,
+        reading::{Attempt, PlacedAttachment, RanHook},
+        slim::SlimOutcome,
+    },
+    model::{Hook, HookKind, Scenario, Status, Step, StepResult},
 };
 
 pub fn attempts(scenario_run: ScenarioRun, written: &Written) -> Vec<Attempt> {
@@ -25,12 +29,10 @@ pub fn attempts(scenario_run: ScenarioRun, written: &Written) -> Vec<Attempt> {
         let recorder = Recorder {
             scenario,
             dialect: scenario_run.dialect,
-            attempt: Attempt {
-                run: scenario_run.run,
-                started: listed.started,
-                outcome: Outcome::skipped(scenario),
-                attachments: Vec::new(),
-            },
+            run: scenario_run.run,
+            steps: vec![StepResult::default(); scenario.steps.len()],
+            hooks: Vec::new(),
+            attachments: Vec::new(),
         };
         attempts.push(recorder.record(listed, &positions));
     }
@@ -51,7 +53,10 @@ fn step_positions(listed: &ListedAttempt, dialect: &dyn Dialect, written: &Writt
 struct Recorder<'a> {
     scenario: &'a Scenario,
     dialect: &'a dyn Dialect,
-    attempt: Attempt,
+    run: usize,
+    steps: Vec<StepResult>,
+    hooks: Vec<Hook>,
+    attachments: Vec<PlacedAttachment>,
 }
 
 impl Recorder<'_> {
@@ -65,9 +70,9 @@ impl Recorder<'_> {
         let mut next = 0;
         for (step, &position) in listed.steps.into_iter().zip(positions) {
             if !has_stopped && next < position {
-                self.add_hidden_steps(next..position, step.result.status);
+                self.add_hidden_steps(next..position, step.result.status());
             }
-            has_stopped |= step.result.status != Status::Passed;
+            has_stopped |= step.result.status() != Status::Passed;
             self.add_step(position, step);
             next = position + 1;
         }
@@ -83,7 +88,13 @@ impl Recorder<'_> {
         for ran in listed.hooks {
             self.add_hook(ran, positions);
         }
-        self.attempt
+        self.attachments.shrink_to_fit();
+        Attempt {
+            run: self.run,
+            started: listed.started,
+            outcome: SlimOutcome::new(self.steps, self.hooks),
+            attachments: self.attachments,
+        }
     }
 
     /// Steps that the runner hid have passed if the run went on after them.
@@ -91,24 +102,24 @@ impl Recorder<'_> {
         if next_status == Status::Skipped {
             self.add_first_unlisted_step(hidden.start);
         } else {
-            self.attempt.outcome.steps[hidden].fill(StepResult::ended(Status::Passed, ""));
+            self.steps[hidden].fill(StepResult::ended(Status::Passed, ""));
         }
     }
 
     fn add_first_unlisted_step(&mut self, position: usize) {
-        self.attempt.outcome.steps[position] = self.dialect.first_unlisted_step(self.scenario);
+        self.steps[position] = self.dialect.first_unlisted_step(self.scenario);
     }
 
     fn add_step(&mut self, position: usize, listed: ListedStep) {
-        let mut result = listed.result;
+        let mut result = listed.result.into_full();
         if let Some(text) = &listed.doc_string_and_log {
             let log = without_doc_string(text, &self.scenario.steps[position]).trim();
             if !log.is_empty() {
                 result.logs.push(log.into());
             }
         }
-        self.attempt.outcome.steps[position] = result;
-        self.attempt.attach(position, listed.attachments);
+        self.steps[position] = result;
+        self.attach(position, listed.attachments);
     }
 
     fn add_hook(&mut self, ran: RanHook, step_positions: &[usize]) {
@@ -117,9 +128,19 @@ impl Recorder<'_> {
             position: position_among_all_steps(&ran.hook, step_positions, step_count),
             ..ran.hook
         };
-        let position = step_count + self.attempt.outcome.hooks.len();
-        self.attempt.attach(position, ran.attachments);
-        self.attempt.outcome.hooks.push(hook);
+        let position = step_count + self.hooks.len();
+        self.attach(position, ran.attachments);
+        self.hooks.push(hook);
+    }
+
+    /// Adds attachments to the step or hook at `position`.
+    fn attach(&mut self, position: usize, attachments: Vec<Attachment>) {
+        for attachment in attachments {
+            self.attachments.push(PlacedAttachment {
+                position,
+                attachment,
+            });
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     import::{
         excluded,
-        on_disk::OnDisk,
+        on_disk::{OnDisk, Words},
         place::Place,
         reading::{Origin, RanFile, RanScenario, Run},
     },
@@ -98,6 +98,7 @@ impl PlacedFeature {
                 run: self.first_run,
                 line: self.feature.line,
             },
+            words: Words::of(&fit.document),
             document: fit.document,
             text_hash: None,
             on_disk,

@@ -7,7 +7,7 @@ use crate::{
 
 pub fn set_apart(suite: &mut Suite) {
     for step in suite.steps_mut() {
-        step.instruction = instruction::parse(&step.text);
+        step.instruction = instruction::parse(&step.text).map(Box::new);
     }
 
     // The results rightly have nothing of a file that holds only explorations.

@@ -9,7 +9,7 @@ use super::{Attempts, ScenarioKey, pruned::PrunedFile};
 use crate::{
     import::{
         excluded,
-        on_disk::{self, OnDisk},
+        on_disk::{self, OnDisk, Words},
         reading::{self, RanFile, RanScenario, Run},
     },
     model::{Absence, Feature, naming::Names},
@@ -46,7 +46,7 @@ pub struct Merger<'a> {
 /// A feature file as the first run that has it had it. Later runs must have the same.
 struct FirstSource {
     run: usize,
-    document: Document,
+    words: Words,
     text_hash: Option<String>,
 }
 
@@ -137,7 +137,7 @@ impl<'a> Merger<'a> {
             (Some(first_hash), Some(hash)) => first_hash != hash,
             _ => false,
         };
-        if texts_differ || !on_disk::have_same_words(&first.document, &ran.document) {
+        if texts_differ || first.words != ran.words {
             let problem = reading::different_file_problem(&self.runs[first.run], &ran.place.path);
             return Err(self.error_in_results(ran, problem));
         }
@@ -174,7 +174,7 @@ impl<'a> Merger<'a> {
         }
         let source = FirstSource {
             run: ran.origin.run,
-            document: ran.document,
+            words: ran.words,
             text_hash: ran.text_hash,
         };
         self.sources.insert(place.path, source);
@@ -285,10 +285,6 @@ impl<'a> Merger<'a> {
 
     /// Gives the features in reading order. No file can be added after this.
     pub fn take_features(&mut self) -> Vec<Feature> {
-        // Freeing the documents of a large suite takes long enough to be worth another core.
-        let sources = mem::take(&mut self.sources);
-        rayon::spawn(|| drop(sources));
-
         let mut features: Vec<Feature> = mem::take(&mut self.features).into_values().collect();
         features.sort_by_cached_key(|feature| reading_order(&feature.path));
         features

@@ -1,12 +1,11 @@
 //! Gathers the attempts at each pickle, and tells its retries from other runs of it.
 
-use std::mem;
-
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{
     Stream,
+    by_file::Plan,
     compact::Id,
     stream::{AtLine, AttemptMessages},
     test_case, wire,
@@ -17,6 +16,8 @@ use crate::{
 };
 
 const NEVER_FINISHES: &str = "this test case never finishes";
+/// Fewer attempts than this are not worth handing to another core.
+const LEAST_SHARE: usize = 200;
 
 /// Says where an attempt stands among those at its pickle.
 #[derive(Clone, Copy)]
@@ -41,13 +42,17 @@ struct RecordedAttempt<'a> {
 }
 
 /// Gives the attempts at each pickle, in the order in which they were made. `run` is the stream's number.
-pub fn by_pickle(stream: &mut Stream, run: usize) -> Result<HashMap<Id, Vec<Attempt>>> {
-    require_pickles(stream)?;
-    let messages = mem::take(&mut stream.attempts);
-    let stream = &*stream;
-    let all_recorded: Vec<Result<RecordedAttempt>> = finished_attempts(stream, messages)?
+pub fn by_pickle(
+    stream: &Stream,
+    plan: &Plan,
+    messages: Vec<(Id, AttemptMessages)>,
+    run: usize,
+) -> Result<HashMap<Id, Vec<Attempt>>> {
+    require_pickles(stream, plan)?;
+    let all_recorded: Vec<Result<RecordedAttempt>> = finished_attempts(stream, plan, messages)?
         .into_par_iter()
-        .map(|finished| finished.record(stream, run))
+        .with_min_len(LEAST_SHARE)
+        .map(|finished| finished.record(stream, plan, run))
         .collect();
 
     let mut recorded_by_pickle: HashMap<&Id, Vec<RecordedAttempt>> = HashMap::default();
@@ -67,11 +72,11 @@ pub fn by_pickle(stream: &mut Stream, run: usize) -> Result<HashMap<Id, Vec<Atte
     Ok(attempts)
 }
 
-fn require_pickles(stream: &Stream) -> Result {
-    let first_without_pickle = stream
+fn require_pickles(stream: &Stream, plan: &Plan) -> Result {
+    let first_without_pickle = plan
         .test_cases
         .values()
-        .filter(|case| !stream.pickles.contains_key(&case.message.pickle_id))
+        .filter(|case| !plan.pickles.contains_key(&case.message.pickle_id))
         .min_by_key(|case| case.line);
     match first_without_pickle {
         Some(case) => Err(stream.dangling(case.line, "pickle", &case.message.pickle_id)),
@@ -81,11 +86,11 @@ fn require_pickles(stream: &Stream) -> Result {
 
 /// An attempt may be left unfinished only if it has not failed, and a later one at its pickle finishes.
 /// A runner in a browser starts a scenario anew when the page that it visits makes it load the spec again.
-fn finished_attempts(
+fn finished_attempts<'a>(
     stream: &Stream,
-    by_id: HashMap<Id, AttemptMessages>,
-) -> Result<Vec<FinishedAttempt<'_>>> {
-    let mut in_order: Vec<_> = by_id.into_iter().collect();
+    plan: &'a Plan,
+    mut in_order: Vec<(Id, AttemptMessages)>,
+) -> Result<Vec<FinishedAttempt<'a>>> {
     in_order.sort_by_key(|(_, messages)| messages.first_line);
 
     let mut finished = Vec::with_capacity(in_order.len());
@@ -95,7 +100,7 @@ fn finished_attempts(
             return Err(stream.dangling(messages.first_line, "testCaseStarted", &id));
         };
         let test_case_id = &started.message.test_case_id;
-        let Some(test_case) = stream.test_cases.get(test_case_id) else {
+        let Some(test_case) = plan.test_cases.get(test_case_id) else {
             return Err(stream.dangling(started.line, "testCase", test_case_id));
         };
 
@@ -134,12 +139,15 @@ impl AttemptMessages {
 }
 
 impl<'a> FinishedAttempt<'a> {
-    fn record(self, stream: &Stream, run: usize) -> Result<RecordedAttempt<'a>> {
+    fn record(mut self, stream: &Stream, plan: &Plan, run: usize) -> Result<RecordedAttempt<'a>> {
+        let case = &self.test_case.message;
+        stream.dialect().normalise_attempt(&mut self.messages, case);
+        let pickle = &plan.pickles[&case.pickle_id].message;
         Ok(RecordedAttempt {
-            test_case_id: &self.test_case.message.id,
-            pickle_id: &self.test_case.message.pickle_id,
+            test_case_id: &case.id,
+            pickle_id: &case.pickle_id,
             sequence: self.sequence,
-            attempt: test_case::record(stream, run, self.test_case, self.messages)?,
+            attempt: test_case::record(stream, run, pickle, self.test_case, self.messages)?,
         })
     }
 }

@@ -4,12 +4,14 @@
 
 use std::{borrow::Cow, fmt};
 
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use smallvec::SmallVec;
 use uuid::{Uuid, fmt::Hyphenated};
 
 /// The id of a message. Most runners use UUIDs.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+// What is derived is its form in the spool. In JSON it is a string.
+#[serde(remote = "Self")]
 pub enum Id {
     Uuid(Uuid),
     Other(Box<str>),
@@ -48,7 +50,17 @@ impl fmt::Display for Id {
 
 impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(FromText(Self::new))
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_str(FromText(Self::new))
+        } else {
+            Id::deserialize(deserializer)
+        }
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Id::serialize(self, serializer)
     }
 }
 
@@ -59,7 +71,8 @@ pub fn listed(ids: &[Id]) -> String {
 }
 
 /// A keyword, a status or a kind of step.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize)]
+#[serde(transparent)]
 pub struct Word(pub Cow<'static, str>);
 
 const COMMON_WORDS: [&str; 10] = [

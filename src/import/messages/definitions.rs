@@ -5,48 +5,103 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::{Stream, compact::Id, document::Source, wire};
+use super::{Stream, by_file::Plan, compact::Id, document::Source, wire};
 use crate::{
     import::uri,
-    model::{Sentence, StepKind},
+    model::{Sentence, Step, StepKind},
     run,
 };
 
-/// A step that a definition played.
-#[derive(Clone, Copy)]
-struct Use<'a> {
-    step: &'a wire::PickleStep,
-    uri: &'a str,
+/// What the steps of some files say of each definition.
+#[derive(Default)]
+pub struct Uses {
+    /// The use that sorts first, so that the order of the lines makes no difference.
+    first: HashMap<Id, Use>,
+    /// How many steps each definition matches.
+    counts: HashMap<Id, usize>,
+    has_test_cases: bool,
+    /// Not every runner says which definitions a step matches.
+    names_definitions: bool,
 }
 
-impl Use<'_> {
-    fn sorts_before(self, other: Self) -> bool {
-        (&self.step.text, self.uri, &self.step.id) < (&other.step.text, other.uri, &other.step.id)
+/// A step that a definition played.
+struct Use {
+    text: String,
+    uri: String,
+    /// It is `None` if the document lacks the step.
+    step: Option<Step>,
+}
+
+impl Uses {
+    /// `source` is the document of the file that `plan` is for.
+    pub fn of(plan: &Plan, source: Option<&Source>) -> Self {
+        let mut uses = Self::default();
+        uses.count(plan);
+        let Some(source) = source else {
+            return uses;
+        };
+        for (definition, step) in first_steps(plan) {
+            let first_use = Use {
+                text: step.text.clone(),
+                uri: source.uri.clone(),
+                step: source.step(step.clone()),
+            };
+            uses.first.insert(definition.clone(), first_use);
+        }
+        uses
+    }
+
+    fn count(&mut self, plan: &Plan) {
+        // Some runners plan a new test case for each attempt at a scenario.
+        let mut counted_pickles = HashSet::default();
+        for case in plan.test_cases.values().map(|case| &case.message) {
+            self.has_test_cases = true;
+            if !counted_pickles.insert(&case.pickle_id) {
+                continue;
+            }
+            for step in &case.test_steps {
+                self.names_definitions |= step.step_definition_ids.is_some();
+                for id in step.step_definition_ids.iter().flatten() {
+                    *self.counts.entry(id.clone()).or_default() += 1;
+                }
+            }
+        }
+    }
+
+    /// Adds those of another file.
+    pub fn absorb(&mut self, other: Self) {
+        self.has_test_cases |= other.has_test_cases;
+        self.names_definitions |= other.names_definitions;
+        for (definition, count) in other.counts {
+            *self.counts.entry(definition).or_default() += count;
+        }
+        for (definition, new) in other.first {
+            let known = self.first.get(&definition);
+            if known.is_none_or(|known| (&new.text, &new.uri) < (&known.text, &known.uri)) {
+                self.first.insert(definition, new);
+            }
+        }
     }
 }
 
 /// Adds the definitions that `sentences` lacks, by their patterns, and this run's uses of each.
-pub fn add(stream: &Stream, is_rerun: bool, sentences: &mut BTreeMap<String, Sentence>) {
-    let first_uses = first_uses(stream);
-    let mut use_counts = use_counts(stream);
-    let sources: HashMap<&str, &Source> = stream
-        .sources
-        .iter()
-        .map(|source| (source.message.uri.as_str(), &source.message))
-        .collect();
-
+pub fn add(
+    stream: &Stream,
+    mut uses: Uses,
+    is_rerun: bool,
+    sentences: &mut BTreeMap<String, Sentence>,
+) {
+    let has_counts = uses.names_definitions || !uses.has_test_cases;
     for definition in &stream.definitions {
         let mut sentence = sentence_of(definition);
-        if let Some(first_use) = first_uses.get(&definition.id)
-            && let Some(source) = sources.get(first_use.uri)
-        {
-            sentence.example = source.step(first_use.step.clone());
+        if let Some(first_use) = uses.first.get(&definition.id) {
+            sentence.example = first_use.step.clone();
         }
         let pattern = definition.pattern.source.clone();
         let listed = sentences.entry(pattern).or_insert(sentence);
         // A rerun repeats scenarios that have been counted.
-        if !is_rerun && let Some(counts) = &mut use_counts {
-            *listed.uses.get_or_insert(0) += counts.remove(&definition.id).unwrap_or(0);
+        if !is_rerun && has_counts {
+            *listed.uses.get_or_insert(0) += uses.counts.remove(&definition.id).unwrap_or(0);
         }
     }
 }
@@ -84,45 +139,23 @@ fn file_in(reference: &Value) -> Option<String> {
     Some(format!("{class}.{method}"))
 }
 
-/// How many steps each definition matches. `None` if the run has steps, and says that of none.
-fn use_counts(stream: &Stream) -> Option<HashMap<&Id, usize>> {
-    let mut counts = HashMap::default();
-    let mut names_definitions = stream.test_cases.is_empty();
-    // Some runners plan a new test case for each attempt at a scenario.
-    let mut counted_pickles = HashSet::default();
-    for case in stream.test_cases.values().map(|case| &case.message) {
-        if !counted_pickles.insert(&case.pickle_id) {
-            continue;
-        }
-        for step in &case.test_steps {
-            names_definitions |= step.step_definition_ids.is_some();
-            for id in step.step_definition_ids.iter().flatten() {
-                *counts.entry(id).or_default() += 1;
-            }
-        }
-    }
-    names_definitions.then_some(counts)
-}
-
-/// Gives each definition's use that sorts first, so that the order of the lines makes no difference.
-fn first_uses(stream: &Stream) -> HashMap<&Id, Use<'_>> {
-    let mut first_uses: HashMap<&Id, Use> = HashMap::default();
-    for case in stream.test_cases.values().map(|case| &case.message) {
-        let pickle = &stream.pickles[&case.pickle_id].message;
+/// Gives each definition's step that sorts first.
+fn first_steps(plan: &Plan) -> HashMap<&Id, &wire::PickleStep> {
+    let mut first_steps: HashMap<&Id, &wire::PickleStep> = HashMap::default();
+    for case in plan.test_cases.values().map(|case| &case.message) {
+        let pickle = &plan.pickles[&case.pickle_id].message;
         let test_steps = case.test_steps.iter();
         let without_hooks = test_steps.filter(|step| step.pickle_step_id.is_some());
         for (test_step, step) in without_hooks.zip(&pickle.steps) {
             if let Some([definition]) = test_step.step_definition_ids.as_deref()
                 && test_step.pickle_step_id.as_ref() == Some(&step.id)
             {
-                let uri = &pickle.uri;
-                let this_use = Use { step, uri };
-                let first_use = first_uses.entry(definition).or_insert(this_use);
-                if this_use.sorts_before(*first_use) {
-                    *first_use = this_use;
+                let first = first_steps.entry(definition).or_insert(step);
+                if (&step.text, &step.id) < (&first.text, &first.id) {
+                    *first = step;
                 }
             }
         }
     }
-    first_uses
+    first_steps
 }

@@ -1,9 +1,8 @@
 //! Converts a `gherkinDocument` to our own model, so that imported and live runs are expanded by the same code.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use foldhash::HashMap;
-use serde::Deserialize;
 use smallvec::smallvec;
 
 use super::{
@@ -20,9 +19,8 @@ use crate::{
     },
 };
 
-/// A feature file as the runner parsed it. It is converted while its line is parsed, which is done on all cores.
-#[derive(Clone, Default, PartialEq, Deserialize)]
-#[serde(from = "wire::Document")]
+/// A feature file as the runner parsed it.
+#[derive(Default)]
 pub struct Source {
     pub uri: String,
     pub document: Document,
@@ -32,7 +30,6 @@ pub struct Source {
 }
 
 /// What the document says of a step, and its pickles do not.
-#[derive(Clone, PartialEq)]
 struct WrittenStep {
     keyword: Cow<'static, str>,
     line: usize,
@@ -65,6 +62,7 @@ impl Source {
     fn add_group(&mut self, node: &Node) {
         let mut group = Group {
             head: head(node),
+            scenarios: Vec::with_capacity(node.children.len()),
             ..Group::default()
         };
         for child in &node.children {
@@ -186,9 +184,9 @@ fn examples(node: &Node) -> Examples {
     }
 }
 
-fn argument(argument: &wire::Argument) -> Box<Argument> {
+fn argument(argument: &wire::Argument) -> Arc<Argument> {
     let rows = argument.data_table.iter().flat_map(|table| &table.rows);
-    Box::new(Argument {
+    Arc::new(Argument {
         table: rows.map(cells).collect(),
         doc_string: argument.doc_string.as_ref().map(doc_string),
         doc_string_first: false,

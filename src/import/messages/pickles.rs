@@ -23,11 +23,11 @@ pub struct RanPickle {
     position: usize,
 }
 
-/// The pickles that have no scenario yet.
+/// The pickles of one file that have no scenario yet.
 #[derive(Default)]
 pub struct Pickles {
-    /// By their URI, and then by the nodes of the document that they come from.
-    by_origin: HashMap<String, HashMap<Ids, RanPickle>>,
+    /// By the nodes of the document that they come from.
+    by_origin: HashMap<Ids, RanPickle>,
     /// These ran, but a later pickle of the same scenario did too. Their results would go unjudged.
     displaced: Vec<RanPickle>,
 }
@@ -53,11 +53,10 @@ impl Pickles {
     }
 
     fn add(&mut self, ran: RanPickle) {
-        let of_file = self.by_origin.entry(ran.pickle.uri.clone()).or_default();
         let origin = ran.pickle.ast_node_ids.clone();
         if ran.attempts.is_empty() {
-            of_file.entry(origin).or_insert(ran);
-        } else if let Some(earlier) = of_file.insert(origin, ran)
+            self.by_origin.entry(origin).or_insert(ran);
+        } else if let Some(earlier) = self.by_origin.insert(origin, ran)
             && !earlier.attempts.is_empty()
         {
             self.displaced.push(earlier);
@@ -65,12 +64,9 @@ impl Pickles {
     }
 
     pub fn take_those_of(&mut self, source: &Source) -> Vec<RanPickle> {
-        let Some(of_file) = self.by_origin.get_mut(&source.uri) else {
-            return Vec::new();
-        };
-        let mut taken = Vec::with_capacity(of_file.len());
+        let mut taken = Vec::with_capacity(self.by_origin.len());
         for (position, origin) in source.scenario_origins.iter().enumerate() {
-            if let Some(ran) = of_file.remove(origin) {
+            if let Some(ran) = self.by_origin.remove(origin) {
                 taken.push(RanPickle { position, ..ran });
             }
         }
@@ -78,7 +74,7 @@ impl Pickles {
     }
 
     pub fn require_none_left(&self, stream: &Stream) -> Result {
-        let untaken = self.by_origin.values().flat_map(HashMap::values);
+        let untaken = self.by_origin.values();
         let Some(first) = untaken.chain(&self.displaced).min_by_key(|ran| ran.line) else {
             return Ok(());
         };

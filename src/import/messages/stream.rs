@@ -3,9 +3,10 @@
 use std::{collections::hash_map::Entry, fmt::Display, path::Path, time::Duration};
 
 use foldhash::HashMap;
+use serde::de::DeserializeOwned;
 
 pub use super::compact::Id;
-use super::{Dialect, document::Source, wire};
+use super::{Dialect, wire};
 use crate::{
     import::{
         RunId,
@@ -13,7 +14,7 @@ use crate::{
         runners, uri,
     },
     problem::{Error, Problem, Result},
-    store::Spool,
+    store::{Spool, Spooled},
 };
 
 /// A message with the number of its line.
@@ -21,6 +22,18 @@ pub struct AtLine<T> {
     pub line: usize,
     pub message: T,
 }
+
+/// A bulky message, which waits on disk until its feature file has its turn.
+pub struct Waiting<T, Owner> {
+    pub line: usize,
+    /// What it belongs to: the URI of a file, or the id of a pickle.
+    pub owner: Owner,
+    pub message: Spooled<T>,
+}
+
+pub type WaitingDocument = Waiting<wire::Document, String>;
+pub type WaitingPickle = Waiting<wire::Pickle, String>;
+pub type WaitingTestCase = Waiting<wire::TestCase, Id>;
 
 /// The messages of one run.
 #[derive(Default)]
@@ -34,11 +47,11 @@ pub struct Stream {
     pub run_id: Option<RunId>,
     /// The hash of each file's text, by its URI.
     pub text_hashes: HashMap<String, String>,
-    pub sources: Vec<AtLine<Source>>,
-    pub pickles: HashMap<Id, AtLine<wire::Pickle>>,
+    pub documents: Vec<WaitingDocument>,
+    pub pickles: HashMap<Id, WaitingPickle>,
     pub definitions: Vec<wire::StepDefinition>,
     pub hooks: HashMap<Id, wire::Hook>,
-    pub test_cases: HashMap<Id, AtLine<wire::TestCase>>,
+    pub test_cases: HashMap<Id, WaitingTestCase>,
     /// By the id of `testCaseStarted`, which the other messages of an attempt refer to.
     pub attempts: HashMap<Id, AttemptMessages>,
     /// By the id of `testRunHookStarted`.
@@ -95,7 +108,7 @@ impl Stream {
         self.run_id.is_some()
     }
 
-    fn dialect(&self) -> &'static dyn Dialect {
+    pub fn dialect(&self) -> &'static dyn Dialect {
         runners::messages_dialect(self.runner_name.as_deref().unwrap_or_default())
     }
 
@@ -136,8 +149,8 @@ impl Stream {
 
     pub fn add(&mut self, line: usize, mut envelope: wire::Envelope, spool: &Spool) -> Result {
         self.add_about_run(line, &mut envelope);
-        self.add_about_specs(line, &mut envelope)?;
-        self.add_about_attempts(line, &mut envelope)?;
+        self.add_about_specs(line, &mut envelope, spool)?;
+        self.add_about_attempts(line, &mut envelope, spool)?;
         self.add_about_hooks(line, &mut envelope)?;
         if let Some(attachment) = envelope.attachment {
             self.add_attachment(line, *attachment, spool)?;
@@ -163,7 +176,12 @@ impl Stream {
         }
     }
 
-    fn add_about_specs(&mut self, line: usize, envelope: &mut wire::Envelope) -> Result {
+    fn add_about_specs(
+        &mut self,
+        line: usize,
+        envelope: &mut wire::Envelope,
+        spool: &Spool,
+    ) -> Result {
         if let Some(source) = envelope.source.take()
             && let Some(wire::TextHash(hash)) = source.data
             && let Some(earlier) = self.text_hashes.insert(source.uri, hash.clone())
@@ -171,19 +189,25 @@ impl Stream {
         {
             return Err(self.repeated(line));
         }
-        if let Some(source) = envelope.gherkin_document.take() {
-            self.sources.push(AtLine::new(line, *source));
+        if let Some(document) = envelope.gherkin_document.take() {
+            self.documents.push(Waiting {
+                line,
+                message: spool.put_value(&*document)?,
+                owner: document.uri.unwrap_or_default(),
+            });
         }
         if let Some(error) = envelope.parse_error.take() {
             self.parse_errors.push(parse_problem(*error));
         }
         if let Some(pickle) = envelope.pickle.take() {
-            keep_first(
-                &mut self.pickles,
-                pickle.id.clone(),
-                AtLine::new(line, *pickle),
-            )
-            .map_err(|Contradiction| self.repeated(line))?;
+            let waiting = Waiting {
+                line,
+                message: spool.put_value(&*pickle)?,
+                owner: pickle.uri,
+            };
+            if !keep_first(&mut self.pickles, pickle.id, waiting, spool)? {
+                return Err(self.repeated(line));
+            }
         }
         if let Some(definition) = envelope.step_definition.take() {
             self.definitions.push(*definition);
@@ -191,14 +215,21 @@ impl Stream {
         Ok(())
     }
 
-    fn add_about_attempts(&mut self, line: usize, envelope: &mut wire::Envelope) -> Result {
+    fn add_about_attempts(
+        &mut self,
+        line: usize,
+        envelope: &mut wire::Envelope,
+        spool: &Spool,
+    ) -> Result {
         if let Some(case) = envelope.test_case.take() {
-            keep_first(
-                &mut self.test_cases,
-                case.id.clone(),
-                AtLine::new(line, *case),
-            )
-            .map_err(|Contradiction| self.repeated(line))?;
+            let waiting = Waiting {
+                line,
+                message: spool.put_value(&*case)?,
+                owner: case.pickle_id,
+            };
+            if !keep_first(&mut self.test_cases, case.id, waiting, spool)? {
+                return Err(self.repeated(line));
+            }
         }
         if let Some(started) = envelope.test_case_started.take() {
             let attempt = self.attempt(line, started.id.clone());
@@ -222,6 +253,7 @@ impl Stream {
         if let Some(finished) = envelope.test_case_finished.take() {
             let attempt = self.attempt(line, finished.test_case_started_id.clone());
             attempt.endings.push(AtLine::new(line, *finished));
+            attempt.shrink_to_fit();
         }
         Ok(())
     }
@@ -311,8 +343,17 @@ impl Stream {
     }
 }
 
+impl AttemptMessages {
+    /// Every attempt of the run is in memory at once, so a finished one keeps no room to spare.
+    fn shrink_to_fit(&mut self) {
+        self.results.shrink_to_fit();
+        self.attachments.shrink_to_fit();
+        self.endings.shrink_to_fit();
+    }
+}
+
 impl<T> AtLine<T> {
-    fn new(line: usize, message: T) -> Self {
+    pub fn new(line: usize, message: T) -> Self {
         Self { line, message }
     }
 }
@@ -324,21 +365,22 @@ fn parse_problem(error: wire::ParseError) -> Problem {
     Problem::new(cause, "Correct that, and run the suite again.").at(file, location.line)
 }
 
-/// Two different messages have one id.
-struct Contradiction;
-
+/// Gives whether the message agrees with any earlier one of its id.
+///
 /// A message may come again word for word, as when a runner in a browser has to load a spec again.
-fn keep_first<T: PartialEq>(
-    known: &mut HashMap<Id, AtLine<T>>,
+fn keep_first<T: PartialEq + DeserializeOwned, Owner>(
+    known: &mut HashMap<Id, Waiting<T, Owner>>,
     id: Id,
-    new: AtLine<T>,
-) -> Result<(), Contradiction> {
+    new: Waiting<T, Owner>,
+    spool: &Spool,
+) -> Result<bool> {
     match known.entry(id) {
-        Entry::Occupied(first) if first.get().message != new.message => Err(Contradiction),
-        Entry::Occupied(_) => Ok(()),
+        Entry::Occupied(first) => {
+            Ok(spool.get_value(&first.get().message)? == spool.get_value(&new.message)?)
+        }
         Entry::Vacant(vacancy) => {
             vacancy.insert(new);
-            Ok(())
+            Ok(true)
         }
     }
 }

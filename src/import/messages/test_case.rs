@@ -13,8 +13,9 @@ use crate::{
     import::{
         reading::{Attempt, PlacedAttachment},
         reason,
+        slim::SlimOutcome,
     },
-    model::{Hook, Outcome, Status, StepResult},
+    model::{Hook, Status, StepResult},
     problem::Result,
 };
 
@@ -22,11 +23,12 @@ use crate::{
 pub fn record(
     stream: &Stream,
     run: usize,
+    pickle: &wire::Pickle,
     test_case: &AtLine<wire::TestCase>,
     messages: AttemptMessages,
 ) -> Result<Attempt> {
     let results = results_by_test_step(stream, &messages.results)?;
-    let mut recorder = Recorder::new(stream, test_case);
+    let mut recorder = Recorder::new(stream, pickle, test_case);
     for test_step in &test_case.message.test_steps {
         let result = match results.get(&test_step.id) {
             Some(result) => step_result(stream, result),
@@ -49,11 +51,7 @@ pub fn record(
     let started = case_started.and_then(wire::Time::if_given);
     let attachments = recorder.place(messages.attachments)?;
     let steps = recorder.steps.into_iter().map(Option::unwrap_or_default);
-    let outcome = Outcome {
-        steps: steps.collect(),
-        hooks: recorder.hooks,
-        ..Outcome::default()
-    };
+    let outcome = SlimOutcome::new(steps.collect(), recorder.hooks);
     Ok(Attempt {
         run,
         started: started.or(stream.started),
@@ -93,8 +91,11 @@ struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    fn new(stream: &'a Stream, test_case: &AtLine<wire::TestCase>) -> Self {
-        let pickle = &stream.pickles[&test_case.message.pickle_id].message;
+    fn new(
+        stream: &'a Stream,
+        pickle: &'a wire::Pickle,
+        test_case: &AtLine<wire::TestCase>,
+    ) -> Self {
         let mut pickle_step_positions = HashMap::with_capacity(pickle.steps.len());
         for (position, step) in pickle.steps.iter().enumerate() {
             pickle_step_positions.insert(&step.id, position);

@@ -2,21 +2,26 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{
-    compact::{Id, Ids, Word},
-    document,
-};
+use super::compact::{Id, Ids, Word};
 use crate::{decode, import::on_disk};
 
 /// Declares a struct for each message. Its fields are public, and each may be absent from the JSON.
 macro_rules! messages {
-    ($($name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
+    ($($(#[$more:meta])* $name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
         #[derive(Clone, Default, PartialEq, Deserialize)]
+        $(#[$more])*
         #[serde(default, rename_all = "camelCase")]
         pub struct $name { $(pub $field: $kind),* }
     )*};
+}
+
+/// As `messages`, for those that wait in the spool.
+macro_rules! spooled_messages {
+    ($($name:ident $fields:tt)*) => {
+        messages! { $(#[derive(Serialize)] $name $fields)* }
+    };
 }
 
 /// Some runners write `null` for text that is absent.
@@ -30,7 +35,7 @@ messages! {
     Envelope {
         meta: Rare<Meta>,
         source: Rare<Source>,
-        gherkin_document: Rare<document::Source>,
+        gherkin_document: Rare<Document>,
         parse_error: Rare<ParseError>,
         pickle: Rare<Pickle>,
         step_definition: Rare<StepDefinition>,
@@ -51,35 +56,12 @@ messages! {
     Meta { implementation: Option<Product> }
     Product { name: Text }
     Source { uri: String, data: Option<TextHash> }
-    Document { uri: Text, feature: Option<Node> }
-    // A Feature, Rule, Background, Scenario or Examples.
-    Node {
-        id: Id, location: Location, keyword: String, name: Text, description: Text, language: Text, tags: Vec<Tag>,
-        children: Vec<Child>, steps: Vec<Step>, examples: Vec<Node>, table_header: Option<Row>, table_body: Vec<Row>,
-    }
-    Child { rule: Rare<Node>, background: Rare<Node>, scenario: Rare<Node> }
-    Location { line: usize }
-    Tag { name: String, location: Location }
-    Step {
-        id: Id, location: Location, keyword: Word, text: String, data_table: Option<Table>,
-        doc_string: Option<Box<DocString>>,
-    }
-    Row { id: Id, location: Location, cells: Vec<Cell> }
-    Cell { value: String }
     ParseError { source: SourceReference, message: String }
     SourceReference { uri: Text, location: Option<Location> }
-
-    Pickle { id: Id, uri: String, ast_node_ids: Ids, steps: Vec<PickleStep> }
-    PickleStep { id: Id, ast_node_ids: Ids, r#type: Option<Word>, text: String, argument: Option<Box<Argument>> }
-    Argument { doc_string: Option<DocString>, data_table: Option<Table> }
-    DocString { media_type: Text, content: String }
-    Table { rows: Vec<Row> }
 
     StepDefinition { id: Id, pattern: Pattern, source_reference: serde_json::Value }
     Pattern { source: String, r#type: String }
     Hook { id: Id, name: Text, r#type: Text }
-    TestCase { id: Id, pickle_id: Id, test_steps: Vec<TestStep> }
-    TestStep { id: Id, hook_id: Rare<Id>, pickle_step_id: Option<Id>, step_definition_ids: Option<Ids> }
 
     RunStarted { id: Text, timestamp: Time }
     CaseStarted { id: Id, test_case_id: Id, attempt: usize, timestamp: Time }
@@ -99,6 +81,33 @@ messages! {
         body: serde_json::Value, content_encoding: serde_json::Value, media_type: serde_json::Value,
         file_name: serde_json::Value, url: serde_json::Value,
     }
+}
+
+spooled_messages! {
+    Document { uri: Text, feature: Option<Node> }
+    // A Feature, Rule, Background, Scenario or Examples.
+    Node {
+        id: Id, location: Location, keyword: String, name: Text, description: Text, language: Text, tags: Vec<Tag>,
+        children: Vec<Child>, steps: Vec<Step>, examples: Vec<Node>, table_header: Option<Row>, table_body: Vec<Row>,
+    }
+    Child { rule: Rare<Node>, background: Rare<Node>, scenario: Rare<Node> }
+    Location { line: usize }
+    Tag { name: String, location: Location }
+    Step {
+        id: Id, location: Location, keyword: Word, text: String, data_table: Option<Table>,
+        doc_string: Option<Box<DocString>>,
+    }
+    Row { id: Id, location: Location, cells: Vec<Cell> }
+    Cell { value: String }
+
+    Pickle { id: Id, uri: String, ast_node_ids: Ids, steps: Vec<PickleStep> }
+    PickleStep { id: Id, ast_node_ids: Ids, r#type: Option<Word>, text: String, argument: Option<Box<Argument>> }
+    Argument { doc_string: Option<DocString>, data_table: Option<Table> }
+    DocString { media_type: Text, content: String }
+    Table { rows: Vec<Row> }
+
+    TestCase { id: Id, pickle_id: Id, test_steps: Vec<TestStep> }
+    TestStep { id: Id, hook_id: Rare<Id>, pickle_step_id: Option<Id>, step_definition_ids: Option<Ids> }
 }
 
 impl StepResult {

@@ -57,21 +57,19 @@ impl messages::Dialect for CucumberJs {
 
 /// Versions 2 and 3 count in milliseconds, and only the size of the numbers tells their files from later ones.
 fn convert_milliseconds(features: &mut [json::Feature]) {
-    let mut durations = Vec::new();
-    for scenario in features
-        .iter_mut()
-        .flat_map(|feature| &mut feature.scenarios)
-    {
-        for attempt in &mut scenario.attempts {
-            durations.extend(attempt.results_mut().map(|result| &mut result.duration));
-        }
-    }
-    if durations
+    let is_in_milliseconds = features
         .iter()
-        .all(|duration| **duration < QUICKEST_SLOW_STEP)
-    {
-        for duration in durations {
-            *duration *= 1_000_000;
+        .flat_map(json::Feature::attempts)
+        .flat_map(|attempt| attempt.durations())
+        .all(|duration| duration < QUICKEST_SLOW_STEP);
+    if !is_in_milliseconds {
+        return;
+    }
+    for feature in features {
+        for scenario in &mut feature.scenarios {
+            for attempt in &mut scenario.attempts {
+                attempt.multiply_durations(1_000_000);
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Advice;
 use crate::import::messages::{
-    Dialect, Stream,
+    Dialect,
     stream::{AttemptMessages, FinishedStep, Id},
     wire::TestCase,
 };
@@ -21,15 +21,9 @@ pub struct Reqnroll;
 impl Dialect for Reqnroll {
     /// A hook may run around every step, or every block of steps. The test case has a test step
     /// for each of those runs, but all are reported under the id of the first.
-    fn normalise(&self, stream: &mut Stream) {
-        for attempt in stream.attempts.values_mut() {
-            if let Some(started) = &attempt.started
-                && let Some(test_case) = stream.test_cases.get(&started.message.test_case_id)
-            {
-                for ids in test_steps_by_hook(&test_case.message).into_values() {
-                    share_out_runs(attempt, &ids);
-                }
-            }
+    fn normalise_attempt(&self, attempt: &mut AttemptMessages, test_case: &TestCase) {
+        for ids in test_steps_by_hook(test_case).into_values() {
+            share_out_runs(attempt, &ids);
         }
     }
 }

@@ -354,7 +354,7 @@ impl StoredStep {
         let mut step = Step::new(kind, self.text.clone());
         if !self.table.is_empty() || self.doc.is_some() {
             let doc = self.doc.clone();
-            step.argument = Some(Box::new(Argument {
+            step.argument = Some(Arc::new(Argument {
                 table: self.table.clone(),
                 doc_string: doc.map(|(media_type, content)| DocString {
                     media_type,

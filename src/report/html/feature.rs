@@ -1,6 +1,6 @@
 //! A feature's page, or one part of a long one.
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
 
 use askama::Template;
 
@@ -20,6 +20,7 @@ use super::{
 use crate::{
     model::{Failure, Feature, Outcome, Rule, Scenario, ScenarioId, Status, story_id},
     report::gherkin,
+    text::shortened,
     trends::Mark,
 };
 
@@ -29,6 +30,8 @@ const NEIGHBOURS: usize = 20;
 const LONGEST_NEEDLESS_CONTENTS: usize = 5;
 /// The contents of a long scenario list one turn in this many.
 const TURNS_APART: usize = 10;
+/// Only the first page of a feature has more of its title than this many characters.
+const LONGEST_REPEATED_TITLE: usize = 300;
 /// A page starts with this much room for each scenario, so that its text is seldom copied to grow.
 const USUAL_SCENARIO_BYTES: usize = 6000;
 
@@ -37,6 +40,7 @@ const USUAL_SCENARIO_BYTES: usize = 6000;
 struct FeaturePage<'a> {
     links: &'a Links<'a>,
     feature: &'a Feature,
+    title: Cow<'a, str>,
     language: Language,
     book: Link,
     crumbs: Vec<Link>,
@@ -167,6 +171,7 @@ pub fn content(links: &Links, part: Part, outcomes: &[Outcome]) -> Content {
     let page = FeaturePage {
         links,
         feature,
+        title: title_on_page(feature, part.number),
         language: Language::of(feature),
         book: links.link(Page::Book(feature.book), &book.title),
         crumbs: links.crumbs(&feature.page),
@@ -198,10 +203,19 @@ fn id_prefix(links: &Links, part: Part) -> String {
     }
 }
 
+fn title_on_page(feature: &Feature, part: usize) -> Cow<'_, str> {
+    if part == 0 {
+        Cow::from(&feature.title)
+    } else {
+        shortened(&feature.title, LONGEST_REPEATED_TITLE)
+    }
+}
+
 fn part_title(feature: &Feature, number: usize) -> String {
+    let title = title_on_page(feature, number);
     match feature.part_count() {
-        1 => feature.title.clone(),
-        count => format!("{} ({} of {count})", feature.title, number + 1),
+        1 => title.into(),
+        count => format!("{title} ({} of {count})", number + 1),
     }
 }
 

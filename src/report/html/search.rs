@@ -36,6 +36,8 @@ struct IndexWriter<'a> {
     languages: BTreeMap<usize, Attributes>,
     entry_count: usize,
     vocabulary: Vocabulary,
+    /// The position in `strings` of each feature's title, and of each of its Rules'.
+    headings: HashMap<(usize, Option<usize>), usize>,
 }
 
 /// Each text of the index, once. Entries refer to a text by its position.
@@ -100,6 +102,7 @@ pub fn index(site: &Site, report: &Report) -> String {
         languages: BTreeMap::new(),
         entry_count: 0,
         vocabulary: Vocabulary::default(),
+        headings: HashMap::default(),
     };
 
     for book in 0..site.suite.books.len() {
@@ -297,6 +300,16 @@ impl<'a> IndexWriter<'a> {
         self.add_rules(part, feature.rules_after(part.number));
     }
 
+    /// A title may be long, so it is looked up once, and not for each scenario under it.
+    fn heading(&mut self, feature: usize, rule: Option<usize>) -> usize {
+        let title = match rule {
+            Some(rule) => &self.suite.features[feature].rules[rule].title,
+            None => &self.suite.features[feature].title,
+        };
+        let known = self.headings.entry((feature, rule));
+        *known.or_insert_with(|| self.strings.add(title))
+    }
+
     fn add_rules(&mut self, part: Part, rules: &'a [Rule]) {
         let feature = &self.suite.features[part.feature];
         for rule in rules {
@@ -306,7 +319,7 @@ impl<'a> IndexWriter<'a> {
                 title: Cow::Borrowed(&rule.title),
                 href: self.links.to(Page::Feature(part), &anchor),
                 book: feature.book,
-                place: vec![self.strings.add(&feature.title)],
+                place: vec![self.heading(part.feature, None)],
                 prose: self.strings.add_prose(&rule.prose),
                 ..SearchEntry::default()
             };
@@ -324,9 +337,9 @@ impl<'a> IndexWriter<'a> {
             "Exploration"
         };
 
-        let mut place = vec![self.strings.add(&feature.title)];
-        if let Some(rule) = scenario.rule {
-            place.push(self.strings.add(&feature.rules[rule].title));
+        let mut place = vec![self.heading(id.feature, None)];
+        if scenario.rule.is_some() {
+            place.push(self.heading(id.feature, scenario.rule));
         }
         let tags = scenario.tag_names().map(|tag| self.strings.add(tag));
 

@@ -36,6 +36,8 @@ const MOST_TOLD_OF_OTHERS: usize = 20;
 const MOST_TITLES_LISTED: usize = 10;
 /// A longer group is folded after its first change.
 const MOST_UNFOLDED: usize = 5;
+/// The page starts with this much room for each change, so that its text is seldom copied to grow.
+const USUAL_CHANGE_BYTES: usize = 500;
 
 #[derive(Template)]
 #[template(path = "review.html", whitespace = "suppress")]
@@ -74,8 +76,8 @@ struct ChangeView<'a> {
     change: &'a Change<'a>,
     /// This is empty if the group's heading says it all.
     sentences: Html,
-    drawing: Option<scenario::Drawing>,
-    explored: Option<explored::ExploredView<'a>>,
+    drawing: Option<Box<scenario::Drawing>>,
+    explored: Option<Box<explored::ExploredView<'a>>>,
 }
 
 impl GroupView<'_> {
@@ -108,7 +110,9 @@ pub fn page(summary: &Summary, images: &Images) -> String {
         changes: changes(review, images, "", MOST_DRAWN),
         group_count: review.groups.len(),
     };
-    page.to_string()
+    let mut html = String::with_capacity(review.changes().count() * USUAL_CHANGE_BYTES);
+    _ = page.render_into(&mut html);
+    html
 }
 
 pub fn changes<'a>(
@@ -165,7 +169,7 @@ struct Renderer<'r> {
 impl Renderer<'_> {
     fn group<'a>(&mut self, group: &'a Group<'a>) -> GroupView<'a> {
         let first = group.first();
-        let mut changes = Vec::new();
+        let mut changes = Vec::with_capacity(group.changes.len());
         for (position, change) in group.changes.iter().enumerate() {
             let own_sentences = if change.repeats(first) {
                 Html::default()
@@ -176,8 +180,8 @@ impl Renderer<'_> {
             changes.push(ChangeView {
                 change,
                 sentences: own_sentences,
-                explored: explored::view(&mut self.writer, change),
-                drawing: self.drawing(change, position),
+                explored: explored::view(&mut self.writer, change).map(Box::new),
+                drawing: self.drawing(change, position).map(Box::new),
             });
         }
 
