@@ -1,12 +1,13 @@
 //! `cargo bench`: Rulebook beside its peers, and against itself at ten times the size.
 //!
 //! Name parts to run only those: `cargo bench --bench speed -- peers imported`.
-//! `huge` runs only when it is named, and `earlier` only when `RULEBOOK_EARLIER` names another build of the binary.
+//! `huge` and `huge-imported` run only when they are named, and `earlier` only when `RULEBOOK_EARLIER` names another build of the binary.
 
 mod bare;
 mod growth;
 mod imported;
 mod measure;
+mod results;
 mod site;
 mod suites;
 mod team_suite;
@@ -57,11 +58,13 @@ fn main() {
         ("search", site::search),
         ("trends", trends::with_a_full_log),
         ("growth", growth::all),
+        ("dimensions", growth::of_results_and_exploring),
         ("huge", growth::huge),
+        ("huge-imported", growth::huge_imported),
     ];
     for (name, part) in parts
         .into_iter()
-        .filter(|(name, _)| named.contains(name) || (named.is_empty() && *name != "huge"))
+        .filter(|(name, _)| named.contains(name) || (named.is_empty() && !name.starts_with("huge")))
     {
         println!("\n== {name}");
         part(&root);

@@ -16,10 +16,11 @@ pub enum Shape {
     Undefined,
 }
 
+pub const SCENARIOS_IN_A_FILE: usize = 20;
 const NAMES: [&str; 7] = ["Al", "Bertha", "Chet", "Joe", "Pat", "Sue", "Zoë"];
 
 /// Eight steps and two turns, which draw six boards.
-fn steps([first, second, start, roll, end]: [String; 5]) -> String {
+pub fn steps([first, second, start, roll, end]: [String; 5]) -> String {
     format!(
         "    Given a trivia game with {first} and {second}
     And {first} starts on place {start}
@@ -33,7 +34,7 @@ fn steps([first, second, start, roll, end]: [String; 5]) -> String {
     )
 }
 
-fn values(number: usize) -> [String; 5] {
+pub fn values(number: usize) -> [String; 5] {
     let (start, roll) = (number % 12, number / 12 % 6 + 1);
     [
         NAMES[number % 7].into(),
@@ -42,6 +43,10 @@ fn values(number: usize) -> [String; 5] {
         roll.to_string(),
         ((start + roll) % 12).to_string(),
     ]
+}
+
+fn numbers_in(file: usize) -> std::ops::Range<usize> {
+    file * SCENARIOS_IN_A_FILE..(file + 1) * SCENARIOS_IN_A_FILE
 }
 
 fn scenarios(numbers: std::ops::Range<usize>) -> String {
@@ -82,11 +87,11 @@ pub fn project(root: &Path, shape: Shape, size: usize) -> PathBuf {
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(folder.join("features")).expect("the folder is made");
     let files = match shape {
-        Shape::ManyFiles => (0..size / 20)
-            .map(|file| scenarios(file * 20..file * 20 + 20))
+        Shape::ManyFiles => (0..size / SCENARIOS_IN_A_FILE)
+            .map(|file| scenarios(numbers_in(file)))
             .collect(),
-        Shape::Undefined => (0..size / 20)
-            .map(|file| (file * 20..file * 20 + 20).map(undefined).collect())
+        Shape::Undefined => (0..size / SCENARIOS_IN_A_FILE)
+            .map(|file| numbers_in(file).map(undefined).collect())
             .collect(),
         Shape::OneFile => vec![scenarios(0..size)],
         Shape::OutlineRows => {
