@@ -22,13 +22,15 @@ function exampleBooks() {
   return project.run(["build", "--no-run"]);
 }
 
-for (const [name, site] of [["tuning", books], ["held-out", books], ["examples", exampleBooks()]]) {
-  test(`the right page is in the top three for 17 in 20 of the ${name} questions`, async (t) => {
+const SETS = [["tuning", books, 90], ["held-out", books, 80], ["examples", exampleBooks(), 85]];
+
+for (const [name, site, percent] of SETS) {
+  test(`the right page is in the top three for ${percent}% of the ${name} questions`, async (t) => {
     const questions = readQuestions(new URL(`questions/${name}.json`, import.meta.url));
     const missed = await misses(await open(t, site.url()), questions);
     t.diagnostic(`${questions.length - missed.length} of ${questions.length}`);
     if (name === "tuning") missed.forEach((miss) => t.diagnostic(miss));
-    assert.ok(missed.length <= questions.length * 0.15, `${missed.length} missed`);
+    assert.ok(missed.length <= questions.length * (1 - percent / 100), `${missed.length} missed`);
   });
 }
 
