@@ -176,12 +176,15 @@ fn a_suites_output_cannot_steer_the_terminal_or_the_ci_runner() {
 #[test]
 fn every_way_to_end_rulebook_ends_the_whole_suite() {
     for signal in ["INT", "TERM", "KILL"] {
-        let project = with_command("(echo ready; sleep 60; echo survived) > pipe & wait");
+        let project =
+            with_command("(echo ready; sleep 60; echo survived) > pipe & echo begun; wait");
         let made = Command::new("mkfifo").arg(project.path("pipe")).status();
         assert!(made.unwrap().success());
-        let running = Running::start(project.command().arg("check"));
+        let mut running = Running::start(project.command().arg("check"));
         let mut pipe = BufReader::new(File::open(project.path("pipe")).unwrap());
         pipe.read_line(&mut String::new()).unwrap();
+        // The suite can get this far before Rulebook has started its watchdog. It shows output only after that.
+        running.wait_until_it_says("\nbegun\n");
 
         let kill = format!("kill -s {signal} {}", running.child.id());
         Command::new("sh").args(["-c", &kill]).status().unwrap();
