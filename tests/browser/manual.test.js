@@ -25,7 +25,6 @@ test("the product owner's way in goes as it says", async (t) => {
   await button(page, "Chet rolls a 3").click();
   await page.getByLabel("Chet is on place 3", { exact: true }).check();
   await verdict(page, "It passes.");
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
   await save(page);
   await page.locator("article.passed:target").waitFor();
 
