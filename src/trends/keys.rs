@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{
-    model::{Feature, Scenario, Suite},
+    model::{Feature, Step, Suite},
     text,
 };
 
@@ -31,6 +31,7 @@ struct ScenarioKeys {
     own: Key,
     /// The key that it had before it gained its first namesake, or lost its last.
     former: Key,
+    /// The hash of its steps, with those of its Backgrounds.
     steps_hash: u64,
 }
 
@@ -99,12 +100,13 @@ fn keys_in(feature: &Feature) -> Vec<ScenarioKeys> {
         let unnumbered = without_number(&scenario.title).filter(|it| shared_titles.contains(it));
         let title = unnumbered.unwrap_or(&scenario.title);
         let title_hash = xxh3_64_with_seed(title.as_bytes(), file_hash);
-        let steps_hash = hash_of_steps(scenario, title_hash);
+        let own_steps = scenario.steps.iter().filter(|step| !step.from_background);
+        let steps_hash = hash_of_steps(own_steps, title_hash);
 
         let mut keys = ScenarioKeys {
             own: key_of(title_hash),
             former: key_of(steps_hash),
-            steps_hash,
+            steps_hash: hash_of_steps(&scenario.steps, title_hash),
         };
         if shared_titles.contains(title) {
             std::mem::swap(&mut keys.own, &mut keys.former);
@@ -124,9 +126,9 @@ fn without_number(title: &str) -> Option<&str> {
     number.parse::<usize>().is_ok().then_some(start)
 }
 
-fn hash_of_steps(scenario: &Scenario, seed: u64) -> u64 {
+fn hash_of_steps<'a>(steps: impl IntoIterator<Item = &'a Step>, seed: u64) -> u64 {
     let mut hash = seed;
-    for step in scenario.steps.iter().filter(|step| !step.from_background) {
+    for step in steps {
         hash = xxh3_64_with_seed(step.text.as_bytes(), hash);
         for cell in step.table().iter().flatten() {
             hash = xxh3_64_with_seed(cell.as_bytes(), hash);

@@ -168,8 +168,16 @@ pub fn parse(bytes: &[u8]) -> Parsed<'_> {
         Some(version) if version > VERSION => Parsed::Newer,
         Some(_) => Parsed::Damaged,
         None if bytes.trim_ascii().is_empty() => Parsed::Blank,
+        None if is_left_by_a_crash(bytes.trim_ascii()) => Parsed::Damaged,
         None => Parsed::Unknown,
     }
+}
+
+/// A crash can cut a line off in its first word, or leave zeros in its place. A lone `{` may well
+/// begin somebody's JSON.
+fn is_left_by_a_crash(bytes: &[u8]) -> bool {
+    let is_cut_off = bytes.len() > 1 && OPENING.starts_with(bytes);
+    is_cut_off || bytes.iter().all(|&byte| byte == 0)
 }
 
 /// The version of a line of ours, even if it is no longer JSON. It is 0 if that is lost too.

@@ -76,7 +76,7 @@ test("the site works under a sub-path", async (t) => {
   t.after(() => server.close());
 
   const page = await open(t, `http://127.0.0.1:${server.address().port}/team/rules/game/moves.html`);
-  await (await search(page, "a game")).filter({ has: page.getByText("A game", { exact: true }) }).click();
+  await (await search(page, "a game")).filter({ has: page.getByText("A game", { exact: true }) }).first().click();
   await page.getByRole("heading", { name: "Three turns" }).waitFor();
   await page.getByRole("button", { name: "With animation" }).click();
   await inView(page.locator(".controls"));

@@ -41,7 +41,7 @@ test("the home page and the coverage view tell each story's state in words", asy
 test("the vocabulary gives a sentence with an example from the specs", async (t) => {
   const page = await open(t, project.url("_rulebook/steps.html"));
   const sentence = page.locator("dt", { hasText: /^<\w+> is on place <\w+>$/ });
-  assert.match(await sentence.locator("+ dd").textContent(), /^Then \w+ is on place \d+$/);
+  assert.match(await sentence.locator("+ dd").textContent(), /^\d+ uses, \w+\.rs:\d+\nThen \w+ is on place \d+$/);
 });
 
 test("a scenario links to its source, and its copied Gherkin runs", async (t) => {

@@ -368,3 +368,63 @@ fn undo_puts_back_the_very_bytes_unless_the_file_has_changed_since() {
     assert_eq!(project.read("features/a.feature"), file);
     holds(&server.ask("undo", &undo).unwrap_err(), "undone already");
 }
+
+#[test]
+fn an_edit_is_saved_over_neither_when_its_title_and_its_steps_have_parted() {
+    let (project, server) = serve_with_settings(NAMESAKES, "");
+    let request = opened_for(&server, "edit", "one");
+    project.edit(
+        "features/a.feature",
+        "@wip\n  Scenario: One",
+        "Scenario: Zoe",
+    );
+
+    let original = request["text"].clone();
+    let refusal = server.ask("open", &with(request, "original", original));
+    holds(&refusal.unwrap_err(), "no longer has this scenario");
+}
+
+#[test]
+fn correcting_the_title_of_a_failing_scenario_does_not_make_it_pending() {
+    let failing = FILE.replace("on place 5", "on place 7");
+    let (project, server) = serve(&failing);
+    let request = replacing(&opened_for(&server, "edit", "a-five"), "A five", "Five");
+    assert_eq!(server.ask("try", &request).unwrap()["breaks"], false);
+
+    server.ask("save", &with(request, "pending", true)).unwrap();
+    assert_eq!(
+        project.read("features/a.feature"),
+        failing.replace("A five", "Five")
+    );
+}
+
+#[test]
+fn the_preview_counts_the_scenarios_that_a_pending_tag_would_stop() {
+    let (_project, server) = serve(FILE);
+    let request = replacing(
+        &opened_for(&server, "introduction", ""),
+        "@quiz",
+        "@pending",
+    );
+    let preview = server.ask("preview", &request).unwrap();
+    holds(
+        &preview["cautions"].to_string(),
+        "2 more scenarios would be pending",
+    );
+}
+
+#[test]
+fn a_renamed_file_is_followed_though_another_has_taken_its_name() {
+    let (project, server) = serve_with_settings(NAMESAKES, "");
+    let request = opened_for(&server, "add", "");
+    project.write("features/moved.feature", NAMESAKES);
+    project.write(
+        "features/a.feature",
+        NAMESAKES.replace("Feature: F", "Feature: Other"),
+    );
+    server.wait_until_it_shows("", "moved.html");
+    assert_eq!(
+        server.ask("open", &request).unwrap()["file"],
+        "moved.feature"
+    );
+}

@@ -216,3 +216,27 @@ fn a_site_without_a_log_has_nothing_of_the_trends() {
         lacks(text, "Last results");
     }
 }
+
+#[test]
+fn a_log_of_which_a_crash_left_no_whole_line_begins_again() {
+    for remains in ["{\"for", "\0\0\0\0"] {
+        let project = live_project();
+        project.write(LOG, remains);
+        project.run("build").exits(0).says("is damaged");
+        assert_eq!(lines(&project).len(), 1);
+    }
+}
+
+#[test]
+fn mending_a_background_is_not_flaky() {
+    let project = Project::with(&[]);
+    project.write("rulebook.toml", SETTINGS);
+    commit(&project);
+    for (players, code) in [("Sue and Pat", 1), ("Chet and Pat", 0)] {
+        let background = format!("Background:\nGiven a trivia game with {players}");
+        let feature = format!("Feature: F\n{background}\nScenario: S\nThen it is Chet's turn\n");
+        project.write("features/new.feature", feature);
+        project.run("build").exits(code);
+    }
+    holds(&list(&project, "Flaky"), "None has been flaky");
+}

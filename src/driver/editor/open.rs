@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{
     Editor, PENDING, Request,
     completions::{self, Completion},
-    request::Kind,
+    request::{Kind, scenario_is_gone},
 };
 use crate::{
     model::{Book, Feature, Scenario, Tag, story_id},
@@ -91,18 +91,26 @@ fn opened_scenario<'a>(file: &'a OpenFile, request: &Request) -> Result<Option<&
         return Ok(request.scenario_in(&file.feature));
     }
     match request.required_scenario_in(&file.feature) {
-        Ok(scenario) => Ok(Some(among_namesakes(file, scenario, &request.original))),
+        Ok(scenario) => among_namesakes(file, scenario, &request.original).map(Some),
         Err(missing) => retitled(file, &request.original).map(Some).ok_or(missing),
     }
 }
 
 /// Scenarios of one title are numbered, so an anchor passes to another when one comes or goes.
-fn among_namesakes<'a>(file: &'a OpenFile, anchored: &'a Scenario, original: &str) -> &'a Scenario {
+fn among_namesakes<'a>(
+    file: &'a OpenFile,
+    anchored: &'a Scenario,
+    original: &str,
+) -> Result<&'a Scenario> {
     if original.is_empty() || text_of(file, anchored) == original {
-        return anchored;
+        return Ok(anchored);
     }
-    let namesake = retitled(file, original).filter(|it| it.name == anchored.name);
-    namesake.unwrap_or(anchored)
+    match retitled(file, original) {
+        None => Ok(anchored),
+        Some(namesake) if namesake.name == anchored.name => Ok(namesake),
+        // One has its title and another its steps, and saving over either could be wrong.
+        Some(_) => Err(scenario_is_gone().into()),
+    }
 }
 
 fn text_of(file: &OpenFile, scenario: &Scenario) -> String {

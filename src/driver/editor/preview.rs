@@ -7,7 +7,7 @@ use super::{
     Editor, Request, consequences::Consequences, proposal::Proposal, remarks::Remark, save::Answer,
     trial::Verdict,
 };
-use crate::{decode, problem::Result};
+use crate::{decode, model::Feature, problem::Result, text::counted};
 
 /// How many unchanged lines are shown on each side of a change.
 const CONTEXT: usize = 2;
@@ -22,7 +22,7 @@ pub struct Preview {
     /// Whether the scenario would be tagged `@pending`.
     pending: bool,
     /// What its author should know before saving it.
-    cautions: Vec<&'static str>,
+    cautions: Vec<String>,
     remarks: Vec<Remark>,
     #[serde(flatten)]
     consequences: Consequences,
@@ -40,18 +40,20 @@ impl Editor {
             return Ok(Answer::outdated());
         }
 
-        let mut proposal = self.propose(&edited, request)?;
+        let mut proposal = self.propose(&state, &edited, request)?;
         let consequences = self.consequences(&state, &edited, &mut proposal)?;
         let mut old_bytes = edited.file.bytes();
         if proposal.is_new_file {
             old_bytes = &[];
         }
+        let mut cautions = Vec::from_iter(cautions(&proposal).into_iter().map(String::from));
+        cautions.extend(caution_on_others_pending(&edited.file.feature, &proposal));
         Ok(Answer::Done(Preview {
             file: proposal.new.file.feature.file.clone(),
             created: proposal.is_new_file,
             passages: passages(old_bytes, proposal.new.file.bytes()),
             pending: proposal.adds_pending_tag,
-            cautions: cautions(&proposal),
+            cautions,
             remarks: proposal.trial.map(|it| it.remarks).unwrap_or_default(),
             consequences,
         }))
@@ -77,6 +79,25 @@ fn cautions(proposal: &Proposal) -> Vec<&'static str> {
         cautions.push(trial.summary);
     }
     cautions
+}
+
+/// A tag on an Outline, a Rule or a feature stops more scenarios than the one that was typed.
+fn caution_on_others_pending(old: &Feature, proposal: &Proposal) -> Option<String> {
+    if proposal.is_new_file {
+        return None;
+    }
+    let more = pending_count(&proposal.new.file.feature).saturating_sub(pending_count(old));
+    let expected = usize::from(proposal.types_a_scenario());
+    let more_in_words = counted(more, "more scenario");
+    (more > expected).then(|| format!("{more_in_words} would be pending, and so would not be run."))
+}
+
+fn pending_count(feature: &Feature) -> usize {
+    feature
+        .scenarios
+        .iter()
+        .filter(|it| it.is_pending())
+        .count()
 }
 
 fn passages(old: &[u8], new: &[u8]) -> Vec<Vec<ShownLine>> {

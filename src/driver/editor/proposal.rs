@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    EditedFile, Editor, Request, finishing,
+    EditedFile, Editor, Request, State, finishing,
     request::Kind,
     trial::{Occasion, Trial, Verdict},
 };
@@ -34,12 +34,17 @@ pub struct Proposal {
 
 impl Editor {
     /// Fails if the change cannot be made, or if `build` would refuse the specs after it.
-    pub(super) fn propose(&self, edited: &EditedFile, request: &Request) -> Result<Proposal> {
+    pub(super) fn propose(
+        &self,
+        state: &State,
+        edited: &EditedFile,
+        request: &Request,
+    ) -> Result<Proposal> {
         let is_known = |text: &str| edited.vocabulary().is_known(text);
         let reader = self.reader(&is_known);
         let mut proposal = match request.kind {
             Kind::Remove => removal(edited, request, reader)?,
-            _ => self.rewriting(edited, request, reader)?,
+            _ => self.rewriting(state, edited, request, reader)?,
         };
 
         let file = &proposal.new.file;
@@ -49,6 +54,7 @@ impl Editor {
 
     fn rewriting(
         &self,
+        state: &State,
         edited: &EditedFile,
         request: &Request,
         reader: Reader,
@@ -63,7 +69,7 @@ impl Editor {
 
         let mut adds_pending_tag = false;
         if let Some(block) = &as_typed.scenario {
-            adds_pending_tag = trial.would_fail_the_run;
+            adds_pending_tag = trial.would_fail_the_run && !state.fails_already(edited, request);
             text = finishing::finished(&text, block, adds_pending_tag);
         }
         let typed = parsed(edited, &text, target)?;
@@ -156,5 +162,25 @@ impl Proposal {
     pub fn types_a_scenario(&self) -> bool {
         let typed = self.trial.as_ref().and_then(|trial| trial.typed.as_ref());
         typed.is_some_and(|typed| typed.scenario.is_some())
+    }
+}
+
+impl State {
+    /// Whether the request edits a scenario that failed in the last run. That may be a regression,
+    /// which a correction of its words must not switch off.
+    pub(super) fn fails_already(&self, edited: &EditedFile, request: &Request) -> bool {
+        let feature = &edited.file.feature;
+        let Some(opened) = request.scenario_in(feature) else {
+            return false;
+        };
+        let mut rows = feature
+            .scenarios
+            .iter()
+            .filter(|row| row.heading_line == opened.heading_line);
+        request.kind == Kind::Edit
+            && rows.any(|row| {
+                self.failing
+                    .contains(&(feature.path.clone(), row.title.clone()))
+            })
     }
 }

@@ -60,13 +60,20 @@ impl Request {
     pub(super) fn feature_in(&self, suite: &Suite) -> Option<usize> {
         let features = &suite.features;
         if let Some(position) = features.iter().position(|it| it.path == self.file) {
-            return Some(position);
+            if features[position].title == self.feature {
+                return Some(position);
+            }
+            // Another feature may have taken the name of a file that was renamed.
+            return self.only_feature_of_its_title(features).or(Some(position));
         }
         if let Some(folder) = &self.folder {
             let in_it = features.iter().position(|it| folder_of(&it.page) == folder);
             return in_it.or_else(|| features.iter().position(|it| it.page.starts_with(folder)));
         }
+        self.only_feature_of_its_title(features)
+    }
 
+    fn only_feature_of_its_title(&self, features: &[Feature]) -> Option<usize> {
         if self.feature.is_empty() {
             return None;
         }
@@ -84,19 +91,22 @@ impl Request {
     }
 
     pub(super) fn required_scenario_in<'a>(&self, feature: &'a Feature) -> Result<&'a Scenario> {
-        let help = "It may have been retitled or removed.";
-        let missing = Problem::new("the file no longer has this scenario", help);
-        self.scenario_in(feature).ok_or_else(|| missing.into())
+        self.scenario_in(feature)
+            .ok_or_else(|| scenario_is_gone().into())
     }
 
     pub(super) fn rule_in(&self, feature: &Feature) -> Result<Option<usize>> {
         if self.rule.is_empty() {
             return Ok(None);
         }
-        match feature.rules.iter().position(|it| it.anchor == self.rule) {
-            Some(position) => Ok(Some(position)),
-            None => Err(Problem::new("the file no longer has this Rule", "Choose another.").into()),
+        if let Some(position) = feature.rules.iter().position(|it| it.anchor == self.rule) {
+            return Ok(Some(position));
         }
+        let help = match self.kind {
+            Kind::Introduction => "Copy your text from Drafts into the Rule as it is now.",
+            _ => "Choose another.",
+        };
+        Err(Problem::new("the file no longer has this Rule", help).into())
     }
 
     /// What its text is to become.
@@ -120,4 +130,11 @@ impl Request {
             Kind::Feature => Target::NewFeature,
         })
     }
+}
+
+pub(super) fn scenario_is_gone() -> Problem {
+    Problem::new(
+        "the file no longer has this scenario",
+        "It may have been retitled or removed.",
+    )
 }

@@ -98,7 +98,7 @@ impl Editor {
             return Ok(Answer::outdated());
         }
 
-        let mut proposal = self.propose(&edited, request)?;
+        let mut proposal = self.propose(&state, &edited, request)?;
         self.require_consent(&state, &edited, &mut proposal, request)?;
         let old = &edited.file;
         let new = &proposal.new.file;

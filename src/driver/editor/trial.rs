@@ -42,7 +42,7 @@ pub struct Trial {
     /// The text, if it could be read.
     #[serde(skip)]
     pub(super) typed: Option<Typed>,
-    /// Whether it fails where a run would play it, which a pending scenario is not.
+    /// Whether it would be a new failure of the run. A pending scenario is not played there.
     #[serde(rename = "breaks")]
     pub(super) would_fail_the_run: bool,
     #[serde(skip)]
@@ -79,10 +79,12 @@ impl Editor {
             Some(edited) if edited.file.feature.path == request.file => edited,
             _ => self.read_file(&state, request)?,
         };
+        let fails_already = state.fails_already(&edited, request);
         let edited = state.edited.insert(edited);
 
         let target = request.target_in(&edited.file.feature)?;
         let mut trial = self.play(edited, &request.text, target, Occasion::Typing)?;
+        trial.would_fail_the_run &= !fails_already;
 
         // The offers come from playing the steps again, so a step that hung would hang again.
         if let Some(typed) = &trial.typed

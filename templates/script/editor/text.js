@@ -7,8 +7,9 @@
 
 const HEADING = /^\s*[\p{L}\p{M}'’ -]+:/u;
 const FENCE = /^\s*("""|```)/;
+const COMMENT_OR_BLANK = /^\s*(#|$)/;
 const STORY_TAG = /@story-\S+/;
-const PENDING_TAG = /@pending(?: +|$)/g;
+const PENDING_TAG = /(?<=^|\s)@pending(?:\s+|$)/g;
 
 /**
  * In some languages one keyword starts another, so the longest that fits is taken.
@@ -115,8 +116,9 @@ export function withoutThen(text, sentence, keywords) {
   lines.splice(index, 1);
 
   // The step that moves up may now be the first Then, and so no longer an And.
-  const next = stepOf(lines[index] ?? "", keywords);
-  if (next) lines[index] = indentOf(lines[index]) + keywordFor("Then", lines.slice(0, index), keywords) + next.sentence;
+  const below = lines.findIndex((line, position) => position >= index && !COMMENT_OR_BLANK.test(line));
+  const next = stepOf(lines[below] ?? "", keywords);
+  if (next) lines[below] = indentOf(lines[below]) + keywordFor("Then", lines.slice(0, below), keywords) + next.sentence;
   return lines.join("\n") + "\n";
 }
 
@@ -172,8 +174,10 @@ export function withStory(text, id) {
 /** @param {string} text */
 export function withoutPendingTags(text) {
   const lines = [];
+  let isInDocString = false;
   for (const line of text.split("\n")) {
-    const rest = isTagLine(line) ? line.replace(PENDING_TAG, "") : line;
+    if (FENCE.test(line)) isInDocString = !isInDocString;
+    const rest = isTagLine(line) && !isInDocString ? line.replace(PENDING_TAG, "") : line;
     if (rest === line) lines.push(line);
     else if (rest.trim()) lines.push(rest.trimEnd());
   }
