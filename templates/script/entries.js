@@ -30,7 +30,7 @@
  * @property {Entry} [feature] the feature that it is in, or that shows it
  * @property {Entry} [rule] the story, or else the Rule, that it is an example of
  * @property {Entry[]} examples the scenarios that show it
- * @property {Set<Entry>} context the stories, Rules and features that it shares a scenario with
+ * @property {Entry[]} context the stories, Rules and features that it shares a scenario with
  */
 
 /**
@@ -48,7 +48,7 @@ export function readEntries(index) {
   for (const [kind, title, href, book, result, tags, place, prose, steps, captions] of index.entries) {
     const position = entries.length;
     /** @type {Entry} */
-    const entry = { position, kind, title, href, book, result, tags, prose, steps, captions, examples: [], context: new Set() };
+    const entry = { position, kind, title, href, book, result, tags, prose, steps, captions, examples: [], context: [] };
     entries.push(entry);
 
     if (kind === "Story") stories.set(`${book} ${tags[0]}`, entry);
@@ -66,6 +66,8 @@ export function readEntries(index) {
       addExample(entry, [...holders, feature]);
     }
   }
+  // Every search goes through these lists, which is much faster than going through sets.
+  for (const entry of entries) entry.context = [...new Set(entry.context)];
   return entries;
 }
 
@@ -80,13 +82,13 @@ export function isScenario(entry) {
  */
 function addExample(scenario, holders) {
   for (const holder of holders) {
-    scenario.context.add(holder);
+    scenario.context.push(holder);
     holder.examples.push(scenario);
     holder.feature ??= scenario.feature;
     if (holder.kind === "Rule") holder.rule ??= scenario.rule;
 
     for (const other of holders) {
-      if (other.kind !== holder.kind) holder.context.add(other);
+      if (other.kind !== holder.kind) holder.context.push(other);
     }
   }
 }

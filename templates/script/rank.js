@@ -144,8 +144,9 @@ export class Ranker {
     }
 
     // It is better to have something on every wish than much on a few, and to be in a book that has.
+    const bookFactors = bookSums.map((sum) => sum ** POWERS.book);
     for (const { position, book } of entries) {
-      sums[position] *= covered[position] ** POWERS.cover * bookSums[book] ** POWERS.book * scope[position];
+      sums[position] *= covered[position] ** POWERS.cover * bookFactors[book] * scope[position];
     }
     return sums;
   }
