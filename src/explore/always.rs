@@ -105,12 +105,15 @@ impl AlwaysRule {
 
     /// The result of its first Then that does not pass, if there is one.
     async fn objection(&self, play: &mut PlayFromStart<'_>) -> Result<Option<StepResult>, Failure> {
-        let mut results = play
-            .try_each(&Vec::from_iter(&self.thens))
-            .await?
-            .into_iter();
-        Ok(results.find(|result| result.status != Status::Passed))
+        let results = play.try_each(&Vec::from_iter(&self.thens)).await?;
+        Ok(objection_among(&results).cloned())
     }
+}
+
+fn objection_among(results: &[StepResult]) -> Option<&StepResult> {
+    results
+        .iter()
+        .find(|result| result.status != Status::Passed)
 }
 
 /// A Then that fails with some other error than an assertion may only lack the system that it is
@@ -123,6 +126,8 @@ fn breaks(objection: &StepResult, held_before: bool) -> bool {
 #[derive(Default)]
 pub struct RuleWatch<'a> {
     watched: Vec<Watched<'a>>,
+    /// The Thens of all those rules, which are played as one batch.
+    thens: Vec<&'a Step>,
 }
 
 struct Watched<'a> {
@@ -133,19 +138,20 @@ struct Watched<'a> {
 
 impl<'a> RuleWatch<'a> {
     pub fn of(start: &Start<'a>) -> Self {
-        let mut watched = Vec::new();
+        let mut watch = Self::default();
         for rule in &start.guidance.rules {
             if rule.applies_to(start.feature, start.scenario.explored_rule())
                 && rule.thens.iter().all(|then| start.may_play(then))
             {
-                watched.push(Watched {
+                watch.thens.extend(&rule.thens);
+                watch.watched.push(Watched {
                     rule,
                     held_at: HashSet::default(),
                     broken_at: Vec::new(),
                 });
             }
         }
-        Self { watched }
+        watch
     }
 
     pub fn is_empty(&self) -> bool {
@@ -159,16 +165,17 @@ impl<'a> RuleWatch<'a> {
         plays: &Plays,
         position: Position,
     ) -> Result<Vec<usize>, Failure> {
+        let results = play.try_each(&self.thens).await?;
+        let mut unread = &results[..];
         let mut broken = Vec::new();
         for (number, watched) in self.watched.iter_mut().enumerate() {
-            match watched.rule.objection(play).await? {
+            let of_rule = unread.split_off(..watched.rule.thens.len());
+            match objection_among(of_rule.expect("each Then has a result")) {
                 None => _ = watched.held_at.insert(position),
                 Some(_) if position == Position::START => {}
                 Some(objection) => {
-                    if breaks(
-                        &objection,
-                        watched.held_at.contains(&plays.previous(position)),
-                    ) {
+                    let held_before = watched.held_at.contains(&plays.previous(position));
+                    if breaks(objection, held_before) {
                         broken.push(number);
                     }
                 }

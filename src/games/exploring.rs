@@ -24,7 +24,7 @@ macro_rules! by_seat {
 }
 pub(super) use by_seat;
 
-/// Like `format!`, with room from the start. Growing millions of strings was a fifth of an exploration's time.
+/// Like `format!`, with room from the start. An exploration writes millions, and growing them is slow.
 macro_rules! sentence {
     ($($argument:tt)*) => {{
         let mut text = String::with_capacity(64);
@@ -60,24 +60,24 @@ pub fn facts(world: &GameWorld) -> Vec<Fact> {
         return Vec::new();
     };
     let turn = match (table.whose_turn(), &table.winners()[..]) {
-        (Some(player), _) => Some(format!("it is {player}'s turn")),
+        (Some(player), _) => Some(sentence!("it is {player}'s turn")),
         (None, []) => None,
         (None, [winner]) => Some(format!("{winner} wins the game")),
         (None, winners) => Some(format!("{} share the win", join_list(winners))),
     };
-    let refusal = world
-        .fresh_refusal()
-        .map_or("it is not refused".into(), |reason| {
-            format!("it is refused because {reason}")
-        });
-    let facts = table
-        .facts()
-        .into_iter()
-        .chain(turn.map(|turn| ("the turn", turn)))
-        .chain([("the refusal", refusal)]);
+    let refusal = match world.fresh_refusal() {
+        Some(reason) => sentence!("it is refused because {reason}"),
+        None => "it is not refused".into(),
+    };
+
+    let of_game = table.facts();
+    let mut facts = Vec::with_capacity(of_game.len() + 2);
+    for (topic, sentence) in of_game {
+        facts.push(Fact::new(topic, sentence));
+    }
+    facts.extend(turn.map(|turn| Fact::new("the turn", turn)));
+    facts.push(Fact::new("the refusal", refusal));
     facts
-        .map(|(topic, sentence)| Fact::new(topic, sentence))
-        .collect()
 }
 
 /// Checks a Then against the game's own fact about `topic`, in any case.

@@ -1,10 +1,11 @@
 //! The English that steps read and captions write.
 
-use std::fmt::{Display, Write};
+use std::fmt::{self, Display, Write};
 
 use cucumber::gherkin::Step;
 use unicode_width::UnicodeWidthStr;
 
+use super::exploring::sentence;
 use crate::decode;
 
 /// A step's table, without the stray marks that pasting brings.
@@ -37,7 +38,7 @@ pub fn join_list(items: impl IntoIterator<Item = impl Display>) -> String {
     let Some(first) = items.next() else {
         return "nobody".into();
     };
-    let mut list = first.to_string();
+    let mut list = sentence!("{first}");
     while let Some(item) = items.next() {
         list.push_str(if items.peek().is_some() {
             ", "
@@ -50,9 +51,10 @@ pub fn join_list(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// Writes "1 player" or "2 players".
-pub fn counted(count: impl Into<u64>, noun: &str) -> String {
+pub fn counted(count: impl Into<u64>, noun: &str) -> impl Display {
     let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let ending = if count == 1 { "" } else { "s" };
+    fmt::from_fn(move |out| write!(out, "{count} {noun}{ending}"))
 }
 
 /// Reads a number from a step or a cell, with an error that a product owner can act on.

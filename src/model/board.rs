@@ -1,10 +1,8 @@
 //! Boards as data: a fixed layout of cells, and the tokens that stand on it.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    sync::Arc,
-};
+use std::sync::Arc;
 
+use foldhash::{HashSet, HashSetExt};
 use serde::{Deserialize, Serialize};
 
 /// The most columns or rows that a board may have.
@@ -180,8 +178,8 @@ fn find_flaw(cells: &[Cell], longest_side: usize) -> Option<String> {
         ));
     }
 
-    let mut names = HashSet::new();
-    let mut covered = HashSet::new();
+    let mut names = HashSet::with_capacity(cells.len());
+    let mut covered = HashSet::with_capacity(cells.len());
     for cell in cells {
         if cell.name.trim().is_empty() || cell.width == 0 || cell.height == 0 {
             return Some("every cell needs a name, and a width and height of at least 1".into());
@@ -312,7 +310,7 @@ impl Board {
         }
 
         let last_cell = self.layout.cells().len() - 1;
-        let mut names = BTreeSet::new();
+        let mut names = HashSet::with_capacity(self.tokens.len());
         for token in &self.tokens {
             let name = &*token.name;
             if name.trim().is_empty() {

@@ -44,15 +44,7 @@ pub trait Session {
     fn play<'a>(&'a mut self, steps: &'a [&'a Step]) -> LocalBoxFuture<'a, Vec<StepResult>>;
 
     /// Plays every step, whatever came of those before it, and gives a result for each.
-    fn try_each<'a>(&'a mut self, steps: &'a [&'a Step]) -> LocalBoxFuture<'a, Vec<StepResult>> {
-        Box::pin(async move {
-            let mut results = Vec::new();
-            for step in steps.chunks(1) {
-                results.extend(self.play(step).await);
-            }
-            results
-        })
-    }
+    fn try_each<'a>(&'a mut self, steps: &'a [&'a Step]) -> LocalBoxFuture<'a, Vec<StepResult>>;
 
     /// The steps that are worth trying now, or why they cannot be listed.
     fn moves(&mut self) -> LocalBoxFuture<'_, Result<Vec<Move>, String>>;

@@ -46,7 +46,7 @@ impl Editor {
         if proposal.is_new_file {
             old_bytes = &[];
         }
-        let mut cautions = Vec::from_iter(cautions(&proposal).into_iter().map(String::from));
+        let mut cautions = cautions_on_trial(&proposal);
         cautions.extend(caution_on_others_pending(&edited.file.feature, &proposal));
         Ok(Answer::Done(Preview {
             file: proposal.new.file.feature.file.clone(),
@@ -60,23 +60,22 @@ impl Editor {
     }
 }
 
-fn cautions(proposal: &Proposal) -> Vec<&'static str> {
+fn cautions_on_trial(proposal: &Proposal) -> Vec<String> {
     let mut cautions = Vec::new();
     let Some(trial) = &proposal.trial else {
         return cautions;
     };
     if proposal.adds_pending_tag {
         if trial.has_undefined_step {
-            cautions.push("One of its steps is not known. Is that a typing mistake?");
+            cautions.push("One of its steps is not known. Is that a typing mistake?".into());
         }
-        cautions.push(
-            "It fails, so it would be saved as pending. The books would list it as agreed, \
-             but not built yet.",
-        );
+        let caution = "It fails, so it would be saved as pending. The books would list it as \
+            agreed, but not built yet.";
+        cautions.push(caution.into());
     } else if trial.verdict == Verdict::Failed
         || (trial.verdict != Verdict::Passed && proposal.types_a_scenario())
     {
-        cautions.push(trial.summary);
+        cautions.push(trial.summary.into());
     }
     cautions
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Comparison, Difference};
 use crate::model::{
     Step,
-    exploration::{Plays, Position, sentences::only_differing_number},
+    exploration::{Facts, Plays, Position, sentences::only_differing_number},
 };
 
 /// With more differences than this, a reader cannot tell which one matters.
@@ -26,15 +26,17 @@ pub struct Neighbour {
 /// No two differ from the example in the same things. The nearest comes first.
 pub fn nearest_unchanged(example: &Difference, comparisons: &[Comparison]) -> Vec<Neighbour> {
     let kinds = BTreeSet::from([example.kind_of_move()]);
-    // Learnt facts leave much of a World unseen, so there only the plays themselves can be compared.
-    let is_learnt = example.plays.is_learnt();
+    let plays = example.plays;
+    let its_path = plays.path_to(example.position);
+    let its_facts = plays.facts_before(example.position);
     let mut candidates = Vec::new();
     for comparison in comparisons.iter().filter(|it| it.is_source_of(example)) {
         for position in comparison.agreeing_moves_like(&kinds) {
-            if is_learnt {
-                candidates.extend(by_moves(example, position));
+            // Learnt facts leave much of a World unseen, so only the plays can be compared.
+            if plays.is_learnt() {
+                candidates.extend(by_moves(plays, &its_path, position));
             } else {
-                candidates.extend(by_facts(example, position));
+                candidates.extend(by_facts(example, &its_facts, position));
             }
         }
     }
@@ -52,10 +54,9 @@ pub fn nearest_unchanged(example: &Difference, comparisons: &[Comparison]) -> Ve
     neighbours
 }
 
-/// `None` unless a few facts, or the move, are all that differs.
-fn by_facts(example: &Difference, position: Position) -> Option<Neighbour> {
+/// `None` unless a few facts, or the move, are all that differs. `theirs` held before the example.
+fn by_facts(example: &Difference, theirs: &Facts, position: Position) -> Option<Neighbour> {
     let plays = example.plays;
-    let theirs = plays.facts_before(example.position);
     let mut neighbour = Neighbour::default();
     for (topic, sentence) in plays.facts_before(position) {
         let their_sentence = theirs.get(topic).copied().unwrap_or_default();
@@ -76,10 +77,8 @@ fn by_facts(example: &Difference, position: Position) -> Option<Neighbour> {
     is_near.then_some(neighbour)
 }
 
-/// `None` unless the play is the example's with one move left out, or with other values in one.
-fn by_moves(example: &Difference, position: Position) -> Option<Neighbour> {
-    let plays = example.plays;
-    let theirs = plays.path_to(example.position);
+/// `None` unless the play is `theirs` with one move left out, or with other values in one.
+fn by_moves(plays: &Plays, theirs: &[Step], position: Position) -> Option<Neighbour> {
     let ours = plays.path_to(position);
     let shared = theirs.iter().zip(&ours).take_while(|(a, b)| a == b).count();
     let (replaced, their_rest) = theirs[shared..].split_first()?;

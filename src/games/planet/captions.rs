@@ -1,5 +1,7 @@
 //! Tells the engine's events as sentences, for the terminal and the book alike.
 
+use std::fmt::Display;
+
 use super::engine::{
     Account, Effect, Ending, Event, Goods, Holding, Kind, Level, Points, Position, Reason,
     START_REWARD, Seat, Square,
@@ -9,7 +11,7 @@ use crate::games::{
     words::{counted, join_list},
 };
 
-pub fn points(points: Points) -> String {
+pub fn points(points: Points) -> impl Display {
     counted(points, "point")
 }
 
@@ -17,7 +19,7 @@ pub fn development(level: Level) -> String {
     match level.developments() {
         0 => "no developments".into(),
         _ if level == Level::MAJOR => "a major development".into(),
-        count => counted(count, "development"),
+        count => counted(count, "development").to_string(),
     }
 }
 
@@ -34,7 +36,7 @@ pub fn development_marks(level: Level) -> String {
 pub fn goods(goods: &Goods) -> String {
     let squares = goods.squares.iter().map(Square::to_string);
     let items: Vec<String> = squares
-        .chain((goods.points > 0).then(|| points(goods.points)))
+        .chain((goods.points > 0).then(|| points(goods.points).to_string()))
         .collect();
     if items.is_empty() {
         "nothing".into()

@@ -169,9 +169,12 @@ impl TriviaDialogue {
             "{} wins after {turns}!",
             players[winner].name
         )));
-        let scores = players
-            .iter()
-            .map(|player| vec![player.name.to_string(), counted(player.coins, coin)]);
+        let scores = players.iter().map(|player| {
+            vec![
+                player.name.to_string(),
+                counted(player.coins, coin).to_string(),
+            ]
+        });
         self.output.push(Output::Table(scores.collect()));
         self.screen = Screen::Closed;
     }

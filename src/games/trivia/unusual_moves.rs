@@ -3,6 +3,7 @@
 use rulebook::Move;
 
 use super::engine::Game;
+use crate::games::exploring::sentence;
 
 const NAMES: [&str; 10] = [
     "X",
@@ -25,14 +26,14 @@ pub fn offered(game: &Game) -> Vec<Move> {
     let weight = if game.has_started() { 1 } else { 25 };
     let mut moves = Vec::new();
     for name in NAMES {
-        let joins = format!("{name} tries to join the game");
+        let joins = sentence!("{name} tries to join the game");
         // A review knows a player by a name of one word that starts with a capital.
         let is_plain = !name.contains(' ') && name.starts_with(char::is_uppercase);
         let weight = if is_plain { weight } else { 0 };
         moves.push(Move::when("unusual names", joins).weight(weight));
     }
     for player in game.players() {
-        let leaves = format!("{} tries to leave the game", player.name);
+        let leaves = sentence!("{} tries to leave the game", player.name);
         moves.push(Move::when("unusual names", leaves).weight(weight));
     }
 
@@ -40,11 +41,11 @@ pub fn offered(game: &Game) -> Vec<Move> {
         return moves;
     };
     let mut deeds = Vec::new();
-    deeds.extend(FACES.map(|face| format!("roll a {face}")));
-    deeds.extend(PLACES.map(|place| format!("start on place {place}")));
-    deeds.extend(COINS.map(|coins| format!("start with {coins} gold coins")));
+    deeds.extend(FACES.map(|face| sentence!("roll a {face}")));
+    deeds.extend(PLACES.map(|place| sentence!("start on place {place}")));
+    deeds.extend(COINS.map(|coins| sentence!("start with {coins} gold coins")));
     for deed in deeds {
-        let sentence = format!("{} tries to {deed}", player.name);
+        let sentence = sentence!("{} tries to {deed}", player.name);
         moves.push(Move::when("unusual numbers", sentence).weight(2));
     }
     moves

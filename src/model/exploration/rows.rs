@@ -2,25 +2,24 @@
 //!
 //! A row stands for every combination of its cells, and each of those is a case that was tried.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Row<R> {
-    /// For each column, the numbers of the values that the row stands for.
-    pub conditions: Vec<BTreeSet<usize>>,
-    pub result: R,
+use foldhash::HashMap;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Row {
+    /// For each column, the numbers of the values that the row stands for, in rising order.
+    pub conditions: Vec<Vec<usize>>,
+    pub result: String,
 }
 
 /// Sorted rows that give `results[i]` for `cases[i]`, leaving out the cases that have no result.
-pub fn summarise<R: Ord>(cases: &[Vec<usize>], results: Vec<Option<R>>) -> Vec<Row<R>> {
+pub fn summarise(cases: &[Vec<usize>], results: Vec<Option<String>>) -> Vec<Row> {
     let mut rows = Vec::new();
     for (values, result) in cases.iter().zip(results) {
         if let Some(result) = result {
-            let conditions = values.iter().map(|&value| BTreeSet::from([value]));
-            rows.push(Row {
-                conditions: conditions.collect(),
-                result,
-            });
+            let conditions = values.iter().map(|&value| vec![value]).collect();
+            rows.push(Row { conditions, result });
         }
     }
 
@@ -28,20 +27,22 @@ pub fn summarise<R: Ord>(cases: &[Vec<usize>], results: Vec<Option<R>>) -> Vec<R
     for column in (0..width).rev() {
         rows = merge_in_column(rows, column);
     }
-    rows.sort();
+    rows.sort_unstable();
     rows
 }
 
 /// Joins the rows that have the same result, and differ only in this column.
-fn merge_in_column<R: Ord>(rows: Vec<Row<R>>, column: usize) -> Vec<Row<R>> {
-    let mut joined = BTreeMap::<Row<R>, BTreeSet<usize>>::new();
+fn merge_in_column(rows: Vec<Row>, column: usize) -> Vec<Row> {
+    let mut joined = HashMap::<Row, Vec<usize>>::default();
     for mut row in rows {
-        let values = std::mem::take(&mut row.conditions[column]);
+        let values = mem::take(&mut row.conditions[column]);
         joined.entry(row).or_default().extend(values);
     }
 
     let mut rows = Vec::new();
-    for (mut row, values) in joined {
+    for (mut row, mut values) in joined {
+        values.sort_unstable();
+        values.dedup();
         row.conditions[column] = values;
         rows.push(row);
     }

@@ -2,6 +2,7 @@
 
 use std::{
     panic::AssertUnwindSafe,
+    pin::{Pin, pin},
     time::{Duration, Instant},
 };
 
@@ -13,11 +14,17 @@ use crate::{
     run::{Setting, record::timed_out},
 };
 
+/// A future that is passed by value is copied by each function that awaits it, and exploring plays
+/// millions of steps. So these functions borrow theirs.
+type Borrowed<'a, T> = Pin<&'a mut dyn Future<Output = T>>;
+
 /// The code fails by panicking.
-pub async fn call(setting: &Setting<'_>, code: impl Future<Output = ()>) -> StepResult {
+pub async fn call(setting: &Setting<'_>, code: Borrowed<'_, ()>) -> StepResult {
     setting.record.restart_clock();
     let earlier_strays = panics::stray_count();
-    let (mut result, shown) = frames::capture(within(setting.timeout, caught(code))).await;
+    let guarded = pin!(caught(code));
+    let timed = pin!(within(setting.timeout, guarded));
+    let (mut result, shown) = frames::capture(timed).await;
 
     result.frames = shown.frames;
     if !shown.log.is_empty() {
@@ -32,7 +39,7 @@ pub async fn call(setting: &Setting<'_>, code: impl Future<Output = ()>) -> Step
     result
 }
 
-async fn caught(code: impl Future<Output = ()>) -> StepResult {
+async fn caught(code: Borrowed<'_, ()>) -> StepResult {
     let Err(payload) = AssertUnwindSafe(code).catch_unwind().await else {
         return StepResult::ended(Status::Passed, "");
     };
@@ -62,7 +69,7 @@ fn side_in(message: &str, label: &str) -> Option<String> {
     Some(serde_json::from_str(printed).unwrap_or_else(|_| printed.into()))
 }
 
-async fn within(timeout: Option<Duration>, code: impl Future<Output = StepResult>) -> StepResult {
+async fn within(timeout: Option<Duration>, code: Borrowed<'_, StepResult>) -> StepResult {
     let Some(timeout) = timeout else {
         return code.await;
     };

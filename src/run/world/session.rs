@@ -2,6 +2,7 @@
 
 use std::{
     panic::{self, AssertUnwindSafe},
+    pin::pin,
     rc::Rc,
     sync::Arc,
 };
@@ -47,7 +48,8 @@ impl<'a, W: World + WorldInventory> WorldSession<'a, W> {
             [found] => self.backend.matcher.function_for(step, found),
             _ => return StepResult::ended(Status::Ambiguous, ""),
         };
-        let mut result = call(&self.setting, async { function(world, context).await }).await;
+        let play = async { function(world, context).await };
+        let mut result = call(&self.setting, pin!(play)).await;
         if self.setting.takes_snapshots {
             self.add_snapshot(&mut result).await;
         }
@@ -63,7 +65,7 @@ impl<'a, W: World + WorldInventory> WorldSession<'a, W> {
                 frame.show();
             }
         };
-        let taken = call(&self.setting, take).await;
+        let taken = call(&self.setting, pin!(take)).await;
         // A snapshot that fails must not hide the step's own failure.
         if result.status == Status::Passed {
             result.status = taken.status;
@@ -110,7 +112,7 @@ impl<W: World + WorldInventory> Session for WorldSession<'_, W> {
                 .await;
             }
         };
-        Box::pin(call(&self.setting, set_up))
+        Box::pin(async { call(&self.setting, pin!(set_up)).await })
     }
 
     fn play<'a>(&'a mut self, steps: &'a [&'a Step]) -> LocalBoxFuture<'a, Vec<StepResult>> {
@@ -123,6 +125,16 @@ impl<W: World + WorldInventory> Session for WorldSession<'_, W> {
                 if !has_passed {
                     break;
                 }
+            }
+            results
+        })
+    }
+
+    fn try_each<'a>(&'a mut self, steps: &'a [&'a Step]) -> LocalBoxFuture<'a, Vec<StepResult>> {
+        Box::pin(async move {
+            let mut results = Vec::with_capacity(steps.len());
+            for step in steps {
+                results.push(self.play_step(step).await);
             }
             results
         })
@@ -179,7 +191,7 @@ impl<W: World + WorldInventory> Session for WorldSession<'_, W> {
                 .await;
             }
         };
-        Box::pin(call(&self.setting, tear_down))
+        Box::pin(async { call(&self.setting, pin!(tear_down)).await })
     }
 }
 

@@ -198,14 +198,14 @@ fn trades(moves: &mut Vec<Move>, position: &Position, seat: Seat) {
         }
         if let Some(own) = own {
             for points in [100, other.points, other.points + 1] {
-                offer(own, &captions::points(points), 15);
+                offer(own, &captions::points(points).to_string(), 15);
             }
         }
         if let Some(theirs) = theirs {
             offer("nothing", theirs, 15);
             offer(theirs, "nothing", 2);
             for points in [100, own_points, own_points + 1] {
-                offer(&captions::points(points), theirs, 15);
+                offer(&captions::points(points).to_string(), theirs, 15);
             }
         }
         if let Some(all) = all_of_many(seat) {

@@ -3,6 +3,7 @@
 use rulebook::Move;
 
 use crate::games::{
+    exploring::sentence,
     planet::{
         captions,
         engine::{Game, Phase, Points, Position, Seat, Square},
@@ -41,7 +42,7 @@ fn purses(position: &Position) -> Vec<Move> {
     for seat in position.active() {
         for points in PURSES {
             let name = position.name(seat);
-            let sentence = format!("{name} begins with {}", captions::points(points));
+            let sentence = sentence!("{name} begins with {}", captions::points(points));
             givens.push(Move::given("unusual points", sentence));
         }
     }
@@ -51,7 +52,7 @@ fn purses(position: &Position) -> Vec<Move> {
 fn impossible_rolls(position: &Position) -> [Move; 6] {
     let roller = position.players[position.current].roller();
     DICE.map(|[first, second]| {
-        let sentence = format!("{roller} tries to roll {first} and {second}");
+        let sentence = sentence!("{roller} tries to roll {first} and {second}");
         Move::when("unusual dice", sentence).weight(5)
     })
 }
@@ -61,7 +62,7 @@ fn deeds_on_every_square(position: &Position, seat: Seat) -> Vec<Move> {
     let mut moves = Vec::new();
     for square in Square::all() {
         for deed in ["buy", "develop", "sell"] {
-            let sentence = format!("{name} tries to {deed} {square}");
+            let sentence = sentence!("{name} tries to {deed} {square}");
             moves.push(Move::when("unusual squares", sentence).weight(4));
         }
     }
@@ -77,7 +78,7 @@ fn trades(position: &Position, seat: Seat, partner: Seat) -> Vec<Move> {
     for offered in bundles(position, seat) {
         for wanted in &wanted_bundles {
             let sentence =
-                format!("{name} tries to offer {offered} to {partners_name} for {wanted}");
+                sentence!("{name} tries to offer {offered} to {partners_name} for {wanted}");
             moves.push(Move::when("unusual trades", sentence).weight(20));
         }
     }
@@ -97,7 +98,7 @@ fn bundles(position: &Position, seat: Seat) -> Vec<String> {
             let last_squares = &squares[squares.len() - count..];
             let mut goods: Vec<String> = last_squares.iter().map(Square::to_string).collect();
             if points > 0 {
-                goods.push(captions::points(points));
+                goods.push(captions::points(points).to_string());
             }
             if goods.is_empty() {
                 goods.push("nothing".into());

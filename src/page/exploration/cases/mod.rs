@@ -1,7 +1,5 @@
 //! A table of cases as frames, in which every row is true as it reads.
 
-use std::collections::BTreeSet;
-
 use crate::{
     model::{
         Frame,
@@ -24,7 +22,7 @@ const MOST_ROWS_WITH_CAPTIONS: usize = 70;
 struct Part {
     caption: String,
     result_heading: String,
-    rows: Vec<Row<String>>,
+    rows: Vec<Row>,
 }
 
 /// `limit` says why there may be more cases.
@@ -185,7 +183,7 @@ impl Part {
 }
 
 /// A fact makes no difference only if every one of its values was tried with the row's other cells.
-fn cell_text(numbers: &BTreeSet<usize>, values: &[&str], is_fact: bool) -> String {
+fn cell_text(numbers: &[usize], values: &[&str], is_fact: bool) -> String {
     if is_fact && values.len() > 1 && numbers.len() == values.len() {
         return ANY.into();
     }
