@@ -15,7 +15,7 @@ use crate::{
     page::images_in,
     problem::{AtPath, Error, Result},
     store::{
-        ApprovedLock, Output, Staged, markdown_image, other_spelling,
+        ApprovedLock, Output, SpooledText, Staged, markdown_image, other_spelling,
         ours::{self, Kind},
     },
     text,
@@ -29,13 +29,16 @@ pub fn accept(changes: &[&PageChange], lock: &ApprovedLock, out: &Output) -> Res
     require_all_replaceable(changes, approved)?;
     let reused = give_new_spellings(changes, approved)?;
 
-    let mut staged = stage_images(changes, approved, out)?;
+    let images = images_in_all(changes.iter().filter_map(|change| change.new.as_ref()));
+    let mut staged = stage_images(&images, approved, out)?;
     staged.extend(stage_pages(changes, approved)?);
     for file in staged {
         file.commit()?;
     }
 
-    mark_records_as_generated(changes, approved)?;
+    if images.iter().any(|name| is_record_name(name)) {
+        mark_records_as_generated(approved)?;
+    }
 
     for change in changes {
         if change.state() == State::Orphaned && !reused.contains(&text::folded(&change.page)) {
@@ -94,9 +97,15 @@ fn change_case(from: &Path, to: &Path) -> Result {
     fs::rename(&halfway, to).at_path(from, "rename")
 }
 
-fn stage_images(changes: &[&PageChange], approved: &Path, out: &Output) -> Result<Vec<Staged>> {
-    let new_texts = changes.iter().filter_map(|change| change.new.as_deref());
-    let names: BTreeSet<&str> = new_texts.flat_map(images_in).collect();
+fn images_in_all<'a>(pages: impl Iterator<Item = &'a SpooledText>) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for page in pages {
+        names.extend(images_in(&page.read()).map(String::from));
+    }
+    names
+}
+
+fn stage_images(names: &BTreeSet<String>, approved: &Path, out: &Output) -> Result<Vec<Staged>> {
     let mut staged = Vec::new();
     for name in names {
         // A partial run keeps scenarios whose images it did not draw.
@@ -111,10 +120,9 @@ fn stage_images(changes: &[&PageChange], approved: &Path, out: &Output) -> Resul
 /// Tells git, and so a pull request, that records are no text to read or merge.
 ///
 /// A file that is already there may hold the team's own lines, and stays as it is.
-fn mark_records_as_generated(changes: &[&PageChange], approved: &Path) -> Result {
-    let new_texts = changes.iter().filter_map(|change| change.new.as_deref());
+fn mark_records_as_generated(approved: &Path) -> Result {
     let path = approved.join(IMAGES).join(".gitattributes");
-    if !new_texts.flat_map(images_in).any(is_record_name) || path.symlink_metadata().is_ok() {
+    if path.symlink_metadata().is_ok() {
         return Ok(());
     }
     let line = format!("*{RECORD_EXTENSION} binary linguist-generated\n");
@@ -126,7 +134,7 @@ fn stage_pages(changes: &[&PageChange], approved: &Path) -> Result<Vec<Staged>> 
     for change in changes {
         if let Some(text) = &change.new {
             let path = approved.join(&change.page);
-            staged.push(Staged::new(&path, Kind::Page, text.as_bytes())?);
+            staged.push(Staged::new(&path, Kind::Page, text.read().as_bytes())?);
         }
     }
     Ok(staged)
@@ -151,9 +159,8 @@ pub fn tidy(changes: &[&PageChange], lock: &ApprovedLock) -> Result<Vec<PathBuf>
 }
 
 /// The images that these pages used to show, and that no page in the folder shows now.
-fn unused_images<'a>(changes: &[&'a PageChange], approved: &Path) -> Result<BTreeSet<&'a str>> {
-    let old_texts = changes.iter().filter_map(|change| change.old.as_deref());
-    let mut unused: BTreeSet<&str> = old_texts.flat_map(images_in).collect();
+fn unused_images(changes: &[&PageChange], approved: &Path) -> Result<BTreeSet<String>> {
+    let mut unused = images_in_all(changes.iter().filter_map(|change| change.old.as_ref()));
     if unused.is_empty() {
         return Ok(unused);
     }

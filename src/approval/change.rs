@@ -2,11 +2,10 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Example, Finding, Kind};
+use super::{Example, Finding, Kind, changed_scenario::ChangedScenario};
 use crate::{
     explore::Draft,
     model::Status,
-    page::{Section, escape::unescaped},
     text::{counted, shortened},
 };
 
@@ -15,9 +14,9 @@ const LONGEST_REPEATED_PLACE: usize = 20;
 const LONGEST_NAME: usize = 200;
 
 #[derive(Clone)]
-pub struct Change<'a> {
+pub struct Change {
     pub kind: Kind,
-    pub page: &'a str,
+    pub page: String,
     pub book: Arc<str>,
     /// The feature's title, which is empty for a change to a book's index.
     pub feature: Arc<str>,
@@ -34,8 +33,8 @@ pub struct Change<'a> {
     /// Whether it is known by its page's path, as there may be no title to read.
     pub names_its_page: bool,
     /// The scenario before and after. Both are `None` for a change to a page's own text.
-    pub old: Option<Section<'a>>,
-    pub new: Option<Section<'a>>,
+    pub old: Option<Box<ChangedScenario>>,
+    pub new: Option<Box<ChangedScenario>>,
     /// Whether an exploration found it. The pictures of an exploration are not drawn.
     pub is_explored: bool,
     /// Both sides of a move that an exploration found to differ, for each of its causes.
@@ -64,13 +63,13 @@ impl Excerpt {
     }
 }
 
-impl<'a> Change<'a> {
+impl Change {
     /// The weightiest of the findings gives the change its kind.
-    pub(super) fn new(page: &'a str, feature: Arc<str>, findings: Vec<Finding>) -> Self {
+    pub(super) fn new(page: &str, feature: Arc<str>, findings: Vec<Finding>) -> Self {
         let weightiest = findings.iter().map(|finding| finding.kind).min();
         Self {
             kind: weightiest.unwrap_or(Kind::Wording),
-            page,
+            page: page.into(),
             book: Arc::default(),
             feature,
             rule: String::new(),
@@ -88,7 +87,7 @@ impl<'a> Change<'a> {
     }
 
     /// A change to a whole file, which is known by its path.
-    pub(super) fn of_file(path: &'a str, finding: Finding) -> Self {
+    pub(super) fn of_file(path: &str, finding: Finding) -> Self {
         Self {
             names_its_page: true,
             ..Self::new(path, Arc::default(), vec![finding])
@@ -96,20 +95,21 @@ impl<'a> Change<'a> {
     }
 
     /// The scenario as it is now, or as it was if it is gone.
-    fn section(&self) -> Option<Section<'a>> {
-        self.new.or(self.old)
+    fn latest(&self) -> Option<&ChangedScenario> {
+        self.new.as_deref().or(self.old.as_deref())
     }
 
     /// The scenario's title.
-    pub fn scenario(&self) -> Option<String> {
-        self.section().map(|section| unescaped(section.title))
+    pub fn scenario(&self) -> Option<&str> {
+        Some(&self.latest()?.title)
     }
 
     /// The ids of the stories that it concerns, on either side.
     pub fn stories(&self) -> BTreeSet<String> {
-        let sections = self.old.iter().chain(&self.new);
         let mut stories = self.stories_below.clone();
-        stories.extend(sections.flat_map(Section::stories));
+        for side in self.old.iter().chain(&self.new) {
+            stories.extend(side.stories.iter().cloned());
+        }
         stories
     }
 
@@ -118,7 +118,7 @@ impl<'a> Change<'a> {
     }
 
     fn new_status(&self) -> Option<Status> {
-        self.new?.status
+        self.new.as_ref()?.status
     }
 
     /// Whether its kind says all that there is to say.
@@ -182,22 +182,21 @@ impl<'a> Change<'a> {
     /// What changed, as in "Book › Feature › Scenario (story 20)".
     pub fn subject(&self) -> String {
         if self.names_its_page {
-            return self.page.into();
+            return self.page.clone();
         }
 
         let scenario = self.scenario().unwrap_or_default();
         let mut names = Vec::new();
-        for name in [&*self.book, &self.feature, &self.rule, &scenario] {
+        for name in [&*self.book, &self.feature, &self.rule, scenario] {
             if !name.is_empty() {
                 names.push(shortened(name, LONGEST_NAME));
             }
         }
         let path = names.join(" › ");
 
-        let Some(section) = self.section() else {
+        let Some(ChangedScenario { stories, .. }) = self.latest() else {
             return path;
         };
-        let stories = section.stories();
         let noun = match stories.len() {
             0 => return path,
             1 => "story",

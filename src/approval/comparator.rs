@@ -10,10 +10,12 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Comparison, PageChange, Tolerance,
+    Comparison, Tolerance,
     baseline::{self, Listing},
+    comparison::Sorter,
     kept_images::ImageKeeper,
     merge, not_run,
+    page_change::PageTexts,
 };
 use crate::{
     model::{
@@ -54,13 +56,6 @@ struct Folder<'a> {
     image_keeper: ImageKeeper<'a>,
 }
 
-/// The pages that may differ, by whether a difference in them fails the gate.
-#[derive(Default)]
-struct Candidates {
-    gated: Vec<PageChange>,
-    ungated: Vec<PageChange>,
-}
-
 /// An approved page that an older format put in another place.
 struct FormerPage {
     path: String,
@@ -72,16 +67,13 @@ impl Comparator<'_> {
     /// The pages that `approve` would write or delete, in the order of their paths.
     pub fn compare(&self) -> Result<Comparison> {
         let folder = self.survey_folder()?;
-        let mut pages = Candidates {
-            gated: self.feature_pages(&folder)?,
-            ungated: Vec::new(),
-        };
+        let pages = Sorter::default();
+        self.add_feature_pages(&folder, &pages)?;
         if self.suite.partial.is_none() {
-            self.add_indexes_and_orphans(&folder, &mut pages)?;
+            self.add_indexes_and_orphans(&folder, &pages)?;
         }
 
-        let mut comparison = Comparison::of(pages.gated, &folder.wrong_images);
-        comparison.upgrades.extend(pages.ungated);
+        let mut comparison = pages.finish()?;
         comparison.tolerated = folder.image_keeper.into_tolerated();
         Ok(comparison)
     }
@@ -98,18 +90,17 @@ impl Comparator<'_> {
         })
     }
 
-    fn feature_pages(&self, folder: &Folder) -> Result<Vec<PageChange>> {
+    fn add_feature_pages(&self, folder: &Folder, pages: &Sorter) -> Result {
         let features = self.suite.features.par_iter().zip(&self.results.verdicts);
+        let added = features.map(|(feature, verdicts)| {
+            match self.feature_page(folder, feature, verdicts)? {
+                Some(page) => pages.add(page, &folder.wrong_images),
+                None => Ok(()),
+            }
+        });
         // All are gathered first, so that the error is that of the first page on every run.
-        let compared: Vec<_> = features
-            .map(|(feature, verdicts)| self.feature_page(folder, feature, verdicts))
-            .collect();
-
-        let mut pages = Vec::new();
-        for page in compared {
-            pages.extend(page?);
-        }
-        Ok(pages)
+        let results: Vec<Result> = added.collect();
+        results.into_iter().collect()
     }
 
     /// `None` if the page needs no closer look.
@@ -118,7 +109,7 @@ impl Comparator<'_> {
         folder: &Folder,
         feature: &Feature,
         verdicts: &[Verdict],
-    ) -> Result<Option<PageChange>> {
+    ) -> Result<Option<PageTexts>> {
         let page = feature.markdown_page();
         if feature.absence == Some(Absence::Unreadable) || self.is_unchanged(folder, &page) {
             return Ok(None);
@@ -132,10 +123,10 @@ impl Comparator<'_> {
         if feature.absence.is_some() || verdicts.iter().any(is_not_run) {
             let approved = old.as_deref().map(|old| self.parse_to_fit(&page, old));
             let fitted = not_run::with_approved(&new, approved.transpose()?.as_ref());
-            return Ok(fitted.map(|new| self.page_change(page, old, Some(new))));
+            return Ok(fitted.map(|new| self.page_texts(page, old, Some(new))));
         }
 
-        let mut change = self.page_change(page, old, Some(new));
+        let mut change = self.page_texts(page, old, Some(new));
         if self.suite.partial.is_some()
             && let Some(merged) = self.merged_text(feature, &change)?
         {
@@ -147,8 +138,8 @@ impl Comparator<'_> {
     /// The approved page with the scenarios of a partial run in it. It stays in its own format.
     ///
     /// `None` if the run's own page is all that is needed.
-    fn merged_text(&self, feature: &Feature, change: &PageChange) -> Result<Option<String>> {
-        let texts = change.texts();
+    fn merged_text(&self, feature: &Feature, change: &PageTexts) -> Result<Option<String>> {
+        let texts = change.in_one_format();
         let (Some(approved), Some(old), Some(new)) = (&change.old, texts.old, texts.new) else {
             return Ok(None);
         };
@@ -180,7 +171,7 @@ impl Comparator<'_> {
     }
 
     /// What follows from a page's move is no change: its former place, and the indexes.
-    fn add_indexes_and_orphans(&self, folder: &Folder, pages: &mut Candidates) -> Result {
+    fn add_indexes_and_orphans(&self, folder: &Folder, pages: &Sorter) -> Result {
         let mut former_paths = HashSet::new();
         for feature in &self.suite.features {
             former_paths.extend(self.former_page(folder, feature).map(|former| former.path));
@@ -195,47 +186,42 @@ impl Comparator<'_> {
             let page = book.index_page();
             let old = self.approved_text(folder, &page)?;
             let new = self.run_text(folder, &page, old.as_deref())?;
-            let index = self.page_change(page, old, Some(new));
+            let index = self.page_texts(page, old, Some(new));
             if any_moved {
-                pages.ungated.push(index);
+                pages.add_ungated(index)?;
             } else {
-                pages.gated.push(index);
+                pages.add(index, &folder.wrong_images)?;
             }
         }
 
         for orphan in self.orphans(folder)? {
             if former_paths.contains(&orphan.page) || (any_moved && is_index(&orphan.page)) {
-                pages.ungated.push(orphan);
+                pages.add_ungated(orphan)?;
             } else {
-                pages.gated.push(orphan);
+                pages.add(orphan, &folder.wrong_images)?;
             }
         }
         Ok(())
     }
 
-    fn add_index_of_incomplete_book(
-        &self,
-        folder: &Folder,
-        book: &Book,
-        pages: &mut Candidates,
-    ) -> Result {
+    fn add_index_of_incomplete_book(&self, folder: &Folder, book: &Book, pages: &Sorter) -> Result {
         let page = book.index_page();
         let old = self.approved_text(folder, &page)?;
         let Some(new) = not_run::index(self, book)? else {
             return Ok(());
         };
         let is_optional = older::is_index_optional(old.as_deref());
-        let index = self.page_change(page, old, Some(new));
+        let index = self.page_texts(page, old, Some(new));
         if is_optional {
-            pages.ungated.push(index);
+            pages.add_ungated(index)?;
         } else {
-            pages.gated.push(index);
+            pages.add(index, &folder.wrong_images)?;
         }
         Ok(())
     }
 
     /// The approved pages that the run has no page for.
-    fn orphans(&self, folder: &Folder) -> Result<Vec<PageChange>> {
+    fn orphans(&self, folder: &Folder) -> Result<Vec<PageTexts>> {
         let mut current = HashSet::new();
         current.extend(self.suite.features.iter().map(Feature::markdown_page));
         current.extend(self.suite.books.iter().map(Book::index_page));
@@ -244,7 +230,7 @@ impl Comparator<'_> {
         for page in &folder.pages {
             let path = self.approved.join(page);
             if !self.is_one_of(page, &current) && ours::is_ours(&path, Kind::Page)? {
-                orphans.push(self.page_change(page.clone(), baseline::read(&path)?, None));
+                orphans.push(self.page_texts(page.clone(), baseline::read(&path)?, None));
             }
         }
         Ok(orphans)
@@ -261,8 +247,8 @@ impl Comparator<'_> {
                 .unwrap_or(false)
     }
 
-    fn page_change(&self, page: String, old: Option<String>, new: Option<String>) -> PageChange {
-        PageChange::new(page, old, new, &|name| {
+    fn page_texts(&self, page: String, old: Option<String>, new: Option<String>) -> PageTexts {
+        PageTexts::new(page, old, new, &|name| {
             Vec::from_iter(self.stored_file(name))
         })
     }

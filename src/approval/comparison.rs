@@ -2,39 +2,24 @@
 
 use std::{
     collections::{BTreeMap, HashSet},
+    mem,
     path::Path,
+    sync::{Arc, Mutex},
 };
 
 use super::{
     baseline::{self, Listing},
+    page_change::{PageChange, PageTexts},
     revision::Revision,
     tolerated::Tolerated,
 };
 use crate::{
+    locked,
     model::OldAndNew,
-    page::{self, Format, exploration::Load, images_in, is_index, older},
+    page::{self, Format, exploration::Load, is_index},
     problem::Result,
+    store::Spool,
 };
-
-/// A page that differs from its approved copy.
-#[derive(Debug)]
-pub struct PageChange {
-    /// Its path under the approved folder, with `/`.
-    pub page: String,
-    /// `None` for a new page.
-    pub old: Option<String>,
-    /// `None` for an orphan.
-    pub new: Option<String>,
-    /// Where the two are in different formats, the side in the newer as the older would record it.
-    older: OldAndNew<Option<String>>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum State {
-    New,
-    Changed,
-    Orphaned,
-}
 
 /// How a set of pages stands to its approved copy.
 #[derive(Default)]
@@ -49,110 +34,66 @@ pub struct Comparison {
 /// The old and the new text of each page, by its path.
 pub type Texts = BTreeMap<String, OldAndNew<Option<String>>>;
 
-impl PageChange {
-    /// Pages of different formats are compared on what the older one records. `load` gives the
-    /// records that the newer one names.
-    pub(super) fn new(page: String, old: Option<String>, new: Option<String>, load: Load) -> Self {
-        let older = match (&old, &new) {
-            (Some(old), Some(new)) => older::in_one_format(OldAndNew { old, new }, load),
-            _ => OldAndNew::default(),
-        };
-        Self {
-            page,
-            old,
-            new,
-            older,
+/// Sorts pages into a [`Comparison`], as they come from any thread.
+#[derive(Default)]
+pub(super) struct Sorter {
+    spool: Arc<Spool>,
+    sorted: Mutex<Comparison>,
+}
+
+impl Sorter {
+    /// A page that shows one of `wrong_images` has changed, whatever its text.
+    pub fn add(&self, texts: PageTexts, wrong_images: &HashSet<String>) -> Result {
+        if !texts.records_the_same() || texts.shows_any(wrong_images) {
+            let change = texts.put_in(&self.spool)?;
+            locked(&self.sorted).changes.push(change);
+        } else if texts.old != texts.new {
+            self.add_ungated(texts)?;
         }
+        Ok(())
     }
 
-    /// The old and the new text, in one format.
-    pub fn texts(&self) -> OldAndNew<Option<&str>> {
-        OldAndNew {
-            old: self.older.old.as_deref().or(self.old.as_deref()),
-            new: self.older.new.as_deref().or(self.new.as_deref()),
+    /// Adds a page that passes however it differs.
+    pub fn add_ungated(&self, texts: PageTexts) -> Result {
+        let upgrade = texts.put_in(&self.spool)?;
+        locked(&self.sorted).upgrades.push(upgrade);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Comparison> {
+        let mut comparison = mem::take(&mut *locked(&self.sorted));
+        for pages in [&mut comparison.changes, &mut comparison.upgrades] {
+            pages.sort_by_cached_key(|change| order_of_page(&change.page));
         }
-    }
 
-    /// Replaces the new text by one that is in the format of the old.
-    pub(super) fn replace_new(&mut self, text: String) {
-        self.new = Some(text);
-        self.older = OldAndNew::default();
-    }
-
-    pub fn state(&self) -> State {
-        match (&self.old, &self.new) {
-            (None, _) => State::New,
-            (_, None) => State::Orphaned,
-            _ => State::Changed,
+        // A scenario may have moved from a page of an older format to a new page, and has not
+        // changed for that.
+        let old_formats = comparison.changes.iter().filter_map(|it| it.formats.old);
+        if let Some(oldest) = old_formats.min() {
+            for page in &mut comparison.changes {
+                page.compare_if_new_in(oldest, &self.spool)?;
+            }
         }
-    }
-
-    fn has_a_newer_format(&self) -> bool {
-        self.old.as_deref().and_then(Format::of) < self.new.as_deref().and_then(Format::of)
-    }
-
-    fn records_the_same(&self) -> bool {
-        let texts = self.texts();
-        texts.old == texts.new
-    }
-
-    fn shows_any(&self, images: &HashSet<String>) -> bool {
-        let text = self.texts().new.unwrap_or_default();
-        images_in(text).any(|name| images.contains(name))
+        Ok(comparison)
     }
 }
 
-impl State {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::New => "new",
-            Self::Changed => "changed",
-            Self::Orphaned => "orphaned",
-        }
-    }
+/// Pages go by their paths, with the indexes last.
+pub(super) fn order_of_page(path: &str) -> (bool, String) {
+    (is_index(path), path.into())
 }
 
 impl Comparison {
-    /// Orders the pages by their paths, with the indexes last, and drops those that are the same.
-    ///
-    /// A page that shows one of `wrong_images` has changed, whatever its text.
-    pub(super) fn of(mut pages: Vec<PageChange>, wrong_images: &HashSet<String>) -> Self {
-        pages.sort_by_cached_key(|change| (is_index(&change.page), change.page.clone()));
-        let mut comparison = Self::default();
-        for page in pages {
-            if !page.records_the_same() || page.shows_any(wrong_images) {
-                comparison.changes.push(page);
-            } else if page.old != page.new {
-                comparison.upgrades.push(page);
-            }
-        }
-        comparison.put_new_pages_in_oldest_format();
-        comparison
-    }
-
     /// Compares pages that are both at hand. A file that is no page of ours is passed over.
-    pub fn between(texts: Texts, load: Load) -> Self {
-        let mut pages = Vec::new();
+    pub fn between(texts: Texts, load: Load) -> Result<Self> {
+        let sorter = Sorter::default();
         for (page, sides) in texts {
             if is_ours(&sides) {
-                pages.push(PageChange::new(page, sides.old, sides.new, load));
+                let texts = PageTexts::new(page, sides.old, sides.new, load);
+                sorter.add(texts, &HashSet::new())?;
             }
         }
-        Self::of(pages, &HashSet::new())
-    }
-
-    /// A scenario may have moved from a page of an older format to a new page, and has not
-    /// changed for that.
-    fn put_new_pages_in_oldest_format(&mut self) {
-        let old_texts = self.changes.iter().filter_map(|page| page.old.as_deref());
-        let Some(oldest) = old_texts.filter_map(Format::of).min() else {
-            return;
-        };
-        for page in &mut self.changes {
-            if let (None, Some(new)) = (&page.old, &page.new) {
-                page.older.new = older::in_format(oldest, new, "");
-            }
-        }
+        sorter.finish()
     }
 
     /// Every page that `approve` would write or delete.
@@ -164,7 +105,7 @@ impl Comparison {
     pub fn pages_in_a_newer_format(&self) -> usize {
         self.upgrades
             .iter()
-            .filter(|page| page.has_a_newer_format())
+            .filter(|page| page.formats.old < page.formats.new)
             .count()
     }
 }

@@ -76,7 +76,7 @@ pub struct Feature<'f, 'a> {
 
 #[derive(Default)]
 pub struct TextChanges<'a> {
-    pub changes: Vec<Change<'a>>,
+    pub changes: Vec<Change>,
     /// The titles of each rule that was renamed. Its scenarios have not moved for that.
     pub renamed_rules: Vec<OldAndNew<&'a str>>,
 }
@@ -128,12 +128,7 @@ impl<'a> Feature<'_, 'a> {
         found
     }
 
-    fn change(
-        &self,
-        level: Level,
-        part: &OldAndNew<Option<Part>>,
-        findings: &[Finding],
-    ) -> Change<'a> {
+    fn change(&self, level: Level, part: &OldAndNew<Option<Part>>, findings: &[Finding]) -> Change {
         let page = self.pages.new.or(self.pages.old);
         let feature = page.map_or("", |page| page.title);
         let mut change = Change::new(self.path, unescaped(feature).into(), findings.to_vec());

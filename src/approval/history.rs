@@ -135,7 +135,7 @@ impl Past {
                 texts.insert(page.clone(), sides);
             }
             let load = |name: &str| self.copies_of_image(name);
-            changes.push(Comparison::between(texts, &load).changes);
+            changes.push(Comparison::between(texts, &load)?.changes);
         }
         Ok(changes)
     }
@@ -292,8 +292,10 @@ pub enum RowChange {
 pub fn story_changes(pages: &[PageChange]) -> BTreeMap<StoryKey, RowChange> {
     let mut old_rows = BTreeMap::new();
     let mut new_rows = BTreeMap::new();
-    for page in pages.iter().filter(|page| page::is_index(&page.page)) {
-        let texts = page.texts().map(Option::unwrap_or_default);
+    let indexes = pages.iter().filter(|page| page::is_index(&page.page));
+    let indexes: Vec<_> = indexes.map(PageChange::read).collect();
+    for page in &indexes {
+        let texts = page.in_one_format().map(Option::unwrap_or_default);
         old_rows.extend(story_rows(&page.page, texts.old));
         new_rows.extend(story_rows(&page.page, texts.new));
     }

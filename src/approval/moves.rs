@@ -51,7 +51,7 @@ impl<'p, 'a> Moves<'p, 'a> {
     fn find_former_pages(&mut self, pages: &'p [SoundPage<'a>]) {
         let mut deleted_pages = HashMap::default();
         for page in pages.iter().filter(|page| page.change.new.is_none()) {
-            let text = page.change.texts().old.unwrap_or_default();
+            let text = page.texts.in_one_format().old.unwrap_or_default();
             if let Some(parsed) = &page.parsed.old {
                 deleted_pages.insert(page.path(), parsed);
             } else if is_index(page.path())

@@ -8,11 +8,13 @@ use super::{align::hash, similarity};
 use crate::{
     model::OldAndNew,
     page::{Section, unnumbered},
+    store::SpooledText,
 };
 
 /// A scenario on one side of the comparison, with the page that holds it.
 pub struct PageScenario<'a> {
     pub page: &'a str,
+    pub page_text: &'a SpooledText,
     pub feature: Arc<str>,
     pub section: Section<'a>,
     /// A hash of its rule's title.

@@ -71,18 +71,18 @@ impl Kind {
 }
 
 /// Changes of one kind, in which the same things changed.
-pub struct Group<'a> {
+pub struct Group {
     /// There is at least one.
-    pub changes: Vec<Change<'a>>,
+    pub changes: Vec<Change>,
 }
 
-impl<'a> Group<'a> {
+impl Group {
     /// The change whose sentences stand for the group.
-    pub fn first(&self) -> &Change<'a> {
+    pub fn first(&self) -> &Change {
         &self.changes[0]
     }
 
-    pub fn others(&self) -> &[Change<'a>] {
+    pub fn others(&self) -> &[Change] {
         &self.changes[1..]
     }
 
@@ -100,7 +100,7 @@ impl<'a> Group<'a> {
 #[derive(Clone, Copy)]
 pub struct Chapter<'a> {
     pub kind: Kind,
-    pub groups: &'a [Group<'a>],
+    pub groups: &'a [Group],
 }
 
 impl Chapter<'_> {
@@ -115,22 +115,22 @@ impl Chapter<'_> {
 }
 
 #[derive(Default)]
-pub struct Review<'a> {
+pub struct Review {
     /// The groups of each kind are together, and the kinds are in their order.
-    pub groups: Vec<Group<'a>>,
+    pub groups: Vec<Group>,
 }
 
-impl<'a> Review<'a> {
+impl Review {
     /// `books` has the title of the book that holds each page.
     pub fn of(
-        pages: &'a [PageChange],
+        pages: &[PageChange],
         books: &HashMap<&str, Arc<str>>,
         drafter: Option<&Drafter>,
         images: &Images,
     ) -> Self {
         let mut changes = classify::changes(pages, images);
         for change in &mut changes {
-            change.book.clone_from(&books[change.page]);
+            change.book.clone_from(&books[&*change.page]);
         }
 
         let mut groups = Vec::new();
@@ -142,11 +142,7 @@ impl<'a> Review<'a> {
     }
 
     /// The changes to the gate itself, which go before those of any page.
-    pub fn of_gate(
-        settings_file: &'a str,
-        settings: &[Finding],
-        downgrades: &'a [Downgrade],
-    ) -> Self {
+    pub fn of_gate(settings_file: &str, settings: &[Finding], downgrades: &[Downgrade]) -> Self {
         let mut groups = Vec::new();
         for finding in settings {
             let changes = vec![Change::of_file(settings_file, finding.clone())];
@@ -163,7 +159,7 @@ impl<'a> Review<'a> {
         Self { groups }
     }
 
-    pub fn changes(&self) -> impl Iterator<Item = &Change<'a>> {
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
         self.groups.iter().flat_map(|group| &group.changes)
     }
 
@@ -179,14 +175,14 @@ impl<'a> Review<'a> {
     }
 
     /// A review of each page by itself.
-    pub fn by_page(&self) -> HashMap<&'a str, Self> {
-        self.split_by(|change| vec![change.page])
+    pub fn by_page(&self) -> HashMap<String, Self> {
+        self.split_by(|change| vec![change.page.clone()])
     }
 
     /// A review for each key that `keys_of` gives, of the changes that have that key.
     pub fn split_by<K: Eq + std::hash::Hash>(
         &self,
-        keys_of: impl Fn(&Change<'a>) -> Vec<K>,
+        keys_of: impl Fn(&Change) -> Vec<K>,
     ) -> HashMap<K, Self> {
         let mut reviews = HashMap::<K, Self>::default();
         for group in &self.groups {

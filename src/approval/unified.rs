@@ -3,7 +3,7 @@
 use similar::TextDiff;
 
 use super::PageChange;
-use crate::model::OldAndNew;
+use crate::{model::OldAndNew, store::SpooledText};
 
 const CONTEXT: usize = 3;
 /// How many lines are compared for each one that can be printed.
@@ -19,7 +19,8 @@ pub struct Diff {
 }
 
 pub fn diff(change: &PageChange, file_names: OldAndNew<String>, most_lines: usize) -> Diff {
-    let texts = change.texts().map(Option::unwrap_or_default);
+    let texts = change.texts();
+    let texts = texts.as_ref().map(String::as_str);
 
     // Only a window from the first difference is compared, so a vast page costs no more than a
     // small one.
@@ -42,8 +43,8 @@ pub fn diff(change: &PageChange, file_names: OldAndNew<String>, most_lines: usiz
     }
 
     let mut lines = vec![
-        header("---", &file_names.old, change.old.as_deref()),
-        header("+++", &file_names.new, change.new.as_deref()),
+        header("---", &file_names.old, change.old.as_ref()),
+        header("+++", &file_names.new, change.new.as_ref()),
     ];
     for hunk in hunks {
         lines.extend(hunk.to_string().lines().map(str::to_owned));
@@ -62,7 +63,7 @@ fn shared_line_count(texts: OldAndNew<&str>) -> usize {
     pairs.take_while(|(old, new)| old == new).count()
 }
 
-fn header(signs: &str, file_name: &str, text: Option<&str>) -> String {
+fn header(signs: &str, file_name: &str, text: Option<&SpooledText>) -> String {
     match text {
         Some(_) => format!("{signs} {file_name}"),
         None => format!("{signs} {NO_FILE}"),

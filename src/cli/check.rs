@@ -64,7 +64,7 @@ struct Check<'a> {
     driver: &'a Driver<'a>,
     run: &'a Run,
     decision: &'a Decision,
-    explanation: Explanation<'a>,
+    explanation: Explanation,
     length: Length,
 }
 

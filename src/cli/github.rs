@@ -137,15 +137,15 @@ fn annotation(change: &Change, suite: &Suite, approved: &Path) -> Problem {
     let problem = Problem::new(cause, lines.join("\n"));
 
     if change.kind == Kind::Settings {
-        return problem.at(change.page, 1);
+        return problem.at(&change.page, 1);
     }
     let mut features = suite.features.iter();
     let Some(feature) = features.find(|it| it.markdown_page() == change.page) else {
-        return problem.at(approved.join(change.page).display(), 1);
+        return problem.at(approved.join(&change.page).display(), 1);
     };
     let title = change.scenario();
     let mut scenarios = feature.scenarios.iter();
-    match scenarios.find(|it| Some(&it.title) == title.as_ref()) {
+    match scenarios.find(|it| Some(it.title.as_str()) == title) {
         Some(scenario) => problem.at(&feature.file, scenario.line),
         None => problem.at(&feature.file, feature.line),
     }

@@ -136,12 +136,13 @@ impl Books {
 
     /// Writes the pages about the run as a whole, and removes what earlier runs left.
     pub fn finish(&self, report: &Report) -> Result {
-        // The search index is made on another core, beside the other pages.
+        // The search index takes as long as all the rest, so it is made on another core.
         let (search, overviews) = rayon::join(
             || self.site.search_index(report),
-            || {
-                self.write_indexes(report)
-                    .map(|()| self.site.overviews(report))
+            || -> Result<Vec<Content>> {
+                self.write_indexes(report)?;
+                self.write_assets()?;
+                Ok(self.site.overviews(report))
             },
         );
         let overviews = overviews?;
@@ -150,9 +151,6 @@ impl Books {
         if self.site.is_single_file() {
             self.write_single_file(&overviews, &search)?;
         } else {
-            self.write_site_file("style.css", &self.site.style())?;
-            self.write_face()?;
-            self.write_site_file("script.js", &html::SCRIPT)?;
             self.write_site_file("search.js", &search)?;
             // The home page is first in the list. It is written last, as the sign that all is there.
             for overview in overviews.iter().rev() {
@@ -169,7 +167,14 @@ impl Books {
         self.out.write(HOME, html.as_bytes())
     }
 
-    fn write_face(&self) -> Result {
+    /// Writes the styles, the script and the logo. A single file holds its own.
+    fn write_assets(&self) -> Result {
+        if self.site.is_single_file() {
+            return Ok(());
+        }
+        self.write_site_file("style.css", &self.site.style())?;
+        self.write_site_file("script.js", &html::SCRIPT)?;
+
         let face = self.site.face();
         if let Some(logo) = &face.logo {
             let path = format!("{HTML}/{IMAGES}/{}", logo.name);

@@ -46,8 +46,8 @@ pub struct Diff {
 }
 
 /// A diff in words. Its review and its summary have been written.
-pub struct DiffReport<'a> {
-    pub review: Review<'a>,
+pub struct DiffReport {
+    pub review: Review,
     pub headline: String,
     pub notes: Vec<String>,
     /// The Markdown of `summary.md`.
@@ -85,7 +85,7 @@ impl Driver<'_> {
             approved,
             other: Other::Revision(&revision),
         };
-        let pages = Comparison::between(texts, &|name| sides.copies(name));
+        let pages = Comparison::between(texts, &|name| sides.copies(name))?;
         let suite = if pages.changes.is_empty() {
             Suite::default()
         } else {
@@ -161,7 +161,7 @@ impl Driver<'_> {
         Some(self.config.settings_file.parent()?.join(folders.old))
     }
 
-    pub fn report_diff<'a>(&self, diff: &'a Diff) -> Result<DiffReport<'a>> {
+    pub fn report_diff(&self, diff: &Diff) -> Result<DiffReport> {
         let sides = Sides {
             approved: &self.config.approved,
             other: Other::Revision(&diff.revision),

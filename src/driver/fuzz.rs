@@ -181,7 +181,9 @@ fn review_page(sound: &str, damaged: &str) {
         old: Some(damaged.into()),
         new: Some(sound.into()),
     };
-    let changes = Comparison::between([(page.into(), texts)].into(), &|_| Vec::new()).changes;
+    let changes = Comparison::between([(page.into(), texts)].into(), &|_| Vec::new())
+        .unwrap()
+        .changes;
     let tolerance = Tolerance::default();
     let images = Images::new(&|_| Vec::new(), &tolerance);
     let sides = Sides {

@@ -27,8 +27,8 @@ pub struct Decision {
 }
 
 /// Why the gate decided as it did. Its reports have been written.
-pub struct Explanation<'a> {
-    pub review: Review<'a>,
+pub struct Explanation {
+    pub review: Review,
     /// The Markdown of `summary.md`.
     pub summary: String,
     /// The files of the drafted scenarios.
@@ -81,7 +81,7 @@ impl Decision {
     }
 }
 
-impl Explanation<'_> {
+impl Explanation {
     pub const BEFORE_SCRUB_TABLE: &'static str = "Only what looks like ids and times differs. \
         If those change from run to run, put this in rulebook.toml, and approve once more:";
 }
@@ -110,12 +110,12 @@ impl Driver<'_> {
     /// Reviews the changes, and writes the review, the summary, the drafts and the JUnit report.
     ///
     /// `approve_command` is the command line that would approve this run.
-    pub fn explain<'a>(
+    pub fn explain(
         &self,
         run: &Run,
-        decision: &'a Decision,
+        decision: &Decision,
         approve_command: &str,
-    ) -> Result<Explanation<'a>> {
+    ) -> Result<Explanation> {
         let approved = &self.config.approved;
         let changes = &decision.pages.changes;
         let sides = Sides {
@@ -143,8 +143,8 @@ impl Driver<'_> {
 
         let scrub_table = scrub::advice(&self.config.scrub, changes.iter().map(PageChange::texts));
         let upgrades = decision.pages.upgrades.iter();
-        let older_pages = upgrades.filter_map(|change| change.old.as_deref());
-        let upgrade_note = page::older::upgrade_note(older_pages, approve_command);
+        let formats = upgrades.filter_map(|change| change.formats.old).collect();
+        let upgrade_note = page::older::upgrade_note(formats, approve_command);
         let image_notes = tolerated::notes(&decision.pages.tolerated, &self.config.images);
         let mut notes = run.notes();
         notes.extend_from_slice(&image_notes);

@@ -115,7 +115,7 @@ impl ReleaseReviewer<'_> {
 }
 
 /// What a release did to each story that it concerns.
-fn story_reviews<'a>(pages: &[PageChange], review: &Review<'a>) -> Vec<StoryReview<'a>> {
+fn story_reviews(pages: &[PageChange], review: &Review) -> Vec<StoryReview> {
     let mut rows = story_changes(pages);
     let mut reviews = review.split_by(stories_of);
     let stories: BTreeSet<StoryKey> = rows.keys().chain(reviews.keys()).cloned().collect();
@@ -134,7 +134,7 @@ fn story_reviews<'a>(pages: &[PageChange], review: &Review<'a>) -> Vec<StoryRevi
 fn stories_of(change: &Change) -> Vec<StoryKey> {
     let mut stories = Vec::new();
     for id in change.stories() {
-        let folder = naming::folder_of(change.page).into();
+        let folder = naming::folder_of(&change.page).into();
         stories.push(StoryKey { folder, id });
     }
     stories

@@ -26,12 +26,12 @@ pub enum Other<'a> {
 }
 
 impl Sides<'_> {
-    pub fn review<'c>(
+    pub fn review(
         &self,
-        changes: &'c [PageChange],
+        changes: &[PageChange],
         drafter: Option<&Drafter>,
         images: &Images,
-    ) -> Review<'c> {
+    ) -> Review {
         // Drafting plays steps, which may change the working folder.
         let _restored_afterwards = WorkingFolder::keep();
         let mut known_titles = HashMap::new();

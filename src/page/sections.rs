@@ -22,6 +22,8 @@ pub struct Section<'a> {
     /// `None` for a rule.
     pub status: Option<Status>,
     pub tags: &'a str,
+    /// Where on its page it starts.
+    pub start: usize,
     /// From the heading on.
     pub text: &'a str,
     /// What follows the heading and the result line.
@@ -88,54 +90,11 @@ impl<'a> Page<'a> {
         if let Some(damage) = damage(text) {
             return Err(damage);
         }
-        let mut starts = Vec::new();
-        let mut rule = "";
-        for offset in line_starts(text, "##") {
-            let (heading, rest) = first_line(&text[offset..]);
-            let (level, title) = heading.split_once(' ').unwrap_or((heading, ""));
-            let (next, after) = first_line(rest.trim_start_matches('\n'));
-            let (status, tags) = result_line(next).unzip();
-            if level == "##" {
-                rule = if status.is_some() { "" } else { title };
-            }
-            // Any other heading names a group of frames.
-            if status.is_some() || level == "##" {
-                let body = text.len()
-                    - if status.is_some() {
-                        after.len()
-                    } else {
-                        rest.len()
-                    };
-                starts.push((
-                    offset,
-                    body,
-                    Section {
-                        title,
-                        rule,
-                        status,
-                        tags: tags.unwrap_or_default(),
-                        text: "",
-                        body: "",
-                    },
-                ));
-            }
-        }
-        let ends: Vec<usize> = starts
-            .iter()
-            .map(|start| start.0)
-            .chain([text.len()])
-            .collect();
-        let mut sections = Vec::with_capacity(starts.len());
-        for ((start, body, section), &end) in starts.into_iter().zip(&ends[1..]) {
-            sections.push(Section {
-                text: text[start..end].trim_end(),
-                body: text[body.min(end)..end].trim_end(),
-                ..section
-            });
-        }
+        let sections = Section::all_in(text);
+        let end_of_head = sections.first().map_or(text.len(), |first| first.start);
         Ok(Self {
             title: title(text).unwrap_or_default(),
-            head: text[..ends[0]].trim_end(),
+            head: text[..end_of_head].trim_end(),
             sections,
         })
     }
@@ -169,6 +128,50 @@ fn result_line(line: &str) -> Option<(Status, &str)> {
 }
 
 impl<'a> Section<'a> {
+    pub fn all_in(text: &'a str) -> Vec<Self> {
+        let mut sections: Vec<Self> = Vec::new();
+        let mut rule = "";
+        for start in line_starts(text, "##") {
+            let (heading, after_heading) = first_line(&text[start..]);
+            let (level, title) = heading.split_once(' ').unwrap_or((heading, ""));
+            let (next_line, after_result) = first_line(after_heading.trim_start_matches('\n'));
+            let (status, tags) = result_line(next_line).unzip();
+            if level == "##" {
+                rule = if status.is_some() { "" } else { title };
+            } else if status.is_none() {
+                // Any other heading names a group of frames.
+                continue;
+            }
+
+            if let Some(previous) = sections.last_mut() {
+                previous.cut_off(text.len() - start);
+            }
+            sections.push(Self {
+                title,
+                rule,
+                status,
+                tags: tags.unwrap_or_default(),
+                start,
+                text: &text[start..],
+                body: if status.is_some() {
+                    after_result
+                } else {
+                    after_heading
+                },
+            });
+        }
+        if let Some(last) = sections.last_mut() {
+            last.cut_off(0);
+        }
+        sections
+    }
+
+    /// A section first runs to the end of the page. This takes off the bytes of those after it.
+    fn cut_off(&mut self, length: usize) {
+        self.text = self.text[..self.text.len() - length].trim_end();
+        self.body = self.body[..self.body.len().saturating_sub(length)].trim_end();
+    }
+
     pub fn tag_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.tags
             .split_whitespace()

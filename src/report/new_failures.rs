@@ -9,7 +9,7 @@ use crate::approval::{Change, Finding, Group, Kind, Review};
 const LEAST_GATHERED: usize = 6;
 
 /// The review with one group for each message that many scenarios now fail with, if there is any.
-pub fn gathered<'a>(review: &Review<'a>) -> Option<Review<'a>> {
+pub fn gathered(review: &Review) -> Option<Review> {
     let changes: Vec<&Change> = review.changes().collect();
     let mut positions: Vec<usize> = (0..changes.len()).collect();
     positions.retain(|&position| only_fails(changes[position]));
@@ -44,12 +44,12 @@ fn only_fails(change: &Change) -> bool {
     is_all_failures && change.kind == Kind::Behaviour && !change.is_explored
 }
 
-fn first_message<'a>(change: &'a Change) -> &'a str {
+fn first_message(change: &Change) -> &str {
     change.findings[0].failure.as_deref().unwrap_or_default()
 }
 
 /// `taken` has positions among all the review's changes.
-fn groups_without<'a>(review: &Review<'a>, taken: &HashSet<usize>) -> Vec<Group<'a>> {
+fn groups_without(review: &Review, taken: &HashSet<usize>) -> Vec<Group> {
     let mut groups = Vec::new();
     let mut position = 0;
     for group in &review.groups {

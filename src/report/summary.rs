@@ -71,7 +71,7 @@ pub struct Summary<'a> {
     /// Plain sentences about the run.
     pub notes: &'a [String],
     pub failures: &'a [Problem],
-    pub review: Option<&'a Review<'a>>,
+    pub review: Option<&'a Review>,
 }
 
 impl Summary<'_> {

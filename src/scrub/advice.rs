@@ -20,18 +20,11 @@ static ID_FIELD: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The `[scrub]` table that would settle all of these pages, if there is one and the settings lack it.
 ///
-/// A side is `None` where the page is new or orphaned.
-pub fn advice<'a>(
-    settings: &Scrub,
-    pages: impl Iterator<Item = OldAndNew<Option<&'a str>>>,
-) -> Option<String> {
+/// A side is empty where the page is new or orphaned.
+pub fn advice(settings: &Scrub, pages: impl Iterator<Item = OldAndNew<String>>) -> Option<String> {
     let mut wanted = Wanted::default();
     for page in pages {
-        let texts = OldAndNew {
-            old: page.old?,
-            new: page.new?,
-        };
-        if !wanted.settle_page(texts) {
+        if !wanted.settle_page(page.as_ref().map(String::as_str)) {
             return None;
         }
     }
@@ -40,19 +33,19 @@ pub fn advice<'a>(
 
 /// The settings that would settle the lines seen so far.
 #[derive(Default)]
-struct Wanted<'a> {
+struct Wanted {
     kinds: BTreeSet<Kind>,
     patterns: BTreeSet<String>,
     json: BTreeSet<String>,
     unnumbered: BTreeSet<String>,
     /// Each value of the old scenario with that of the new one in its place, and the reverse.
-    new_by_old: HashMap<&'a str, &'a str>,
-    old_by_new: HashMap<&'a str, &'a str>,
+    new_by_old: HashMap<String, String>,
+    old_by_new: HashMap<String, String>,
 }
 
-impl<'a> Wanted<'a> {
+impl Wanted {
     /// Notes what would make two pages equal. Returns whether anything would.
-    fn settle_page(&mut self, texts: OldAndNew<&'a str>) -> bool {
+    fn settle_page(&mut self, texts: OldAndNew<&str>) -> bool {
         if texts.old == texts.new || texts.old.lines().count() != texts.new.lines().count() {
             return false;
         }
@@ -70,7 +63,7 @@ impl<'a> Wanted<'a> {
         true
     }
 
-    fn settle_line(&mut self, lines: OldAndNew<&'a str>) -> bool {
+    fn settle_line(&mut self, lines: OldAndNew<&str>) -> bool {
         let cut = lines.map(CutLine::of);
         if !cut.old.has_same_frame(&cut.new) {
             return self.settle_id_field(lines);
@@ -100,9 +93,10 @@ impl<'a> Wanted<'a> {
         old["key"] == new["key"] && old["comma"] == new["comma"]
     }
 
-    fn settle_value(&mut self, sort: Sort, OldAndNew { old, new }: OldAndNew<&'a str>) -> bool {
-        let is_consistent = *self.new_by_old.entry(old).or_insert(new) == new
-            && *self.old_by_new.entry(new).or_insert(old) == old;
+    fn settle_value(&mut self, sort: Sort, OldAndNew { old, new }: OldAndNew<&str>) -> bool {
+        let known_new = self.new_by_old.entry(old.into()).or_insert(new.into());
+        let known_old = self.old_by_new.entry(new.into()).or_insert(old.into());
+        let is_consistent = known_new == new && known_old == old;
         match sort {
             Sort::NumberedTime(kind) => {
                 self.unnumbered.insert(kind.name().into());

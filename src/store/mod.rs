@@ -22,7 +22,7 @@ pub use log_file::{LogFile, Stamp};
 pub use output::{Output, Piece};
 pub use paths::{other_spelling, overlap, resolved};
 pub use show_only::ShowOnly;
-pub use spool::{Extent, Spool, Spooled};
+pub use spool::{Extent, Spool, Spooled, SpooledText};
 pub use staged::Staged;
 pub use working_folder::WorkingFolder;
 

@@ -2,22 +2,23 @@
 
 use std::{
     env,
-    fs::File,
     io::{self, BufWriter, Read, Seek, SeekFrom, Write},
     marker::PhantomData,
-    sync::Mutex,
+    sync::{Arc, Mutex},
 };
 
 use serde::{Serialize, de::DeserializeOwned};
+use tempfile::SpooledTempFile;
 
 use crate::{
     locked,
-    problem::{AtPath, Error, Problem, Result},
+    problem::{Error, Problem, Result},
 };
 
 const BLOCK_BYTES: usize = 16 << 10;
+const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
 
-/// A temporary file that is only ever appended to.
+/// A temporary file that is only ever appended to. While it is small, it stays in memory.
 pub struct Spool(Mutex<SpoolFile>);
 
 /// Where a spool keeps some bytes.
@@ -33,10 +34,17 @@ pub struct Spooled<T> {
     value: PhantomData<T>,
 }
 
+/// A text that waits in a spool.
+#[derive(Clone)]
+pub struct SpooledText {
+    spool: Arc<Spool>,
+    extent: Extent,
+}
+
 /// Both writing and reading go by blocks. Most attachments are small, and a system call for each
 /// would keep the other cores waiting for the lock.
 struct SpoolFile {
-    file: BufWriter<File>,
+    file: BufWriter<SpooledTempFile>,
     length: u64,
     is_at_end: bool,
     /// The block that was read last. Extents are mostly read in the order in which they came.
@@ -44,18 +52,20 @@ struct SpoolFile {
     block_start: u64,
 }
 
-impl Spool {
-    pub fn new() -> Result<Self> {
-        let file = tempfile::tempfile().at_path(&env::temp_dir(), "write a temporary file")?;
-        Ok(Self(Mutex::new(SpoolFile {
+impl Default for Spool {
+    fn default() -> Self {
+        let file = tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY);
+        Self(Mutex::new(SpoolFile {
             file: BufWriter::with_capacity(BLOCK_BYTES, file),
             length: 0,
             is_at_end: true,
             block: Vec::new(),
             block_start: 0,
-        })))
+        }))
     }
+}
 
+impl Spool {
     pub fn put(&self, bytes: &[u8]) -> Result<Extent> {
         locked(&self.0).append(bytes).map_err(unusable)
     }
@@ -93,6 +103,35 @@ impl Spool {
             values.push(postcard::from_bytes(&bytes).map_err(garbled)?);
         }
         Ok(values)
+    }
+}
+
+impl SpooledText {
+    pub fn new(text: &str, spool: &Arc<Spool>) -> Result<Self> {
+        let extent = spool.put(text.as_bytes())?;
+        // A full disk must show here, since reading has no way to report it.
+        locked(&spool.0).file.flush().map_err(unusable)?;
+        Ok(Self {
+            spool: Arc::clone(spool),
+            extent,
+        })
+    }
+
+    /// The text's `length` bytes from `start` on, which must be whole characters.
+    pub fn part(&self, start: usize, length: usize) -> Self {
+        Self {
+            spool: Arc::clone(&self.spool),
+            extent: Extent {
+                start: self.extent.start + start as u64,
+                length,
+            },
+        }
+    }
+
+    pub fn read(&self) -> String {
+        let bytes = self.spool.get(self.extent);
+        let bytes = bytes.expect("a temporary file gives back what was written to it");
+        String::from_utf8(bytes).expect("it was a text")
     }
 }
 
@@ -161,7 +200,7 @@ mod tests {
 
     #[test]
     fn values_come_back_in_the_order_that_is_asked_for() {
-        let spool = Spool::new().unwrap();
+        let spool = Spool::default();
         let short = spool.put_value(&vec![Some("é".to_owned()), None]).unwrap();
         let long = spool.put_value(&vec![Some("x".repeat(50_000))]).unwrap();
 
@@ -173,9 +212,9 @@ mod tests {
 
     #[test]
     fn what_is_put_comes_back_however_reads_and_writes_alternate() {
-        let spool = Spool::new().unwrap();
+        let spool = Spool::default();
         let mut kept = Vec::new();
-        for (byte, length) in (0..).zip([3, 0, 100_000, 7, 70_000, 1]) {
+        for (byte, length) in (0..).zip([3, 0, 100_000, 7, 2_000_000, 1]) {
             let bytes: Vec<u8> = vec![byte; length];
             kept.push((spool.put(&bytes).unwrap(), bytes));
             if byte % 2 == 0 {

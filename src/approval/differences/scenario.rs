@@ -15,6 +15,7 @@ use super::{
 use crate::{
     approval::{
         Change, Finding, Kind,
+        changed_scenario::ChangedScenario,
         contrast::contrasted_with,
         pairing::{PageScenario, Pairing},
         quote::quoted,
@@ -26,8 +27,6 @@ use crate::{
 };
 
 const LONGEST_LIST_OF_TAGS: usize = 200;
-/// The threads copy what they find into one list, so they are given this many scenarios at a time.
-const BATCH_SIZE: usize = 2000;
 
 /// A rule's old and new title, on the page with this path.
 #[derive(PartialEq, Eq, Hash)]
@@ -41,7 +40,7 @@ pub fn changes<'a>(
     pairing: &Pairing<'_, 'a>,
     renamed_rules: &HashSet<RenamedRule<'a>>,
     images: &Images,
-) -> Vec<Change<'a>> {
+) -> Vec<Change> {
     let unpaired = pairing.added().chain(pairing.removed());
     let comparer = Comparer {
         pairing,
@@ -53,18 +52,13 @@ pub fn changes<'a>(
             .flat_map(|scenario| scenario.section.prose())
             .collect(),
     };
-    let count = pairing.new.len();
-    let mut changes = Vec::with_capacity(count + pairing.old.len());
-    for start in (0..count).step_by(BATCH_SIZE) {
-        let found = (start..count.min(start + BATCH_SIZE))
-            .into_par_iter()
-            .map_init(Reader::default, |reader, new| comparer.change(reader, new));
-        changes.par_extend(found.flatten_iter());
-    }
+    let positions = (0..pairing.new.len()).into_par_iter();
+    let found = positions.map_init(Reader::default, |reader, new| comparer.change(reader, new));
+    let mut changes: Vec<Change> = found.flatten_iter().collect();
 
     for scenario in pairing.removed() {
         let mut change = change_to(scenario, vec![Finding::new(Kind::Removed, "Removed.")]);
-        change.old = Some(scenario.section);
+        change.old = Some(ChangedScenario::of(scenario));
         changes.push(change);
     }
     changes
@@ -74,7 +68,7 @@ fn prose_with_page<'a>(scenario: &PageScenario<'a>) -> impl Iterator<Item = (&'a
     scenario.section.prose().map(|line| (scenario.page, line))
 }
 
-fn change_to<'a>(scenario: &PageScenario<'a>, findings: Vec<Finding>) -> Change<'a> {
+fn change_to(scenario: &PageScenario, findings: Vec<Finding>) -> Change {
     Change::new(scenario.page, Arc::clone(&scenario.feature), findings)
 }
 
@@ -94,7 +88,7 @@ struct Comparer<'c, 'a> {
 
 impl<'a> Comparer<'_, 'a> {
     /// The change to the new scenario at this position, if there is any.
-    fn change(&self, reader: &mut Reader, position: usize) -> Option<Change<'a>> {
+    fn change(&self, reader: &mut Reader, position: usize) -> Option<Change> {
         let new = &self.pairing.new[position];
         let old = self.pairing.partner(position);
         let found = match old {
@@ -109,8 +103,8 @@ impl<'a> Comparer<'_, 'a> {
         }
         // A copy has no room to spare, and every scenario of a large suite may have changed.
         let mut change = change_to(new, found.findings.clone());
-        change.old = old.map(|old| old.section);
-        change.new = Some(new.section);
+        change.old = old.map(ChangedScenario::of);
+        change.new = Some(ChangedScenario::of(new));
         change.consequences = found.consequences;
         Some(change)
     }

@@ -20,16 +20,16 @@ use crate::{
 };
 
 /// The changes that tell of one rule, and the traits by which others of that rule are known.
-type ChangesOfRule<'a> = (Vec<Change<'a>>, BTreeSet<String>);
+type ChangesOfRule = (Vec<Change>, BTreeSet<String>);
 
 /// Takes what explorations found out of `changes`, and gives it back by rule.
 ///
 /// A change that is only to what is explored stays among the others, as one of its own kind.
-pub fn take<'a>(
-    changes: &mut Vec<Change<'a>>,
+pub fn take(
+    changes: &mut Vec<Change>,
     drafter: Option<&Drafter>,
     images: &Images,
-) -> Vec<Vec<Change<'a>>> {
+) -> Vec<Vec<Change>> {
     let mut by_book = BTreeMap::<Arc<str>, Vec<Explored>>::new();
     for change in changes.iter_mut() {
         let explorations = sides::take_from(change, drafter, images.loader());
@@ -54,11 +54,11 @@ pub fn take<'a>(
 }
 
 /// `others` gets a change for each exploration that differs, though no outcome does.
-fn rule_changes<'a>(
-    explorations: &[Explored<'a>],
+fn rule_changes(
+    explorations: &[Explored],
     drafter: Option<&Drafter>,
-    others: &mut Vec<Change<'a>>,
-) -> Vec<ChangesOfRule<'a>> {
+    others: &mut Vec<Change>,
+) -> Vec<ChangesOfRule> {
     let mut comparisons = Vec::new();
     for (source, explored) in explorations.iter().enumerate() {
         let comparison = explored.comparison(source);
@@ -80,12 +80,12 @@ fn rule_changes<'a>(
 }
 
 /// One change for each page on which the rule shows. The first has the examples and the draft.
-fn tell<'a>(
+fn tell(
     rule: &RuleChange,
-    explorations: &[Explored<'a>],
+    explorations: &[Explored],
     comparisons: &[Comparison],
     drafter: Option<&Drafter>,
-) -> Vec<Change<'a>> {
+) -> Vec<Change> {
     let leading = &explorations[rule.causes[0].example.source];
     let mut first = leading.with_findings(findings(&rule.causes));
     let compared: usize = comparisons
@@ -164,9 +164,9 @@ fn explanations(cause: &Cause, is_leading: bool) -> Vec<String> {
 }
 
 /// Walks that were approved as checksums have no old side, so all of a book's are told as one.
-fn add_older_walks<'a>(
-    of_rules: &mut Vec<ChangesOfRule<'a>>,
-    explorations: &[Explored<'a>],
+fn add_older_walks(
+    of_rules: &mut Vec<ChangesOfRule>,
+    explorations: &[Explored],
     drafter: Option<&Drafter>,
 ) {
     let mut walks: Vec<(&Explored, &DifferingWalks)> = Vec::new();
@@ -221,8 +221,8 @@ fn walk_sentence(plays: &Plays, position: Position) -> String {
     sentence
 }
 
-impl<'a> Explored<'a> {
-    fn with_findings(&self, findings: Vec<Finding>) -> Change<'a> {
+impl Explored {
+    fn with_findings(&self, findings: Vec<Finding>) -> Change {
         Change {
             kind: findings
                 .iter()

@@ -24,8 +24,8 @@ const UNREADABLE: &str = "An exploration went differently, but its approved reco
     damaged, so the difference cannot be told. Restore the record, or approve anew.";
 
 /// One exploring step whose frames differ.
-pub struct Explored<'a> {
-    pub change: Change<'a>,
+pub struct Explored {
+    pub change: Change,
     /// Among the steps of the new scenario.
     pub position: usize,
     pub sides: Sides,
@@ -43,11 +43,7 @@ pub enum Sides {
 }
 
 /// Gives the change's explorations, and leaves it only the findings that they do not account for.
-pub fn take_from<'a>(
-    change: &mut Change<'a>,
-    drafter: Option<&Drafter>,
-    load: Load,
-) -> Vec<Explored<'a>> {
+pub fn take_from(change: &mut Change, drafter: Option<&Drafter>, load: Load) -> Vec<Explored> {
     let Some(recorded) = read_both_sides(change) else {
         return Vec::new();
     };
@@ -107,16 +103,16 @@ pub fn take_from<'a>(
 }
 
 fn read_both_sides(change: &Change) -> Option<OldAndNew<Recorded>> {
-    let sections = OldAndNew {
-        old: change.old?,
-        new: change.new?,
+    let sides = OldAndNew {
+        old: change.old.as_ref()?,
+        new: change.new.as_ref()?,
     };
-    for section in [sections.old, sections.new] {
-        if section.status != Some(Status::Passed) || !section.may_hold_exploration() {
+    for side in [sides.old, sides.new] {
+        if side.status != Some(Status::Passed) || !side.may_hold_exploration {
             return None;
         }
     }
-    Some(sections.map(|section| section.read(&mut Reader::default())))
+    Some(sides.map(|side| side.read(&mut Reader::default())))
 }
 
 fn exploring_positions(recorded: &Recorded) -> Vec<usize> {
@@ -128,7 +124,7 @@ fn exploring_positions(recorded: &Recorded) -> Vec<usize> {
 }
 
 fn have_same_steps(change: &Change) -> bool {
-    change.old.map(|old| old.steps_key()) == change.new.map(|new| new.steps_key())
+    change.old.as_ref().map(|old| old.steps) == change.new.as_ref().map(|new| new.steps)
 }
 
 fn is_same_besides(recorded: OldAndNew<&Recorded>, positions: &BTreeSet<usize>) -> bool {
@@ -165,7 +161,7 @@ impl From<Comparable> for Sides {
     }
 }
 
-impl<'a> Explored<'a> {
+impl Explored {
     /// `None` if the sides have no plays, or none from the same start.
     pub fn comparison(&self, source: usize) -> Option<Comparison<'_>> {
         let (plays, ignored_topics) = match &self.sides {
@@ -199,7 +195,7 @@ impl<'a> Explored<'a> {
     }
 
     /// What to tell if no outcome differs.
-    pub fn change_besides_outcomes(&self, comparison: Option<&Comparison>) -> Option<Change<'a>> {
+    pub fn change_besides_outcomes(&self, comparison: Option<&Comparison>) -> Option<Change> {
         // An edit to the scenario is told as that, and is reason enough for other plays.
         if !have_same_steps(&self.change) {
             return None;

@@ -20,7 +20,7 @@ pub fn draw_at_once(raw: RawAttachment, result: &mut StepResult) {
 }
 
 fn try_drawing(raw: RawAttachment, result: &mut StepResult) -> Result {
-    let spool = Spool::new()?;
+    let spool = Spool::default();
     let store = Attachments::new(Arc::new(Output::in_memory()), true, ShowOnly::default());
     let attachment = raw.put_in(&spool)?;
     let first_new_frame = result.frames.len();

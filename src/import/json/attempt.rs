@@ -32,15 +32,16 @@ pub struct ListedAttempt {
     pub is_last: bool,
 }
 
+/// Every step of a run is held until the last is read, so its fields have no room to grow.
 pub struct ListedStep {
-    pub keyword: Option<String>,
-    pub text: String,
+    pub keyword: Option<Box<str>>,
+    pub text: Box<str>,
     pub line: usize,
     pub argument: Option<Box<Argument>>,
     /// Only the feature file can say where the doc string ends, if there is one, and the log starts.
-    pub doc_string_and_log: Option<String>,
+    pub doc_string_and_log: Option<Box<str>>,
     pub result: SlimResult,
-    pub attachments: Vec<Attachment>,
+    pub attachments: Box<[Attachment]>,
 }
 
 /// What a scenario's element, and the Backgrounds before it, give of an attempt.
@@ -192,11 +193,11 @@ impl Reader<'_> {
         }
         let listed = ListedStep {
             keyword: keyword_of(&step),
-            text: step.name.take().unwrap_or_default(),
+            text: step.name.take().unwrap_or_default().into(),
             line: wire::line_of(step.line, step.location.as_deref()),
-            doc_string_and_log: step.doc_string_and_log.take(),
+            doc_string_and_log: step.doc_string_and_log.take().map(Box::from),
             result: result.unwrap_or_default().into(),
-            attachments: self.attachments_of(&step)?,
+            attachments: self.attachments_of(&step)?.into(),
             argument: argument_of(step),
         };
         self.attempt.steps.push(listed);
@@ -311,9 +312,9 @@ fn take_result(step: &mut wire::Step) -> Option<StepResult> {
     Some(result)
 }
 
-fn keyword_of(step: &wire::Step) -> Option<String> {
+fn keyword_of(step: &wire::Step) -> Option<Box<str>> {
     let keyword = step.keyword();
-    (!keyword.trim().is_empty()).then(|| keyword.replace('\n', " "))
+    (!keyword.trim().is_empty()).then(|| keyword.replace('\n', " ").into())
 }
 
 /// Writers put a step's table, and its doc string, in one of three places each.

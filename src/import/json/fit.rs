@@ -57,7 +57,7 @@ enum Clue {
 impl Clue {
     fn of_scenario(self, scenario: &Scenario) -> String {
         match self {
-            Self::StepTexts => joined(scenario.steps.iter().map(|step| &step.text)),
+            Self::StepTexts => joined(scenario.steps.iter().map(|step| &*step.text)),
             Self::HeadingLine => scenario.heading_line.to_string(),
             Self::Name => plain(&scenario.name).into(),
         }
@@ -66,14 +66,14 @@ impl Clue {
     fn of_run(self, scenario_run: &ScenarioRun) -> String {
         let steps = &scenario_run.fullest_attempt().steps;
         match self {
-            Self::StepTexts => joined(steps.iter().map(|step| &step.text)),
+            Self::StepTexts => joined(steps.iter().map(|step| &*step.text)),
             Self::HeadingLine => scenario_run.head.line.to_string(),
             Self::Name => plain(&scenario_run.head.name).into(),
         }
     }
 }
 
-fn joined<'a>(texts: impl Iterator<Item = &'a String>) -> String {
+fn joined<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     let mut joined = String::new();
     for text in texts {
         joined.push_str(&plain(text));

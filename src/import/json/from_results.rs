@@ -98,9 +98,9 @@ fn step(listed: &ListedStep) -> ast::Step {
     let argument = listed.argument.clone().unwrap_or_default();
     let rows = argument.table.into_iter().map(|cells| Row { cells, line });
     ast::Step {
-        keyword: listed.keyword.clone().unwrap_or("* ".into()).into(),
+        keyword: listed.keyword.as_deref().unwrap_or("* ").to_owned().into(),
         role: Role::Any,
-        text: listed.text.clone(),
+        text: listed.text.to_string(),
         table: rows.collect(),
         doc_string: argument.doc_string.map(|text| Box::new((line, text))),
         line,

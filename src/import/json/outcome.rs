@@ -119,7 +119,7 @@ impl Recorder<'_> {
             }
         }
         self.steps[position] = result;
-        self.attach(position, listed.attachments);
+        self.attach(position, listed.attachments.into());
     }
 
     fn add_hook(&mut self, ran: RanHook, step_positions: &[usize]) {

@@ -25,7 +25,7 @@ pub struct Identity {
     id: String,
     name: String,
     /// This is filled only where the rows of an Outline may share all the rest.
-    step_texts: Vec<String>,
+    step_texts: Vec<Box<str>>,
 }
 
 impl ScenarioRun {

@@ -48,7 +48,7 @@ pub fn read(
     filter: &Filter,
     mut findings: Findings,
 ) -> Result<ImportedSuite> {
-    let spool = Spool::new()?;
+    let spool = Spool::default();
     let reading = reading::read(result_files, tree, &spool)?;
     findings.warnings.extend(reading.warnings);
 

@@ -156,12 +156,8 @@ pub fn missing_from(format: Format) -> String {
     }
 }
 
-/// The one line that tells what `approve` would add to these approved pages, which pass as they are.
-pub fn upgrade_note<'a>(
-    approved_pages: impl Iterator<Item = &'a str>,
-    approve_command: &str,
-) -> Option<String> {
-    let mut formats: Vec<Format> = approved_pages.filter_map(Format::of).collect();
+/// The one line that tells what `approve` would add to approved pages of these formats, which pass as they are.
+pub fn upgrade_note(mut formats: Vec<Format>, approve_command: &str) -> Option<String> {
     formats.retain(|format| *format < Format::CURRENT);
     let pages = counted_with_verb(formats.len(), "approved page");
 

@@ -65,7 +65,7 @@ impl Emitter {
             file: Mutex::new(create(path)?),
             run_id: run_id.to_string(),
             ids,
-            spool: Spool::new()?,
+            spool: Spool::default(),
             parts: Mutex::default(),
         };
         emitter

@@ -1,6 +1,6 @@
 //! Plays each row of a table against the system that it was made from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::{
     collection::btree_map,

@@ -16,12 +16,12 @@ const MOST_SUBJECTS: usize = 10;
 const HISTORY_BEGINS: &str = "The history begins";
 
 /// What one release changed of one story.
-pub struct StoryReview<'a> {
+pub struct StoryReview {
     pub story: StoryKey,
     /// The change to its row in the catalogue.
     pub row: Option<RowChange>,
     /// The changes to its scenarios, and to the rules and features that they stand under.
-    pub review: Review<'a>,
+    pub review: Review,
 }
 
 /// A release that has been drawn, so that its old pages need not stay in memory.

@@ -73,7 +73,7 @@ struct GroupView<'a> {
 }
 
 struct ChangeView<'a> {
-    change: &'a Change<'a>,
+    change: &'a Change,
     /// This is empty if the group's heading says it all.
     sentences: Html,
     drawing: Option<Box<scenario::Drawing>>,
@@ -116,7 +116,7 @@ pub fn page(summary: &Summary, images: &Images) -> String {
 }
 
 pub fn changes<'a>(
-    review: &'a Review<'a>,
+    review: &'a Review,
     images: &Images,
     prefix: &'a str,
     most_drawn: usize,
@@ -167,7 +167,7 @@ struct Renderer<'r> {
 }
 
 impl Renderer<'_> {
-    fn group<'a>(&mut self, group: &'a Group<'a>) -> GroupView<'a> {
+    fn group<'a>(&mut self, group: &'a Group) -> GroupView<'a> {
         let first = group.first();
         let mut changes = Vec::with_capacity(group.changes.len());
         for (position, change) in group.changes.iter().enumerate() {

@@ -36,8 +36,16 @@ pub fn drawing(writer: &mut FrameWriter, change: &Change, images: &Images) -> Op
     };
     // A scenario that came or went is drawn as it stands.
     let mut reader = Reader::default();
-    let old = change.old.or(change.new)?.read(&mut reader);
-    let new = change.new.or(change.old)?.read(&mut reader);
+    let old = change
+        .old
+        .as_ref()
+        .or(change.new.as_ref())?
+        .read(&mut reader);
+    let new = change
+        .new
+        .as_ref()
+        .or(change.old.as_ref())?
+        .read(&mut reader);
     let pictures = Pictures::of(&old, &new);
     Some(Drawing {
         failure: failure(&new),
