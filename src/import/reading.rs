@@ -7,6 +7,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{
@@ -90,7 +91,7 @@ pub struct Origin {
 pub struct RanScenario {
     /// Its position among all the scenarios that the document expands to.
     pub position: usize,
-    /// Its steps as the runner expanded them, if the results say.
+    /// Its steps, if they have been expanded already.
     pub steps: Option<Vec<Step>>,
     /// In the order in which they were made. This is empty if the scenario did not run.
     pub attempts: Vec<Attempt>,
@@ -214,6 +215,27 @@ impl Severity {
 pub fn keep_worse(kept: &mut Vec<Attempt>, later: Vec<Attempt>) {
     if kept.is_empty() || Severity::of(&later) >= Severity::of(kept) {
         *kept = later;
+    }
+}
+
+/// Frees the steps of each Scenario that brings its own, so that the run is not in memory twice.
+pub fn free_replaced_steps(document: &mut Document, scenarios: &[RanScenario]) {
+    let with_steps = scenarios.iter().filter(|it| it.steps.is_some());
+    let replaced: HashSet<usize> = with_steps.map(|it| it.position).collect();
+
+    let mut position = 0;
+    for group in &mut document.groups {
+        for block in &mut group.scenarios {
+            if !block.examples.is_empty() {
+                let row_count: usize = block.tables().map(|table| table.rows.len()).sum();
+                position += row_count;
+                continue;
+            }
+            if replaced.contains(&position) {
+                block.steps = Vec::new();
+            }
+            position += 1;
+        }
     }
 }
 

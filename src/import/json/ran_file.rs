@@ -14,7 +14,7 @@ use crate::{
         excluded,
         on_disk::{OnDisk, Words},
         place::Place,
-        reading::{Origin, RanFile, RanScenario, Run},
+        reading::{Origin, RanFile, RanScenario, Run, free_replaced_steps},
     },
     problem::{Problem, Result},
     spec::{
@@ -73,7 +73,7 @@ impl PlacedFeature {
             FileFit::Changed => OnDisk::Changed,
             FileFit::Absent => OnDisk::Absent,
         };
-        let fit = match file_fit {
+        let mut fit = match file_fit {
             FileFit::Fits(fit) => fit,
             _ => self.fit_from_results()?,
         };
@@ -92,18 +92,27 @@ impl PlacedFeature {
             several_tests::withhold_passes(&mut tests, runs);
         }
 
+        let mut scenarios: Vec<RanScenario> = tests.into_iter().map(|it| it.scenario).collect();
+        for ran in &mut scenarios {
+            // A scenario that ran several times gives its steps to the first of its runs.
+            let steps = mem::take(&mut fit.scenarios[ran.position].scenario.steps);
+            ran.steps = (!steps.is_empty()).then_some(steps);
+        }
+        let words = Words::of(&fit.document);
+        free_replaced_steps(&mut fit.document, &scenarios);
+
         let file = RanFile {
             place: self.place,
             origin: Origin {
                 run: self.first_run,
                 line: self.feature.line,
             },
-            words: Words::of(&fit.document),
+            words,
             document: fit.document,
             text_hash: None,
             on_disk,
             may_lack_rows: true,
-            scenarios: tests.into_iter().map(|test| test.scenario).collect(),
+            scenarios,
         };
         Ok(FittedFile { file, warnings })
     }

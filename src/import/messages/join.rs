@@ -9,10 +9,10 @@ use super::{
 use crate::{
     import::{
         on_disk::{self, RanSource, Words},
-        reading::{Origin, RanFile, RanScenario},
+        reading::{Origin, RanFile, free_replaced_steps},
     },
     problem::Result,
-    spec::{self, ast::Document, tree::Tree},
+    spec::{self, tree::Tree},
 };
 
 /// What all the files of a run share.
@@ -89,28 +89,5 @@ impl Joiner<'_> {
             may_lack_rows: false,
             scenarios,
         })
-    }
-}
-
-/// A pickle's steps take the place of its Scenario's, so the run need not be in memory twice.
-///
-/// `scenarios` are in the order of their positions.
-fn free_replaced_steps(document: &mut Document, scenarios: &[RanScenario]) {
-    let mut position = 0;
-    for group in &mut document.groups {
-        for block in &mut group.scenarios {
-            if !block.examples.is_empty() {
-                let row_count: usize = block.tables().map(|table| table.rows.len()).sum();
-                position += row_count;
-                continue;
-            }
-            if scenarios
-                .binary_search_by_key(&position, |it| it.position)
-                .is_ok()
-            {
-                block.steps = Vec::new();
-            }
-            position += 1;
-        }
     }
 }
