@@ -172,6 +172,11 @@ fn long_texts(root: &Path) {
             one_feature(background + &scenarios(1000)),
         )
     });
+    tenfold_ending_in(1, "Tags", 500, "check", |count| {
+        let tags = lines(count, |number| format!("@t{number} "));
+        let text = format!("{tags}\nFeature: F\n{}", scenarios(1000));
+        project_with(root, "tags", count, vec![("a.feature".into(), text)])
+    });
 }
 
 /// One feature, with a file of results for each of its scenarios.

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, ops::Range, sync::Arc};
 
+use foldhash::HashSet;
+
 use crate::problem::Problem;
 
 /// How many scenarios one HTML page holds. A feature is also written, and its outcomes freed, in
@@ -392,16 +394,9 @@ impl Scenario {
 
     /// The name of each tag once, though it may be both inherited and the scenario's own.
     pub fn tag_names(&self) -> impl Iterator<Item = &str> + Clone {
-        (0..self.tags.len())
-            .filter(|&index| !self.repeats_a_tag(index))
-            .map(|index| self.tags[index].name.as_str())
-    }
-
-    fn repeats_a_tag(&self, index: usize) -> bool {
-        let name = &self.tags[index].name;
-        self.tags[..index]
-            .iter()
-            .any(|earlier| earlier.name == *name)
+        let mut seen = HashSet::default();
+        let names = self.tags.iter().map(|tag| tag.name.as_str());
+        names.filter(move |name| seen.insert(*name))
     }
 
     /// How many Rules have their heading above this scenario.

@@ -2,6 +2,8 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use foldhash::HashSet;
+
 use crate::model::{DocString, Feature, Scenario, Step};
 
 /// Cells are padded to at most this width, so that one long cell does not stretch every row.
@@ -18,10 +20,9 @@ pub fn scenario(scenario: &Scenario) -> String {
 /// Writes a copy of a scenario to go below it in its file, and so without the tags and the
 /// Background that it would get there.
 pub fn sibling(feature: &Feature, scenario: &Scenario, name: &str) -> String {
-    let tags: Vec<&str> = scenario
-        .tag_names()
-        .filter(|tag| !is_inherited(tag, feature, scenario))
-        .collect();
+    let inherited = inherited_tags(feature, scenario);
+    let mut tags: Vec<&str> = scenario.tag_names().collect();
+    tags.retain(|tag| !inherited.contains(tag));
     let mut out = heading(&tags, &scenario.keyword, name);
     write_steps(
         &mut out,
@@ -30,16 +31,13 @@ pub fn sibling(feature: &Feature, scenario: &Scenario, name: &str) -> String {
     out
 }
 
-fn is_inherited(name: &str, feature: &Feature, scenario: &Scenario) -> bool {
+fn inherited_tags<'a>(feature: &'a Feature, scenario: &Scenario) -> HashSet<&'a str> {
     let of_rule = match scenario.rule {
         Some(rule) => feature.rules[rule].tags.as_slice(),
         None => &[],
     };
-    feature
-        .tags
-        .iter()
-        .chain(of_rule)
-        .any(|tag| tag.name == name)
+    let tags = feature.tags.iter().chain(of_rule);
+    tags.map(|tag| tag.name.as_str()).collect()
 }
 
 fn heading(tags: &[&str], keyword: &str, name: &str) -> String {

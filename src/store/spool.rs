@@ -196,7 +196,21 @@ impl SpoolFile {
 
 #[cfg(test)]
 mod tests {
-    use super::Spool;
+    use std::sync::Arc;
+
+    use super::{MOST_BYTES_IN_MEMORY, Spool, SpooledText};
+
+    #[test]
+    fn a_part_of_a_text_comes_back_after_the_spool_has_gone_to_disk() {
+        let spool = Arc::default();
+        let early = SpooledText::new("Zoë rolls a 4", &spool).unwrap();
+        SpooledText::new(&"x".repeat(MOST_BYTES_IN_MEMORY), &spool).unwrap();
+        let late = SpooledText::new("Pat answers", &spool).unwrap();
+
+        assert_eq!(early.part(5, 5).read(), "rolls");
+        assert_eq!(late.part(4, 7).part(0, 6).read(), "answer");
+        assert_eq!(late.read(), "Pat answers");
+    }
 
     #[test]
     fn values_come_back_in_the_order_that_is_asked_for() {
