@@ -90,6 +90,15 @@ mod tests {
     }
 
     #[test]
+    #[cfg(target_os = "linux")]
+    fn what_such_a_descendant_left_running_ends_too() {
+        let leaves_an_orphan = "( (sleep 20; echo survived) & ); echo ready; sleep 20";
+        let (tree, output) = start(&format!("setsid sh -c '{leaves_an_orphan}' & wait"));
+        tree.kill();
+        assert_eq!(rest_of(output), "");
+    }
+
+    #[test]
     fn stopping_lets_the_child_clean_up() {
         let (tree, output) = start("trap 'echo cleaned; exit' TERM; sleep 20 & echo ready; wait");
         tree.stop();

@@ -130,7 +130,7 @@ fn handle_signals() -> io::Result<()> {
 }
 
 fn kill(leader: &Leader) {
-    Members::of(std::slice::from_ref(leader)).send(Signal::KILL);
+    Members::of(std::slice::from_ref(leader)).kill();
 }
 
 fn stop(leaders: &[Leader], signal: Signal) {
@@ -139,7 +139,7 @@ fn stop(leaders: &[Leader], signal: Signal) {
     let deadline = Instant::now() + GRACE;
     while members.is_any_alive() {
         if Instant::now() > deadline {
-            return members.send(Signal::KILL);
+            return members.kill();
         }
         thread::sleep(POLL_EVERY);
     }
@@ -176,6 +176,14 @@ impl Members {
         for &process in &self.detached {
             _ = kill_process(process, signal);
         }
+    }
+
+    fn kill(&self) {
+        // One that leads a group of its own may have started more since they were listed.
+        for &process in &self.detached {
+            _ = kill_process_group(process, Signal::KILL);
+        }
+        self.send(Signal::KILL);
     }
 
     fn is_any_alive(&self) -> bool {
