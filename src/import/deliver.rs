@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{
     attachment::{Context, Flaw},
     diagnostics,
-    merge::{Attempts, ScenarioKey},
+    merge::Attempts,
     reading::{Attempt, Run},
 };
 use crate::{
@@ -67,7 +67,7 @@ impl Imported {
         feature_path: &str,
         scenario: &Scenario,
     ) -> Option<Status> {
-        match self.attempts.at(&ScenarioKey::new(feature_path, scenario)) {
+        match self.attempts.at(feature_path, &scenario.title) {
             [attempt] => Some(attempt.outcome.status(scenario)),
             _ => None,
         }
@@ -86,8 +86,8 @@ impl Imported {
             if scenario.is_exploration() && scenario.is_runnable() {
                 continue;
             }
-            let key = ScenarioKey::new(&suite.features[id.feature].path, scenario);
-            waiting.push((id, self.attempts.take(&key)));
+            let path = &suite.features[id.feature].path;
+            waiting.push((id, self.attempts.take(path, &scenario.title)));
         }
 
         // `par_bridge` takes the scenarios in order, so that only a few pages are in memory at a time.

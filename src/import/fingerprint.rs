@@ -1,6 +1,6 @@
 //! What the log of runs needs to know of imported results, before they are drawn.
 
-use super::{Imported, merge::ScenarioKey};
+use super::Imported;
 use crate::{
     model::Suite,
     trends::{Fingerprint, Hasher},
@@ -14,7 +14,7 @@ impl Imported {
         let mut hasher = Hasher::default();
         for (id, scenario) in suite.scenarios().filter(|(_, it)| !it.is_pending()) {
             let feature = &suite.features[id.feature];
-            for attempt in self.attempts.at(&ScenarioKey::new(&feature.path, scenario)) {
+            for attempt in self.attempts.at(&feature.path, &scenario.title) {
                 let outcome = attempt.outcome.to_full();
                 hasher.add(feature, scenario, outcome.status(scenario));
                 hasher.add_times(attempt.started, outcome.duration());

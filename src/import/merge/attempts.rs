@@ -14,58 +14,63 @@ use crate::{
     problem::{Problem, Result},
 };
 
-/// Names a scenario in a way that stays true when the suite is narrowed.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ScenarioKey {
+/// Scenarios go by their file's path and their title, which stay true when the suite is narrowed.
+#[derive(Default)]
+pub struct Attempts {
+    by_path_and_title: HashMap<String, HashMap<String, Vec<Attempt>>>,
+    /// What `--rerun` adds waits here, until every first attempt is known.
+    reruns: BTreeMap<RerunKey, Vec<Attempt>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RerunKey {
+    file_number: usize,
     path: String,
     title: String,
 }
 
-impl ScenarioKey {
-    pub fn new(feature_path: &str, scenario: &Scenario) -> Self {
-        Self {
-            path: feature_path.into(),
-            title: scenario.title.clone(),
-        }
-    }
-}
-
-#[derive(Default)]
-pub struct Attempts {
-    by_scenario: HashMap<ScenarioKey, Vec<Attempt>>,
-    /// What `--rerun` adds waits here, by the number of its file, until every first attempt is known.
-    reruns: BTreeMap<usize, BTreeMap<ScenarioKey, Vec<Attempt>>>,
-}
-
 impl Attempts {
+    fn of_each_scenario(&self) -> impl Iterator<Item = &Vec<Attempt>> {
+        self.by_path_and_title.values().flat_map(HashMap::values)
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.by_scenario.is_empty()
+        self.by_path_and_title.is_empty()
     }
 
     pub fn any_scenario_fails(&self) -> bool {
-        let mut last_attempts = self.by_scenario.values().filter_map(|it| it.last());
+        let mut last_attempts = self.of_each_scenario().filter_map(|it| it.last());
         last_attempts.any(Attempt::fails)
     }
 
-    pub fn has_run(&self, feature_path: &str, scenario: &Scenario) -> bool {
-        let key = ScenarioKey::new(feature_path, scenario);
-        self.by_scenario.contains_key(&key)
+    pub fn has_run(&self, path: &str, scenario: &Scenario) -> bool {
+        !self.at(path, &scenario.title).is_empty()
     }
 
     /// The attempts at a scenario, in the order in which they were made.
-    pub fn at(&self, key: &ScenarioKey) -> &[Attempt] {
-        self.by_scenario.get(key).map_or(&[], Vec::as_slice)
+    pub fn at(&self, path: &str, title: &str) -> &[Attempt] {
+        let of_file = self.by_path_and_title.get(path);
+        of_file
+            .and_then(|it| it.get(title))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Removes and gives the attempts at a scenario, in the order in which they were made.
-    pub fn take(&mut self, key: &ScenarioKey) -> Vec<Attempt> {
-        self.by_scenario.remove(key).unwrap_or_default()
+    pub fn take(&mut self, path: &str, title: &str) -> Vec<Attempt> {
+        let of_file = self.by_path_and_title.get_mut(path);
+        of_file.and_then(|it| it.remove(title)).unwrap_or_default()
+    }
+
+    fn list_for(&mut self, path: String, title: String) -> &mut Vec<Attempt> {
+        let of_file = self.by_path_and_title.entry(path).or_default();
+        of_file.entry(title).or_default()
     }
 
     /// Adds one run's attempts at a scenario. `line` is where the results have its feature.
     pub fn add(
         &mut self,
-        key: ScenarioKey,
+        path: &str,
+        title: &str,
         attempts: Vec<Attempt>,
         runs: &[Run],
         line: usize,
@@ -75,22 +80,25 @@ impl Attempts {
         };
         let run = &runs[first.run];
         if run.is_rerun {
-            let of_file = self.reruns.entry(run.file_number).or_default();
-            keep_worse(of_file.entry(key).or_default(), attempts);
+            let key = RerunKey {
+                file_number: run.file_number,
+                path: path.into(),
+                title: title.into(),
+            };
+            keep_worse(self.reruns.entry(key).or_default(), attempts);
             return Ok(());
         }
 
-        if let Some(known) = self.by_scenario.get(&key)
-            && let Some(other) = other_run_with_result(known, &attempts, runs)
-        {
+        let known = self.list_for(path.into(), title.into());
+        if let Some(other) = other_run_with_result(known, &attempts, runs) {
             let cause = format!(
-                "the scenario \"{}\" is repeated: it also ran in {}",
-                key.title, other.file
+                "the scenario \"{title}\" is repeated: it also ran in {}",
+                other.file
             );
             let help = "Name each run once. Put later attempts after --rerun, and tell browsers apart by LABEL=FILE.";
             return Err(Problem::new(cause, help).at(&run.file, line).into());
         }
-        keep_worse(self.by_scenario.entry(key).or_default(), attempts);
+        keep_worse(known, attempts);
         Ok(())
     }
 
@@ -102,12 +110,12 @@ impl Attempts {
         let start_of_run = self.earliest_moment(runs);
 
         let mut outdated_files = BTreeSet::new();
-        for (key, attempts) in mem::take(&mut self.reruns).into_values().flatten() {
+        for (key, attempts) in mem::take(&mut self.reruns) {
             // Some runners list what they did not rerun as skipped, and that is no attempt.
             let Some(last) = attempts.iter().rfind(|attempt| !attempt.is_skipped()) else {
                 continue;
             };
-            let repeated = match self.at(&key).last() {
+            let repeated = match self.at(&key.path, &key.title).last() {
                 Some(known) => Moment::of(known, runs),
                 None => start_of_run,
             };
@@ -116,7 +124,7 @@ impl Attempts {
                 continue;
             }
 
-            let known = self.by_scenario.entry(key).or_default();
+            let known = self.list_for(key.path, key.title);
             known.pop_if(|last| !last.fails());
             known.extend(attempts);
         }
@@ -125,7 +133,7 @@ impl Attempts {
 
     fn earliest_moment(&self, runs: &[Run]) -> Moment {
         let mut earliest = Moment::default();
-        for attempt in self.by_scenario.values().flatten() {
+        for attempt in self.of_each_scenario().flatten() {
             earliest = earliest.earliest(Moment::of(attempt, runs));
         }
         earliest

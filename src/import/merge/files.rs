@@ -5,7 +5,7 @@ use std::{
     mem,
 };
 
-use super::{Attempts, ScenarioKey, pruned::PrunedFile};
+use super::{Attempts, pruned::PrunedFile};
 use crate::{
     import::{
         excluded,
@@ -121,8 +121,8 @@ impl<'a> Merger<'a> {
         if let Some(steps) = ran.steps {
             scenario.steps = steps;
         }
-        let key = ScenarioKey::new(path, scenario);
-        self.attempts.add(key, ran.attempts, &self.runs, line)
+        self.attempts
+            .add(path, &scenario.title, ran.attempts, &self.runs, line)
     }
 
     fn note_unjudged(&mut self, scenario: &RanScenario) {

@@ -9,7 +9,7 @@ mod pruned;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use self::attempts::{Attempts, ScenarioKey};
+pub use self::attempts::Attempts;
 use self::{files::Merger, pruned::PrunedFile};
 use super::{
     Imported, ResultFiles, activity,
