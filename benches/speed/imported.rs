@@ -14,10 +14,8 @@ use crate::{
 };
 
 pub fn beside_the_peers(root: &Path) {
-    let (peer, project) = (
-        installed_peers(root),
-        suites::project(&root.join("imported"), Shape::ManyFiles, SIZE),
-    );
+    let peer = installed_peers(root);
+    let project = suites::project(&root.join("imported"), Shape::ManyFiles, SIZE);
     let formats = ["message:run.ndjson", "json:json/run.json"];
     once(
         cucumber_js(&peer, &project, &formats).env("ATTACH", "yes"),

@@ -120,12 +120,11 @@ pub fn serve(root: &Path) {
 
 /// The median seconds from saving `feature` until `page` is served with the edit.
 pub fn save_to_page(serve: Command, feature: &Path, page: &str) -> f64 {
-    let (server, original) = (
-        Server::start(serve),
-        fs::read_to_string(feature).expect("the feature is there"),
-    );
+    let server = Server::start(serve);
+    let original = fs::read_to_string(feature).expect("the feature is there");
     let time = |edit| {
-        let (start, title) = (Instant::now(), format!("Edit number {edit}"));
+        let start = Instant::now();
+        let title = format!("Edit number {edit}");
         crate::write(
             feature,
             original.replacen("Feature:", &format!("Feature: {title}"), 1),

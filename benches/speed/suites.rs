@@ -35,7 +35,8 @@ pub fn steps([first, second, start, roll, end]: [String; 5]) -> String {
 }
 
 pub fn values(number: usize) -> [String; 5] {
-    let (start, roll) = (number % 12, number / 12 % 6 + 1);
+    let start = number % 12;
+    let roll = number / 12 % 6 + 1;
     [
         NAMES[number % 7].into(),
         NAMES[(number + 1) % 7].into(),

@@ -11,7 +11,8 @@ use super::{
 #[then(regex = r"^the players are (?<players>.+)$")]
 fn players_are(world: &mut GameWorld, list: String) -> StepResult {
     let table = world.any_table()?;
-    let (players, expected) = (table.players(), split_list(&list));
+    let players = table.players();
+    let expected = split_list(&list);
     if players.len() == expected.len()
         && players
             .iter()

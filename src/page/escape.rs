@@ -43,7 +43,8 @@ pub fn escaped(text: &str) -> String {
 
 /// The text of a link, which cannot hold another.
 pub fn link_text(text: &str) -> String {
-    let (mut out, text) = (String::new(), text.trim());
+    let mut out = String::new();
+    let text = text.trim();
     let mut shielded = shield::find(text);
     shielded.retain(|(_, signs)| signs[0] != '<');
     around(&mut out, text, shielded, |_, _| false);
@@ -92,7 +93,8 @@ fn with_edges(out: &mut String, text: &str, needs_reference: impl Fn(usize, char
             _ = write!(out, "{EDGE}{:X};", u32::from(space));
         }
     };
-    let (rest, middle) = (text.trim_start(), text.trim());
+    let rest = text.trim_start();
+    let middle = text.trim();
     if middle.len() == text.len() {
         return around(out, text, shield::find(text), needs_reference);
     }
@@ -117,7 +119,8 @@ fn around(
     if shielded.is_empty() && is_plain(text) && !text.ends_with(')') {
         return out.push_str(text);
     }
-    let (mut shielded, mut written) = (shielded.into_iter().peekable(), 0);
+    let mut shielded = shielded.into_iter().peekable();
+    let mut written = 0;
     for (offset, character) in text.char_indices() {
         if let Some((word, [open, close])) = shielded.next_if(|(word, _)| word.start == offset) {
             _ = write!(out, "{open}{}{close}", &text[word.clone()]);
@@ -198,7 +201,8 @@ pub fn code_span(out: &mut String, text: &str) {
 
 /// Splits at each `sign` that no backslash escapes, and trims the pieces.
 pub fn split<'a>(text: &'a str, sign: &str) -> Vec<&'a str> {
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
     for (offset, _) in text
         .match_indices(sign)
         .filter(|(offset, _)| !is_escaped(text, *offset))

@@ -9,7 +9,9 @@ use super::{
 };
 use crate::{
     Frame,
-    model::{Book, Catalogue, Coverage, Feature, Results, Status, Suite, Tally, naming},
+    model::{
+        Book, Catalogue, Coverage, Feature, Results, ScenarioId, Status, Suite, Tally, naming,
+    },
 };
 
 /// How a row of the story table starts.
@@ -29,23 +31,19 @@ pub fn write(
     coverage: &Coverage,
     not_run: NotRun,
 ) -> String {
-    let page = book.index_page();
-    let link = |feature: &Feature| naming::url(&naming::relative(&page, &feature.markdown_page()));
-    let is_listed = |status: Status| status != Status::NotRun || not_run == NotRun::Listed;
     let mut out = Format::CURRENT.marker("index");
     escape::heading(&mut out, 1, &book.title);
     prose(&mut out, &book.opening);
     prose(&mut out, &format!("*{}*", suite.assurance()));
 
-    let mut writer = Writer::new(&page);
-    let legend: Vec<&Frame> = results
-        .of_book(book)
-        .flat_map(|verdict| &verdict.legend)
-        .collect();
-    for together in legend.chunk_by(|a, b| a.group == b.group) {
-        writer.frames(&mut out, 2, together);
-    }
-
+    let index = Index {
+        suite,
+        book,
+        results,
+        not_run,
+        page: book.index_page(),
+    };
+    index.write_legend(&mut out);
     if let Some(catalogue) = &book.catalogue {
         story_table(
             &mut out,
@@ -57,54 +55,76 @@ pub fn write(
         prose(&mut out, &book.closing);
         for (story, claims) in catalogue.stories.iter().zip(&coverage.claims) {
             escape::heading(&mut out, 3, &format!("Story {}", story.id));
-            let claims: Vec<_> = claims
-                .iter()
-                .copied()
-                .filter(|id| is_listed(results.verdict(*id).status))
-                .collect();
-            if !claims.is_empty() {
-                out.push('\n');
-            }
-            for claims in claims.chunk_by(|a, b| a.feature == b.feature) {
-                let target = link(&suite.features[claims[0].feature]);
-                for &id in claims {
-                    let scenario = suite.scenario(id);
-                    entry(
-                        &mut out,
-                        Some(results.verdict(id).status),
-                        &scenario.title,
-                        &target,
-                        &scenario.anchor,
-                    );
-                }
-            }
+            index.write_scenarios(&mut out, claims);
         }
     }
-    let statuses = book.features.iter().map(|&position| {
-        (
-            position,
-            results.verdicts[position]
-                .iter()
-                .collect::<Tally>()
-                .status(),
-        )
-    });
-    for (count, (position, status)) in statuses
-        .filter(|(_, status)| status.is_none_or(is_listed))
-        .enumerate()
-    {
-        if count == 0 {
-            out += "\n## Features\n\n";
-        }
-        entry(
-            &mut out,
-            status,
-            &suite.features[position].title,
-            &link(&suite.features[position]),
-            "",
-        );
-    }
+    index.write_features(&mut out);
     out
+}
+
+struct Index<'a> {
+    suite: &'a Suite,
+    book: &'a Book,
+    results: &'a Results,
+    not_run: NotRun,
+    /// Its own path, which links start from.
+    page: String,
+}
+
+impl Index<'_> {
+    fn link_to(&self, feature: &Feature) -> String {
+        naming::url(&naming::relative(&self.page, &feature.markdown_page()))
+    }
+
+    fn lists(&self, status: Status) -> bool {
+        status != Status::NotRun || self.not_run == NotRun::Listed
+    }
+
+    fn write_legend(&self, out: &mut String) {
+        let verdicts = self.results.of_book(self.book);
+        let legend: Vec<&Frame> = verdicts.flat_map(|verdict| &verdict.legend).collect();
+        let mut writer = Writer::new(&self.page);
+        for together in legend.chunk_by(|a, b| a.group == b.group) {
+            writer.frames(out, 2, together);
+        }
+    }
+
+    fn write_scenarios(&self, out: &mut String, scenarios: &[ScenarioId]) {
+        let mut listed = scenarios.to_vec();
+        listed.retain(|&id| self.lists(self.results.verdict(id).status));
+        if !listed.is_empty() {
+            out.push('\n');
+        }
+        for of_feature in listed.chunk_by(|a, b| a.feature == b.feature) {
+            let link = self.link_to(&self.suite.features[of_feature[0].feature]);
+            for &id in of_feature {
+                let scenario = self.suite.scenario(id);
+                let status = self.results.verdict(id).status;
+                entry(out, Some(status), &scenario.title, &link, &scenario.anchor);
+            }
+        }
+    }
+
+    fn write_features(&self, out: &mut String) {
+        let mut list = String::new();
+        for &position in &self.book.features {
+            let feature = &self.suite.features[position];
+            let status = Tally::from_iter(&self.results.verdicts[position]).status();
+            if status.is_none_or(|status| self.lists(status)) {
+                entry(
+                    &mut list,
+                    status,
+                    &feature.title,
+                    &self.link_to(feature),
+                    "",
+                );
+            }
+        }
+        if !list.is_empty() {
+            out.push_str("\n## Features\n\n");
+            out.push_str(&list);
+        }
+    }
 }
 
 fn story_table(
@@ -179,21 +199,29 @@ pub fn story_of(line: &str) -> Option<&str> {
 
 /// An index without what follows from its scenarios: the legend, the results and the lists.
 pub fn wording(index: &str) -> Vec<&str> {
-    let (mut in_legend, mut in_lists) = (false, false);
-    let is_entry = |line: &str| {
-        Status::ALL
-            .into_iter()
-            .any(|status| line.starts_with(&format!("- {} [", icon(status))))
-    };
-    let lines = index.lines().skip(1).filter_map(|line| {
-        in_legend = line.starts_with(FRAME) || (in_legend && !line.starts_with('#'));
+    let mut is_in_legend = false;
+    let mut is_in_list = false;
+    let mut wording = Vec::new();
+    for line in index.lines().skip(1).filter(|line| !line.is_empty()) {
         let opens_list = line.starts_with("### Story ") || line == "## Features";
-        in_lists = opens_list
-            || (in_lists && (line.is_empty() || is_entry(line) || line.starts_with("- [")));
-        let without_result = story_of(line)
-            .and(line.trim_end_matches('|').rsplit_once('|'))
-            .map_or(line, |(rest, _)| rest);
-        (!in_legend && !in_lists && !line.is_empty()).then_some(without_result)
-    });
-    lines.collect()
+        is_in_list = opens_list || (is_in_list && is_entry(line));
+        is_in_legend = line.starts_with(FRAME) || (is_in_legend && !line.starts_with('#'));
+        if !is_in_legend && !is_in_list {
+            wording.push(without_result(line));
+        }
+    }
+    wording
+}
+
+fn is_entry(line: &str) -> bool {
+    let mut starts = Status::ALL.iter().map(|&it| format!("- {} [", icon(it)));
+    line.starts_with("- [") || starts.any(|start| line.starts_with(&start))
+}
+
+/// A row of the story table without its last cell. Any other line stays whole.
+fn without_result(line: &str) -> &str {
+    match line.trim_end_matches('|').rsplit_once('|') {
+        Some((other_cells, _)) if story_of(line).is_some() => other_cells,
+        _ => line,
+    }
 }

@@ -169,7 +169,9 @@ proptest! {
         // The steps' keywords, and each frame's mark and current tokens.
         let mut bold = 2 + 2 * (usize::from(written.mark.is_some()) + tokens.iter().filter(|token| token.current).count());
         // The tags; the two failures and the hook; the prose and the two reasons.
-        let (mut code, mut emphasis, mut quotes) = (2, 3, 3);
+        let mut code = 2;
+        let mut emphasis = 3;
+        let mut quotes = 3;
         for event in Parser::new_ext(text.split_once('\n').unwrap().1, prose::OPTIONS) {
             match event {
                 Event::InlineHtml(html) if ["<br>", "<!--1x2-->"].contains(&&*html) => {}

@@ -34,10 +34,8 @@ fn rules(out: &mut String, rules: &[Rule]) {
 }
 
 fn scenario(out: &mut String, writer: &mut Writer, scenario: &Scenario, outcome: &Outcome) {
-    let (level, status) = (
-        if scenario.rule.is_some() { 3 } else { 2 },
-        outcome.status(scenario),
-    );
+    let level = if scenario.rule.is_some() { 3 } else { 2 };
+    let status = outcome.status(scenario);
     escape::heading(out, level, &scenario.title);
     out.extend(["\n", icon(status), " ", status.word()]);
     for (index, tag) in scenario.tag_names().enumerate() {

@@ -106,7 +106,8 @@ pub fn sentence(position: &Position, event: &Event) -> Option<String> {
             reason,
         } => payment(position, *payer, *payee, *points, *reason),
         Event::CannotPay(seat, debt) => {
-            let (creditor, reason) = (party(position, debt.creditor), why(debt.reason));
+            let creditor = party(position, debt.creditor);
+            let reason = why(debt.reason);
             format!(
                 "{} owes {creditor} {} {reason}, and has too few.",
                 name(seat),
@@ -119,7 +120,8 @@ pub fn sentence(position: &Position, event: &Event) -> Option<String> {
         Event::Freed(square) => format!("{square} is free again."),
         Event::DidNothing(seat) => format!("{} does nothing.", name(seat)),
         Event::Proposed(seat, trade) => {
-            let (offered, wanted) = (goods(&trade.offered), goods(&trade.wanted));
+            let offered = goods(&trade.offered);
+            let wanted = goods(&trade.wanted);
             format!(
                 "{} offers {offered} to {} for {wanted}.",
                 name(seat),

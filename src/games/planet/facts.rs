@@ -73,7 +73,8 @@ fn is_custodian(world: &mut GameWorld, name: String, squares: String) -> StepRes
 
 #[then(regex = r#"^(?<square>[^"]+) is free$"#)]
 fn is_free(world: &mut GameWorld, square: String) -> StepResult {
-    let (table, square) = (world.table::<PlanetTable>()?, phrases::square(&square)?);
+    let table = world.table::<PlanetTable>()?;
+    let square = phrases::square(&square)?;
     agree(
         table,
         &format!("{square} is free"),
@@ -83,7 +84,8 @@ fn is_free(world: &mut GameWorld, square: String) -> StepResult {
 
 #[then(regex = r#"^(?<square>[^"]+) has (?<number>[0-9]+) developments?$"#)]
 fn has_developments(world: &mut GameWorld, square: String, developments: String) -> StepResult {
-    let (table, square) = (world.table::<PlanetTable>()?, phrases::square(&square)?);
+    let table = world.table::<PlanetTable>()?;
+    let square = phrases::square(&square)?;
     let fact = |count: u8| format!("{square} has {}", counted(count, "development"));
     agree(
         table,
@@ -110,7 +112,8 @@ fn is_offered(world: &mut GameWorld, name: String, square: String) -> StepResult
 
 #[then(regex = r"^(?<player>.+) holds (?<number>[0-9]+)% of (?<field>[A-Za-z]+)$")]
 fn holds_share(world: &mut GameWorld, name: String, share: String, field: String) -> StepResult {
-    let (table, field) = (world.table::<PlanetTable>()?, phrases::field(&field)?);
+    let table = world.table::<PlanetTable>()?;
+    let field = phrases::field(&field)?;
     let position = table.position()?;
     let fact = |share: usize| format!("{name} holds {share}% of {field}");
     agree(

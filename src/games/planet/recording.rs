@@ -85,7 +85,8 @@ impl Recording {
         let fresh = Position::opening(players, Vec::new());
         let mut givens = vec![seating(&fresh.players)];
         for (seat, usual) in opening.active().zip(&fresh.players) {
-            let (player, name) = (&opening.players[seat], in_step(&usual.name));
+            let player = &opening.players[seat];
+            let name = in_step(&usual.name);
             if player.square != Square::START {
                 givens.push(format!("{name} begins on {}", player.square));
             }
@@ -169,10 +170,8 @@ fn sentence(position: &Position, seat: Seat, action: &Move, events: &[Event]) ->
         Move::Sell(square) => format!("{name} sells {square}"),
         Move::Nothing => format!("{name} does nothing"),
         Move::Propose(trade) => {
-            let (offered, wanted) = (
-                captions::goods(&trade.offered),
-                captions::goods(&trade.wanted),
-            );
+            let offered = captions::goods(&trade.offered);
+            let wanted = captions::goods(&trade.wanted);
             format!(
                 "{name} offers {offered} to {} for {wanted}",
                 in_step(position.name(trade.partner))

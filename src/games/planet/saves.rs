@@ -110,7 +110,8 @@ impl Saves {
                 Ok(Some(Save { saved, game, .. })) => {
                     let position = game.position();
                     let players = join_list(position.active().map(|seat| position.name(seat)));
-                    let (from, until) = (date(saved, now), date(expiry(saved), now));
+                    let from = date(saved, now);
+                    let until = date(expiry(saved), now);
                     format!(
                         "{players}, turn {}, saved {from}, kept until {until}",
                         position.turn

@@ -48,8 +48,9 @@ fn simulate(players: usize, games: usize, tolerance: f64) {
     };
     let mut turns: Vec<u32> = results.iter().map(|game| game.position().turn).collect();
     turns.sort_unstable();
-    let (median, ninth_decile, longest) =
-        (turns[games / 2], turns[games * 9 / 10], turns[games - 1]);
+    let median = turns[games / 2];
+    let ninth_decile = turns[games * 9 / 10];
+    let longest = turns[games - 1];
     let developed = percent(&|game| game.position().is_fully_developed());
     let wins: Vec<f64> = (0..players)
         .map(|seat| percent(&|game| game.winners().contains(&seat)))

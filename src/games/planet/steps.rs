@@ -36,7 +36,8 @@ fn game_in_teams(world: &mut GameWorld, step: &Step) -> StepResult {
             .position(|cell| cell.eq_ignore_ascii_case(heading))
             .ok_or(USAGE)
     };
-    let (team, members) = (column("team")?, column("members")?);
+    let team = column("team")?;
+    let members = column("members")?;
     let teams = rows.iter().map(|row| {
         let members = split_list(&row[members])
             .into_iter()

@@ -134,7 +134,8 @@ impl PlanetTable {
 
     /// The inner error is the engine's refusal; the outer one is a name that is not in the game.
     pub fn play(&mut self, name: &str, action: &Move) -> StepResult<Result<(), Refusal>> {
-        let (seat, before) = (self.seat(name)?, self.position()?.clone());
+        let seat = self.seat(name)?;
+        let before = self.position()?.clone();
         self.said.clear();
         if !std::mem::replace(&mut self.board_shown, true) {
             self.picture("How things stand.")
@@ -166,8 +167,9 @@ impl PlanetTable {
         let strategies = Strategy::deal(self.game()?, &mut dice);
         for _ in 0..WHOLE_GAME_TURN_LIMIT {
             let game = &mut self.sitting()?.game;
-            let (turn, mover, mut events) =
-                (game.position().turn, game.position().current, Vec::new());
+            let turn = game.position().turn;
+            let mover = game.position().current;
+            let mut events = Vec::new();
             let holdings = game.position().holdings;
             while let Some(seat) = game.decider().filter(|_| game.position().turn == turn) {
                 let action = strategies[seat].choose(game, seat, &mut dice);
@@ -214,10 +216,8 @@ impl PlanetTable {
             _ => None,
         };
         if let Some(heading) = heading {
-            let (caption, stats) = (
-                format!("{heading}. {}", reports::unowned(position)),
-                reports::stats(position),
-            );
+            let caption = format!("{heading}. {}", reports::unowned(position));
+            let stats = reports::stats(position);
             Frame::new(&caption).table(&stats).show();
             said.extend(
                 [caption]
@@ -244,7 +244,8 @@ impl PlanetTable {
     pub fn type_in(&mut self, entries: &[&str]) -> StepResult {
         let saves = self.saves()?;
         self.dialogue.keep_saves_in(saves);
-        let (mut screen, mut first_prompt) = (String::new(), None);
+        let mut screen = String::new();
+        let mut first_prompt = None;
         for entry in entries {
             let prompt = self
                 .prompt()

@@ -31,7 +31,8 @@ pub fn whereabouts(rules: Rules, player: &Player) -> String {
 
 pub fn turn_begins(game: &Game) -> String {
     let player = &game.players()[game.current()];
-    let (name, place) = (&player.name, whereabouts(game.rules(), player));
+    let name = &player.name;
+    let place = whereabouts(game.rules(), player);
     match game.question() {
         Some(category) => format!(
             "{name} starts the turn {place}, where a {} question waits.",

@@ -112,7 +112,8 @@ impl TriviaDialogue {
     }
 
     fn roll(&mut self) -> Result<(), Refusal> {
-        let (seat, roll) = (self.game.current(), Roll::new(self.dice.roll().into())?);
+        let seat = self.game.current();
+        let roll = Roll::new(self.dice.roll().into())?;
         let events = self.game.roll(seat, roll)?;
         let caption = captions::rolled(
             self.game.rules(),
@@ -136,10 +137,8 @@ impl TriviaDialogue {
     }
 
     fn answer(&mut self, correct: bool, solution: &str) -> Result<(), Refusal> {
-        let (seat, category) = (
-            self.game.current(),
-            self.game.question().ok_or(Refusal::NoQuestion)?,
-        );
+        let seat = self.game.current();
+        let category = self.game.question().ok_or(Refusal::NoQuestion)?;
         let events = self.game.answer(seat, correct)?;
         let caption = captions::answered(
             self.game.rules(),
@@ -163,7 +162,8 @@ impl TriviaDialogue {
     }
 
     fn show_result(&mut self, winner: usize) {
-        let (players, coin) = (self.game.players(), captions::coin(self.game.rules()));
+        let players = self.game.players();
+        let coin = captions::coin(self.game.rules());
         let turns = counted(self.recording.turns() as u64, "turn");
         self.output.push(Output::Heading(format!(
             "{} wins after {turns}!",

@@ -1,7 +1,6 @@
-//! The moves worth trying in a game of Trivia, and the facts that hold in it.
+//! The facts that hold in a game of Trivia, and the Thens that only they need.
 
 use cucumber::{gherkin::Step, then};
-use rulebook::Move;
 
 use super::{
     engine::{Game, Player, Rules, Spot},
@@ -13,13 +12,10 @@ use crate::games::{
     world::{GameWorld, StepResult},
 };
 
-const PLACE: [&str; 7] = by_seat!("place");
-const COINS: [&str; 7] = by_seat!("coins");
-const PENALTY: [&str; 7] = by_seat!("penalty");
-const MOVES: [&str; 7] = by_seat!("moves");
+pub const PLACE: [&str; 7] = by_seat!("place");
+pub const COINS: [&str; 7] = by_seat!("coins");
+pub const PENALTY: [&str; 7] = by_seat!("penalty");
 const QUESTION: &str = "the question";
-
-const NEWCOMERS: [&str; 8] = ["Chet", "Pat", "Sue", "Al", "Bertha", "Joe", "Zoë", "Kim"];
 
 pub fn facts(game: &Game) -> Vec<(&'static str, String)> {
     let players = game.players();
@@ -29,56 +25,37 @@ pub fn facts(game: &Game) -> Vec<(&'static str, String)> {
         }
         _ => "nobody is asked a question".into(),
     };
-    let mut facts = vec![
-        (
-            "the number of players",
-            sentence!("the game has {}", counted(players.len() as u64, "player")),
-        ),
-        (
-            "the start",
-            if game.has_started() {
-                "the game has started"
-            } else {
-                "the game has not started"
-            }
-            .into(),
-        ),
-        (QUESTION, question),
-    ];
+    let count = counted(players.len() as u64, "player");
+    let start = if game.has_started() {
+        "the game has started"
+    } else {
+        "the game has not started"
+    };
+
+    let mut facts = Vec::with_capacity(4 + 3 * players.len());
+    facts.push(("the number of players", sentence!("the game has {count}")));
+    facts.push(("the start", start.into()));
+    facts.push((QUESTION, question));
     if !players.is_empty() {
-        facts.push((
-            "the players",
-            sentence!(
-                "the players are {}",
-                join_list(players.iter().map(|player| &player.name))
-            ),
-        ));
+        let names = join_list(players.iter().map(|player| &player.name));
+        facts.push(("the players", sentence!("the players are {names}")));
     }
     for (seat, player) in players.iter().enumerate().take(PLACE.len()) {
+        let coins = counted(player.coins, "gold coin");
         let is_asked = game.question().is_some() && seat == game.current();
-        facts.extend([
-            (PLACE[seat], place(game.rules(), player)),
-            (
-                COINS[seat],
-                sentence!("{} has {}", player.name, counted(player.coins, "gold coin")),
-            ),
-            (PENALTY[seat], penalty(game.rules(), player, is_asked)),
-        ]);
+        facts.push((PLACE[seat], place(game.rules(), player)));
+        facts.push((COINS[seat], sentence!("{} has {coins}", player.name)));
+        facts.push((PENALTY[seat], penalty(game.rules(), player, is_asked)));
     }
     facts
 }
 
-fn place(
-    rules: Rules,
-    Player {
-        name,
-        spot,
-        penalty,
-        ..
-    }: &Player,
-) -> String {
+fn place(rules: Rules, player: &Player) -> String {
+    let Player { name, spot, .. } = player;
+    if rules == Rules::Standard && player.penalty.is_some() {
+        return sentence!("{name} came from {spot}");
+    }
     match spot {
-        _ if rules == Rules::Standard && penalty.is_some() => sentence!("{name} came from {spot}"),
         Spot::Ring(_) => sentence!("{name} is on {spot}"),
         Spot::WinningPlace => sentence!("{name} is in {spot}"),
     }
@@ -98,145 +75,6 @@ fn penalty(rules: Rules, Player { name, penalty, .. }: &Player, is_asked: bool) 
             sentence!("{name} may get out of jail")
         }
         (Rules::Classic, Some(_)) => sentence!("{name} cannot get out of jail yet"),
-    }
-}
-
-pub fn moves(game: &Game) -> Vec<Move> {
-    let mut moves = Vec::with_capacity(32);
-    if !game.has_started() {
-        for (seat, player) in game.players().iter().enumerate().take(PLACE.len()) {
-            arrange(&mut moves, game.rules(), seat, player);
-        }
-    }
-    join_and_leave(&mut moves, game);
-    let Some(Player { name, .. }) = game.players().get(game.current()) else {
-        return moves;
-    };
-    let (topic, refused) = (MOVES[game.current().min(MOVES.len() - 1)], |sentence| {
-        Move::when("wrong moves", sentence).weight(2)
-    });
-    let can_play =
-        game.winner().is_none() && (game.rules() == Rules::Classic || game.players().len() > 1);
-    if can_play && game.question().is_some() {
-        moves.push(Move::when(topic, sentence!("{name} answers correctly")).weight(360));
-        moves.push(Move::when(topic, sentence!("{name} answers incorrectly")).weight(240));
-    } else {
-        moves.push(refused(sentence!("{name} tries to answer")));
-    }
-    if can_play && game.question().is_none() {
-        moves.extend((1..=6).map(|face| Move::when(topic, sentence!("{name} rolls a {face}"))));
-        moves.extend([0, 7].map(|face| refused(sentence!("{name} tries to roll a {face}"))));
-    } else {
-        moves.extend(
-            (1..=6).map(|face| refused(sentence!("{name} tries to roll a {face}")).weight(1)),
-        );
-    }
-    for other in game.players().iter().filter(|other| other.name != *name) {
-        moves.extend(
-            [
-                sentence!("{} tries to roll a 3", other.name),
-                sentence!("{} tries to answer", other.name),
-            ]
-            .map(refused),
-        );
-    }
-    moves
-}
-
-fn arrange(
-    moves: &mut Vec<Move>,
-    rules: Rules,
-    seat: usize,
-    Player {
-        name,
-        coins,
-        spot,
-        penalty,
-    }: &Player,
-) {
-    let Spot::Ring(place) = spot else {
-        moves.push(
-            Move::when(
-                "wrong starts",
-                sentence!("{name} tries to start on place 3"),
-            )
-            .weight(1),
-        );
-        moves.extend(
-            penalty
-                .is_none()
-                .then(|| Move::given(PENALTY[seat], sentence!("{name} starts in the penalty box"))),
-        );
-        return;
-    };
-    if place.number() == 0 {
-        moves.extend((1..12).map(|place| {
-            Move::given(PLACE[seat], sentence!("{name} starts on place {place}")).weight(30)
-        }));
-    }
-    if *coins == 0 {
-        let most: u8 = if rules == Rules::Standard { 6 } else { 5 };
-        moves.extend((1..=most).map(|coins| {
-            Move::given(
-                COINS[seat],
-                sentence!("{name} starts with {}", counted(coins, "gold coin")),
-            )
-        }));
-    }
-    if penalty.is_none() {
-        moves.push(Move::given(
-            PENALTY[seat],
-            sentence!("{name} starts in the penalty box"),
-        ));
-    }
-    let starts = [
-        "on place -1",
-        "on place 12",
-        "with 6 gold coins",
-        "with 7 gold coins",
-    ];
-    moves.extend(starts.map(|start| {
-        Move::when("wrong starts", sentence!("{name} tries to start {start}")).weight(1)
-    }));
-}
-
-fn join_and_leave(moves: &mut Vec<Move>, game: &Game) {
-    let (players, weight) = (game.players(), if game.has_started() { 2 } else { 15 });
-    let newcomer = NEWCOMERS
-        .into_iter()
-        .find(|name| players.iter().all(|player| player.name.as_str() != *name));
-    moves.extend(newcomer.map(|name| {
-        Move::when("joining", sentence!("{name} tries to join the game")).weight(2 * weight)
-    }));
-    for Player { name, .. } in players {
-        moves.push(
-            Move::when("leaving", sentence!("{name} tries to leave the game")).weight(weight / 2),
-        );
-        if !game.has_started() {
-            moves.push(
-                Move::when(
-                    "joining",
-                    sentence!("{} tries to join the game", name.as_str().to_uppercase()),
-                )
-                .weight(2),
-            );
-        }
-    }
-    if let (true, Some(Player { name, .. })) = (game.has_started(), players.first()) {
-        moves.push(
-            Move::when(
-                "wrong starts",
-                sentence!("{name} tries to start on place 3"),
-            )
-            .weight(1),
-        );
-        moves.push(
-            Move::when(
-                "wrong starts",
-                sentence!("{name} tries to start with 1 gold coin"),
-            )
-            .weight(1),
-        );
     }
 }
 

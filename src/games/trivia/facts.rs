@@ -23,7 +23,8 @@ pub enum Fact<'a> {
 }
 
 pub fn check(table: &TriviaTable, name: &str, fact: Fact) -> StepResult {
-    let (game, player) = (&table.game, table.player(name)?);
+    let game = &table.game;
+    let player = table.player(name)?;
     let rules = game.rules();
     let spot = (rules == Rules::Classic || player.penalty.is_none()).then_some(player.spot);
     let question = game
@@ -121,7 +122,8 @@ fn place_has_category(world: &mut GameWorld, place: String, expected: String) ->
 #[then(regex = r"^the game has (?<number>[0-9]+) players?$")]
 fn has_players(world: &mut GameWorld, expected: String) -> StepResult {
     let table = world.any_table()?;
-    let (expected, found) = (number::<u64>(&expected)?, table.players().len() as u64);
+    let expected = number::<u64>(&expected)?;
+    let found = table.players().len() as u64;
     if found == expected {
         return Ok(());
     }

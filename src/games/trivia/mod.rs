@@ -6,6 +6,7 @@ mod dialogue;
 mod engine;
 mod exploring;
 mod facts;
+mod moves;
 mod pictures;
 #[cfg(test)]
 mod properties;

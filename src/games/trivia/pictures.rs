@@ -185,10 +185,8 @@ pub fn categories(rules: Rules) -> Frame {
 
 /// Explains the notation by way of the players of `game`.
 pub fn notation(game: &Game) -> Frame {
-    let (coin, penalty_box) = (
-        captions::coin(game.rules()),
-        captions::penalty_box(game.rules()),
-    );
+    let coin = captions::coin(game.rules());
+    let penalty_box = captions::penalty_box(game.rules());
     let caption = format!(
         "The current player is in bold, a player in {penalty_box} is in square brackets, and {coin}s follow the name."
     );

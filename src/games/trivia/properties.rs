@@ -127,7 +127,8 @@ fn the_classic_engine_agrees_with_the_reference_games() {
         let Spot::Ring(place) = player.spot else {
             panic!("off the ring: {line}")
         };
-        let (jailed, won) = (player.penalty.is_some(), game.winner().is_some());
+        let jailed = player.penalty.is_some();
+        let won = game.winner().is_some();
         assert_eq!(
             format!(
                 "{category},{},{},{jailed},{won}",

@@ -5,7 +5,7 @@ use rulebook::{Frame, Move};
 use super::{
     captions,
     engine::{Event, Game, Player, Refusal, Roll, Rules},
-    exploring, pictures, unusual_moves,
+    exploring, moves, pictures, unusual_moves,
 };
 use crate::games::{
     dice::Dice,
@@ -173,7 +173,7 @@ impl Table for TriviaTable {
     }
 
     fn moves(&self) -> Vec<Move> {
-        exploring::moves(&self.game)
+        moves::offered(&self.game)
     }
 
     fn unusual_moves(&self) -> Vec<Move> {

@@ -99,7 +99,8 @@ impl Boards {
 
 impl Template {
     fn of(layout: &Layout) -> Self {
-        let (columns, mut pieces) = (layout.columns(), Vec::new());
+        let columns = layout.columns();
+        let mut pieces = Vec::new();
         // GitHub sets a header row in bold, which here means the current token, so it stays empty.
         let mut text = format!("{}|\n{}|", "| ".repeat(columns), RULE.repeat(columns));
         for row in 0..layout.rows() {
@@ -173,7 +174,8 @@ fn write_token(out: &mut String, token: &Token) {
 }
 
 fn read_grid(grid: &str) -> Option<Board> {
-    let (mut cells, mut tokens) = (Vec::new(), Vec::new());
+    let mut cells = Vec::new();
+    let mut tokens = Vec::new();
     for (row, line) in grid.lines().skip(2).enumerate() {
         for (column, text) in table::cells(line)
             .into_iter()

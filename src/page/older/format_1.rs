@@ -102,7 +102,8 @@ fn with_json_as_text<'a>(page: &'a str, approved: &str) -> Cow<'a, str> {
     {
         spellings.entry(json).or_default().push_back(block);
     }
-    let (mut older, mut copied) = (String::new(), 0);
+    let mut older = String::new();
+    let mut copied = 0;
     for block in code::of_frames(page) {
         if let Some(known) = spellings
             .get_mut(&page[block.clone()])
@@ -138,7 +139,8 @@ fn without_spaces(line: &str) -> Cow<'_, str> {
     if !line.contains("&#") {
         return line.into();
     }
-    let (mut plain, mut copied) = (String::new(), 0);
+    let mut plain = String::new();
+    let mut copied = 0;
     for (start, _) in line
         .match_indices("&#")
         .filter(|(start, _)| !is_escaped(line, *start))
@@ -250,7 +252,8 @@ fn is_same_but_for_unread(OldAndNew { old, new }: OldAndNew<&Section>) -> bool {
             .map(str::to_owned)
             .collect()
     };
-    let (was, now) = (frames(old), frames(new));
+    let was = frames(old);
+    let now = frames(new);
     let fits = |(was, now): (&Frame, &Frame)| {
         was == now
             || (was.caption.ends_with(UNREAD_FRAME)

@@ -67,10 +67,8 @@ pub(super) fn chart(position: &Position, desk: &mut Desk) {
 }
 
 pub(super) fn holdings(position: &Position, seat: Seat, desk: &mut Desk) {
-    let (name, points) = (
-        position.name(seat),
-        captions::points(position.players[seat].points),
-    );
+    let name = position.name(seat);
+    let points = captions::points(position.players[seat].points);
     if position.squares_of(seat).next().is_none() {
         return desk.say(format!("{name} has {points} and no squares."));
     }

@@ -47,7 +47,8 @@ impl Sitting {
     }
 
     pub(super) fn prompt(&self) -> Option<String> {
-        let (seat, position) = (self.game.decider()?, self.game.position());
+        let seat = self.game.decider()?;
+        let position = self.game.position();
         let choices = |action, detail: &dyn Fn(Square) -> String| {
             let squares = self.game.open_squares(seat, action).into_iter().zip(1..);
             squares

@@ -81,7 +81,8 @@ impl Trading {
 }
 
 fn partner(game: &Game, entry: &str) -> Result<Seat, String> {
-    let (position, partners) = (game.position(), game.trading_partners());
+    let position = game.position();
+    let partners = game.trading_partners();
     let is_meant = |(seat, key): &(&Seat, usize)| {
         entry.parse() == Ok(*key) || position.name(**seat).answers_to(entry)
     };

@@ -62,7 +62,8 @@ impl Play<'_> {
 
     fn advance(&mut self, seat: Seat, steps: usize) {
         let player = &mut self.game.position.players[seat];
-        let (from, square) = (player.square, player.square.ahead(steps));
+        let from = player.square;
+        let square = player.square.ahead(steps);
         player.square = square;
         self.events.push(Event::Moved { seat, from, steps });
         if from.index() + steps >= SQUARES {
@@ -151,7 +152,8 @@ impl Play<'_> {
 
     /// Ends the turn, by way of an offer to the others if the landed square is still free.
     fn offer_landed_square(&mut self) {
-        let (position, square) = (&self.game.position, self.game.landed_square());
+        let position = &self.game.position;
+        let square = self.game.landed_square();
         let Some(field) = square.field().filter(|_| position.is_free(square)) else {
             return self.end_turn();
         };

@@ -1,7 +1,9 @@
 //! What Save the Planet offers the explorer. This file has the facts, and the Thens that only they need.
 
+mod costs;
 mod moves;
 mod set_up;
+mod trades;
 pub mod unusual;
 
 use cucumber::{gherkin::Step, then};
@@ -38,67 +40,59 @@ pub fn offered(game: &Game, has_begun: bool) -> Vec<Move> {
 
 pub fn facts(game: &Game) -> Vec<(&'static str, String)> {
     let position = game.position();
-    let titles = Field::ALL.into_iter().filter_map(|field| {
-        Some(sentence!(
-            "{} ({field})",
-            position.name(position.title_holder(field)?)
-        ))
-    });
-    let mut facts = Vec::with_capacity(5 + 4 * position.players.len());
-    facts.extend([
-        (DECISION, decision(game)),
-        (
-            TITLES,
-            sentence!("the titles belong to {}", join_list(titles)),
-        ),
-        (
-            CARD,
-            sentence!("the next chance card is {}", position.deck[0]),
-        ),
-    ]);
+    let mut facts = Vec::with_capacity(3 + 4 * position.players.len());
+    facts.push((DECISION, decision(game)));
+    facts.push((TITLES, titles(position)));
+    facts.push((
+        CARD,
+        sentence!("the next chance card is {}", position.deck[0]),
+    ));
     for (seat, player) in position.players.iter().enumerate() {
         let name = &player.name;
-        let is_plainly_out = player.out && player.points == 0;
-        facts.extend([
-            (
-                SQUARE[seat],
-                sentence!("{name} stands on {}", player.square),
-            ),
-            (
-                POINTS[seat],
-                if is_plainly_out {
-                    sentence!("{name} is out of the game")
-                } else {
-                    sentence!("{name} has {}", captions::points(player.points))
-                },
-            ),
-            (HOLDINGS[seat], holdings(position, seat)),
-            (
-                LAPS[seat],
-                sentence!("{name} has completed {}", counted(player.laps, "lap")),
-            ),
-        ]);
+        let laps = counted(player.laps, "lap");
+        facts.push((
+            SQUARE[seat],
+            sentence!("{name} stands on {}", player.square),
+        ));
+        facts.push((POINTS[seat], points(position, seat)));
+        facts.push((HOLDINGS[seat], holdings(position, seat)));
+        facts.push((LAPS[seat], sentence!("{name} has completed {laps}")));
     }
     facts
 }
 
-fn holdings(position: &Position, seat: Seat) -> String {
-    let squares: Vec<String> = position
-        .squares_of(seat)
-        .map(|square| match position.level(square).developments() {
-            0 => square.to_string(),
-            level => sentence!("{square} at level {level}"),
-        })
-        .collect();
-    sentence!(
-        "{} looks after {}",
-        position.name(seat),
-        if squares.is_empty() {
-            "nothing".into()
-        } else {
-            join_list(squares)
+fn titles(position: &Position) -> String {
+    let mut holders = Vec::new();
+    for field in Field::ALL {
+        if let Some(seat) = position.title_holder(field) {
+            holders.push(sentence!("{} ({field})", position.name(seat)));
         }
-    )
+    }
+    sentence!("the titles belong to {}", join_list(holders))
+}
+
+fn points(position: &Position, seat: Seat) -> String {
+    let player = &position.players[seat];
+    if player.out && player.points == 0 {
+        sentence!("{} is out of the game", player.name)
+    } else {
+        sentence!("{} has {}", player.name, captions::points(player.points))
+    }
+}
+
+fn holdings(position: &Position, seat: Seat) -> String {
+    let name = position.name(seat);
+    let mut squares = Vec::new();
+    for square in position.squares_of(seat) {
+        squares.push(match position.level(square).developments() {
+            0 => square.name().into(),
+            level => sentence!("{square} at level {level}"),
+        });
+    }
+    if squares.is_empty() {
+        return sentence!("{name} looks after nothing");
+    }
+    sentence!("{name} looks after {}", join_list(squares))
 }
 
 fn decision(game: &Game) -> String {

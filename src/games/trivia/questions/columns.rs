@@ -85,10 +85,8 @@ impl Columns {
             text => Ok(text),
         };
         let category = category_named(cell(self.category))?;
-        let (text, answer) = (
-            filled(self.question, "question")?,
-            filled(self.answer, "answer")?,
-        );
+        let text = filled(self.question, "question")?;
+        let answer = filled(self.answer, "answer")?;
         let (answer, others): (&str, Vec<usize>) = match &self.others {
             Others::Wrong(columns) => (answer, columns.clone()),
             Others::Choices(choices) => {

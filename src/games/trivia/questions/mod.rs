@@ -120,7 +120,8 @@ fn questions_in(bytes: &[u8], rules: Rules) -> Result<Vec<Question>, Vec<Problem
     let text = sheet::text(bytes).map_err(|problem| vec![(None, problem)])?;
     let (columns, rows) = sheet::below_header(&text, Columns::find)
         .ok_or_else(|| vec![(None, columns::USAGE.into())])?;
-    let (mut questions, mut problems) = (Vec::new(), Vec::new());
+    let mut questions = Vec::new();
+    let mut problems = Vec::new();
     // A header may come again where two sheets were pasted together.
     for row in rows
         .iter()

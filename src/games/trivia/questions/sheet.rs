@@ -41,8 +41,10 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
-    let (mut start, mut lines_before) = (0, 0);
+    let mut rows = Vec::new();
+    let mut record = csv::StringRecord::new();
+    let mut start = 0;
+    let mut lines_before = 0;
     // Reading valid text from memory, with rows of any length, cannot fail.
     while reader.read_record(&mut record).unwrap_or(false) {
         let end = reader.position().byte() as usize;

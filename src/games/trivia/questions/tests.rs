@@ -39,10 +39,8 @@ fn the_built_in_bank_has_twenty_different_questions_of_four_choices_in_each_cate
 
 #[test]
 fn a_category_is_used_up_before_it_repeats_and_never_runs_out() {
-    let (mut bank, mut dice) = (
-        QuestionBank::built_in(Rules::Standard).unwrap(),
-        Dice::seeded(1),
-    );
+    let mut bank = QuestionBank::built_in(Rules::Standard).unwrap();
+    let mut dice = Dice::seeded(1);
     let size = bank
         .questions
         .iter()
