@@ -6,6 +6,9 @@ pub const ADVICE: &str = "A formatter rewrote this page, and Rulebook compares p
     Keep the formatter away from the approved folder, as with a line in .prettierignore, \
     and approve again.";
 
+/// How the rule under a table's header starts, once it is padded.
+const PADDED_RULES: [&str; 2] = ["| :-", "| ---"];
+
 /// Whether two texts differ in how their Markdown is written, and not in what it shows.
 pub fn shows_the_same(old: &str, new: &str) -> bool {
     // Most pages that differ do so in a letter or a digit, which is quick to see.
@@ -30,6 +33,10 @@ fn shown(markdown: &str) -> impl Iterator<Item = Event<'_>> {
 
 /// Whether a page has the padded tables that formatters write, and we never do.
 pub fn has_padded_tables(page: &str) -> bool {
+    // Few pages have one anywhere, which is quick to see.
+    if !PADDED_RULES.iter().any(|start| page.contains(start)) {
+        return false;
+    }
     // A table starts after an empty line, and its second line is the rule under its header.
     let mut second_lines = page.split("\n\n").filter_map(|block| {
         let mut lines = block.trim_start_matches('\n').lines();
@@ -39,6 +46,6 @@ pub fn has_padded_tables(page: &str) -> bool {
 }
 
 fn is_padded_rule(line: &str) -> bool {
-    let is_padded = line.starts_with("| :-") || line.starts_with("| ---");
+    let is_padded = PADDED_RULES.iter().any(|start| line.starts_with(start));
     is_padded && line.chars().all(|character| "|-: ".contains(character))
 }

@@ -46,7 +46,7 @@ struct Wanted {
 impl Wanted {
     /// Notes what would make two pages equal. Returns whether anything would.
     fn settle_page(&mut self, texts: OldAndNew<&str>) -> bool {
-        if texts.old == texts.new || texts.old.lines().count() != texts.new.lines().count() {
+        if texts.old == texts.new {
             return false;
         }
         for (old, new) in texts.old.lines().zip(texts.new.lines()) {
@@ -60,7 +60,7 @@ impl Wanted {
                 return false;
             }
         }
-        true
+        texts.old.lines().count() == texts.new.lines().count()
     }
 
     fn settle_line(&mut self, lines: OldAndNew<&str>) -> bool {
