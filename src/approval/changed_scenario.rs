@@ -35,6 +35,7 @@ impl ChangedScenario {
 
     pub fn read(&self, reader: &mut Reader) -> Recorded {
         let text = self.text.read();
-        Section::all_in(&text)[0].read(reader)
+        let section = Section::all_in(&text).pop();
+        section.map(|it| it.read(reader)).unwrap_or_default()
     }
 }

@@ -67,7 +67,7 @@ impl Comparator<'_> {
     /// The pages that `approve` would write or delete, in the order of their paths.
     pub fn compare(&self) -> Result<Comparison> {
         let folder = self.survey_folder()?;
-        let pages = Sorter::default();
+        let pages = Sorter::new(&folder.wrong_images);
         self.add_feature_pages(&folder, &pages)?;
         if self.suite.partial.is_none() {
             self.add_indexes_and_orphans(&folder, &pages)?;
@@ -94,7 +94,7 @@ impl Comparator<'_> {
         let features = self.suite.features.par_iter().zip(&self.results.verdicts);
         let added = features.map(|(feature, verdicts)| {
             match self.feature_page(folder, feature, verdicts)? {
-                Some(page) => pages.add(page, &folder.wrong_images),
+                Some(page) => pages.add(page),
                 None => Ok(()),
             }
         });
@@ -190,7 +190,7 @@ impl Comparator<'_> {
             if any_moved {
                 pages.add_ungated(index)?;
             } else {
-                pages.add(index, &folder.wrong_images)?;
+                pages.add(index)?;
             }
         }
 
@@ -198,7 +198,7 @@ impl Comparator<'_> {
             if former_paths.contains(&orphan.page) || (any_moved && is_index(&orphan.page)) {
                 pages.add_ungated(orphan)?;
             } else {
-                pages.add(orphan, &folder.wrong_images)?;
+                pages.add(orphan)?;
             }
         }
         Ok(())
@@ -215,7 +215,7 @@ impl Comparator<'_> {
         if is_optional {
             pages.add_ungated(index)?;
         } else {
-            pages.add(index, &folder.wrong_images)?;
+            pages.add(index)?;
         }
         Ok(())
     }

@@ -35,16 +35,24 @@ pub struct Comparison {
 pub type Texts = BTreeMap<String, OldAndNew<Option<String>>>;
 
 /// Sorts pages into a [`Comparison`], as they come from any thread.
-#[derive(Default)]
-pub(super) struct Sorter {
+pub(super) struct Sorter<'a> {
+    /// A page that shows one of these has changed, whatever its text.
+    wrong_images: &'a HashSet<String>,
     spool: Arc<Spool>,
     sorted: Mutex<Comparison>,
 }
 
-impl Sorter {
-    /// A page that shows one of `wrong_images` has changed, whatever its text.
-    pub fn add(&self, texts: PageTexts, wrong_images: &HashSet<String>) -> Result {
-        if !texts.records_the_same() || texts.shows_any(wrong_images) {
+impl<'a> Sorter<'a> {
+    pub fn new(wrong_images: &'a HashSet<String>) -> Self {
+        Self {
+            wrong_images,
+            spool: Arc::default(),
+            sorted: Mutex::default(),
+        }
+    }
+
+    pub fn add(&self, texts: PageTexts) -> Result {
+        if !texts.records_the_same() || texts.shows_any(self.wrong_images) {
             let change = texts.put_in(&self.spool)?;
             locked(&self.sorted).changes.push(change);
         } else if texts.old != texts.new {
@@ -86,11 +94,12 @@ pub(super) fn order_of_page(path: &str) -> (bool, String) {
 impl Comparison {
     /// Compares pages that are both at hand. A file that is no page of ours is passed over.
     pub fn between(texts: Texts, load: Load) -> Result<Self> {
-        let sorter = Sorter::default();
+        let no_images = HashSet::new();
+        let sorter = Sorter::new(&no_images);
         for (page, sides) in texts {
             if is_ours(&sides) {
                 let texts = PageTexts::new(page, sides.old, sides.new, load);
-                sorter.add(texts, &HashSet::new())?;
+                sorter.add(texts)?;
             }
         }
         sorter.finish()

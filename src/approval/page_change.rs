@@ -135,7 +135,9 @@ impl PageChange {
 
     /// Has a new page compared as this format would record it.
     pub(super) fn compare_if_new_in(&mut self, format: Format, spool: &Arc<Spool>) -> Result {
-        if let (None, Some(new)) = (&self.old, &self.new) {
+        if let (None, Some(new)) = (&self.old, &self.new)
+            && self.formats.new > Some(format)
+        {
             self.older.new = spooled(&older::in_format(format, &new.read(), ""), spool)?;
         }
         Ok(())
